@@ -1,0 +1,75 @@
+// The parts of DSH that the shim relies on, as they are on every declared version.
+// They are written out here so that the package depends on no `@deepseek-ai/*` package.
+
+import type { Readable, Writable } from "node:stream";
+
+export interface Context {
+  tools: { register(tool: Tool): void };
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined;
+  /** Runs the callback once the services exist, which may be never. */
+  inject<Name extends keyof Services>(names: Name[], callback: (ctx: Pick<Services, Name>) => void): void;
+}
+
+/** Any of these may be missing from a profile. */
+interface Services {
+  approval: { request(question: ApprovalQuestion): Promise<ApprovalOutcome> };
+  dshHomePath: () => string;
+  sandboxPolicy: { resolve(scope: { session: Session }): { mode: string } };
+  subprocess: { spawn(spec: SubprocessSpec): Subprocess };
+  systemPrompt: { section(section: { name: string; order: number; text: string }): void };
+  workspaceRegistry: { resolveByPath(path: string): Promise<{ title: string } | undefined> };
+}
+
+interface Tool {
+  name: string;
+  description: string;
+  parameters: object;
+  output: {
+    schema: { type: "string" };
+    render(args: unknown, value: string): { type: "text"; text: string }[];
+  };
+  isConcurrencySafe(): boolean;
+  execute(args: unknown, execution: Execution): Promise<string>;
+}
+
+export interface Execution {
+  callId: string;
+  signal: AbortSignal;
+  agent?: Agent;
+}
+
+interface Agent {
+  session: Session;
+}
+
+export interface Session {
+  header: { cwd?: string };
+}
+
+interface ApprovalQuestion {
+  agent: Agent;
+  toolName: string;
+  callId: string;
+  reason: string;
+  signal: AbortSignal;
+}
+
+export type ApprovalOutcome = "allowed-once" | "rejected" | "cancelled" | "unavailable";
+
+interface SubprocessSpec {
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
+  stdio: { stdin: "pipe"; stdout: "pipe"; stderr: { maxBytes: number } };
+  /** The time between SIGTERM and SIGKILL. */
+  graceMs: number;
+  /** Aborting it terminates the process tree. */
+  signal: AbortSignal;
+}
+
+export interface Subprocess {
+  stdin: Writable;
+  stdout: Readable;
+  /** Rejects only when the process could not be started. */
+  done: Promise<{ exitCode: number | null; signal: string | null }>;
+}

@@ -1,0 +1,127 @@
+// Every call that the shim makes to DSH.
+
+import { brokenBinary } from "./binary.ts";
+import type { ToolCall } from "./call.ts";
+import type { ApprovalOutcome, Context, Execution, Session, Subprocess } from "./dsh-types.ts";
+import type { Decision } from "./mcp-client.ts";
+
+/** A tool as MCP describes it. */
+interface ToolDefinition {
+  name: string;
+  description: string;
+  inputSchema: object;
+  annotations?: { readOnlyHint?: boolean };
+}
+
+/** After the sections of DSH's own tools. */
+const promptSectionOrder = 8900;
+
+const decisions: Partial<Record<ApprovalOutcome, Decision>> = {
+  "allowed-once": "accept",
+  rejected: "decline",
+  cancelled: "cancel",
+};
+
+export function registerTool(ctx: Context, definition: ToolDefinition, run: (call: ToolCall) => Promise<string>): void {
+  const { name, description, inputSchema, annotations } = definition;
+
+  async function execute(args: unknown, execution: Execution): Promise<string> {
+    const text = await run({
+      name,
+      args,
+      host: await describeSession(ctx, execution.agent?.session),
+      signal: execution.signal,
+      spawn: (program, args, terminate) => spawn(ctx, program, args, terminate),
+      askUser: (reason, signal) => askApproval(ctx, execution, { toolName: name, reason, signal }),
+    });
+    // DSH discards what a stopped call returns but keeps what it throws, and the text may report a commit.
+    if (execution.signal.aborted) {
+      throw new Error(`CANCELLED: the call was stopped, but had already finished. Do not repeat it. Result:\n${text}`);
+    }
+    return text;
+  }
+
+  // There is no `timeoutMs`, because DSH would count the wait for the user. The binary times the SQL itself.
+  withoutStoppingBoot(`the tool ${name}`, () =>
+    ctx.tools.register({
+      name,
+      description,
+      parameters: inputSchema,
+      output: { schema: { type: "string" }, render: (_args, text) => [{ type: "text", text }] },
+      isConcurrencySafe: () => annotations?.readOnlyHint === true,
+      execute,
+    }),
+  );
+}
+
+export function addPromptSection(ctx: Context, name: string, text: string): void {
+  ctx.inject(["systemPrompt"], ({ systemPrompt }) => {
+    withoutStoppingBoot(`the prompt section ${name}`, () =>
+      systemPrompt.section({ name, order: promptSectionOrder, text }),
+    );
+  });
+}
+
+/** DSH does not start if a plugin throws while loading, as registering a name that is taken does. */
+function withoutStoppingBoot(what: string, register: () => void): void {
+  try {
+    register();
+  } catch (error) {
+    console.error(`dsh-dbhub-live: could not register ${what}: ${error}`);
+  }
+}
+
+async function describeSession(ctx: Context, session: Session | undefined): Promise<ToolCall["host"]> {
+  if (!session) return {};
+  const workspace = session.header.cwd;
+  const registered = workspace
+    ? await ifReadable(() => ctx.get("workspaceRegistry")?.resolveByPath(workspace))
+    : undefined;
+  const policy = await ifReadable(() => ctx.get("sandboxPolicy")?.resolve({ session }));
+  return { workspace, title: registered?.title, mode: policy?.mode };
+}
+
+/** The binary has a default for whatever DSH cannot tell it. */
+async function ifReadable<T>(read: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await read();
+  } catch {
+    return undefined;
+  }
+}
+
+function spawn(ctx: Context, program: string, args: string[], terminate: AbortSignal): Subprocess {
+  const subprocess = ctx.get("subprocess");
+  if (!subprocess) {
+    throw new Error(
+      "HOST_UNSUPPORTED: this DSH profile has no subprocess service, so dbhub-live cannot be run. " +
+        "Enable the profile's subprocess row.",
+    );
+  }
+  // The service strips every DSH_* variable that is not passed explicitly.
+  const home = ctx.get("dshHomePath")?.() ?? process.env.DSH_HOME;
+  try {
+    return subprocess.spawn({
+      argv: [program, ...args],
+      cwd: process.cwd(),
+      env: home ? { DSH_HOME: home } : {},
+      // Nothing scrubs secrets from a crash report, so stderr is drained and never read.
+      stdio: { stdin: "pipe", stdout: "pipe", stderr: { maxBytes: 1024 } },
+      graceMs: 1000,
+      signal: terminate,
+    });
+  } catch (error) {
+    throw brokenBinary(program, (error as Error).message);
+  }
+}
+
+async function askApproval(
+  ctx: Context,
+  { agent, callId }: Execution,
+  question: { toolName: string; reason: string; signal: AbortSignal },
+): Promise<Decision> {
+  const outcome = agent && (await ctx.get("approval")?.request({ agent, callId, ...question }));
+  const decision = outcome && decisions[outcome];
+  if (!decision) throw new Error("DSH has nobody to ask");
+  return decision;
+}

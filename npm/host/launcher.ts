@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+// The package's `bin`: runs this machine's binary in the caller's terminal.
+
+import { spawn } from "node:child_process";
+import { constants } from "node:os";
+import { brokenBinary, findBinary } from "./binary.ts";
+
+function launch(): Promise<number> {
+  return new Promise((resolve, reject) => {
+    const child = spawn(findBinary(), process.argv.slice(2), { stdio: "inherit" });
+    // The binary must get the chance to stop its query, so signals are passed on rather than obeyed.
+    // Windows has none to pass: there the console tells the child itself, and `kill` would end it outright.
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+      process.on(signal, () => process.platform !== "win32" && child.kill(signal));
+    }
+    child.on("error", (error) => reject(brokenBinary(child.spawnfile, error.message)));
+    child.on("exit", (code, signal) => resolve(signal ? 128 + constants.signals[signal] : (code ?? 1)));
+  });
+}
+
+try {
+  process.exitCode = await launch();
+} catch (error) {
+  console.error((error as Error).message);
+  process.exitCode = 1;
+}

@@ -1,0 +1,117 @@
+// The little of MCP that one tool call needs, as newline-delimited JSON-RPC.
+
+import { createRequire } from "node:module";
+import type { Readable, Writable } from "node:stream";
+
+/** The user's answer to a question from the server. */
+export type Decision = "accept" | "decline" | "cancel";
+
+export interface ToolAnswer {
+  text: string;
+  isError: boolean;
+}
+
+interface Message {
+  id?: number | string;
+  method?: string;
+  params?: { message?: string };
+  result?: unknown;
+  error?: { code: number; message: string };
+}
+
+const methodNotFound = -32601;
+const internalError = -32603;
+
+/** Makes one request at a time, and answers the server's own requests while it waits. */
+export class McpClient {
+  readonly #stdin: Writable;
+  readonly #incoming: AsyncGenerator<Message>;
+  readonly #askUser: (question: string) => Promise<Decision>;
+  #requestId = 0;
+
+  /** `askUser` rejects when there is nobody to ask. */
+  constructor(server: { stdin: Writable; stdout: Readable }, askUser: (question: string) => Promise<Decision>) {
+    // A server that has gone is reported by the end of its output, not by a failed write.
+    this.#stdin = server.stdin.on("error", () => {});
+    this.#incoming = readMessages(server.stdout);
+    this.#askUser = askUser;
+  }
+
+  async initialize(): Promise<void> {
+    const { name, version } = createRequire(import.meta.url)("dsh-dbhub-live/package.json");
+    await this.#request("initialize", {
+      protocolVersion: "2025-11-25",
+      capabilities: { elicitation: {} },
+      clientInfo: { name, version },
+    });
+    this.#send({ method: "notifications/initialized" });
+  }
+
+  async callTool(name: string, args: unknown, meta?: object): Promise<ToolAnswer> {
+    const result = await this.#request("tools/call", { name, arguments: args, _meta: meta });
+    const { content, isError = false } = result as { content: { text: string }[]; isError?: boolean };
+    return { text: content.map((part) => part.text).join("\n"), isError };
+  }
+
+  /** Asks the server to give up the current request. It may still answer. */
+  cancel(): void {
+    this.#send({ method: "notifications/cancelled", params: { requestId: this.#requestId } });
+  }
+
+  /** Tells the server to exit. Nothing is sent afterwards. */
+  close(): void {
+    this.#stdin.end();
+  }
+
+  async #request(method: string, params: object): Promise<unknown> {
+    const id = ++this.#requestId;
+    this.#send({ id, method, params });
+    for (;;) {
+      const { done, value: message } = await this.#incoming.next();
+      if (done) throw new Error("no answer");
+      if (message.method) {
+        // Not awaited: the server may give up on its question and answer ours.
+        if (message.id !== undefined)
+          void this.#replyTo(message).then((reply) => this.#send({ id: message.id, ...reply }));
+      } else if (message.id === id) {
+        if (message.error) throw new Error(message.error.message);
+        return message.result;
+      }
+    }
+  }
+
+  async #replyTo({ method, params }: Message): Promise<Message> {
+    if (method !== "elicitation/create") {
+      return { error: { code: methodNotFound, message: `${method} is not supported` } };
+    }
+    try {
+      const action = await this.#askUser(params?.message ?? "");
+      return { result: action === "accept" ? { action, content: {} } : { action } };
+    } catch {
+      return { error: { code: internalError, message: "the user could not be asked" } };
+    }
+  }
+
+  #send(message: object): void {
+    if (this.#stdin.writable) this.#stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  }
+}
+
+/** Not `readline`, which also ends a line at U+2028 and U+2029, both legal inside a JSON string. */
+async function* readMessages(stream: Readable): AsyncGenerator<Message> {
+  let unfinished = "";
+  for await (const chunk of stream.setEncoding("utf8")) {
+    const lines = (unfinished + chunk).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) yield parseMessage(line);
+  }
+}
+
+function parseMessage(line: string): Message {
+  try {
+    return JSON.parse(line);
+  } catch {
+    // The parser's own error quotes the line, which nothing has scrubbed.
+    throw new Error("output that is not JSON");
+  }
+}
