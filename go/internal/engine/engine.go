@@ -1,0 +1,123 @@
+// Package engine is the one interface to every database. A folder below it holds
+// only what differs for its engine, and conformance_test.go runs against them all.
+package engine
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"time"
+
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/statement"
+)
+
+// Open connects and logs in, giving up when ctx ends. It fails with AUTH_FAILED,
+// UNKNOWN_DATABASE or SOURCE_UNREACHABLE. Messages are scrubbed by the caller.
+type Open func(ctx context.Context, target source.Target, login source.Login) (Conn, error)
+
+// Conn is one session, for one goroutine at a time.
+//
+// Its methods fail with EXECUTION_ERROR when the server rejects a statement, and with
+// SOURCE_UNREACHABLE when the session is lost. When ctx ends they stop the statement
+// on the server, wait briefly for it to stop, and may then return any error or none:
+// the caller must look at ctx. A deadline on ctx also becomes a limit on the server,
+// which holds if this process is killed.
+type Conn interface {
+	// Dialect is how this session reads SQL.
+	Dialect() *statement.Dialect
+
+	// Catalog holds the engine's catalog queries, as Lookup describes them.
+	Catalog() fs.FS
+
+	// Read runs one statement alone, under the engine's read-only mode, and never
+	// commits it. It fails with READONLY_VIOLATION if the engine finds a write. When the
+	// sink wants no more rows, Read stops the server's work and the session stays usable.
+	Read(ctx context.Context, st *statement.Statement, sink Sink) error
+
+	// Estimate returns the planner's guess at the rows that an Estimable statement would change.
+	Estimate(ctx context.Context, st *statement.Statement) (rows int64, known bool)
+
+	// Begin opens a transaction for Exec.
+	Begin(ctx context.Context) error
+
+	// Exec runs one statement to its end, dropping the rows that the sink does not
+	// want, and says where that leaves the work so far, even if it fails.
+	Exec(ctx context.Context, st *statement.Statement, sink Sink) (State, error)
+
+	// Commit commits the open transaction, after running undo, the result of
+	// statement.Undo, in it. A server's rejection means that nothing was committed.
+	Commit(ctx context.Context, undo []string) error
+
+	// Rollback rolls back the open transaction, if there is one.
+	Rollback(ctx context.Context) error
+
+	// Close ends the session, which rolls back whatever is open.
+	Close()
+}
+
+// State is what became of the uncommitted work when a statement ran.
+type State uint8
+
+// The states.
+const (
+	// Pending work is not committed: its transaction is open or, after a failure, may be rolled back.
+	Pending State = iota
+	// Committed work is durable, and no transaction is open.
+	Committed
+	// Unknown means that the transaction ended in a way that the engine does not report.
+	Unknown
+)
+
+var (
+	// ErrOverloaded is Read's answer, before it runs anything, when a user's
+	// function shares its name with one of the statement's Builtins.
+	ErrOverloaded = errors.New("a user's function overloads a built-in")
+	// ErrPartialRollback is Rollback's answer when a table without transactions kept its changes.
+	ErrPartialRollback = errors.New("a non-transactional table kept its changes")
+)
+
+// Sink receives a statement's output as it arrives.
+type Sink interface {
+	// MaxRows is the most rows that the sink takes from one result set, or 0 for all.
+	// To learn that there are more, it must be offered one more.
+	MaxRows() int
+	// Columns starts a result set.
+	Columns(names []string)
+	// Row offers a row, which is valid only during the call, and reports whether it was taken.
+	// After a refusal, no further row of that result set need be offered.
+	Row(cells []Cell) bool
+	// Done ends a result set, or a statement that has none. Affected counts the
+	// rows changed, and is negative where the statement changes none by nature.
+	Done(affected int64)
+	// Notice passes on a server's warning or message.
+	Notice(text string)
+}
+
+// Cell is a value as the engine's native client prints it, but for Binary, which is raw.
+type Cell struct {
+	Kind Kind
+	Data []byte
+}
+
+// Kind says how to show a cell.
+type Kind uint8
+
+// The kinds of cell.
+const (
+	Null Kind = iota
+	Text
+	Number
+	Binary
+)
+
+// ServerLimit is the time limit to set on the server, or 0 for none. It is a little
+// later than ctx's deadline, so that our own cancellation normally comes first,
+// and in whole seconds, so that it is the same from one statement to the next.
+func ServerLimit(ctx context.Context) time.Duration {
+	deadline, bounded := ctx.Deadline()
+	if !bounded {
+		return 0
+	}
+	return max(time.Until(deadline).Round(time.Second), 0) + time.Second
+}

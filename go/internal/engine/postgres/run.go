@@ -1,0 +1,107 @@
+package postgres
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/statement"
+)
+
+// overloadCheck fails, and so keeps what is pipelined behind it from running, if a
+// user's SQL or procedural function has one of the names. That costs no round trip.
+const overloadCheck = `SELECT ('dsh-dbhub-live: will inspect ' OPERATOR(pg_catalog.||) proname::text)::int
+FROM pg_catalog.pg_proc WHERE proname = ANY ($1::name[]) AND pronamespace <> 11 AND prolang NOT IN (12, 13)`
+
+func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
+	steps := append([]step{{sql: "BEGIN READ ONLY"}}, timeLimit(ctx)...)
+	if len(st.Builtins) > 0 {
+		names := "{" + strings.Join(st.Builtins, ",") + "}"
+		steps = append(steps, step{sql: overloadCheck, args: []any{names}, failure: engine.ErrOverloaded})
+	}
+	query := step{sql: st.SQL, args: st.Args, sink: sink, interruptible: true}
+	// A row limit stops the server at once, but also rules out a parallel plan.
+	if sink.MaxRows() > 0 && !st.Reduces() {
+		query.maxRows = sink.MaxRows() + 1
+	}
+	err := c.pipeline(ctx, append(steps, query), []step{{sql: "ROLLBACK"}})
+	if !c.pg.IsClosed() && c.pg.TxStatus() != idle {
+		// A late cancel request hit the ROLLBACK.
+		cleanup, cancel := context.WithTimeout(context.Background(), engine.StopWait)
+		defer cancel()
+		if c.Rollback(cleanup) != nil {
+			c.Close()
+		}
+	}
+	return err
+}
+
+func timeLimit(ctx context.Context) []step {
+	if limit := engine.ServerLimit(ctx); limit > 0 {
+		return []step{{sql: fmt.Sprintf("SET LOCAL statement_timeout = %d", limit.Milliseconds())}}
+	}
+	return nil
+}
+
+func (c *conn) Estimate(ctx context.Context, st *statement.Statement) (int64, bool) {
+	var result engine.Table
+	if c.Read(ctx, st.Explained("EXPLAIN (FORMAT JSON)"), &result) != nil || len(result.Rows) != 1 {
+		return 0, false
+	}
+	var explained []struct {
+		Plan struct {
+			Plans []struct {
+				Role string  `json:"Parent Relationship"`
+				Rows float64 `json:"Plan Rows"`
+			}
+		}
+	}
+	if json.Unmarshal([]byte(result.Rows[0][0]), &explained) != nil || len(explained) != 1 {
+		return 0, false
+	}
+	// The top node changes the rows that its inputs yield.
+	rows, known := 0.0, false
+	for _, input := range explained[0].Plan.Plans {
+		if input.Role == "Outer" || input.Role == "Member" {
+			rows, known = rows+input.Rows, true
+		}
+	}
+	return int64(rows), known
+}
+
+func (c *conn) Begin(ctx context.Context) error {
+	return c.pipeline(ctx, []step{{sql: "BEGIN"}})
+}
+
+func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Sink) (engine.State, error) {
+	var steps []step
+	inTransaction := c.pg.TxStatus() != idle
+	if inTransaction {
+		steps = timeLimit(ctx)
+	}
+	err := c.pipeline(ctx, append(steps, step{sql: st.SQL, args: st.Args, sink: sink}))
+	switch {
+	case c.pg.TxStatus() != idle:
+		return engine.Pending, err
+	case inTransaction, err != nil:
+		return engine.Unknown, err
+	}
+	return engine.Committed, nil
+}
+
+func (c *conn) Commit(ctx context.Context, undo []string) error {
+	var steps []step
+	for _, sql := range undo {
+		steps = append(steps, step{sql: sql})
+	}
+	return c.pipeline(ctx, append(steps, step{sql: "COMMIT"}))
+}
+
+func (c *conn) Rollback(ctx context.Context) error {
+	if c.pg.TxStatus() == idle && !c.pg.IsClosed() {
+		return nil
+	}
+	return c.pipeline(ctx, []step{{sql: "ROLLBACK"}})
+}

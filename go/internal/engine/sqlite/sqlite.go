@@ -1,0 +1,145 @@
+// Package sqlite is the SQLite engine. Reads use a read-only handle with an
+// authorizer, and a second handle is opened only for a write.
+package sqlite
+
+import (
+	"context"
+	"embed"
+	"io/fs"
+	"os"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/statement"
+)
+
+//go:embed catalog
+var catalog embed.FS
+
+type conn struct {
+	path           string
+	reader, writer *handle
+}
+
+// Open implements engine.Open.
+func Open(ctx context.Context, target source.Target, _ source.Login) (engine.Conn, error) {
+	if info, err := os.Stat(target.Database); err != nil || !info.Mode().IsRegular() {
+		return nil, fault.New(fault.SourceUnreachable, "the SQLite file %s does not exist or is not a file. Check the path; no file is ever created.", target.Database)
+	}
+	c := &conn{path: target.Database}
+	var err error
+	if c.reader, err = openHandle(c.path, false); err == nil {
+		// SQLite looks at the file only when a statement needs it.
+		if err = c.reader.exec(ctx, "PRAGMA schema_version"); err != nil {
+			c.Close()
+		}
+	}
+	if err != nil {
+		return nil, fault.New(fault.SourceUnreachable, "cannot open %s: %s Check that it is a SQLite database that is readable and not locked.", c.path, fault.From(err).Message)
+	}
+	return c, nil
+}
+
+func (c *conn) Dialect() *statement.Dialect { return statement.SQLite() }
+
+func (c *conn) Catalog() fs.FS { return catalog }
+
+func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
+	err := c.reader.run(ctx, st.SQL, st.Args, sink, true)
+	if err == nil {
+		sink.Done(-1)
+	}
+	return err
+}
+
+// Estimate has nothing to give: SQLite's plans hold no row counts.
+func (c *conn) Estimate(context.Context, *statement.Statement) (int64, bool) { return 0, false }
+
+// Begin takes the write lock now, since a transaction that began by reading cannot wait for it.
+func (c *conn) Begin(ctx context.Context) error {
+	if err := c.openWriter(); err != nil {
+		return err
+	}
+	return c.writer.exec(ctx, "BEGIN IMMEDIATE")
+}
+
+func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Sink) (engine.State, error) {
+	err := c.openWriter()
+	if err == nil {
+		err = c.writer.run(ctx, st.SQL, st.Args, sink, false)
+	}
+	if err != nil {
+		return engine.Pending, err
+	}
+	if st.ChangesRows() {
+		sink.Done(c.writer.changes())
+	} else {
+		sink.Done(-1)
+	}
+	if c.writer.inTransaction() {
+		return engine.Pending, nil
+	}
+	return engine.Committed, nil
+}
+
+func (c *conn) Commit(ctx context.Context, _ []string) error { return c.writer.exec(ctx, "COMMIT") }
+
+func (c *conn) Rollback(ctx context.Context) error {
+	if c.writer == nil || !c.writer.inTransaction() {
+		return nil
+	}
+	return c.writer.exec(ctx, "ROLLBACK")
+}
+
+func (c *conn) openWriter() (err error) {
+	if c.writer == nil {
+		c.writer, err = openHandle(c.path, true)
+	}
+	return err
+}
+
+// Close closes the writer last, as only it can fold the write-ahead log back into the file.
+func (c *conn) Close() {
+	for _, h := range []*handle{c.reader, c.writer} {
+		if h != nil {
+			h.close()
+		}
+	}
+	c.reader, c.writer = nil, nil
+}
+
+func (h *handle) exec(ctx context.Context, sql string) error {
+	return h.run(ctx, sql, nil, &engine.Table{}, false)
+}
+
+func (h *handle) run(ctx context.Context, sql string, args []any, sink engine.Sink, asRead bool) error {
+	defer engine.Arm(ctx, func(context.Context) { h.interrupt() }, func() {}).Release()
+	stmt, err := h.compile(sql, args)
+	if err != nil {
+		return err
+	}
+	defer stmt.finalize()
+
+	hasRow, err := stmt.step()
+	if err != nil {
+		return err
+	}
+	names := stmt.columns() // the first step may have recompiled it
+	if len(names) > 0 {
+		sink.Columns(names)
+	}
+	cells := make([]engine.Cell, len(names))
+	for wanted := true; hasRow; hasRow, err = stmt.step() {
+		if wanted {
+			for i := range cells {
+				cells[i] = stmt.cell(int32(i))
+			}
+			wanted = sink.Row(cells)
+		}
+		if asRead && !wanted {
+			break
+		}
+	}
+	return err
+}

@@ -1,0 +1,60 @@
+// Package fault defines the errors that reach the model and the user: a stable
+// code, then the cause and the next step.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code is the first word of an error. Callers match on it, so it never changes.
+type Code string
+
+// The codes, as doc/tools.md explains them.
+const (
+	InvalidInput        Code = "INVALID_INPUT"
+	UnknownSource       Code = "UNKNOWN_SOURCE"
+	OtherWorkspace      Code = "OTHER_WORKSPACE"
+	SourceExists        Code = "SOURCE_EXISTS"
+	SourceChanged       Code = "SOURCE_CHANGED"
+	SourceUnreachable   Code = "SOURCE_UNREACHABLE"
+	AuthFailed          Code = "AUTH_FAILED"
+	UnknownDatabase     Code = "UNKNOWN_DATABASE"
+	ReadOnlyViolation   Code = "READONLY_VIOLATION"
+	ApprovalDenied      Code = "APPROVAL_DENIED"
+	ApprovalUnavailable Code = "APPROVAL_UNAVAILABLE"
+	ExecutionError      Code = "EXECUTION_ERROR"
+	TransactionLeftOpen Code = "TRANSACTION_LEFT_OPEN"
+	OutcomeUnknown      Code = "OUTCOME_UNKNOWN"
+	Timeout             Code = "TIMEOUT"
+	Cancelled           Code = "CANCELLED"
+	StoreError          Code = "STORE_ERROR"
+	AuditFailed         Code = "AUDIT_FAILED"
+	Internal            Code = "INTERNAL_ERROR"
+)
+
+// Error is a failure with a code.
+type Error struct {
+	Code    Code
+	Message string
+}
+
+func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+
+// New returns an error whose message gives the cause and the next step.
+func New(code Code, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// From returns the coded error in err's chain. An error without a code is a bug of ours.
+func From(err error) *Error {
+	if coded, ok := errors.AsType[*Error](err); ok {
+		return coded
+	}
+	return &Error{Code: Internal, Message: err.Error()}
+}
+
+// Is reports whether err has the code.
+func Is(err error, code Code) bool {
+	return err != nil && From(err).Code == code
+}

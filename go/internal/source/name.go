@@ -1,0 +1,60 @@
+package source
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"golang.org/x/text/unicode/norm"
+
+	"dsh-dbhub-live/internal/fault"
+)
+
+// DefaultEnv is the environment of a connection that was given no name.
+const DefaultEnv = "default"
+
+const maxEnvUnits = 64
+
+// EnvName returns an environment's name as it is stored.
+func EnvName(typed string) (string, error) {
+	name := strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}, norm.NFC.String(typed)))
+	if len(utf16.Encode([]rune(name))) > maxEnvUnits {
+		return "", fault.New(fault.InvalidInput, "the environment name is longer than %d characters. Choose a shorter one.", maxEnvUnits)
+	}
+	return cmp.Or(name, DefaultEnv), nil
+}
+
+// Handle names a connection to the model. Users keep handles in scripts and
+// notes, so the form is fixed, down to the hash over UTF-16 units.
+func Handle(title, workspace, env string) string {
+	handle := cmp.Or(slug(title), "ws") + "_" + hash(workspace)
+	if env == DefaultEnv {
+		return handle
+	}
+	suffix := cmp.Or(slug(env), "env")
+	if suffix != env {
+		suffix += "-" + hash(env)
+	}
+	return handle + "_" + suffix
+}
+
+func slug(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return r != '_' && (r < 'a' || r > 'z') && (r < '0' || r > '9')
+	}), "-")
+}
+
+func hash(text string) string {
+	var h uint32
+	for _, unit := range utf16.Encode([]rune(text)) {
+		h = 31*h + uint32(unit)
+	}
+	return strconv.FormatUint(uint64(h), 36)
+}

@@ -1,0 +1,64 @@
+package statement
+
+import (
+	"strings"
+)
+
+// Routine names a function or a procedure as a statement calls it.
+type Routine struct{ Schema, Name string }
+
+// calls sorts the functions that ts calls into those with side effects, harmless built-ins and the rest.
+func (d *Dialect) calls(ts tokens) Verdict {
+	var verdict Verdict
+	partners := ts.partners()
+	seen := map[Routine]bool{}
+	for i, t := range ts {
+		if !t.isName() || !ts.at(i+1).is("(") || ts.isColumnList(i, partners) {
+			continue
+		}
+		routine := ts.routineAt(i)
+		// MySQL looks for a stored function when a built-in's name is quoted or followed by a space.
+		isPlain := routine.Schema == "" && (!d.mysqlWords || t.kind == word && t.end == ts[i+1].start)
+		switch {
+		case t.kind == word && routine.Schema == "" && d.beforeParenthesis.starts(ts[i:]), seen[routine] && isPlain:
+		case d.sideEffects.has(strings.ToLower(routine.Name)):
+			return write("it calls %s, which has side effects", routine.Name)
+		case d.builtins == "":
+		case !d.IsBuiltin(routine.Name), !isPlain && (routine.Schema != "pg_catalog" || d.mysqlWords):
+			verdict.Routines = append(verdict.Routines, routine)
+		case isPlain && d.overloading:
+			verdict.Builtins = append(verdict.Builtins, routine.Name)
+		}
+		seen[routine] = true
+	}
+	return verdict
+}
+
+// IsBuiltin reports whether the engine has a harmless function of this name.
+func (d *Dialect) IsBuiltin(function string) bool {
+	// A search of the text costs less than building a set at every start.
+	return !strings.Contains(function, "\n") && strings.Contains(d.builtins, "\n"+function+"\n")
+}
+
+func (ts tokens) routineAt(i int) Routine {
+	if ts.at(i-1).is(".") && ts.at(i-2).isName() {
+		return Routine{Schema: ts[i-2].text, Name: ts[i].text}
+	}
+	return Routine{Name: ts[i].text}
+}
+
+// isColumnList reports whether the name and parenthesis at i are an alias, a type, a table or a CTE instead of a call.
+func (ts tokens) isColumnList(i int, partners map[int]int) bool {
+	before := ts.at(i - 1)
+	switch {
+	case before.is("as", "into"):
+		return !ts.at(i - 2).is("as") // unless that word is itself a label
+	case before.is(":"):
+		return ts.at(i - 2).is(":")
+	case before.is(")"):
+		return ts.at(partners[i-1]+1).is("select", "values", "with") && !ts.at(partners[i-1]-1).is("on")
+	}
+	after := ts.from(partners[i+1] + 1)
+	return before.is("with", "recursive", ",") && after.at(0).is("as") && after.at(1).is("(") &&
+		(after.at(2).is("select", "with") || after.at(2).is("values") && after.at(3).is("("))
+}

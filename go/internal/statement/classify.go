@@ -1,0 +1,186 @@
+package statement
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Verdict is what can be told about a statement or a routine's body from its text.
+type Verdict struct {
+	// Write says why it is not a read. It is empty for a read.
+	Write string
+	// Routines are the calls that only the catalog can judge.
+	Routines []Routine
+	// Builtins are the harmless functions that it calls by a name that a user's function could overload.
+	Builtins []string
+	// PlansWrite marks a plain EXPLAIN of a write.
+	PlansWrite bool
+}
+
+func (v Verdict) and(other Verdict) Verdict {
+	return Verdict{
+		Write:      cmp.Or(v.Write, other.Write),
+		Routines:   append(v.Routines, other.Routines...),
+		Builtins:   append(v.Builtins, other.Builtins...),
+		PlansWrite: v.PlansWrite || other.PlansWrite,
+	}
+}
+
+func write(format string, args ...any) Verdict { return Verdict{Write: fmt.Sprintf(format, args...)} }
+
+func uses(phrase []string) Verdict {
+	return write("it uses %s", strings.ToUpper(strings.Trim(strings.Join(phrase, " "), " *@")))
+}
+
+const everyCondition = 1<<maxConditions - 1
+
+// reading returns what a server sees that runs the conditional comments in the bit set and skips the rest.
+func (ts tokens) reading(conditions int) tokens {
+	hidden := func(t token) bool {
+		return t.kind == marker || t.condition != 0 && conditions&(1<<(t.condition-1)) == 0
+	}
+	if !slices.ContainsFunc(ts, hidden) {
+		return ts
+	}
+	return slices.DeleteFunc(slices.Clone(ts), hidden)
+}
+
+// underEveryReading judges ts as any server might see it, since a proxy can lie about the version.
+func underEveryReading(ts tokens, judge func(tokens) Verdict) Verdict {
+	used := 0
+	for _, t := range ts {
+		if t.kind == doubt {
+			return write("%s", t.text)
+		}
+		if t.condition != 0 {
+			used |= 1 << (t.condition - 1)
+		}
+	}
+	var verdict Verdict
+	for conditions := used; conditions >= 0; conditions-- {
+		if code := ts.reading(conditions); conditions&^used == 0 && len(code) > 0 {
+			verdict = verdict.and(judge(code))
+		}
+	}
+	return verdict
+}
+
+func (d *Dialect) classify(ts tokens) Verdict {
+	head := ts.head()
+	switch {
+	case d.queries.starts(head):
+		return d.query(ts).and(d.calls(ts))
+	case d.explains.starts(ts):
+		return d.explain(ts)
+	case d.pragmas && head.at(0).is("pragma"):
+		return pragma(head)
+	case head.at(0).kind != word:
+		return write("it does not start with a keyword")
+	}
+	// Escaped, since the cause may be an invisible character pasted with the keyword.
+	return write("it starts with %s", strings.Trim(fmt.Sprintf("%+.40q", strings.ToUpper(head[0].text)), `"`))
+}
+
+// head skips what may stand before a statement's first keyword.
+func (ts tokens) head() tokens {
+	for ts.at(0).is("(", ";") {
+		ts = ts[1:]
+	}
+	return ts
+}
+
+// query looks for what turns a SELECT into a write.
+func (d *Dialect) query(ts tokens) Verdict {
+	if change := ts.changeInWith(); change != "" {
+		return uses([]string{change})
+	}
+	for i := 0; i < len(ts); i++ {
+		if phrase := d.exceptions.match(ts[i:]); phrase != nil {
+			i += len(phrase) - 1
+		} else if phrase := d.writes.match(ts[i:]); phrase != nil {
+			return uses(phrase)
+		}
+	}
+	return Verdict{}
+}
+
+// changeInWith returns the verb of a change in or after a WITH clause. Elsewhere
+// in a query the same words are names or string functions.
+func (ts tokens) changeInWith() string {
+	if !ts.has("with") {
+		return ""
+	}
+	for i, t := range ts {
+		isVerb := t.is("update", "delete", "merge") || t.is("insert", "replace") && !ts.at(i+1).is("(")
+		if isVerb && (ts.at(i-1).is(")") || ts.at(i-1).is("(") && ts.at(i-2).is("as", "materialized")) {
+			return t.text
+		}
+	}
+	return ""
+}
+
+var (
+	explainOptions = phrasesOf("analyze, analyse, verbose, extended, partitions, query plan, format = *")
+	changes        = phrasesOf("insert, update, delete, replace, merge")
+	exports        = phrasesOf("into outfile, into dumpfile")
+)
+
+// explain judges EXPLAIN, DESCRIBE and MariaDB's ANALYZE, which run their subject only when analyzing.
+func (d *Dialect) explain(ts tokens) Verdict {
+	analyzes, subject := ts[0].is("analyze"), ts[1:]
+	if end := slices.IndexFunc(subject, func(t token) bool { return t.is(")") }); end > 0 &&
+		subject[0].is("(") && !d.queries.starts(subject.head()) {
+		for i, option := range subject[:end] {
+			isOff := slices.Contains([]string{"false", "off", "0"}, subject[i+1].text)
+			analyzes = analyzes || (option.text == "analyze" || option.text == "analyse") && !isOff
+		}
+		subject = subject[end+1:]
+	}
+	for option := explainOptions.match(subject); option != nil; option = explainOptions.match(subject) {
+		analyzes = analyzes || subject[0].is("analyze", "analyse")
+		subject = subject[len(option):]
+	}
+
+	switch {
+	case ts[0].is("analyze") && !subject.head().at(0).is("select", "with", "values"), d.explains.starts(subject):
+		return uses([]string{ts[0].text})
+	case analyzes, subject.at(0).is("pragma"): // SQLite applies a pragma while compiling it
+		return d.classify(subject)
+	case exports.anywhere(subject), subject.has("analyze", "analyse"):
+		return write("it may run what it explains")
+	}
+	// Planning can evaluate functions, so the calls count even here.
+	verdict := d.calls(subject)
+	verdict.PlansWrite = changes.starts(subject) || d.query(subject).Write != ""
+	return verdict
+}
+
+var (
+	pragmasWithSubject = names(strings.Fields(`foreign_key_check foreign_key_list index_info index_list index_xinfo
+		integrity_check quick_check table_info table_list table_xinfo`))
+	pragmasThatReport = names(strings.Fields(`analysis_limit application_id auto_vacuum automatic_index busy_timeout
+		cache_size cache_spill cell_size_check checkpoint_fullfsync collation_list compile_options data_version
+		database_list defer_foreign_keys encoding foreign_keys freelist_count fullfsync function_list hard_heap_limit
+		ignore_check_constraints journal_mode journal_size_limit legacy_alter_table locking_mode max_page_count
+		mmap_size module_list page_count page_size pragma_list query_only read_uncommitted recursive_triggers
+		reverse_unordered_selects schema_version secure_delete soft_heap_limit synchronous temp_store threads
+		trusted_schema user_version wal_autocheckpoint writable_schema`))
+)
+
+// PragmaReads reports whether a SQLite pragma changes nothing.
+func PragmaReads(pragma string, hasArgument bool) bool {
+	pragma = lowerASCII(pragma)
+	return pragmasWithSubject.has(pragma) || !hasArgument && pragmasThatReport.has(pragma)
+}
+
+func pragma(ts tokens) Verdict {
+	if ts = ts[1:]; ts.at(1).is(".") {
+		ts = ts[2:]
+	}
+	if !PragmaReads(ts.at(0).text, len(ts) > 1) {
+		return write("it is a PRAGMA that may change something")
+	}
+	return Verdict{}
+}

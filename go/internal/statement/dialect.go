@@ -1,0 +1,72 @@
+package statement
+
+import (
+	"dsh-dbhub-live/internal/source"
+)
+
+// Dialect is how one session of one engine reads SQL.
+type Dialect struct {
+	Syntax
+	*grammar
+}
+
+// Syntax holds the lexical differences between engines and their modes. It is comparable.
+type Syntax struct {
+	backslashEscapes    bool   // \' continues a string
+	doubleQuotedStrings bool   // "x" is a string and not a name
+	backticks           bool   // `x` is a name
+	brackets            bool   // [x] is a name
+	dollarQuotes        bool   // $tag$x$tag$, and E'x' and U&"x" with them
+	nestedComments      bool   // /* /* */ */ is one comment
+	lineEnds            string // the characters that end a line comment
+	variables           bool   // @x is one token
+	dollarParameters    bool   // $1 is a placeholder
+	questionOperator    bool   // ? is also an operator
+	placeholderPrefix   string // what precedes a parameter's number; without one it is a bare ?
+
+	// mysqlWords: # and "-- " start comments, /*! runs, a name may start with a digit, DELIMITER.
+	mysqlWords bool
+	// batches: statements need no semicolon and share variables, so only GO separates them.
+	batches bool
+}
+
+// grammar holds what the keywords mean.
+type grammar struct {
+	// Splitting.
+	definitions, bodies phrases // a statement that starts with the one and holds the other has a body
+	blocks              phrases // compound statements that may stand alone
+	nestedBlocks        bool    // a body may hold further blocks
+	lexerSettings       []string
+
+	// Reads.
+	queries, explains  phrases // how a read starts
+	pragmas            bool
+	writes, exceptions phrases // what makes a query a write wherever it stands, and what only looks so
+
+	// Calls.
+	sideEffects       names
+	builtins          string  // one harmless function a line; empty where no routine can have side effects
+	beforeParenthesis phrases // keywords that a parenthesis follows
+	overloading       bool    // a user's function may share a built-in's name
+
+	// Routine bodies: what gets past read-only mode, anywhere or at the start of a statement.
+	escapes, escapingCommands, harmlessCommands phrases
+
+	// Writes.
+	controls       []controlRule
+	pooledSessions bool
+}
+
+// Default returns an engine's dialect under its default settings, for when there is no session to ask.
+func Default(engine source.Engine) *Dialect {
+	switch engine {
+	case source.Postgres:
+		return Postgres(true)
+	case source.SQLite:
+		return SQLite()
+	case source.SQLServer:
+		return SQLServer()
+	default:
+		return MySQL(engine == source.MariaDB, "")
+	}
+}

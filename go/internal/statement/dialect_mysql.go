@@ -1,0 +1,80 @@
+package statement
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Each server's own functions. A name that only the other has is free for a stored function.
+var (
+	//go:embed builtins/mysql.txt
+	mysqlBuiltins string
+	//go:embed builtins/mariadb.txt
+	mariadbBuiltins string
+
+	mysqlGrammar   = sync.OnceValue(func() *grammar { return mysqlFamily(mysqlBuiltins) })
+	mariadbGrammar = sync.OnceValue(func() *grammar { return mysqlFamily(mariadbBuiltins) })
+)
+
+// MySQL returns the dialect of MySQL or MariaDB for a value of sql_mode.
+func MySQL(mariaDB bool, sqlMode string) *Dialect {
+	modes, rules := strings.Split(sqlMode, ","), mysqlGrammar
+	if mariaDB {
+		rules = mariadbGrammar
+	}
+	return &Dialect{grammar: rules(), Syntax: Syntax{
+		backslashEscapes:    !slices.Contains(modes, "NO_BACKSLASH_ESCAPES"),
+		doubleQuotedStrings: !slices.Contains(modes, "ANSI_QUOTES"),
+		backticks:           true,
+		brackets:            mariaDB && slices.Contains(modes, "MSSQL"),
+		lineEnds:            "\n",
+		variables:           true,
+		mysqlWords:          true,
+	}}
+}
+
+func mysqlFamily(builtins string) *grammar {
+	return &grammar{
+		definitions:   phrasesOf("create, alter, begin not atomic"),
+		bodies:        phrasesOf("procedure, function, trigger, event, package, begin not atomic"),
+		blocks:        phrasesOf("if, case, loop, while, repeat, for"),
+		nestedBlocks:  true,
+		lexerSettings: []string{"sql_mode", "names", "character", "charset"},
+
+		queries:  phrasesOf("select, with, values, table, show, help, checksum table"),
+		explains: phrasesOf("explain, describe, desc, analyze"),
+		writes:   phrasesOf("into, for update, for share, lock in share mode, next value for"),
+
+		sideEffects: strings.Fields(`get_lock release_lock release_all_locks service_get_* service_release_locks
+			load_file nextval setval sys_exec sys_eval sys_set sys_bineval spider_* mroonga_command
+			group_replication_* asynchronous_connection_failover_* innodb_redo_log_* innodb_set_open_files_limit
+			keyring_* version_tokens_* audit_api_* audit_log_* mysql_firewall_* set_firewall_* read_firewall_*
+			load_rewrite_rules masking_dictionar* gen_dictionary_drop gen_dictionary_load`),
+		builtins: builtins,
+		beforeParenthesis: phrasesOf(`against, all, and, any, as, between, binary, by, case, cast, char, columns, datetime
+			decimal, distinct, div, else, elseif, except, exists, float, from, having, if, in, index, int, intersect
+			interval, join, json_table, key, lateral, like, match, mod, not, on, or, over, partition, regexp, return
+			rlike, row, select, some, straight_join, then, union, using, values, varchar, when, where, while, xor`),
+
+		escapes: phrasesOf(`into outfile, into dumpfile, kill, shutdown, flush *, purge, reset master, reset slave, reset replica
+			reset persist, reset binary, prepare * from, execute immediate, start transaction, start slave, start replica
+			stop slave, stop replica, change master, change replication, commit, xa *, install plugin, install component
+			install soname, uninstall *, lock table, lock tables, lock instance, backup stage, backup lock
+			set transaction, set * transaction, set names, set character, set charset, set statement, set password, set role`),
+
+		controls: []controlRule{
+			rule(MayCommit, "begin not atomic, call, execute, if, case, loop, while, repeat, for, set statement", ""),
+			rule(Transactional, "rollback to, rollback work to, set transaction", ""),
+			rule(Begin, "begin, start transaction", ""),
+			rule(Commit, "commit", ""),
+			rule(Rollback, "rollback", ""),
+			rule(CommitsImplicitly, "set password, set default role", ""),
+			rule(MayCommit, "set", ""), // it may turn autocommit on
+			rule(Transactional, `select, with, values, table, show, help, explain, describe, desc, do, insert, update, delete
+				replace, load data, load xml, savepoint, release, use, prepare, deallocate, create temporary, drop temporary`, ""),
+			rule(CommitsImplicitly, "", ""),
+		},
+	}
+}

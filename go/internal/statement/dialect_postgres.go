@@ -1,0 +1,73 @@
+package statement
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+)
+
+// Every function that pg_catalog declares stable or immutable, and the volatile
+// ones, there and in common extensions, that only report or compute. Any other
+// volatile function without a readable body is a write.
+//
+//go:embed builtins/postgres.txt
+var postgresBuiltins string
+
+// Postgres returns PostgreSQL's dialect for a value of standard_conforming_strings.
+func Postgres(standardStrings bool) *Dialect {
+	return &Dialect{grammar: postgresGrammar(), Syntax: Syntax{
+		backslashEscapes:  !standardStrings,
+		dollarQuotes:      true,
+		nestedComments:    true,
+		lineEnds:          "\r\n",
+		dollarParameters:  true,
+		questionOperator:  true,
+		placeholderPrefix: "$",
+	}}
+}
+
+var postgresGrammar = sync.OnceValue(func() *grammar {
+	return &grammar{
+		definitions:   phrasesOf("create"),
+		bodies:        phrasesOf("begin atomic * *"), // not an empty one, which ends in the same piece
+		lexerSettings: []string{"standard_conforming_strings", "client_encoding", "names"},
+
+		queries:    phrasesOf("select, with, values, table, show"),
+		explains:   phrasesOf("explain"),
+		writes:     phrasesOf("into, for update, for no key update, for share, for key share"),
+		exceptions: phrasesOf("as *"), // any keyword may be a column's label
+
+		sideEffects: strings.Fields(`nextval setval set_config pg_notify pg_advisory_* pg_try_advisory_*
+			pg_cancel_backend pg_terminate_backend pg_reload_conf pg_stat_reset* pg_stat_statements_reset
+			lo_creat lo_create lo_from_bytea lo_put lo_unlink lo_truncate* lowrite lo_import lo_export
+			pg_read_file* pg_read_binary_file pg_stat_file pg_ls_dir pg_file_*
+			query_to_xml* cursor_to_xml* ts_stat ts_rewrite crosstab* connectby xpath_table dblink*`),
+		builtins: postgresBuiltins,
+		beforeParenthesis: phrasesOf(`all, and, any, array, as, asymmetric, between, bigint, bit, case, cast, char, character
+			coalesce, dec, decimal, distinct, else, except, exists, extract, float, for, from, greatest, group, grouping
+			having, in, intersect, interval, lateral, least, limit, nchar, not, nullif, numeric, offset, on, only, or
+			overlay, position, row, select, some, substring, symmetric, then, time, timestamp, to, trim, union, using
+			values, varchar, variadic, when, where, current_time, current_timestamp, localtime, localtimestamp
+			returning, xmlattributes, xmlconcat, xmlelement, xmlforest, xmlparse, xmlserialize, xmltable`),
+		overloading: true,
+
+		escapingCommands: phrasesOf(`copy, set, reset, lock, load, do, notify, listen, unlisten, checkpoint, cluster
+			reindex, vacuum, analyze, analyse, explain, discard, prepare, deallocate`),
+		harmlessCommands: phrasesOf(`set local search_path, set local work_mem, set local time zone, set local timezone
+			set search_path, set work_mem, set time zone, set timezone`),
+
+		controls: []controlRule{
+			rule(Alone, `commit prepared, rollback prepared, vacuum, cluster, discard all, alter system, create database
+				drop database, create tablespace, drop tablespace, create subscription, alter subscription, drop subscription`, ""),
+			rule(Alone, "create index, create unique index, drop index, alter table", "concurrently"),
+			rule(Alone, "reindex", "concurrently, schema, database, system"),
+			rule(Alone, "alter database", "set tablespace"),
+			rule(Transactional, "rollback to, rollback * to", ""),
+			rule(Begin, "begin, start transaction", ""),
+			rule(Commit, "commit, end", ""),
+			rule(Rollback, "rollback, abort", ""),
+			rule(Solitary, "call", ""),
+		},
+		pooledSessions: true,
+	}
+})

@@ -1,0 +1,42 @@
+package statement
+
+import (
+	"strings"
+	"sync"
+)
+
+// SQLite returns SQLite's dialect.
+func SQLite() *Dialect {
+	return &Dialect{grammar: sqliteGrammar(), Syntax: Syntax{
+		backticks:         true,
+		brackets:          true,
+		lineEnds:          "\n",
+		variables:         true,
+		dollarParameters:  true,
+		placeholderPrefix: "?",
+	}}
+}
+
+var sqliteGrammar = sync.OnceValue(func() *grammar {
+	return &grammar{
+		definitions: phrasesOf("create trigger, create temp trigger, create temporary trigger"),
+		bodies:      phrasesOf("begin"),
+
+		queries:  phrasesOf("select, with, values"),
+		explains: phrasesOf("explain"),
+		pragmas:  true,
+		writes:   phrasesOf("into, pragma_optimize"),
+
+		sideEffects: strings.Fields("load_extension fts3_tokenizer"),
+
+		controls: []controlRule{
+			rule(Alone, "vacuum, attach, detach", ""),
+			// Inside a transaction these fail or, worse, do nothing.
+			rule(Alone, "pragma", "journal_mode, foreign_keys, synchronous, wal_checkpoint, temp_store, auto_vacuum, page_size"),
+			rule(Transactional, "rollback", "to"),
+			rule(Begin, "begin", ""),
+			rule(Commit, "commit, end", ""),
+			rule(Rollback, "rollback", ""),
+		},
+	}
+})

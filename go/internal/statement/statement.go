@@ -1,0 +1,130 @@
+// Package statement splits SQL into statements and tells reads from writes,
+// without parsing it: whatever is not known to be a read is a write.
+package statement
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"dsh-dbhub-live/internal/fault"
+)
+
+// MaxBytes is the most SQL that one call may hold.
+const MaxBytes = 1 << 20
+
+// Statement is what is sent to the server in one piece. On SQL Server that is a whole batch.
+type Statement struct {
+	// SQL is the user's text, with its placeholders in the engine's own style.
+	SQL string
+	// Args are the placeholders' values: nil, bool, string or json.Number.
+	Args []any
+	Verdict
+
+	dialect    *Dialect
+	script     string
+	start, end int32
+	// tokens are all that the user wrote; code is what a server that runs every conditional comment sees.
+	tokens, code tokens
+}
+
+// Check refuses text that no server should be sent. It needs no connection.
+func Check(sql string) error {
+	switch {
+	case len(sql) > MaxBytes:
+		return fault.New(fault.InvalidInput, "the SQL is longer than the limit of 1 MiB. Split it over several calls.")
+	case strings.TrimSpace(sql) == "":
+		return fault.New(fault.InvalidInput, "the SQL is empty. Give at least one statement.")
+	case !utf8.ValidString(sql) || strings.ContainsRune(sql, 0):
+		return fault.New(fault.InvalidInput, "the SQL is not UTF-8 text, or holds a NUL character. Save it as UTF-8, and write binary data in hex.")
+	}
+	return nil
+}
+
+// Parse splits a script, classifies each statement and binds the parameters.
+func (d *Dialect) Parse(sql string, params Params) ([]*Statement, error) {
+	sql = strings.TrimPrefix(sql, "\ufeff")
+	all, err := d.lex(sql)
+	if err != nil {
+		return nil, err
+	}
+	var script []*Statement
+	for _, span := range d.split(all) {
+		st := &Statement{dialect: d, script: sql, tokens: all[span.from:span.to], start: all.at(span.from - 1).end, end: int32(len(sql))}
+		if span.to < len(all) {
+			st.end = all[span.to].start
+		}
+		if st.code = st.tokens.reading(everyCondition); len(st.code) > 0 {
+			st.Verdict = underEveryReading(st.tokens, d.classify)
+			script = append(script, st)
+		}
+	}
+	if len(script) == 0 {
+		return nil, fault.New(fault.InvalidInput, "the SQL holds only comments or separators. Give at least one statement.")
+	}
+	if err := d.checkStableLexing(script); err != nil {
+		return nil, err
+	}
+	return script, d.bind(script, params)
+}
+
+// checkStableLexing refuses a script that could turn what we took for a comment,
+// and so hid from the user, into code by changing the meaning of a backslash.
+func (d *Dialect) checkStableLexing(script []*Statement) error {
+	changed := false
+	for i, st := range script {
+		text := st.script[st.start:st.end]
+		if backslash := strings.IndexByte(text, '\\'); changed && backslash >= 0 && st.hasCommentAfter(st.start+int32(backslash)) {
+			return fault.New(fault.InvalidInput, "statement %d has a backslash and then a comment, after a statement that may change how strings are read. Remove the comment.", i+1)
+		}
+		text = lowerASCII(text)
+		changed = changed || slices.ContainsFunc(d.lexerSettings, func(setting string) bool { return strings.Contains(text, setting) })
+	}
+	return nil
+}
+
+func (s *Statement) hasCommentAfter(position int32) bool {
+	for i, t := range s.tokens {
+		next := s.end
+		if i+1 < len(s.tokens) {
+			next = s.tokens[i+1].start
+		}
+		if t.end > position && strings.TrimSpace(s.script[t.end:next]) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// Reduces reports whether the statement seems to limit or aggregate its own rows.
+func (s *Statement) Reduces() bool {
+	return s.code.has("limit", "fetch", "group", "count", "sum", "avg", "min", "max", "explain")
+}
+
+// IsLastResult reports whether a batch is known to print nothing after its nth result set.
+func (s *Statement) IsLastResult(n int) bool {
+	outer := s.code.outermost()
+	outputs, parts := 0, 1
+	for i, t := range outer {
+		switch {
+		case t.is("while", "goto", "fetch") && !outer.at(i-1).is("row", "rows"):
+			return false
+		case t.is("print", "raiserror"), t.is("select") && !outer.at(i-1).is("union", "all", "except", "intersect"):
+			outputs++
+		}
+	}
+	for i, t := range s.code {
+		if t.is(";") && s.code.at(i+1).is("(") {
+			parts++
+		}
+	}
+	return n >= outputs+parts-1
+}
+
+// ChangesRows reports whether the statement has a count of rows affected.
+func (s *Statement) ChangesRows() bool {
+	return changes.starts(s.code) || s.code[0].is("load") || s.code[0].is("with") && s.code.changeInWith() != ""
+}
+
+// HasReturning reports whether a change also returns rows.
+func (s *Statement) HasReturning() bool { return s.code.has("returning") }

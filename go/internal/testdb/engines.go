@@ -1,0 +1,96 @@
+package testdb
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+)
+
+func (s *Server) startPostgres() error {
+	postgres, err := find("postgres", "/usr/lib/postgresql/*/bin")
+	if err != nil {
+		return err
+	}
+	bin, data, port := filepath.Dir(postgres), filepath.Join(s.Dir, "data"), strconv.Itoa(s.Port)
+	s.client = func(database string) []string {
+		return []string{
+			filepath.Join(bin, "psql"), "-XAtq", "-F", "\t", "-P", "null=NULL", "-v", "ON_ERROR_STOP=1",
+			fmt.Sprintf("host=%s port=%s user=postgres dbname=%s client_encoding=UTF8", s.Dir, port, database),
+		}
+	}
+	err = s.initialize(filepath.Join(bin, "initdb"), "-D", data, "-U", "postgres", "-E", "UTF8", "--locale=C",
+		"--auth-local=trust", "--auth-host=scram-sha-256", "--no-sync")
+	if err != nil {
+		return err
+	}
+	err = s.launch("postgres", postgres, "-D", data, "-p", port, "-h", "127.0.0.1", "-k", s.Dir, "-c", "fsync=off")
+	if err != nil {
+		return err
+	}
+	_, err = runClient(s.client("postgres"), fmt.Sprintf("CREATE ROLE %s SUPERUSER LOGIN PASSWORD '%s'", s.Login.User, s.Login.Password))
+	return err
+}
+
+func (s *Server) startMariaDB() error {
+	server, err := find("mariadbd", "/usr/sbin")
+	if err != nil {
+		return err
+	}
+	err = s.initialize("mariadb-install-db", "--no-defaults", "--datadir="+filepath.Join(s.Dir, "data"),
+		"--auth-root-authentication-method=normal", "--skip-test-db", "--innodb-log-file-size=16M")
+	if err != nil {
+		return err
+	}
+	return s.launchMySQLFamily("mariadb", server, "--no-defaults", "--innodb-log-file-size=16M")
+}
+
+func (s *Server) startMySQL() error {
+	// Not from PATH, where mysqld is often MariaDB.
+	bin, err := provisioned(filepath.Join(".cache", "mysql", "bin"))
+	if err != nil {
+		return err
+	}
+	// It stays the caller's process even under root, since nobody may be unable to enter the checkout.
+	server := []string{filepath.Join(bin, "mysqld"), "--no-defaults", "--user=root", "--innodb-redo-log-capacity=16M"}
+	if err := s.initialize(append(server, "--initialize-insecure", "--datadir="+filepath.Join(s.Dir, "data"))...); err != nil {
+		return err
+	}
+	return s.launchMySQLFamily(filepath.Join(bin, "mysql"),
+		append(server, "--mysqlx=off", "--log-bin-trust-function-creators", "--sync-binlog=0")...)
+}
+
+func (s *Server) launchMySQLFamily(client string, server ...string) error {
+	socket := "--socket=" + filepath.Join(s.Dir, "socket")
+	s.client = func(database string) []string {
+		return []string{client, "--no-defaults", socket, "--user=root", "--default-character-set=utf8mb4", "--comments", "-NBr", database}
+	}
+	err := s.launch("mysql", append(server, socket, "--datadir="+filepath.Join(s.Dir, "data"),
+		"--bind-address=127.0.0.1", "--port="+strconv.Itoa(s.Port), "--secure-file-priv=",
+		"--innodb-flush-log-at-trx-commit=0", "--max-allowed-packet=256M")...)
+	if err != nil {
+		return err
+	}
+	_, err = runClient(s.client("mysql"), fmt.Sprintf(
+		"CREATE USER %[1]s IDENTIFIED BY '%[2]s'; GRANT ALL ON *.* TO %[1]s WITH GRANT OPTION", s.Login.User, s.Login.Password))
+	return err
+}
+
+func (s *Server) startSQLite() error {
+	sqlite, err := find("sqlite3")
+	s.client = func(file string) []string {
+		return []string{sqlite, "-bail", "-init", os.DevNull, "-cmd", ".timeout 5000", "-separator", "\t", "-nullvalue", "NULL", file}
+	}
+	return err
+}
+
+// provisioned finds a folder that npm test filled, from anywhere in the checkout.
+func provisioned(folder string) (string, error) {
+	dir, err := os.Getwd()
+	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, folder)); err == nil {
+			return filepath.Join(dir, folder), nil
+		}
+	}
+	return "", fmt.Errorf("%s is %w (npm test installs it)", folder, ErrNotInstalled)
+}

@@ -1,0 +1,172 @@
+// Package testdb starts real database servers for tests, each on a free
+// loopback port in a temporary folder.
+package testdb
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"dsh-dbhub-live/internal/source"
+)
+
+// ErrNotInstalled means that the machine lacks a server's programs.
+var ErrNotInstalled = errors.New("not installed")
+
+// Server is a running server with one privileged account, whose name and
+// password are random so that a leak of either can be searched for.
+type Server struct {
+	Engine source.Engine
+	Port   int
+	Login  source.Login
+	// Dir holds the server's files. The server may write anywhere in it.
+	Dir string
+
+	// client is the native client's command line for a database, as the administrator.
+	client  func(database string) []string
+	process *exec.Cmd
+	exited  chan struct{}
+}
+
+// Start starts a server. For SQLite that is only a folder.
+func Start(engine source.Engine) (*Server, error) {
+	server, err := newServer(engine)
+	if err != nil {
+		return nil, err
+	}
+	start := map[source.Engine]func() error{
+		source.Postgres: server.startPostgres,
+		source.MariaDB:  server.startMariaDB,
+		source.MySQL:    server.startMySQL,
+		source.SQLite:   server.startSQLite,
+	}[engine]
+	if start == nil {
+		start = func() error { return ErrNotInstalled }
+	}
+	if err := start(); err != nil {
+		server.Stop()
+		return nil, fmt.Errorf("%s: %w", engine, err)
+	}
+	return server, nil
+}
+
+func newServer(engine source.Engine) (*Server, error) {
+	port, err := FreePort()
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "dbhub-"+string(engine))
+	if err != nil {
+		return nil, err
+	}
+	login := source.Login{User: "u" + randomName(), Password: "p" + randomName()}
+	// Under root the server runs as nobody, which must be able to write here.
+	return &Server{Engine: engine, Port: port, Login: login, Dir: dir}, os.Chmod(dir, 0o777)
+}
+
+// Stop ends the server, waits for it and removes its files.
+func (s *Server) Stop() {
+	if s.process != nil {
+		// PostgreSQL's immediate shutdown also ends its children, which a kill would orphan.
+		if s.Engine != source.Postgres || s.process.Process.Signal(syscall.SIGQUIT) != nil {
+			_ = s.process.Process.Kill()
+		}
+		<-s.exited
+	}
+	_ = os.RemoveAll(s.Dir)
+}
+
+// launch starts the server's process and waits until its client can run SQL in the database.
+func (s *Server) launch(database string, argv ...string) error {
+	log, err := os.Create(filepath.Join(s.Dir, "server.log"))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	process := unprivileged(s.Dir, argv...)
+	process.Stdout, process.Stderr = log, log
+	if err := process.Start(); err != nil {
+		return err
+	}
+	s.process, s.exited = process, make(chan struct{})
+	go func() {
+		_ = process.Wait()
+		close(s.exited)
+	}()
+	for deadline := time.After(2 * time.Minute); ; {
+		if _, err = runClient(s.client(database), "SELECT 1"); err == nil {
+			return nil
+		}
+		select {
+		case <-time.After(50 * time.Millisecond):
+			continue
+		case <-s.exited:
+		case <-deadline:
+		}
+		output, _ := os.ReadFile(log.Name())
+		return fmt.Errorf("the server did not come up: %w\n%s", err, output)
+	}
+}
+
+// unprivileged prepares a command that does not run as root, which PostgreSQL refuses.
+func unprivileged(dir string, argv ...string) *exec.Cmd {
+	if os.Geteuid() == 0 && !strings.HasSuffix(argv[0], "mysqld") {
+		argv = append([]string{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"}, argv...)
+	}
+	command := exec.Command(argv[0], argv[1:]...)
+	command.Dir = dir
+	command.Env = append(os.Environ(), "TZ=UTC")
+	return command
+}
+
+func (s *Server) initialize(argv ...string) error {
+	if output, err := unprivileged(s.Dir, argv...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", argv[0], err, output)
+	}
+	return nil
+}
+
+func runClient(argv []string, sql string) (string, error) {
+	command := exec.Command(argv[0], argv[1:]...)
+	command.Stdin = strings.NewReader(sql)
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	output, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w: %s", argv[0], err, stderr.String())
+	}
+	return strings.TrimSuffix(string(output), "\n"), nil
+}
+
+// find returns the last match of the first pattern that has one, or else the program on PATH.
+func find(program string, folderPatterns ...string) (string, error) {
+	for _, pattern := range folderPatterns {
+		if matches, _ := filepath.Glob(filepath.Join(pattern, program)); len(matches) > 0 {
+			return matches[len(matches)-1], nil
+		}
+	}
+	path, err := exec.LookPath(program)
+	if err != nil {
+		return "", fmt.Errorf("%s is %w (npm test installs it)", program, ErrNotInstalled)
+	}
+	return path, nil
+}
+
+// FreePort returns a loopback port on which nothing listens.
+func FreePort() (int, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return 0, err
+	}
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port, nil
+}
+
+func randomName() string { return strings.ToLower(rand.Text()[:14]) }

@@ -1,0 +1,69 @@
+package testdb
+
+import (
+	"errors"
+	"os"
+	"sync"
+	"testing"
+
+	"dsh-dbhub-live/internal/source"
+)
+
+var (
+	// Servers are the engines that run as a server here.
+	Servers = []source.Engine{source.Postgres, source.MariaDB, source.MySQL}
+	// Engines are all the engines that can be started here.
+	Engines = append(Servers, source.SQLite)
+
+	sharedMutex sync.Mutex
+	shared      = map[source.Engine]*Server{}
+)
+
+// New returns a fresh database on the server that the package's tests share.
+// A TestMain that leads here must call StopShared.
+func New(t testing.TB, engine source.Engine) *Database {
+	t.Helper()
+	sharedMutex.Lock()
+	defer sharedMutex.Unlock()
+	if shared[engine] == nil {
+		server, err := Start(engine)
+		mustRun(t, err)
+		shared[engine] = server
+	}
+	db, err := shared[engine].NewDatabase()
+	mustRun(t, err)
+	return db
+}
+
+// Each runs test once per engine, each time on a fresh database.
+func Each(t *testing.T, engines []source.Engine, test func(*testing.T, *Database)) {
+	t.Helper()
+	for _, engine := range engines {
+		t.Run(string(engine), func(t *testing.T) { test(t, New(t, engine)) })
+	}
+}
+
+// StopShared stops the servers that New started.
+func StopShared() {
+	for _, server := range shared {
+		server.Stop()
+	}
+}
+
+// Native runs SQL in the engine's own client and returns its rows, with tabs between cells.
+func (db *Database) Native(t testing.TB, sql string) string {
+	t.Helper()
+	output, err := runClient(db.Client, sql)
+	mustRun(t, err)
+	return output
+}
+
+func mustRun(t testing.TB, err error) {
+	t.Helper()
+	if errors.Is(err, ErrNotInstalled) && os.Getenv("CI") == "" {
+		t.Skipf("SKIPPED: %v", err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
