@@ -1,0 +1,31 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+import manifest from "../package.json" with { type: "json" };
+import { run } from "./command.js";
+import { root } from "./paths.js";
+import { requireGo } from "./provision.ts";
+
+/** Bundles the shim and the launcher. */
+export function bundleHost(outdir = join(root, "lib")): void {
+  rmSync(outdir, { recursive: true, force: true });
+  buildSync({
+    absWorkingDir: root,
+    entryPoints: ["npm/host/index.ts", "npm/host/launcher.ts"],
+    outdir,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    target: "node20",
+  });
+}
+
+/** Builds this machine's binary as it is released. */
+export function buildBinary(output: string): void {
+  buildGo("./cmd/dbhub-live", output, ["-trimpath", "-ldflags", `-s -w -X main.version=${manifest.version}`]);
+}
+
+export function buildGo(mainPackage: string, output: string, flags: string[] = []): void {
+  requireGo();
+  run("go", ["build", "-C", "go", ...flags, "-o", output, mainPackage], { env: { ...process.env, CGO_ENABLED: "0" } });
+}

@@ -1,0 +1,78 @@
+// What the tasks need besides Node. Each function fetches what is missing, or stops with the command to run.
+
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { outputOf, run, stop } from "./command.js";
+import { fetchFromCondaForge, fetchOnce } from "./fetch.js";
+import { cache, root } from "./paths.js";
+
+/** The DSH version that the tests run in. Its lockfile is in support-matrix/hosts/. */
+export const developmentHost = "0.1.0-rc.8";
+
+export const dbhubVersion = "2.1.0";
+
+export function requireGo(): void {
+  if (outputOf("go", ["version"])) return;
+  stop(
+    "Go is needed to build the binary. Install it from https://go.dev/dl/, or run this, then try again:\n\n" +
+      '  micromamba create --yes --prefix "$PWD/.cache/go" --channel conda-forge go && export PATH="$PWD/.cache/go/bin:$PATH"',
+  );
+}
+
+/** Returns the script that the `dsh` command runs. */
+export function provideDsh(version = developmentHost): string {
+  const pinned = join(root, "support-matrix", "hosts", version);
+  const folder = join(cache, "dsh", version);
+  fetchOnce(folder, readFileSync(join(pinned, "pnpm-lock.yaml"), "utf8"), () => {
+    cpSync(pinned, folder, { recursive: true });
+    run("pnpm", ["install", "--frozen-lockfile", "--ignore-scripts", "--reporter=append-only", "--loglevel=error"], {
+      cwd: folder,
+    });
+  });
+  return join(folder, "node_modules/@deepseek-ai/dsh/lib/bin.js");
+}
+
+/** Returns the script that the `dbhub` command runs. */
+export function provideDbhub(): string {
+  const folder = join(cache, "dbhub");
+  const spec = `@bytebase/dbhub@${dbhubVersion}`;
+  fetchOnce(folder, spec, () =>
+    run("npm", ["install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", spec]),
+  );
+  return join(folder, "node_modules/.bin/dbhub");
+}
+
+/** Returns the program. */
+export function provideGolangciLint(): string {
+  return join(fetchFromCondaForge("golangci-lint", ["golangci-lint=2.12.2"]), "golangci-lint");
+}
+
+export function provideDatabaseServers(): void {
+  provideDebianPackages(["postgresql", "mariadb-server", "pgbouncer", "sqlite3"]);
+  // Debian has no MySQL of its own.
+  fetchFromCondaForge("mysql", ["mysql-server=8.4", "mysql-client=8.4"]);
+}
+
+/** Go's race detector needs cgo. */
+export function provideCCompiler(): void {
+  provideDebianPackages(["gcc", "libc6-dev"]);
+}
+
+function provideDebianPackages(packages: string[]): void {
+  if (!outputOf("dpkg-query", ["--version"])) {
+    console.log(`This system does not use Debian packages, so it must already have its own ${packages.join(", ")}.`);
+    return;
+  }
+  const missing = packages.filter((name) => !outputOf("dpkg-query", ["--status", name])?.includes(" ok installed\n"));
+  if (missing.length === 0) return;
+
+  const install = ["install", "--yes", "--no-install-recommends", ...missing];
+  if (process.getuid?.() !== 0) {
+    stop(
+      "Some system packages are missing. Install them, then try again:\n\n" +
+        `  sudo apt-get update && sudo apt-get ${install.join(" ")}`,
+    );
+  }
+  run("apt-get", ["update"]);
+  run("apt-get", install, { env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
+}

@@ -1,0 +1,18 @@
+// npm run lint [-- STEP...]
+
+import { join } from "node:path";
+import { succeeds } from "../command.js";
+import { root } from "../paths.js";
+import { provideGolangciLint, requireGo } from "../provision.ts";
+import { runSteps } from "../steps.ts";
+
+const programs = join(root, "node_modules", ".bin");
+
+runSteps({
+  go() {
+    requireGo();
+    return succeeds(provideGolangciLint(), ["run"], { cwd: join(root, "go") });
+  },
+  biome: () => succeeds(join(programs, "biome"), ["ci", "--error-on-warnings"]),
+  types: () => succeeds(join(programs, "tsc"), ["--strict"]),
+});

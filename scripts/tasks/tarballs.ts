@@ -1,0 +1,6 @@
+// npm run tarballs: packs the checkout and prints the tarballs' paths.
+
+import { pack, tarballs } from "../pack.ts";
+
+pack();
+console.log(Object.values(tarballs).join("\n"));

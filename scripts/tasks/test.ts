@@ -1,0 +1,32 @@
+// npm test [-- STEP...]
+
+import { succeeds } from "../command.js";
+import { provideCCompiler, provideDatabaseServers, requireGo } from "../provision.ts";
+import { runSteps } from "../steps.ts";
+
+function nodeTests(files: string, ...flags: string[]): boolean {
+  return succeeds(process.execPath, ["--test", "--test-reporter=spec", "--test-timeout=300000", ...flags, files]);
+}
+
+runSteps({
+  go() {
+    requireGo();
+    provideCCompiler();
+    provideDatabaseServers();
+    const passed = succeeds("go", ["test", "-C", "go", "-race", "./..."]);
+    // `go test` hides the output of a package that passes, skips included.
+    if (!process.env.DBHUB_TEST_SQLSERVER_DSN) {
+      console.log("SKIPPED: the conformance suite on SQL Server. Set DBHUB_TEST_SQLSERVER_DSN to run it.");
+    }
+    return passed;
+  },
+  shim: () => nodeTests("npm/host/test/*.test.ts"),
+  scripts: () => nodeTests("scripts/test/*.test.ts"),
+  // One file at a time, because they share the database servers.
+  e2e: () =>
+    nodeTests(
+      "support-matrix/e2e/*.test.ts",
+      "--test-global-setup=support-matrix/e2e/setup.ts",
+      "--test-concurrency=1",
+    ),
+});

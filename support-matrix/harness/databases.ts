@@ -1,0 +1,47 @@
+// Real database servers with the fixture loaded, started by the same code as for the Go tests.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { buildGo } from "../../scripts/build.ts";
+import { cache, root } from "../../scripts/paths.js";
+import { provideDatabaseServers } from "../../scripts/provision.ts";
+
+export const engines = ["postgres", "mariadb", "mysql", "sqlite"] as const;
+
+export type Engine = (typeof engines)[number];
+
+export interface Database {
+  url: string;
+  /** Random, like the password, so that a leak can be searched for. Both are empty for SQLite. */
+  user: string;
+  password: string;
+  /** The native client's command line. */
+  client: [string, ...string[]];
+}
+
+export async function startDatabases() {
+  provideDatabaseServers();
+  const program = join(cache, "bin", "testdb-serve");
+  buildGo("./internal/testdb/serve", program);
+
+  // It stops the servers when its stdin closes, so they also end if this process is killed.
+  const serve = spawn(program, engines, { cwd: root, stdio: ["pipe", "pipe", "inherit"] });
+  const exited = once(serve, "exit");
+  for await (const line of createInterface(serve.stdout)) {
+    return {
+      databases: JSON.parse(line) as Record<Engine, Database>,
+      async [Symbol.asyncDispose]() {
+        serve.stdin.end();
+        await exited;
+      },
+    };
+  }
+  throw new Error("The database servers did not start.");
+}
+
+/** Runs SQL with the engine's own client, which prints a line per row and no header. */
+export function nativeSql({ client: [program, ...args] }: Database, sql: string): string {
+  return execFileSync(program, args, { input: sql, stdio: "pipe", encoding: "utf8" }).trim();
+}
