@@ -47,3 +47,11 @@ var sqlserverGrammar = sync.OnceValue(func() *grammar {
 		},
 	}
 })
+
+// sqlserverStatements are the common first words that cannot be a procedure's name, which needs no EXEC there.
+var sqlserverStatements = phrasesOf("select, with, declare, set, print, if, while, begin, insert, update, delete, merge, truncate, create, alter, drop, grant, deny, revoke, use")
+
+// CallsProcedure reports whether a batch may run a procedure or SQL from a string, and so may commit unseen.
+func (s *Statement) CallsProcedure() bool {
+	return !s.dialect.definitions.starts(s.code) && (s.code.has("exec", "execute") || !sqlserverStatements.starts(s.code.head()))
+}
