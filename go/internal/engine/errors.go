@@ -1,28 +1,31 @@
 package engine
 
 import (
+	"fmt"
 	"strings"
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
-	"dsh-dbhub-live/internal/statement"
 )
-
-const maxMessageBytes = 2000
 
 // Rejected wraps a server's answer to a statement.
 func Rejected(code fault.Code, message string) error {
-	return fault.New(code, "%s.", strings.TrimSuffix(statement.Shorten(message, maxMessageBytes), "."))
+	return quoting(code, "", strings.TrimSuffix(message, "."), ".")
 }
 
 // Lost reports a session that broke off.
 func Lost(err error) error {
-	return fault.New(fault.SourceUnreachable, "the connection was lost (%v).", err)
+	return quoting(fault.SourceUnreachable, "the connection was lost (", fmt.Sprint(err), ").")
 }
 
 // Unreachable reports a failure to get as far as the login.
 func Unreachable(target source.Target, err error) error {
-	return fault.New(fault.SourceUnreachable, "cannot connect to %s (%v). Check that the server is running, and the host, port and TLS settings.", target, err)
+	return quoting(fault.SourceUnreachable, "cannot connect to "+target.String()+" (", err.Error(),
+		"). Check that the server is running, and the host, port and TLS settings.")
+}
+
+func quoting(code fault.Code, before, quoted, after string) error {
+	return &fault.Error{Code: code, Message: before + quoted + after, Quoted: quoted}
 }
 
 // LoginRefused leaves out the server's words, which name the account.

@@ -17,12 +17,6 @@ import (
 // They filter, ignoring case, by :schema, :table and, for tables, :kind (table or view), each empty
 // for any, and by the LIKE patterns :table_pattern and :column_pattern, in which a
 // backslash escapes. System schemas appear only when named.
-//
-// An engine whose routines can have side effects also has:
-//
-//	routines: schema, body, sql_mode, opaque (1 if it may have effects and has no body to judge)
-//
-// which finds what a call of :schema.:name could reach from a routine in the schema :caller, if any.
 func Lookup(ctx context.Context, conn Conn, query string, params statement.Params, sink Sink) error {
 	sql, err := fs.ReadFile(conn.Catalog(), "catalog/"+query+".sql")
 	if err != nil {
@@ -40,6 +34,26 @@ func Lookup(ctx context.Context, conn Conn, query string, params statement.Param
 	}
 	script[0].Builtins = nil
 	return conn.Read(ctx, script[0], sink)
+}
+
+// RoutineReader is a Conn whose stored routines can get past its read-only mode.
+type RoutineReader interface {
+	// Routines judges each routine that a call could reach, from a statement or from a
+	// routine in the schema caller. One whose body the account may not read counts as harmless.
+	Routines(ctx context.Context, call statement.Routine, caller string) ([]Routine, error)
+}
+
+// Routine is the verdict on a stored routine's body.
+type Routine struct {
+	Schema string
+	statement.Verdict
+}
+
+// FindRoutines returns the rows of a RoutineReader's catalog query.
+func FindRoutines(ctx context.Context, conn Conn, call statement.Routine, caller string) ([][]string, error) {
+	var found Table
+	err := Lookup(ctx, conn, "routines", statement.Params{"schema": call.Schema, "name": call.Name, "caller": caller}, &found)
+	return found.Rows, err
 }
 
 // Table is a Sink that keeps a small result as text. NULL becomes the empty string.

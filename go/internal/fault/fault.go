@@ -37,6 +37,8 @@ const (
 type Error struct {
 	Code    Code
 	Message string
+	// Quoted is the part of Message that a server or a driver wrote, and that may name the login.
+	Quoted string
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }

@@ -19,6 +19,15 @@ type Verdict struct {
 	PlansWrite bool
 }
 
+// AllCalls returns the routines, and the built-ins in case they are overloaded.
+func (v Verdict) AllCalls() []Routine {
+	calls := slices.Clone(v.Routines)
+	for _, builtin := range v.Builtins {
+		calls = append(calls, Routine{Name: builtin})
+	}
+	return calls
+}
+
 func (v Verdict) and(other Verdict) Verdict {
 	return Verdict{
 		Write:      cmp.Or(v.Write, other.Write),

@@ -15,14 +15,14 @@ func (s *Statement) String() string { return s.tokens.display(s.script, false) }
 var secretWords = []string{"passw", "pwd", "identified", "secret", "token", "crypt", "credential", "connection", "dblink", "://", "pragma key", "pragma rekey"}
 
 // Summary shows a script for the audit log, with the strings masked where one could be a secret.
-func (d *Dialect) Summary(sql string, maxBytes int) string {
+func (d *Dialect) Summary(sql string, scrub func(string) string, maxBytes int) string {
 	ts, err := d.lex(sql)
 	if err != nil {
 		return "(SQL with an unclosed quote or comment)"
 	}
 	lower := lowerASCII(sql)
 	masked := slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(lower, word) })
-	return Shorten(ts[:min(len(ts), maxBytes)].display(sql, masked), maxBytes)
+	return Shorten(scrub(ts[:min(len(ts), maxBytes)].display(sql, masked)), maxBytes)
 }
 
 func (ts tokens) display(sql string, masked bool) string {

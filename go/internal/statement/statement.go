@@ -126,5 +126,8 @@ func (s *Statement) ChangesRows() bool {
 	return changes.starts(s.code) || s.code[0].is("load") || s.code[0].is("with") && s.code.changeInWith() != ""
 }
 
+// IsSetting reports whether the statement is a SET.
+func (s *Statement) IsSetting() bool { return s.code[0].is("set") }
+
 // HasReturning reports whether a change also returns rows.
 func (s *Statement) HasReturning() bool { return s.code.has("returning") }

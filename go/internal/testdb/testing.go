@@ -58,6 +58,12 @@ func (db *Database) Native(t testing.TB, sql string) string {
 	return output
 }
 
+// Fails reports whether the engine's own client fails to run the SQL.
+func (db *Database) Fails(sql string) bool {
+	_, err := runClient(db.Client, sql)
+	return err != nil
+}
+
 func mustRun(t testing.TB, err error) {
 	t.Helper()
 	if errors.Is(err, ErrNotInstalled) && os.Getenv("CI") == "" {

@@ -41,7 +41,8 @@ type conn struct {
 	// transactionless servers, Doris and StarRocks, refuse a SELECT inside a transaction.
 	transactionless bool
 	// limits is the SET statement that is in force.
-	limits string
+	limits  string
+	writing bool
 }
 
 // Open implements engine.Open.
@@ -158,6 +159,8 @@ func rejection(err error) error {
 		return nil
 	case !fromServer, answer.Number == 1053, answer.Number == 1927: // shutdown; connection killed
 		return engine.Lost(err)
+	case answer.Number == 1969, answer.Number == 3024:
+		return engine.Rejected(fault.Timeout, answer.Message)
 	case answer.Number == 1792:
 		return engine.Rejected(fault.ReadOnlyViolation, answer.Message)
 	}

@@ -159,8 +159,8 @@ func (c *column) appendFloat(value float64, decimals int) []byte {
 	if c.scale < notFixed {
 		shortest := strconv.AppendFloat(c.buffer[:0], value, 'f', -1, 64)
 		_, fraction, _ := strings.Cut(string(shortest), ".")
-		if padding := int(c.scale) - len(fraction); padding > 0 {
-			if fraction == "" {
+		if padding := int(c.scale) - len(fraction); padding >= 0 {
+			if fraction == "" && padding > 0 {
 				shortest = append(shortest, '.')
 			}
 			return append(shortest, strings.Repeat("0", padding)...)

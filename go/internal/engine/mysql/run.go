@@ -42,6 +42,7 @@ func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Si
 
 // beginRead opens the tightest transaction that the server has, and reports whether it guards the read.
 func (c *conn) beginRead(ctx context.Context, st *statement.Statement, maxRows int) (guarded bool, err error) {
+	c.writing = false
 	if err := c.limit(ctx, maxRows); err != nil || c.transactionless {
 		return false, err
 	}
@@ -64,11 +65,11 @@ func (c *conn) limit(ctx context.Context, maxRows int) error {
 		settings[1] = "sql_select_limit = " + strconv.Itoa(maxRows+1)
 	}
 	if limit := engine.ServerLimit(ctx); limit > 0 {
-		timeout := fmt.Sprintf("max_execution_time = %d", limit.Milliseconds())
+		timeout := atMost("max_execution_time", limit.Milliseconds())
 		if c.mariaDB {
-			timeout = fmt.Sprintf("max_statement_time = %.0f", limit.Seconds())
+			timeout = atMost("max_statement_time", int64(limit.Seconds()))
 		}
-		settings = append(settings, timeout, fmt.Sprintf("lock_wait_timeout = %.0f", limit.Seconds()))
+		settings = append(settings, timeout, atMost("lock_wait_timeout", int64(limit.Seconds())))
 	}
 	all := "SET " + strings.Join(settings, ", ")
 	if all == c.limits {
@@ -85,13 +86,47 @@ func (c *conn) limit(ctx context.Context, maxRows int) error {
 	return err
 }
 
+// atMost sets a limit without loosening one that the administrator has set.
+func atMost(variable string, limit int64) string {
+	return fmt.Sprintf("%[1]s = IF(@@GLOBAL.%[1]s > 0 AND @@GLOBAL.%[1]s < %[2]d, @@GLOBAL.%[1]s, CAST(%[2]d AS UNSIGNED))", variable, limit)
+}
+
+// Routines implements engine.RoutineReader.
+func (c *conn) Routines(ctx context.Context, call statement.Routine, caller string) ([]engine.Routine, error) {
+	rows, err := engine.FindRoutines(ctx, c, call, caller)
+	if err != nil {
+		return nil, err
+	}
+	defer c.arm(ctx).Release()
+	routines := make([]engine.Routine, len(rows))
+	for i, row := range rows {
+		// The catalog's own copy of the body has lost the escapes in its strings.
+		var shown engine.Table
+		if err := c.query(fmt.Sprintf("SHOW CREATE %s %s.%s", row[0], quote(row[1]), quote(row[2])), nil, &shown, nil); err != nil {
+			return nil, err
+		}
+		routines[i].Schema = row[1]
+		for _, definition := range shown.Rows {
+			sqlMode, text := definition[1], definition[2]
+			routines[i].Verdict = statement.MySQL(c.mariaDB, sqlMode).JudgeBody(text)
+		}
+	}
+	return routines, nil
+}
+
+func quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
+
 func (c *conn) warnings(sink engine.Sink) {
 	var warnings engine.Table
 	_ = c.query("SHOW WARNINGS", nil, &warnings, nil)
 	for _, row := range warnings.Rows {
-		if len(row) == 3 {
+		if len(row) == 3 && row[0] != "Error" {
 			sink.Notice(fmt.Sprintf("%s %s: %s", row[0], row[1], row[2]))
 		}
+	}
+	if c.mariaDB && len(warnings.Rows) > 0 {
+		// It would repeat them until a statement uses a table.
+		_ = c.exec("DO (SELECT 1 FROM (SELECT 1) t)")
 	}
 }
 
@@ -117,8 +152,12 @@ func (c *conn) Begin(ctx context.Context) error {
 
 func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Sink) (engine.State, error) {
 	defer c.arm(ctx).Release()
-	if err := c.limit(ctx, 0); err != nil {
-		return engine.Pending, err
+	// Only once, so that the script's own settings stand.
+	if !c.writing {
+		if err := c.limit(ctx, 0); err != nil {
+			return engine.Pending, err
+		}
+		c.writing = true
 	}
 	// The driver hides the transaction's status, but a savepoint lasts exactly as long as it does.
 	control := st.Control()
@@ -141,6 +180,7 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 	case control == statement.CommitsImplicitly && (err == nil || fault.Is(probe, fault.ExecutionError)):
 		return engine.Committed, err
 	}
+	_ = c.exec("SET autocommit = 0") // keep what follows in a transaction
 	return engine.Unknown, err
 }
 

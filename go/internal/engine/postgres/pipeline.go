@@ -39,7 +39,7 @@ type step struct {
 	maxRows int
 	// interruptible lets the statement be cancelled once the sink is full.
 	interruptible bool
-	// failure, if set, is returned in place of the server's error in the data.
+	// failure, if set, is returned in place of the server's error.
 	failure error
 }
 
@@ -166,14 +166,15 @@ func affected(message pgproto3.BackendMessage) int64 {
 }
 
 func rejection(m *pgproto3.ErrorResponse, s step) error {
+	if s.failure != nil {
+		return s.failure
+	}
 	code := fault.ExecutionError
-	switch m.Code {
-	case "22P02":
-		if s.failure != nil {
-			return s.failure
-		}
-	case "25006":
+	switch {
+	case m.Code == "25006":
 		code = fault.ReadOnlyViolation
+	case m.Code == "57014" && m.Routine == "ProcessInterrupts":
+		code = fault.Timeout
 	}
 	text := fmt.Sprintf("%s (SQLSTATE %s)", m.Message, m.Code)
 	for _, more := range []string{m.Detail, m.Hint} {

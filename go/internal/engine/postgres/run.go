@@ -38,11 +38,27 @@ func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Si
 	return err
 }
 
+// timeLimit sets ours unless the administrator or the script has set a tighter one.
 func timeLimit(ctx context.Context) []step {
-	if limit := engine.ServerLimit(ctx); limit > 0 {
-		return []step{{sql: fmt.Sprintf("SET LOCAL statement_timeout = %d", limit.Milliseconds())}}
+	limit := engine.ServerLimit(ctx)
+	if limit == 0 {
+		return nil
 	}
-	return nil
+	return []step{{sql: fmt.Sprintf(`SELECT pg_catalog.set_config('statement_timeout', '%[1]dms', true)
+WHERE pg_catalog.current_setting('statement_timeout')::interval NOT BETWEEN '1ms' AND '%[1]dms'`, limit.Milliseconds())}}
+}
+
+// Routines implements engine.RoutineReader.
+func (c *conn) Routines(ctx context.Context, call statement.Routine, caller string) ([]engine.Routine, error) {
+	rows, err := engine.FindRoutines(ctx, c, call, caller)
+	routines := make([]engine.Routine, len(rows))
+	for i, row := range rows {
+		routines[i] = engine.Routine{Schema: row[0], Verdict: c.Dialect().JudgeBody(row[1])}
+		if isOpaque := row[2] == "1"; isOpaque && !c.Dialect().IsBuiltin(call.Name) {
+			routines[i].Write = "it is volatile and has no SQL body to judge"
+		}
+	}
+	return routines, err
 }
 
 func (c *conn) Estimate(ctx context.Context, st *statement.Statement) (int64, bool) {
@@ -78,7 +94,8 @@ func (c *conn) Begin(ctx context.Context) error {
 func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Sink) (engine.State, error) {
 	var steps []step
 	inTransaction := c.pg.TxStatus() != idle
-	if inTransaction {
+	// Setting the limit takes a snapshot, and SET TRANSACTION must come before one.
+	if inTransaction && !st.IsSetting() {
 		steps = timeLimit(ctx)
 	}
 	err := c.pipeline(ctx, append(steps, step{sql: st.SQL, args: st.Args, sink: sink}))

@@ -6,7 +6,6 @@ SELECT n.nspname,
     WHEN p.prosrc = '' THEN pg_catalog.pg_get_functiondef(p.oid)
     ELSE p.prosrc
   END || E'\n;' || COALESCE(pg_catalog.pg_get_expr(p.proargdefaults, 0), ''),
-  '',
   -- Code that we cannot read is taken at its word if it promises to have no effects.
   (l.lanname NOT IN ('sql', 'plpgsql') AND p.provolatile = 'v')::int
 FROM pg_catalog.pg_proc p

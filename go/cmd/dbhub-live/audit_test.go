@@ -1,0 +1,72 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"dsh-dbhub-live/internal/audit"
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/testdb"
+)
+
+func (u *user) audit(filters ...string) (entries []audit.Entry) {
+	u.t.Helper()
+	must(u.t, json.Unmarshal([]byte(u.run("", append([]string{"audit", "--json"}, filters...)...).ok().text), &entries))
+	return entries
+}
+
+func TestEveryCallIsOneAuditLine(t *testing.T) {
+	db := testdb.New(t, postgres)
+	u := connected(t, db, source.Ask)
+	c := u.mcp(always("accept"))
+	c.sql("SELECT name -- comment\nFROM items WHERE name <> ?", "params", []string{"a parameter"}).ok("washer")
+	c.sql("UPDATE items SET note = 'seen' WHERE id < 3").ok()
+	c.sql("CREATE ROLE audited PASSWORD 'a literal'; SELECT nope").fails("EXECUTION_ERROR")
+	c.answer = always("decline")
+	c.sql("DELETE FROM items").fails("APPROVAL_DENIED")
+	c.asDSH(object{"mode": "read-only"}).sql("DELETE FROM items").fails("READONLY_VIOLATION")
+	c.sql("SELECT 1", "maxRows", "x").fails("INVALID_INPUT")
+	u.run("", "sql", "nope", "SELECT 1").fails("UNKNOWN_SOURCE")
+
+	var got []string
+	for _, e := range u.audit() {
+		got = append(got, fmt.Sprint(strings.HasPrefix(e.Source, "shop_"), " ", e.Origin, "|", e.Statement, "|", e.Kind, "|", e.Decision, "|", e.Rows, "|", e.Outcome, "|", e.Transaction))
+	}
+	equal(t, strings.Join(got, "\n"), `false cli|SELECT 1||none|0|UNKNOWN_SOURCE|
+false dsh|dbhub_execute_sql||none|0|INVALID_INPUT|
+true dsh|DELETE FROM items|write|refused|0|READONLY_VIOLATION|
+true mcp|DELETE FROM items|write|denied|0|APPROVAL_DENIED|
+true mcp|CREATE ROLE audited PASSWORD '***'; SELECT nope|write|approved|0|EXECUTION_ERROR|rolled back
+true mcp|UPDATE items SET note = 'seen' WHERE id < 3|write|approved|2|ok|committed
+true mcp|SELECT name FROM items WHERE name <> ?|read|allowed|3|ok|`)
+
+	file, err := os.ReadFile(u.dataFile("audit.jsonl"))
+	must(t, err)
+	equal(t, strings.Count(string(file), "\n"), len(got))
+	reply{t: t, text: string(file)}.lacks("a parameter", "a literal", "washer")
+	for filters, want := range map[string]int{"--source db": 5, "--kind write --outcome ok": 1, "--outcome error": 5, "--limit 2": 2, "--since 1h": 7, "--since 1ns": 0} {
+		equal(t, len(u.audit(strings.Fields(filters)...)), want)
+	}
+	u.run("", "audit").ok("ok, committed", "READONLY_VIOLATION")
+}
+
+func TestAWriteThatCannotBeLoggedDoesNotRun(t *testing.T) {
+	db := testdb.New(t, sqlite)
+	u := connected(t, db, source.Write)
+	must(t, os.Mkdir(u.dataFile("audit.jsonl"), 0o700))
+	u.run("", "sql", "db", "DELETE FROM items").fails("AUDIT_FAILED")
+	u.run("", "sql", "db", itemsProbe).ok("[3,60]")
+}
+
+func TestAWriteIsOnRecordEvenIfTheProcessIsKilled(t *testing.T) {
+	db := testdb.New(t, sqlite)
+	u := connected(t, db, source.Write)
+	c := u.mcp(nil)
+	c.begin("dbhub_execute_sql", object{"source": "db", "sql": "DELETE FROM items; " + slow.of(db)})
+	eventually(t, "the write is logged", func() bool { return len(u.audit()) == 1 })
+	must(t, c.process.Process.Kill())
+	equal(t, u.audit()[0].Outcome, "OUTCOME_UNKNOWN")
+}

@@ -1,0 +1,332 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/testdb"
+)
+
+// These tests run the program as its users do. The test binary stands in for
+// it, so that the race detector watches the child too.
+const asProgram = "DBHUB_TEST_AS_PROGRAM"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asProgram) != "" {
+		main()
+	}
+	defer testdb.StopShared()
+	m.Run()
+}
+
+type object = map[string]any
+
+// user has a DSH home and a workspace of their own.
+type user struct {
+	t               *testing.T
+	home, workspace string
+	env             []string
+}
+
+func newUser(t *testing.T) *user {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	u := &user{t: t, home: filepath.Join(dir, "home"), workspace: filepath.Join(dir, "shop")}
+	must(t, os.Mkdir(u.workspace, 0o700))
+	return u
+}
+
+// connected returns a user whose environment "db" is the database.
+func connected(t *testing.T, db *testdb.Database, access source.Access) *user {
+	t.Helper()
+	u := newUser(t)
+	u.add("db", db.URL(), "--access", string(access))
+	return u
+}
+
+func (u *user) dataFile(name string) string {
+	return filepath.Join(u.home, "storages", "dsh-dbhub-live", name)
+}
+
+func (u *user) command(args ...string) *exec.Cmd {
+	self, err := os.Executable()
+	must(u.t, err)
+	command := exec.Command(self, args...)
+	command.Dir = u.workspace
+	command.Env = append(os.Environ(), asProgram+"=1", "DSH_HOME="+u.home, "TZ=Asia/Shanghai", "GORACE=atexit_sleep_ms=0 halt_on_error=1")
+	command.Env = append(command.Env, u.env...)
+	return command
+}
+
+// reply is the text of a tool's result or of a command's output.
+type reply struct {
+	t      *testing.T
+	text   string
+	failed bool
+}
+
+func (u *user) run(stdin string, args ...string) reply {
+	command := u.command(args...)
+	command.Stdin = strings.NewReader(stdin)
+	output, err := command.CombinedOutput()
+	return reply{u.t, strings.TrimSuffix(string(output), "\n"), err != nil}
+}
+
+func (u *user) add(env, url string, flags ...string) (handle string) {
+	u.t.Helper()
+	return u.run(url+"\n", append([]string{"add", env}, flags...)...).ok().text
+}
+
+// ok asserts success, and that the text holds each part.
+func (r reply) ok(parts ...string) reply {
+	r.t.Helper()
+	if r.failed {
+		r.t.Fatalf("failed: %.2000s", r.text)
+	}
+	return r.has(parts...)
+}
+
+// fails asserts an error with the code, and that the text holds each part.
+func (r reply) fails(code string, parts ...string) reply {
+	r.t.Helper()
+	if !r.failed || !strings.HasPrefix(r.text, code+": ") {
+		r.t.Fatalf("want %s, got: %.2000s", code, r.text)
+	}
+	return r.has(parts...)
+}
+
+func (r reply) has(parts ...string) reply {
+	r.t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(r.text, part) {
+			r.t.Errorf("%q is missing from: %.2000s", part, r.text)
+		}
+	}
+	return r
+}
+
+func (r reply) lacks(parts ...string) reply {
+	r.t.Helper()
+	for _, part := range parts {
+		if part != "" && strings.Contains(r.text, part) {
+			r.t.Errorf("%q is in: %.2000s", part, r.text)
+		}
+	}
+	return r
+}
+
+// is asserts the lines that follow the one naming the source.
+func (r reply) is(lines ...string) {
+	r.t.Helper()
+	_, body, _ := strings.Cut(r.ok().text, "\n")
+	equal(r.t, body, strings.Join(lines, "\n"))
+}
+
+// client is an MCP client with a process of its own.
+type client struct {
+	t       *testing.T
+	process *exec.Cmd
+	stdin   io.WriteCloser
+	stdout  *bufio.Reader
+	lastID  int
+
+	// meta goes with every call.
+	meta object
+	// answer gives the action for a question, or "" for an error.
+	answer    func(question string) string
+	questions []string
+}
+
+func (u *user) start() *client {
+	u.t.Helper()
+	c := &client{t: u.t, process: u.command("mcp")}
+	c.process.Stderr = os.Stderr
+	stdout, err := c.process.StdoutPipe()
+	must(u.t, err)
+	c.stdout = bufio.NewReader(stdout)
+	c.stdin, err = c.process.StdinPipe()
+	must(u.t, err)
+	must(u.t, c.process.Start())
+	u.t.Cleanup(func() {
+		_ = c.stdin.Close()
+		_ = c.process.Wait()
+	})
+	return c
+}
+
+// mcp starts a client. With a nil answer it does not offer elicitation.
+func (u *user) mcp(answer func(question string) string) *client {
+	u.t.Helper()
+	c := u.start()
+	capabilities := object{}
+	if c.answer = answer; answer != nil {
+		capabilities["elicitation"] = object{}
+	}
+	c.await(c.request("initialize", object{"protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": object{"name": "test", "version": "1"}}))
+	c.send(object{"method": "notifications/initialized"})
+	return c
+}
+
+func always(action string) func(string) string { return func(string) string { return action } }
+
+// asDSH makes the client's calls look like the shim's.
+func (c *client) asDSH(host object) *client {
+	c.meta = object{"dsh-dbhub-live/host": host}
+	return c
+}
+
+func (c *client) send(message object) {
+	message["jsonrpc"] = "2.0"
+	must(c.t, json.NewEncoder(c.stdin).Encode(message))
+}
+
+func (c *client) request(method string, params object) (id int) {
+	c.lastID++
+	c.send(object{"id": c.lastID, "method": method, "params": params})
+	return c.lastID
+}
+
+// await answers the server's questions until the response to a request comes.
+func (c *client) await(id int) json.RawMessage {
+	c.t.Helper()
+	for {
+		line, err := c.stdout.ReadBytes('\n')
+		must(c.t, err)
+		var message struct {
+			ID            int
+			Method        string
+			Params        struct{ Message string }
+			Result, Error json.RawMessage
+		}
+		must(c.t, json.Unmarshal(line, &message))
+		switch {
+		case message.Method == "elicitation/create":
+			c.questions = append(c.questions, message.Params.Message)
+			if action := c.answer(message.Params.Message); action != "" {
+				c.send(object{"id": message.ID, "result": object{"action": action, "content": object{}}})
+			} else {
+				c.send(object{"id": message.ID, "error": object{"code": -32603, "message": "unavailable"}})
+			}
+		case message.ID == id && message.Error != nil:
+			c.t.Fatalf("protocol error: %s", message.Error)
+		case message.ID == id:
+			return message.Result
+		}
+	}
+}
+
+func (c *client) begin(tool string, arguments any) (id int) {
+	return c.request("tools/call", object{"name": tool, "arguments": arguments, "_meta": c.meta})
+}
+
+func (c *client) finish(id int) reply {
+	c.t.Helper()
+	return c.reply(c.await(id))
+}
+
+func (c *client) reply(raw json.RawMessage) reply {
+	c.t.Helper()
+	var result struct {
+		Content []struct{ Text string }
+		IsError bool
+	}
+	if must(c.t, json.Unmarshal(raw, &result)); len(result.Content) != 1 {
+		c.t.Fatalf("not a tool's result: %s", raw)
+	}
+	return reply{c.t, result.Content[0].Text, result.IsError}
+}
+
+func (c *client) call(tool string, arguments any) reply {
+	c.t.Helper()
+	return c.finish(c.begin(tool, arguments))
+}
+
+// sql runs SQL on the environment "db", with further arguments as pairs of name and value.
+func (c *client) sql(sql string, more ...any) reply {
+	c.t.Helper()
+	arguments := object{"source": "db", "sql": sql}
+	for i := 0; i < len(more); i += 2 {
+		arguments[more[i].(string)] = more[i+1]
+	}
+	return c.call("dbhub_execute_sql", arguments)
+}
+
+// in returns the client for use in a subtest.
+func (c *client) in(t *testing.T) *client {
+	parent := c.t
+	c.t = t
+	t.Cleanup(func() { c.t = parent })
+	return c
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal[T comparable](t *testing.T, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got:\n%.2000s\nwant:\n%.2000s", fmt.Sprint(got), fmt.Sprint(want))
+	}
+}
+
+// eventually waits for the world to catch up. The bound only keeps a failure from hanging.
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(20 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("never happened: %s", what)
+		}
+	}
+}
+
+// per picks an engine's SQL. MariaDB falls back on MySQL's, and every engine on the empty key.
+type per map[source.Engine]string
+
+func (p per) of(db *testdb.Database) string {
+	for _, engine := range []source.Engine{db.Target.Engine, family(db), ""} {
+		if sql, ok := p[engine]; ok {
+			return sql
+		}
+	}
+	return ""
+}
+
+func family(db *testdb.Database) source.Engine {
+	if db.Target.Engine == source.MariaDB {
+		return source.MySQL
+	}
+	return db.Target.Engine
+}
+
+const (
+	postgres = source.Postgres
+	mysql    = source.MySQL
+	mariadb  = source.MariaDB
+	sqlite   = source.SQLite
+)
+
+var (
+	onlyPostgres = []source.Engine{postgres}
+	onlySQLite   = []source.Engine{sqlite}
+	mysqlFamily  = []source.Engine{mariadb, mysql}
+)
+
+// itemsProbe gives itemsAtFirst until the table items is changed.
+const (
+	itemsProbe   = "SELECT count(*), sum(qty) FROM items"
+	itemsAtFirst = "3\t60"
+)

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"bytes"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/testdb"
+)
+
+// through connects by way of a proxy, without TLS so that the proxy can read along.
+func through(t *testing.T, proxied *testdb.Database, access source.Access) *client {
+	t.Helper()
+	u := newUser(t)
+	u.add("db", proxied.URL()+"?sslmode=disable", "--access", string(access))
+	return u.mcp(nil)
+}
+
+func TestPgBouncerInTransactionMode(t *testing.T) {
+	db := testdb.New(t, postgres)
+	pooled := db.PgBouncer(t)
+	const state = "SELECT pg_backend_pid(), current_user, md5(string_agg(name || setting, '' ORDER BY name)), (SELECT count(*) FROM pg_prepared_statements) FROM pg_settings"
+	before := pooled.Native(t, state)
+
+	u := connected(t, pooled, source.Write)
+	c := u.mcp(nil)
+	for range 2 {
+		c.sql("SELECT twice(id), upper(name) FROM items WHERE id = ?; "+endless.of(db)+" LIMIT 100000000000; SELECT 1", "params", []int{2}).ok(`[4,"NUT"]`, "truncated")
+	}
+	c.sql("SELECT nope").fails("EXECUTION_ERROR")
+	c.sql("SET work_mem = '9MB'; SET TIME ZONE 'PRC'; SET SESSION CHARACTERISTICS AS TRANSACTION READ ONLY; UPDATE items SET qty = 1; SET ROLE postgres").ok("committed")
+	c.sql("BEGIN; SET search_path TO pg_catalog; COMMIT").ok("committed")
+	u.run("", "set", "db", "--read-timeout", "1s").ok()
+	c.sql(slow.of(db)).fails("TIMEOUT")
+	equal(t, isBusy(t, db), false)
+
+	equal(t, pooled.Native(t, state), before)
+	pooled.Native(t, "DELETE FROM items")
+	u.run(strings.Replace(pooled.URL(), db.Login.Password, "wrong", 1), "add", "other").fails("AUTH_FAILED")
+}
+
+func TestAConnectionLostInACommitIsAnUnknownOutcome(t *testing.T) {
+	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
+		var sent atomic.Int32
+		cutAt := func(marker string) *client {
+			return through(t, db.Proxy(t, func(chunk []byte) ([]byte, bool) {
+				if bytes.Contains(chunk, []byte("qty + 1")) {
+					sent.Add(1)
+				}
+				return chunk, bytes.Contains(chunk, []byte(marker))
+			}), source.Write)
+		}
+		const update = "UPDATE items SET qty = qty + 1"
+		cutAt(update).sql(update).fails("SOURCE_UNREACHABLE", "never committed")
+		equal(t, db.Native(t, itemsProbe), itemsAtFirst)
+		cutAt("COMMIT").sql(update).fails("OUTCOME_UNKNOWN", "outcome unknown").lacks("rolled back")
+		equal(t, sent.Load(), 2) // neither was retried
+	})
+}
+
+// TiDB, OceanBase, Doris and StarRocks cannot be run here. A proxy makes MariaDB refuse what they refuse.
+func TestServersThatRejectReadOnlyOrTheTimeoutStillAnswerReads(t *testing.T) {
+	db := testdb.New(t, mariadb)
+	for name, replacements := range map[string][]string{
+		"no READ ONLY":    {"READ ONLY", "NOT KNOWN"},
+		"no timeout":      {"max_statement_time", "no_such_variable_1", "@@hostname", "@@no_such_"},
+		"no transactions": {"@@version_comment", "'Doris version 2'", "START TRANSACTION", "NO TRANSACTIONS !"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var rejected atomic.Bool
+			c := through(t, db.Proxy(t, func(chunk []byte) ([]byte, bool) {
+				changed := strings.NewReplacer(replacements...).Replace(string(chunk))
+				rejected.CompareAndSwap(false, changed != string(chunk))
+				return []byte(changed), false
+			}), source.ReadOnly)
+			result := c.sql("SELECT 客户 FROM 订单").ok("张三")
+			equal(t, strings.Contains(result.text, "no read-only transactions"), name != "no timeout")
+			c.sql("DELETE FROM items").fails("READONLY_VIOLATION")
+			equal(t, rejected.Load(), true)
+		})
+	}
+}
+
+func TestBuiltInsCostNoRoundTrip(t *testing.T) {
+	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
+		var trips atomic.Int32
+		c := through(t, db.Proxy(t, func(chunk []byte) ([]byte, bool) {
+			// The goodbye is no round trip, and may arrive after the answer.
+			if len(chunk) > 5 {
+				trips.Add(1)
+			}
+			return chunk, false
+		}), source.ReadOnly)
+		count := func(sql string) int32 {
+			trips.Store(0)
+			c.sql(sql).ok()
+			return trips.Load()
+		}
+		plain := count("SELECT id FROM items")
+		equal(t, count(`WITH t(n) AS (SELECT lower(name) FROM items WHERE id IN (1, 2) AND NOT (qty < abs(-1)))
+			SELECT count(*) OVER (ORDER BY n), coalesce(n, concat('a', now())), CAST(1 AS decimal(5, 2)) FROM t`), plain)
+		equal(t, count("SELECT twice(id) FROM items") > plain, true)
+	})
+}

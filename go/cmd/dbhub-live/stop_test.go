@@ -1,0 +1,104 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"syscall"
+	"testing"
+
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/testdb"
+)
+
+// slow runs for far longer than any test waits. On MySQL it is not SLEEP, which notices a closed socket by itself.
+var slow = per{
+	postgres: "SELECT pg_sleep(600) AS slow",
+	mysql:    "SELECT BENCHMARK(1000000000000, MD5('x')) AS slow",
+	sqlite:   "SELECT 1 AS slow FROM flags UNION ALL SELECT count(*) FROM (" + endless[sqlite] + ")", // slow after its first row
+}
+
+// running counts the statements on the server whose text holds the marker.
+func running(t *testing.T, db *testdb.Database, marker string) int {
+	t.Helper()
+	query := per{
+		postgres: "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' AND pid <> pg_backend_pid() AND query LIKE '%%%s%%'",
+		mysql:    "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID() AND info LIKE '%%%s%%'",
+		sqlite:   "SELECT 0 -- %s",
+	}.of(db)
+	count, err := strconv.Atoi(db.Native(t, fmt.Sprintf(query, marker)))
+	must(t, err)
+	return count
+}
+
+// isBusy reports whether a slow statement runs. SQLite shows that by the lock on its file.
+func isBusy(t *testing.T, db *testdb.Database) bool {
+	t.Helper()
+	if db.Target.Engine == sqlite {
+		return db.Fails(".timeout 0\nBEGIN EXCLUSIVE; ROLLBACK;")
+	}
+	return running(t, db, "AS slow") > 0
+}
+
+func TestGivingUpStopsTheQueryOnTheServer(t *testing.T) {
+	ways := map[string]func(c *client, id int){
+		"cancel": func(c *client, id int) {
+			c.send(object{"method": "notifications/cancelled", "params": object{"requestId": id}})
+		},
+		"closed stdin": func(c *client, _ int) { must(c.t, c.stdin.Close()) },
+		"SIGTERM":      func(c *client, _ int) { must(c.t, c.process.Process.Signal(syscall.SIGTERM)) },
+	}
+	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
+		for way, giveUp := range ways {
+			for kind, sql := range map[string]string{"read": slow.of(db), "write": "DELETE FROM items; " + slow.of(db)} {
+				t.Run(way+"/"+kind, func(t *testing.T) {
+					u := connected(t, db, source.Write)
+					c := u.mcp(nil)
+					id := c.begin("dbhub_execute_sql", object{"source": "db", "sql": sql})
+					eventually(t, "the query starts", func() bool { return isBusy(t, db) })
+					giveUp(c, id)
+					eventually(t, "the query stops", func() bool { return !isBusy(t, db) })
+					eventually(t, "the call is logged", func() bool { return len(u.audit("--outcome", "CANCELLED")) == 1 })
+					equal(t, db.Native(t, itemsProbe), itemsAtFirst)
+				})
+			}
+		}
+	})
+}
+
+func TestTimeoutsAreSetPerConnection(t *testing.T) {
+	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
+		u := connected(t, db, source.Write)
+		u.run("", "set", "db", "--read-timeout", "11m").fails("INVALID_INPUT", "1s to 10m")
+		u.run("", "set", "db", "--read-timeout", "1s", "--write-timeout", "2s").ok("read-timeout=1s")
+		c := u.mcp(nil)
+		c.sql(slow.of(db)).fails("TIMEOUT", "1s")
+		equal(t, isBusy(t, db), false)
+		c.sql("DELETE FROM items; "+slow.of(db)).fails("TIMEOUT", "2s", "Outcome: rolled back.")
+		equal(t, isBusy(t, db), false)
+		equal(t, db.Native(t, itemsProbe), itemsAtFirst)
+	})
+}
+
+func TestTheServerEndsTheQueryAfterSIGKILL(t *testing.T) {
+	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
+		u := connected(t, db, source.ReadOnly)
+		u.run("", "set", "db", "--read-timeout", "2s").ok()
+		c := u.mcp(nil)
+		c.begin("dbhub_execute_sql", object{"source": "db", "sql": slow.of(db)})
+		eventually(t, "the query starts", func() bool { return isBusy(t, db) })
+		must(t, c.process.Process.Kill())
+		eventually(t, "the query stops", func() bool { return !isBusy(t, db) })
+	})
+}
+
+func TestATighterLimitOfTheAdministratorStands(t *testing.T) {
+	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
+		c := connected(t, db, source.ReadOnly).mcp(nil)
+		show := per{postgres: "SHOW statement_timeout", mysql: "SELECT @@max_execution_time", mariadb: "SELECT @@max_statement_time"}.of(db)
+		c.sql(show).ok(per{postgres: "61s", mysql: "61000", mariadb: "61"}.of(db))
+		set := per{postgres: "ALTER DATABASE " + db.Target.Database + " SET statement_timeout = %d000", mysql: "SET GLOBAL max_execution_time = %d000", mariadb: "SET GLOBAL max_statement_time = %d"}.of(db)
+		db.Native(t, fmt.Sprintf(set, 37))
+		defer db.Native(t, fmt.Sprintf(set, 0))
+		c.sql(show).ok("\n[" + per{postgres: `"37s`, mysql: "37000", mariadb: `"37.0`}.of(db))
+	})
+}

@@ -1,0 +1,125 @@
+// Package cli is the user's door: the commands of dbhub-live.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"text/tabwriter"
+
+	"github.com/alecthomas/kong"
+
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/hub"
+	"dsh-dbhub-live/internal/mcpserver"
+	"dsh-dbhub-live/internal/statement"
+	"dsh-dbhub-live/internal/store"
+)
+
+type commands struct {
+	Workspace string           `help:"The project folder. By default, the current one." placeholder:"DIR" type:"existingdir"`
+	Version   kong.VersionFlag `help:"Print the version."`
+
+	Add    addCommand    `cmd:"" help:"Test and save a connection, read from stdin, and print its handle."`
+	List   listCommand   `cmd:"" help:"List the connections of every workspace."`
+	Set    setCommand    `cmd:"" help:"Change a connection's access or timeouts."`
+	Remove removeCommand `cmd:"" help:"Delete a connection."`
+	Test   testCommand   `cmd:"" help:"Check that a connection works."`
+	SQL    sqlCommand    `cmd:"" name:"sql" help:"Run SQL, under the same rules as the model."`
+	Audit  auditCommand  `cmd:"" help:"Show the audit log, newest first."`
+	MCP    mcpCommand    `cmd:"" name:"mcp" help:"Serve the four tools to an MCP client on stdio."`
+}
+
+// env is what every command works with.
+type env struct {
+	ctx     context.Context
+	hub     *hub.Hub
+	caller  hub.Caller
+	version string
+}
+
+// Run runs the command line and returns the exit status.
+func Run(ctx context.Context, version string, args []string) int {
+	if err := run(ctx, version, args); err != nil {
+		fmt.Fprintln(os.Stderr, fault.From(err))
+		return 1
+	}
+	return 0
+}
+
+func run(ctx context.Context, version string, args []string) error {
+	var line commands
+	parser, err := kong.New(&line, kong.Name("dbhub-live"), kong.Vars{"version": version},
+		kong.Description("Lets a model query your databases without being given a password."))
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return usageError(err)
+	}
+	dir, err := store.DefaultDir()
+	if err != nil {
+		return err
+	}
+	workspace, err := hub.CanonicalWorkspace(line.Workspace)
+	if err != nil {
+		return fault.New(fault.InvalidInput, "the current folder is gone (%v). Pass --workspace.", err)
+	}
+	return command.Run(env{ctx: ctx, hub: hub.New(dir), version: version, caller: hub.Caller{Workspace: workspace, Origin: "cli", Ask: askOnTerminal}})
+}
+
+func usageError(err error) error {
+	// The parser's message would repeat the argument, password and all.
+	if strings.Contains(err.Error(), "://") {
+		return errURLInArguments
+	}
+	return fault.New(fault.InvalidInput, "%v. See dbhub-live --help.", err)
+}
+
+var errURLInArguments = fault.New(fault.InvalidInput, "a connection string is read from stdin, since other processes can see arguments. Run dbhub-live add ENV and paste it there.")
+
+type mcpCommand struct{}
+
+func (mcpCommand) Run(e env) error {
+	// A client that has gone must not kill us in mid-write: other queries still need stopping.
+	signal.Ignore(syscall.SIGPIPE)
+	return mcpserver.Serve(e.ctx, e.hub, e.caller.Workspace, e.version, os.Stdin, os.Stdout)
+}
+
+// output is the flag of the commands that programs call too.
+type output struct {
+	JSON bool `help:"Print JSON." name:"json"`
+}
+
+// print writes the value as JSON if that was asked for, and otherwise the text.
+func (o output) print(value any, text string) error {
+	if o.JSON {
+		encoder := json.NewEncoder(os.Stdout)
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
+	}
+	_, err := fmt.Println(text)
+	return err
+}
+
+// table aligns rows of cells.
+func table(rows [][]string) string {
+	var text strings.Builder
+	writer := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = statement.Visible(cell)
+		}
+		fmt.Fprintln(writer, strings.Join(row, "\t"))
+	}
+	_ = writer.Flush()
+	return strings.TrimSuffix(text.String(), "\n")
+}

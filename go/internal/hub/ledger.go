@@ -1,0 +1,91 @@
+package hub
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// fate is what became of a statement's changes, in the words of the reply.
+type fate string
+
+const (
+	notRun      fate = "not run"
+	pending     fate = "pending"
+	committed   fate = "committed"
+	rolledBack  fate = "rolled back"
+	abandoned   fate = "never committed, so rolled back by the server as far as its tables allow"
+	partlyKept  fate = "rolled back, except in tables without transactions, which kept the changes"
+	failedAlone fate = "failed outside any transaction"
+	selfManaged fate = "ran under transaction control of its own, which decided what was kept"
+	unknown     fate = "outcome unknown; check the data before running anything again"
+)
+
+// ledger tracks the fate of each statement of a script.
+type ledger struct {
+	fates []fate
+	// unsettled is the first statement that may be pending.
+	unsettled, next int
+}
+
+func newLedger(statements int) *ledger {
+	return &ledger{fates: slices.Repeat([]fate{notRun}, statements)}
+}
+
+func (l *ledger) ran(i int) { l.fates[i], l.next = pending, i+1 }
+
+func (l *ledger) settle(f fate) {
+	for ; l.unsettled < l.next; l.unsettled++ {
+		if l.fates[l.unsettled] == pending {
+			l.fates[l.unsettled] = f
+		}
+	}
+}
+
+func (l *ledger) has(f fate) bool { return slices.Contains(l.fates, f) }
+
+// overall is the audit log's word for the whole script.
+func (l *ledger) overall() string {
+	switch {
+	case l.has(unknown), l.has(selfManaged):
+		return "unknown"
+	case !l.has(committed) && !l.has(partlyKept):
+		return string(rolledBack)
+	case slices.ContainsFunc(l.fates, func(f fate) bool { return f != committed }):
+		return "partly committed"
+	}
+	return string(committed)
+}
+
+// String gives one fate for the whole script, or else the statements of each.
+func (l *ledger) String() string {
+	var order []fate
+	ranges := map[fate][]string{}
+	for from := 0; from < len(l.fates); {
+		f, to := l.fates[from], from+1
+		for to < len(l.fates) && l.fates[to] == f {
+			to++
+		}
+		if ranges[f] == nil {
+			order = append(order, f)
+		}
+		if to == from+1 {
+			ranges[f] = append(ranges[f], fmt.Sprint(to))
+		} else {
+			ranges[f] = append(ranges[f], fmt.Sprintf("%d-%d", from+1, to))
+		}
+		from = to
+	}
+	if len(order) == 1 {
+		return string(order[0])
+	}
+	parts := make([]string, len(order))
+	for i, f := range order {
+		numbers, noun := strings.Join(ranges[f], ", "), "statement"
+		if strings.ContainsAny(numbers, ",-") {
+			noun = "statements"
+		}
+		parts[i] = fmt.Sprintf("%s %s %s", noun, numbers, f)
+	}
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,91 @@
+package testdb
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"testing"
+)
+
+// Behind returns the database as reached through another loopback port.
+func (db *Database) Behind(port int) *Database {
+	moved := *db
+	moved.Target.Port = port
+	return &moved
+}
+
+// Proxy puts a relay in front of the database. Tamper sees each chunk that a client
+// sends and returns what to pass on; with cut, the client is then disconnected.
+func (db *Database) Proxy(t testing.TB, tamper func(sent []byte) (passOn []byte, cut bool)) *Database {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	mustRun(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	var tampering sync.Mutex
+	relay := func(client net.Conn) {
+		defer client.Close()
+		server, err := net.Dial("tcp", db.Target.Address())
+		if err != nil {
+			return
+		}
+		defer server.Close()
+		go func() { _, _ = io.Copy(client, server) }()
+		for chunk := make([]byte, 64<<10); ; {
+			n, err := client.Read(chunk)
+			if err != nil {
+				return
+			}
+			tampering.Lock()
+			passOn, cut := tamper(chunk[:n])
+			tampering.Unlock()
+			if cut {
+				_ = client.Close()
+			}
+			_, _ = server.Write(passOn)
+		}
+	}
+	go func() {
+		for {
+			client, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			go relay(client)
+		}
+	}()
+	return db.Behind(listener.Addr().(*net.TCPAddr).Port)
+}
+
+// PgBouncer puts a transaction pooler with one server connection in front of the
+// database. The result's native client goes through it too, as the next application would.
+func (db *Database) PgBouncer(t testing.TB) *Database {
+	t.Helper()
+	program, err := find("pgbouncer", "/usr/sbin")
+	mustRun(t, err)
+	pooler, err := newServer("pgbouncer")
+	mustRun(t, err)
+	t.Cleanup(pooler.Stop)
+
+	pooled := db.Behind(pooler.Port)
+	pooled.Client = append(db.Client[:len(db.Client)-1:len(db.Client)-1], pooled.URL())
+	pooler.client = func(string) []string { return pooled.Client }
+	users, config := filepath.Join(pooler.Dir, "users"), filepath.Join(pooler.Dir, "pgbouncer.ini")
+	mustRun(t, os.WriteFile(users, fmt.Appendf(nil, "%q %q\n", db.Login.User, db.Login.Password), 0o644))
+	mustRun(t, os.WriteFile(config, []byte(`[databases]
+* = host=127.0.0.1 port=`+strconv.Itoa(db.Target.Port)+`
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = `+strconv.Itoa(pooler.Port)+`
+unix_socket_dir =
+auth_type = scram-sha-256
+auth_file = `+users+`
+pool_mode = transaction
+default_pool_size = 1
+`), 0o644))
+	mustRun(t, pooler.launch("", program, config))
+	return pooled
+}
