@@ -34,7 +34,7 @@ type batch struct {
 	isOwn bool
 
 	brake *engine.Brake
-	// results counts the result sets so far, and outputs those and the counts of changed rows.
+	// results counts the batch's own result sets so far, and outputs all that the sink was told is done.
 	results, outputs int
 	errors           []mssql.Error
 }
@@ -104,7 +104,9 @@ func (b *batch) relay(answer *reply) error {
 
 func (b *batch) relayResult(answer *reply) error {
 	names := answer.rows.Columns()
-	b.results++
+	if !isPlan(names) {
+		b.results++
+	}
 	wanted, cut := !b.failed(), false
 	if wanted {
 		b.sink.Columns(names)
@@ -133,6 +135,11 @@ func (b *batch) relayResult(answer *reply) error {
 	}
 	b.done(end.count)
 	return nil
+}
+
+// isPlan recognises what SET STATISTICS XML or PROFILE adds after each query, unseen in the batch's text.
+func isPlan(columns []string) bool {
+	return slices.Contains(columns, "Microsoft SQL Server 2005 XML Showplan") || slices.Contains(columns, "StmtText")
 }
 
 func (b *batch) done(affected int64) {

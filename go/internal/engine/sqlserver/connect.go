@@ -27,8 +27,6 @@ var catalog embed.FS
 type conn struct {
 	session *mssql.Conn
 	socket  net.Conn
-	// scripted is set by the first Exec, whose settings and temporary tables later batches may need.
-	scripted bool
 }
 
 // Open implements engine.Open.

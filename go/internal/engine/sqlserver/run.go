@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
@@ -13,12 +12,11 @@ import (
 )
 
 const (
-	begin      = "BEGIN TRANSACTION"
-	commit     = "COMMIT TRANSACTION"
-	rollback   = "IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION"
-	countOpen  = "SELECT @@TRANCOUNT"
-	allOrNone  = "SET XACT_ABORT ON; "
-	settingEnd = "a setting lasts only for its own batch; remove the GO after it to apply it to the next"
+	begin     = "BEGIN TRANSACTION"
+	commit    = "COMMIT TRANSACTION"
+	rollback  = "IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION"
+	countOpen = "SELECT @@TRANCOUNT"
+	allOrNone = "SET XACT_ABORT ON; "
 )
 
 // lockLimit is the only time limit that a session can set. The server also ends a batch whose socket closes.
@@ -28,31 +26,14 @@ func lockLimit(ctx context.Context) string {
 }
 
 func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
-	defer c.endRead(ctx, st)
-	if _, err := c.command(ctx, lockLimit(ctx)+begin); err != nil || ctx.Err() != nil {
-		return cmp.Or(err, ctx.Err())
+	_, err := c.command(ctx, lockLimit(ctx)+begin)
+	if err = cmp.Or(err, ctx.Err()); err == nil {
+		err = c.run(ctx, &batch{Statement: st, sink: sink, isRead: true})
 	}
-	read := &batch{Statement: st, sink: sink, isRead: true}
-	err := c.run(ctx, read)
-	if err == nil && read.results == 0 && strings.HasPrefix(strings.ToUpper(st.String()), "SET ") {
-		sink.Notice(settingEnd)
-	}
-	return err
-}
-
-// endRead takes back whatever a read did, its SET statements and cursors included.
-func (c *conn) endRead(ctx context.Context, st *statement.Statement) {
-	sql := rollback
-	if strings.Contains(strings.ToUpper(st.SQL), "ISOLATION") {
-		sql += "; SET TRANSACTION ISOLATION LEVEL READ COMMITTED" // a reset keeps the level
-	}
-	_, err := c.command(ctx, sql)
-	if err == nil && !c.scripted {
-		err = c.session.ResetSession(ctx) // a flag on the next request, so no round trip
-	}
-	if err != nil {
+	if c.Rollback(ctx) != nil {
 		c.Close()
 	}
+	return err
 }
 
 // Estimate knows nothing: a plan needs SHOWPLAN for the whole session, and a permission of its own.
@@ -64,7 +45,6 @@ func (c *conn) Begin(ctx context.Context) error {
 }
 
 func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Sink) (engine.State, error) {
-	c.scripted = true
 	control := st.Control()
 	if control != statement.Transactional {
 		if _, err := c.command(ctx, allOrNone+lockLimit(ctx)); err != nil {

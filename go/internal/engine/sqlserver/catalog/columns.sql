@@ -1,4 +1,4 @@
--- A bracket would open a character class in LIKE. max_length counts bytes, and is -1 for max.
+-- A bracket would open a character class in LIKE, so each is escaped, once. max_length counts bytes, and is -1 for max.
 SELECT s.name, o.name, c.name,
   TYPE_NAME(c.user_type_id) + CASE
     WHEN c.user_type_id <> c.system_type_id THEN ''
@@ -19,6 +19,6 @@ LEFT JOIN sys.extended_properties p
 WHERE o.type IN ('U', 'ET', 'V')
   AND (LOWER(s.name) = LOWER(:schema) OR :schema = '' AND o.is_ms_shipped = 0)
   AND (:table = '' OR LOWER(o.name) = LOWER(:table))
-  AND LOWER(o.name) LIKE REPLACE(LOWER(:table_pattern), '[', '\[') ESCAPE '\'
-  AND LOWER(c.name) LIKE REPLACE(LOWER(:column_pattern), '[', '\[') ESCAPE '\'
+  AND LOWER(o.name) LIKE REPLACE(REPLACE(LOWER(:table_pattern), '\[', '['), '[', '\[') ESCAPE '\'
+  AND LOWER(c.name) LIKE REPLACE(REPLACE(LOWER(:column_pattern), '\[', '['), '[', '\[') ESCAPE '\'
 ORDER BY s.name, o.name, c.column_id

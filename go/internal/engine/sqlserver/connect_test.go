@@ -1,0 +1,158 @@
+package sqlserver
+
+import (
+	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/source"
+)
+
+func TestLoginCarriesExactlyTheGivenFields(t *testing.T) {
+	for name, test := range map[string]struct {
+		login source.Login
+		want  seenLogin
+	}{
+		"SQL login":      {account, seenLogin{user: "app", password: "p;a=ss 密码"}},
+		"domain account": {source.Login{User: `CORP\app`, Password: "secret"}, seenLogin{integrated: true}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := new(responder)
+			target := server.start(t)
+			target.Host, target.Database = "localhost", "订单 db"
+			conn, err := Open(t.Context(), target, test.login)
+			wantCode(t, err, "")
+			conn.Close()
+			test.want.server, test.want.database = target.Host, target.Database
+			if logins, _ := server.seen(); !slices.Equal(logins, []seenLogin{test.want}) {
+				t.Errorf("got %+v, want %+v", logins, test.want)
+			}
+		})
+	}
+}
+
+func TestLoginWithoutAnAccountIsNeverSent(t *testing.T) {
+	server := new(responder)
+	_, err := Open(t.Context(), server.start(t), source.Login{})
+	wantCode(t, err, fault.AuthFailed)
+	if logins, _ := server.seen(); len(logins) > 0 {
+		t.Errorf("the server saw %+v", logins)
+	}
+}
+
+func TestRefusedLoginIsSortedAndNotRetried(t *testing.T) {
+	denied := raise(18456, 14, "Login failed for user 'app'.")
+	for name, test := range map[string]struct {
+		errors []byte
+		want   fault.Code
+	}{
+		"wrong password":    {denied, fault.AuthFailed},
+		"expired password":  {raise(18487, 14, "Login failed for user 'app'. The password has expired."), fault.AuthFailed},
+		"missing database":  {append(raise(4060, 11, `Cannot open database "shop".`), denied...), fault.UnknownDatabase},
+		"database replaced": {append(raise(4063, 11, `Using the user default database "master" instead.`), loginAck()...), fault.UnknownDatabase},
+		"firewall":          {raise(40615, 14, "This address may not access the server."), fault.SourceUnreachable},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := &responder{loginReply: append(test.errors, done(failed, 0)...)}
+			_, err := Open(t.Context(), server.start(t), account)
+			wantCode(t, err, test.want)
+			if logins, _ := server.seen(); len(logins) != 1 || strings.Contains(err.Error(), "'app'") {
+				t.Errorf("got %d logins and %v", len(logins), err)
+			}
+		})
+	}
+}
+
+func TestOpenGivesUpOnASilentServer(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	wantCode(t, err, "")
+	defer listener.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	go func() {
+		if socket, err := listener.Accept(); err == nil {
+			defer socket.Close()
+			_, _, _ = readMessage(socket)
+			cancel()
+			_, _ = io.Copy(io.Discard, socket)
+		}
+	}()
+	_, err = Open(ctx, source.Target{Engine: source.SQLServer, Host: "127.0.0.1", Port: listener.Addr().(*net.TCPAddr).Port}, account)
+	wantCode(t, err, fault.SourceUnreachable)
+}
+
+func TestOnlyPreferFallsBackToPlainText(t *testing.T) {
+	current, trusted := selfSigned(t)
+	_, stranger := selfSigned(t)
+	old, broken := current.Clone(), current.Clone()
+	old.MinVersion, old.MaxVersion = tls.VersionTLS10, tls.VersionTLS10
+	broken.Certificates = nil
+
+	const refused, plain, encrypted = "refused", "plain", "encrypted"
+	for name, test := range map[string]struct {
+		server *tls.Config
+		client source.TLS
+		want   string
+	}{
+		"prefer":                      {current, source.TLS{}, encrypted},
+		"prefer, TLS 1.0":             {old, source.TLS{}, encrypted},
+		"prefer, no TLS":              {nil, source.TLS{}, plain},
+		"prefer, failed handshake":    {broken, source.TLS{}, plain},
+		"disable":                     {current, source.TLS{Mode: source.TLSDisable}, plain},
+		"require":                     {current, source.TLS{Mode: source.TLSRequire}, encrypted},
+		"require, TLS 1.0":            {old, source.TLS{Mode: source.TLSRequire}, refused},
+		"require, no TLS":             {nil, source.TLS{Mode: source.TLSRequire}, refused},
+		"require, failed handshake":   {broken, source.TLS{Mode: source.TLSRequire}, refused},
+		"verify-full":                 {current, source.TLS{Mode: source.TLSVerifyFull, CAFile: trusted}, encrypted},
+		"verify-full, another signer": {current, source.TLS{Mode: source.TLSVerifyFull, CAFile: stranger}, refused},
+		"verify-ca, another signer":   {current, source.TLS{Mode: source.TLSVerifyCA, CAFile: stranger}, refused},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := &responder{tls: test.server}
+			target := server.start(t)
+			target.TLS = test.client
+			conn, err := Open(t.Context(), target, account)
+			if test.want == refused {
+				wantCode(t, err, fault.SourceUnreachable)
+			} else {
+				wantCode(t, err, "")
+				defer conn.Close()
+				wantCode(t, conn.Begin(t.Context()), "")
+			}
+			got := refused
+			if logins, _ := server.seen(); len(logins) > 0 {
+				got = map[bool]string{false: plain, true: encrypted}[logins[0].encrypted]
+			}
+			if got != test.want {
+				t.Errorf("the login was %s, want %s", got, test.want)
+			}
+		})
+	}
+}
+
+// selfSigned returns a server's settings for 127.0.0.1, and the file that trusts them.
+func selfSigned(t *testing.T) (config *tls.Config, caFile string) {
+	t.Helper()
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	wantCode(t, err, "")
+	template := &x509.Certificate{IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotAfter: time.Now().Add(time.Hour)}
+	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	wantCode(t, err, "")
+	caFile = filepath.Join(t.TempDir(), "ca.pem")
+	wantCode(t, os.WriteFile(caFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), 0o600), "")
+	// Inside prelogin packets, SQL Server goes no further than TLS 1.2.
+	return &tls.Config{MaxVersion: tls.VersionTLS12, Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: key}}}, caFile
+}
