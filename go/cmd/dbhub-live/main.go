@@ -1,4 +1,8 @@
 // Command dbhub-live lets a model query databases without being given a password.
+//
+// SQL Server makes itself certificates with a negative serial number.
+//
+//go:debug x509negativeserial=1
 package main
 
 import (

@@ -63,7 +63,7 @@ func TestNumbersThatDSHMayHaveRoundedAreRefused(t *testing.T) {
 var endless = per{
 	postgres: "SELECT generate_series(1, 1000000000000) AS n",
 	mariadb:  "SELECT seq AS n FROM seq_1_to_1000000000000",
-	mysql:    "SELECT 1 AS n FROM mysql.help_relation a, mysql.help_relation b, mysql.help_relation c, mysql.help_relation d",
+	mysql:    "SELECT /*+ NO_BNL() */ 1 AS n FROM mysql.help_relation a, mysql.help_relation b, mysql.help_relation c, mysql.help_relation d",
 	sqlite:   "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) SELECT n FROM c",
 }
 

@@ -44,7 +44,7 @@ var subjects = map[source.Engine]subject{
 	source.MariaDB:  {open: mysql.Open, endless: "SELECT seq FROM seq_1_to_1000000000000", slow: "SELECT SLEEP(600)"},
 	source.MySQL: {
 		open: mysql.Open, slow: "SELECT SLEEP(600)",
-		endless: "SELECT 1 FROM mysql.help_relation a, mysql.help_relation b, mysql.help_relation c, mysql.help_relation d",
+		endless: "SELECT /*+ NO_BNL() */ 1 FROM mysql.help_relation a, mysql.help_relation b, mysql.help_relation c, mysql.help_relation d",
 	},
 	source.SQLite: {open: sqlite.Open, endless: recursion + "SELECT n FROM c", slow: recursion + "SELECT max(n) FROM c"},
 	source.SQLServer: {

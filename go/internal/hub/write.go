@@ -63,7 +63,7 @@ func (t *transaction) run(ctx context.Context) (int, error) {
 		}
 	}
 	if t.scriptOwned {
-		return len(t.script), fault.New(fault.TransactionLeftOpen, "the script began a transaction and did not end it, and none outlives a call. End it with COMMIT, or leave out BEGIN.")
+		return len(t.script), fault.New(fault.TransactionLeftOpen, "the script began a transaction and did not end it, so that was rolled back. End it with COMMIT, or leave out BEGIN.")
 	}
 	return len(t.script), t.commit(ctx, true)
 }
@@ -97,6 +97,9 @@ func (t *transaction) step(ctx context.Context, i int) (err error) {
 	case engine.Pending:
 		t.scriptOwned = t.scriptOwned || !t.open
 		t.open = true
+		if control == statement.SelfManaged {
+			t.ledger.fates[i] = selfManaged // some of it may have run before its BEGIN
+		}
 	case engine.Committed:
 		t.settle(committed)
 		if err != nil {

@@ -2,6 +2,8 @@ package statement
 
 import (
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 // Routine names a function or a procedure as a statement calls it.
@@ -13,7 +15,8 @@ func (d *Dialect) calls(ts tokens) Verdict {
 	partners := ts.partners()
 	seen := map[Routine]bool{}
 	for i, t := range ts {
-		if !t.isName() || !ts.at(i+1).is("(") || ts.isColumnList(i, partners) {
+		// On SQL Server only a few names matter, and FROM ::f() is a call.
+		if !t.isName() || !ts.at(i+1).is("(") || !d.batches && ts.isColumnList(i, partners) {
 			continue
 		}
 		routine := ts.routineAt(i)
@@ -21,7 +24,7 @@ func (d *Dialect) calls(ts tokens) Verdict {
 		isPlain := routine.Schema == "" && (!d.mysqlWords || t.kind == word && t.end == ts[i+1].start)
 		switch {
 		case t.kind == word && routine.Schema == "" && d.beforeParenthesis.starts(ts[i:]), seen[routine] && isPlain:
-		case d.sideEffects.has(strings.ToLower(routine.Name)):
+		case d.sideEffects.has(strings.ToLower(width.Fold.String(routine.Name))):
 			return write("it calls %s, which has side effects", routine.Name)
 		case d.builtins == "":
 		case !d.IsBuiltin(routine.Name), !isPlain && (routine.Schema != "pg_catalog" || d.mysqlWords):

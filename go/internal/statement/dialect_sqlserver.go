@@ -26,13 +26,12 @@ var sqlserverGrammar = sync.OnceValue(func() *grammar {
 		// Any other first word would be run as a procedure's name.
 		queries: phrasesOf("select, with, declare, set, print, raiserror, if, while, begin, waitfor"),
 		// A statement can start at any token, so every word that starts a write counts wherever it stands.
-		// FROM ::f() is the old way to call a system function, which would pass for a cast.
 		writes: phrasesOf(`insert, update, delete, merge, into, truncate, writetext, updatetext, bulk
 			create, alter, drop, add, trigger, rename object, rename database, grant, deny, revoke
 			exec, execute, setuser, revert, use, set, open symmetric key, open master key
 			tran, transaction, commit, rollback, save, backup, restore, dump, load database, load log, dbcc, kill, shutdown
 			reconfigure, checkpoint, openrowset, openquery, opendatasource, next value for
-			with log, nowait * log, seterror * log, from : :, join : :, apply : :
+			with log, nowait * log, seterror * log
 			receive, send on, begin dialog, begin conversation, end conversation, move conversation, get conversation
 			updlock, xlock, tablock, tablockx, holdlock, serializable, repeatableread, scroll_locks`),
 		exceptions: phrasesOf(`merge join, merge union, use hint (, use plan, with log as, into @, insert @, insert into @

@@ -19,24 +19,27 @@ type lexer struct {
 	delimiter  string   // set by DELIMITER; empty for the usual semicolon
 	conditions []string // the version tests of the conditional comments so far
 	condition  uint8    // that of the comment we are in, or 0
-	unclosed   string   // what ran to the end of the text, if anything did
+	refusal    string   // why lexing stopped, with %d for the line
 }
 
 func (d *Dialect) lex(sql string) (tokens, error) {
 	l := lexer{Dialect: d, sql: sql, tokens: make(tokens, 0, len(sql)/8+4)}
 	start := 0
-	for l.pos < len(sql) && l.unclosed == "" {
+	for l.pos < len(sql) && l.refusal == "" {
 		start = l.pos
 		l.next()
 	}
 	if l.condition != 0 {
-		l.unclosed = "comment"
+		l.unclosed("comment")
 	}
-	if l.unclosed != "" {
-		return nil, fault.New(fault.InvalidInput, "the %s on line %d is never closed. Close it, or pass text with quotes and backslashes in params.",
-			l.unclosed, 1+strings.Count(sql[:start], "\n"))
+	if l.refusal != "" {
+		return nil, fault.New(fault.InvalidInput, l.refusal, 1+strings.Count(sql[:start], "\n"))
 	}
 	return l.tokens, nil
+}
+
+func (l *lexer) unclosed(what string) {
+	l.refusal = "the " + what + " on line %d is never closed. Close it, or pass text with quotes and backslashes in params."
 }
 
 func (l *lexer) next() {
@@ -51,8 +54,9 @@ func (l *lexer) next() {
 		l.number(rest)
 	case c == ';' && l.condition != 0:
 		l.doubt(1, "it has a semicolon inside a conditional comment")
-	case c == '\\' && l.mysqlWords:
-		l.doubt(1, `it has a backslash outside a string, and \N needs no space after it`)
+	case c == '\\' && (l.mysqlWords || l.batches):
+		// MySQL's \N needs no space after it, and SQL Server joins the lines of a binary literal.
+		l.doubt(1, "it has a backslash outside a string")
 	case c != '$' && l.wordLength(rest) > 0, c == '$' && l.mysqlWords:
 		l.word(rest)
 	default:
@@ -183,6 +187,8 @@ func (l *lexer) directive(text, rest string) bool {
 	line, _, _ := strings.Cut(rest, "\n")
 	switch code, _, _ := strings.Cut(line, "--"); {
 	case isGo && len(strings.TrimSpace(code)) == len(text):
+	case isGo && strings.Trim(code[len(text):], " \t\r0123456789") == "":
+		l.refusal = "GO with a count on line %d would repeat its batch. Use a WHILE loop."
 	case isDelimiter && len(strings.Fields(line)) > 1 &&
 		(previous.kind == none || previous.kind == boundary || previous.is(";") && l.delimiter == ""):
 		if l.delimiter = strings.Fields(line)[1]; l.delimiter == ";" {

@@ -34,7 +34,7 @@ func (l *lexer) quoted(rest string) bool {
 // take emits a quoted token. A negative length means that it is never closed.
 func (l *lexer) take(kind kind, what string, length int) *token {
 	if length < 0 {
-		l.unclosed = what
+		l.unclosed(what)
 		return &token{}
 	}
 	// A server that skips a conditional comment sees no quotes inside it.
@@ -159,7 +159,7 @@ func (l *lexer) blockComment(rest string) {
 		}
 		return
 	}
-	l.unclosed = "comment"
+	l.unclosed("comment")
 }
 
 // conditionalComment opens /*!50700, MariaDB's /*M! or TiDB's /*T!, whose contents some servers run.

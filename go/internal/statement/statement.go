@@ -103,22 +103,23 @@ func (s *Statement) Reduces() bool {
 
 // IsLastResult reports whether a batch is known to print nothing after its nth result set.
 func (s *Statement) IsLastResult(n int) bool {
-	outer := s.code.outermost()
-	outputs, parts := 0, 1
-	for i, t := range outer {
+	outputs := 0
+	for i, t := range s.code {
+		before := i - 1
+		for t.is("select") && s.code.at(before).is("(") {
+			before--
+		}
+		// Counting a subquery by mistake only costs time, so only the plain ones are left out.
+		continues := s.code.at(before).is("union", "all", "except", "intersect") ||
+			before < i-1 && s.code.at(before).is("from", "join", "apply", "in", "exists", "as", "select", ",", "=")
 		switch {
-		case t.is("while", "goto", "fetch") && !outer.at(i-1).is("row", "rows"):
+		case t.is("while", "goto"):
 			return false
-		case t.is("print", "raiserror"), t.is("select") && !outer.at(i-1).is("union", "all", "except", "intersect"):
+		case t.is("print", "raiserror"), t.is("select") && !continues, t.is("fetch") && !s.code.at(before).is("row", "rows"):
 			outputs++
 		}
 	}
-	for i, t := range s.code {
-		if t.is(";") && s.code.at(i+1).is("(") {
-			parts++
-		}
-	}
-	return n >= outputs+parts-1
+	return n >= outputs
 }
 
 // ChangesRows reports whether the statement has a count of rows affected.

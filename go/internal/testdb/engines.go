@@ -51,7 +51,6 @@ func (s *Server) startMySQL() error {
 	if err != nil {
 		return err
 	}
-	// It stays the caller's process even under root, since nobody may be unable to enter the checkout.
 	server := []string{filepath.Join(bin, "mysqld"), "--no-defaults", "--user=root", "--innodb-redo-log-capacity=16M"}
 	if err := s.initialize(append(server, "--initialize-insecure", "--datadir="+filepath.Join(s.Dir, "data"))...); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -90,7 +91,7 @@ func (s *Server) launch(database string, argv ...string) error {
 		return err
 	}
 	defer log.Close()
-	process := unprivileged(s.Dir, argv...)
+	process := supervised(s.Dir, argv...)
 	process.Stdout, process.Stderr = log, log
 	if err := process.Start(); err != nil {
 		return err
@@ -115,10 +116,16 @@ func (s *Server) launch(database string, argv ...string) error {
 	}
 }
 
-// unprivileged prepares a command that does not run as root, which PostgreSQL refuses.
-func unprivileged(dir string, argv ...string) *exec.Cmd {
-	if os.Geteuid() == 0 && !strings.HasSuffix(argv[0], "mysqld") {
-		argv = append([]string{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"}, argv...)
+// supervised prepares a server's command. On Linux it dies with us, even if a test
+// panics, and does not run as root, which PostgreSQL refuses.
+func supervised(dir string, argv ...string) *exec.Cmd {
+	if runtime.GOOS == "linux" {
+		wrapper := []string{"setpriv", "--pdeathsig=KILL"}
+		// MySQL lies in the checkout, which nobody may be unable to enter.
+		if os.Geteuid() == 0 && filepath.Base(argv[0]) != "mysqld" {
+			wrapper = append(wrapper, "--reuid=65534", "--regid=65534", "--clear-groups")
+		}
+		argv = append(wrapper, argv...)
 	}
 	command := exec.Command(argv[0], argv[1:]...)
 	command.Dir = dir
@@ -127,7 +134,7 @@ func unprivileged(dir string, argv ...string) *exec.Cmd {
 }
 
 func (s *Server) initialize(argv ...string) error {
-	if output, err := unprivileged(s.Dir, argv...).CombinedOutput(); err != nil {
+	if output, err := supervised(s.Dir, argv...).CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", argv[0], err, output)
 	}
 	return nil
