@@ -81,7 +81,7 @@ func TestReadOnlyRefusesEveryWriteAndNoRead(t *testing.T) {
 }
 
 func TestValuesAreExact(t *testing.T) {
-	eachSample(t, "values.jsonl", func(t *testing.T, _ *testdb.Database, c *client, s sample) {
+	eachSample(t, "values.jsonl", func(_ *testing.T, _ *testdb.Database, c *client, s sample) {
 		result := c.sql(s.SQL).ok()
 		_, result.text, _ = strings.Cut(result.text, "\n")
 		result.has(s.Want...).lacks(s.Not...)

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -111,7 +112,7 @@ func appendLine(file *os.File, text []byte) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	line, start, last := append(text, '\n'), info.Size(), []byte{'\n'}
+	line, start, last := slices.Concat(text, []byte{'\n'}), info.Size(), []byte{'\n'}
 	if _, _ = file.ReadAt(last, start-1); last[0] != '\n' {
 		line, start = append([]byte{'\n'}, line...), start+1 // a crash tore the last line
 	}

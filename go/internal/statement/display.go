@@ -12,7 +12,7 @@ import (
 func (s *Statement) String() string { return s.tokens.display(s.script, false) }
 
 // secretWords mark SQL whose strings may be passwords or keys.
-var secretWords = []string{"passw", "pwd", "identified", "secret", "token", "crypt", "credential", "connection", "dblink", "://", "pragma key", "pragma rekey"}
+var secretWords = []string{"passw", "pwd", "login", "identified", "secret", "token", "crypt", "credential", "connection", "dblink", "://", "pragma key", "pragma rekey"}
 
 // Summary shows a script for the audit log, with the strings masked where one could be a secret.
 func (d *Dialect) Summary(sql string, scrub func(string) string, maxBytes int) string {

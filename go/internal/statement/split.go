@@ -43,5 +43,7 @@ func (d *Dialect) split(ts tokens) []span {
 }
 
 func (d *Dialect) opensBody(piece tokens) bool {
-	return d.definitions.starts(piece) && d.bodies.anywhere(piece.outermost())
+	// Inside a body, ALTER TABLE t ADD event must not pass for the start of another.
+	isTable := piece.at(1).is("table", "temporary") && !piece.at(2).is("trigger")
+	return d.definitions.starts(piece) && !isTable && d.bodies.anywhere(piece.outermost())
 }

@@ -206,7 +206,7 @@ func TestSQLServerCatchesWritesThatLookLikeReads(t *testing.T) {
 		"SELECT * FROM sys.fn_xe_file_target_read_file('a', NULL, NULL, NULL)": "fn_xe_file_target_read_file",
 		"SELECT * FROM sys.fn_MSxe_read_event_stream('a', 1)":                  "fn_msxe_read_event_stream",
 		"SELECT * FROM master..[FN_TRACE_GETTABLE ] ('a', 1)":                  "FN_TRACE_GETTABLE",
-		"SELECT * FROM ::fn_trace_gettable('a', 1)":                            "FROM",
+		"SELECT * FROM ::fn_trace_gettable('a', 1)":                            "fn_trace_gettable",
 		"SELECT * FROM sys.dm_os_enumerate_filesystem('a', '*')":               "dm_os_enumerate_filesystem",
 		"SELECT AI_GENERATE_EMBEDDINGS(name USE MODEL m) FROM items":           "USE",
 

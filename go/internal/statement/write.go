@@ -57,60 +57,6 @@ func (s *Statement) Control() Control {
 // Chains reports whether a COMMIT or ROLLBACK opens the next transaction.
 func (s *Statement) Chains() bool { return s.code.has("chain") && !s.code.has("no") }
 
-// Warning says what the user should notice before approving, if anything.
-func (s *Statement) Warning() string {
-	if s.dialect.batches && !s.dialect.definitions.starts(s.code) || s.code.head().at(0).is("with", "explain", "analyze") {
-		return s.code.warningAnywhere()
-	}
-	switch head := s.code.head(); {
-	case head.at(0).is("alter") && head.outermost().has("drop"), head.at(0).is("create") && head.at(2).is("replace") && head.at(3).is("table", "database"):
-		return "drops part of the schema"
-	default:
-		return head.warning()
-	}
-}
-
-func (ts tokens) warning() string {
-	switch verb := ts.at(0); {
-	case verb.is("drop"):
-		return "DROP removes the object and its data"
-	case verb.is("truncate") && !ts.at(1).is("("):
-		return "TRUNCATE removes every row"
-	case verb.is("update", "delete") && !ts.clause().has("where"):
-		return strings.ToUpper(verb.text) + " without WHERE affects every row"
-	}
-	return ""
-}
-
-// warningAnywhere serves where a change may start in mid-statement.
-func (ts tokens) warningAnywhere() string {
-	for i := range ts {
-		if !ts.at(i-1).is("for", "key", "do", "on", "then", "as") {
-			if warning := ts[i:].warning(); warning != "" {
-				return warning
-			}
-		}
-	}
-	return ""
-}
-
-// clause returns the outermost tokens of the change that ts starts with.
-func (ts tokens) clause() tokens {
-	depth := 0
-	for i, t := range ts {
-		switch {
-		case t.is("("):
-			depth++
-		case t.is(")"):
-			depth--
-		}
-		if depth < 0 || i > 0 && t.is(";", "update", "delete") || depth == 0 && t.is("select", "insert") {
-			return ts[:i].outermost()
-		}
-	}
-	return ts.outermost()
-}
-
 // Estimable reports whether the statement is a change that can be planned without
 // running any of it. Planners evaluate routines, and MySQL's evaluates subqueries.
 func (s *Statement) Estimable() bool {

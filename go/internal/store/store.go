@@ -71,11 +71,16 @@ func (s Store) Load() ([]Entry, error) {
 	if err != nil {
 		return nil, failed(err)
 	}
+	// A field that we do not know would be lost at the next write.
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
 	var doc document
-	err = json.Unmarshal(data, &doc)
+	err = decoder.Decode(&doc)
 	switch {
 	case doc.Version > formatVersion:
 		return nil, fault.New(fault.StoreError, "%s was written by a newer dsh-dbhub-live and was left as it is. Update the plugin.", path)
+	case err == nil && decoder.More():
+		err = errors.New("text follows the end")
 	case err == nil && doc.Version != formatVersion:
 		err = errors.New("no format version")
 	}

@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -71,7 +72,7 @@ func (db *Database) PgBouncer(t testing.TB) *Database {
 	t.Cleanup(pooler.Stop)
 
 	pooled := db.Behind(pooler.Port)
-	pooled.Client = append(db.Client[:len(db.Client)-1:len(db.Client)-1], pooled.URL())
+	pooled.Client = slices.Concat(db.Client[:len(db.Client)-1], []string{pooled.URL()})
 	pooler.client = func(string) []string { return pooled.Client }
 	users, config := filepath.Join(pooler.Dir, "users"), filepath.Join(pooler.Dir, "pgbouncer.ini")
 	mustRun(t, os.WriteFile(users, fmt.Appendf(nil, "%q %q\n", db.Login.User, db.Login.Password), 0o644))

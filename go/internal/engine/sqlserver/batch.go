@@ -5,7 +5,6 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -70,12 +69,12 @@ func (c *conn) run(ctx context.Context, b *batch) error {
 		err = b.errors[fatal]
 	}
 	switch {
-	case err != io.EOF && !errors.Is(err, context.Canceled):
+	case !isEnd(err) && !errors.Is(err, context.Canceled):
 		c.Close()
 		return engine.Lost(err)
 	case len(b.errors) > 0:
 		return rejection(b.errors)
-	case err != io.EOF && ctx.Err() != nil:
+	case !isEnd(err) && ctx.Err() != nil:
 		return engine.Rejected(fault.ExecutionError, "the batch was cancelled")
 	case b.outputs == 0:
 		b.sink.Done(-1)

@@ -172,6 +172,7 @@ func TestServerThatIgnoresTheAttentionIsDropped(t *testing.T) {
 	conn, _ := reading(t, oneSelect, func(p *peer) {
 		cancel()
 		for range p.requests {
+			continue // unanswered
 		}
 	})
 	wantCode(t, conn.Read(ctx, parse(t, oneSelect, nil), new(transcript)), fault.SourceUnreachable)

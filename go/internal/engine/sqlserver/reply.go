@@ -93,11 +93,10 @@ func (r *reply) next() (step, error) {
 func (r *reply) eachRow(width int, visit func([]driver.Value)) (step, error) {
 	values := make([]driver.Value, width)
 	for {
-		// Not errors.Is: a dropped socket wraps io.EOF.
-		switch err := r.rows.Next(values); err {
-		case nil:
+		switch err := r.rows.Next(values); {
+		case err == nil:
 			visit(values)
-		case io.EOF:
+		case isEnd(err):
 			return r.reached()
 		default:
 			return step{}, err
@@ -113,11 +112,15 @@ func (r *reply) reached() (step, error) {
 	// Cancelled. Reading on sends the attention, unless the answer ends first.
 	// The first io.EOF may end only a result set.
 	for ends := 0; ends < 2; {
-		if err := r.rows.Next(nil); err == io.EOF {
+		if err := r.rows.Next(nil); isEnd(err) {
 			ends++
 		} else if err != nil {
 			return step{}, err
 		}
 	}
 	return step{}, context.Canceled
+}
+
+func isEnd(err error) bool {
+	return err == io.EOF //nolint:errorlint // a dropped socket wraps io.EOF
 }

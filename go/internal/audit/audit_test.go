@@ -1,0 +1,81 @@
+package audit
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func all(Entry) bool { return true }
+
+// Each append opens the lock and the file anew, so goroutines contend as processes do.
+func TestConcurrentWritersLeaveWholeLinesAcrossARotation(t *testing.T) {
+	const writers, each = 8, 50
+	log := Log{Dir: t.TempDir()}
+	var writing sync.WaitGroup
+	for range writers {
+		writing.Go(func() {
+			for i := range each {
+				entry := Entry{Statement: strings.Repeat("好\n", 4000)}
+				line, err := log.Reserve(entry)
+				if entry.Outcome, entry.Rows = "ok", int64(i); err != nil || line.Complete(entry) != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	writing.Wait()
+
+	lines := 0
+	for age := range 2 {
+		content, err := os.ReadFile(log.path(age))
+		must(t, err)
+		for line := range strings.Lines(string(content)) {
+			var entry Entry
+			if must(t, json.Unmarshal([]byte(line), &entry)); entry.Outcome == "ok" {
+				lines++
+			}
+		}
+	}
+	if lines != writers*each {
+		t.Errorf("%d lines are complete", lines)
+	}
+}
+
+func TestTheLogIsCappedAndKeepsTheNewest(t *testing.T) {
+	log := Log{Dir: t.TempDir()}
+	const entries = 30
+	for i := range entries {
+		must(t, log.Append(Entry{Rows: int64(i), Statement: strings.Repeat("x", maxFileBytes/4)}))
+	}
+	kept, err := log.Read(all, entries)
+	must(t, err)
+	if len(kept) <= 4*(files-1) || len(kept) > 4*files {
+		t.Errorf("%d entries are kept", len(kept))
+	}
+	for age, entry := range kept {
+		if entry.Rows != int64(entries-1-age) {
+			t.Errorf("entry %d is number %d", age, entry.Rows)
+		}
+	}
+}
+
+func TestATornLineSpoilsNoOther(t *testing.T) {
+	log := Log{Dir: t.TempDir()}
+	must(t, os.WriteFile(log.path(0), []byte(`{"rows":1}`+"\n"+`{"ro`), 0o600))
+	line, err := log.Reserve(Entry{})
+	must(t, err)
+	must(t, line.Complete(Entry{Rows: 1 << 62, DurationMS: 600_000, Outcome: "TRANSACTION_LEFT_OPEN", Transaction: "partly committed"}))
+	if kept, _ := log.Read(all, 9); len(kept) != 2 || kept[0].Rows != 1<<62 || kept[1].Rows != 1 {
+		t.Errorf("got %+v", kept)
+	}
+}

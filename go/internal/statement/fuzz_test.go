@@ -1,0 +1,67 @@
+package statement
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+var everyDialect = []*Dialect{postgres, Postgres(false), mysql, MySQL(true, "ANSI_QUOTES,NO_BACKSLASH_ESCAPES,MSSQL"), sqlite, sqlserver}
+
+// exercise calls everything that looks at a user's text.
+func exercise(d *Dialect, sql string) []*Statement {
+	d.Summary(sql, strings.Clone, 100)
+	d.JudgeBody(sql)
+	_, _ = d.Parse(sql, Params{"1": nil})
+	script, _ := d.Parse(sql, nil)
+	for _, st := range script {
+		_ = fmt.Sprint(st, st.Control(), st.Chains(), st.Warning(), st.Estimable(), st.Reduces(), st.ChangesRows(), st.IsLastResult(1), st.CallsProcedure())
+	}
+	Undo(script)
+	return script
+}
+
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{
+		"WITH t(a) AS (SELECT 1.5e3, E'a'\n'b', $q$;$q$, ?, :x) SELECT f(a) FROM t -- c\r; EXPLAIN (ANALYZE) DELETE FROM t",
+		"DELIMITER //\nCREATE PROCEDURE p() BEGIN CALL a.b; SET @@x = `y`; /*!50000 DO 1 */; END//",
+		"BEGIN EXECUTE format('SELECT %I', x) || quote_ident(y) INTO z; END; SET SESSION a.b = 1",
+		"PRAGMA main.table_info([a]);\nGO\nSELECT 0x1F, @p1 /*+ h */",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, sql string) {
+		if Check(sql) != nil {
+			return
+		}
+		for _, d := range everyDialect {
+			for _, st := range exercise(d, sql) {
+				// What is sent must be, by itself, the one read that it was judged to be.
+				if again, err := d.Parse(st.SQL, nil); st.Write == "" && err == nil && (len(again) != 1 || again[0].Write != "") {
+					t.Errorf("%q is a read only within %q", st.SQL, sql)
+				}
+			}
+		}
+	})
+}
+
+// BenchmarkParse shows that time is linear: each shape's MB/s is alike at both sizes.
+func BenchmarkParse(b *testing.B) {
+	shapes := []string{
+		"1,", "(", "f(", "a.", "';", "/*", "/*!1 a*/", "$a", "E''\n", "1e", "\ngo a", "delimiter ", "; end", "; SELECT 1",
+		" update", "(update ", " explain", " execute", " execute format(", " as(", ") a(", "@a.", "--\n", ":a ", " begin atomic",
+	}
+	for _, shape := range shapes {
+		for _, size := range []int{MaxBytes / 16, MaxBytes} {
+			sql := "WITH " + strings.Repeat(shape, size/len(shape))
+			b.Run(fmt.Sprintf("%q/%d", shape, size), func(b *testing.B) {
+				b.SetBytes(int64(len(sql) * len(everyDialect)))
+				for b.Loop() {
+					for _, d := range everyDialect {
+						exercise(d, sql)
+					}
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package statement
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var (
+	postgres  = Postgres(true)
+	mysql     = MySQL(false, "")
+	mariadb   = MySQL(true, "")
+	sqlite    = SQLite()
+	sqlserver = SQLServer()
+)
+
+func parse(t *testing.T, d *Dialect, sql string, params Params) []*Statement {
+	t.Helper()
+	script, err := d.Parse(sql, params)
+	if err != nil {
+		t.Fatalf("%s: %v", sql, err)
+	}
+	return script
+}
+
+func TestSplitting(t *testing.T) {
+	// Each ¦ marks a place where the text must be split, and stands for nothing itself.
+	for _, test := range []struct {
+		dialect *Dialect
+		sql     string
+	}{
+		{postgres, "SELECT ';', $a$;$a$, \"a;\" /* /* ; */ ; */;¦ ; SELECT 2; -- ;"},
+		{postgres, "CREATE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT CASE WHEN true THEN 1 END; END;¦ END"},
+		{postgres, "CREATE PROCEDURE p() BEGIN ATOMIC END;¦ SELECT 1;¦ END"},
+		{sqlite, "BEGIN;¦ CREATE TRIGGER g AFTER DELETE ON t BEGIN SELECT 1; SELECT 2; END;¦ END"},
+		{mysql, "CREATE FUNCTION f() RETURNS int RETURN 1;¦ SELECT 1;¦ CREATE PROCEDURE p() BEGIN BEGIN DO 1; END; DO 2; END;¦ DO 3"},
+		{mysql, "CREATE PROCEDURE p() BEGIN CREATE TEMPORARY TABLE t (event int); ALTER TABLE t ADD event int; DO 1; END;¦ DO 2"},
+		{mysql, "DELIMITER ;;\n/*!50003 CREATE*/ /*!50003 TRIGGER g AFTER DELETE ON t FOR EACH ROW BEGIN DO 1; END */;;¦\nDELIMITER ;\nDO 2;¦ DO 3"},
+		{mysql, "SELECT 1 AS\ndelimiter FROM t;¦ SELECT 2"},
+		{mariadb, "IF 1 THEN DO 1; ELSE DO 2; END IF;¦ DO 3"},
+		{sqlserver, "DECLARE @a int; SELECT @a AS go\n  go -- next\r\n¦SELECT '\nGO\n'"},
+	} {
+		sql := strings.ReplaceAll(test.sql, "¦", "")
+		parts := strings.Split(test.sql, "¦")
+		script := parse(t, test.dialect, sql, nil)
+		if !slices.EqualFunc(script, parts, func(st *Statement, part string) bool { return strings.Contains(part, st.SQL) }) {
+			t.Errorf("%s: got %q", test.sql, script)
+		}
+	}
+}
+
+func TestPlaceholdersTakeTheEnginesStyle(t *testing.T) {
+	two, named := Params{"1": "a", "2": "b"}, Params{"x": "a"}
+	for _, test := range []struct {
+		dialect   *Dialect
+		params    Params
+		sql, want string
+	}{
+		{postgres, two, "SELECT ?; SELECT '?' LIMIT?", "SELECT $1[a]SELECT '?' LIMIT $1[b]"},
+		{postgres, two, "SELECT $2, j ? $2; SELECT $1", "SELECT $1, j ? $1[b]SELECT $1[a]"},
+		{postgres, named, "SELECT :x::x, j ? 'k', a[1:x], a[:n], a[:x]", "SELECT $1::x, j ? 'k', a[1:x], a[:n], a[$1][a]"},
+		{mysql, named, "SELECT :x, @x := :x", "SELECT ?, @x := ?[a a]"},
+		{sqlite, named, "SELECT :x, @x, $x", "SELECT ?1, ?1, ?1[a]"},
+		{sqlserver, two, "SELECT @p2, @p1, @local", "SELECT @dbhub1, @dbhub2, @local[b a]"},
+		{sqlserver, named, "SELECT @x, :x, geo::Point(1)", "SELECT @dbhub1, @dbhub1, geo::Point(1)[a]"},
+	} {
+		var got string
+		for _, st := range parse(t, test.dialect, test.sql, test.params) {
+			got += st.SQL + fmt.Sprint(st.Args)
+		}
+		if got != test.want {
+			t.Errorf("got %s, want %s", got, test.want)
+		}
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for _, test := range []struct {
+		dialect   *Dialect
+		sql, want string
+	}{
+		{postgres, "UPDATE t SET a = (SELECT b FROM u WHERE c)", "UPDATE without WHERE"},
+		{postgres, "WITH gone AS (DELETE FROM t RETURNING *) SELECT * FROM gone WHERE a", "DELETE without WHERE"},
+		{postgres, "EXPLAIN ANALYZE DELETE FROM t", "DELETE without WHERE"},
+		{postgres, "truncate t", "TRUNCATE"},
+		{postgres, "ALTER TABLE t DROP COLUMN a", "drops"},
+		{postgres, "DO $$BEGIN DELETE FROM t; END$$", "DELETE without WHERE"},
+		{postgres, "UPDATE t SET a = (SELECT b FROM u FOR UPDATE) WHERE c", ""},
+		{postgres, "WITH u AS (SELECT 1 FOR UPDATE) INSERT INTO t SELECT 1 ON CONFLICT (a) DO UPDATE SET a = 1", ""},
+		{postgres, "GRANT UPDATE, DELETE, TRUNCATE ON t TO r", ""},
+		{mysql, "DELETE FROM t /*!999999 WHERE a = 1 */", "DELETE without WHERE"},
+		{mariadb, "SET STATEMENT max_statement_time = 1 FOR DROP TABLE t", "DROP"},
+		{sqlserver, "SELECT 1 DELETE t SELECT 2 WHERE 1 = 1", "DELETE without WHERE"},
+		{sqlserver, "DELETE t WHERE a = 1 UPDATE t SET a = 2 WHERE a = 3", ""},
+	} {
+		if got := parse(t, test.dialect, test.sql, nil)[0].Warning(); !strings.HasPrefix(got, test.want) || (got == "") != (test.want == "") {
+			t.Errorf("%s: got %q", test.sql, got)
+		}
+	}
+}
+
+func TestSummaryMasksWhatMayBeAPassword(t *testing.T) {
+	for sql, dialect := range map[string]*Dialect{
+		"ALTER ROLE r PASSWORD $$hunter2$$":                    postgres,
+		"DO 'BEGIN ALTER ROLE r PASSWORD ''hunter2''; END'":    postgres,
+		"SELECT dblink('postgres://u:hunter2@h', 'SELECT 1')":  postgres,
+		"ALTER ROLE r PASSWORD 'hunter2":                       postgres,
+		`CREATE USER u IDENTIFIED WITH p BY "hunter2"`:         mysql,
+		"CHANGE MASTER TO MASTER_PASSWORD = 'hunter2'":         mysql,
+		"/*!50000 SET PASSWORD = 'hunter2' */ -- was hunter2":  mysql,
+		"CREATE LOGIN l WITH PASSWORD = N'hunter2'":            sqlserver,
+		"EXEC sp_addlinkedsrvlogin 's', 'f', NULL, 'hunter2'":  sqlserver,
+		"CREATE LOGIN l WITH PASSWORD = 0x68756E746572 HASHED": sqlserver,
+	} {
+		if got := dialect.Summary(sql, strings.Clone, 500); strings.Contains(got, "hunter2") || strings.Contains(got, "68756E") || got == "" {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func TestInputThatIsRefused(t *testing.T) {
+	for _, test := range []struct {
+		dialect    *Dialect
+		sql, cause string
+	}{
+		{mysql, "SET sql_mode = 'NO_BACKSLASH_ESCAPES'; SELECT 'a\\', ' -- ', tune()", "backslash"},
+		{mysql, "SELECT 1 /*!50000 , 2", "comment"},
+		{postgres, "SELECT $a$ $b$", "dollar-quoted"},
+		{sqlserver, "DELETE TOP (1) t\nGO 5", "line 2 would repeat"},
+	} {
+		if _, err := test.dialect.Parse(test.sql, nil); err == nil || !strings.Contains(err.Error(), test.cause) {
+			t.Errorf("%s: got %v", test.sql, err)
+		}
+	}
+}
+
+func TestSQLServerWritesThatLexingCouldHide(t *testing.T) {
+	for _, sql := range []string{"SELECT 0xA\\\nBKILL 55", "SELECT * FROM t, ::fn_trace_gettable('f', 1)", "SELECT * FROM sys.ｆn_trace_gettable('f', 1)"} {
+		if parse(t, sqlserver, sql, nil)[0].Write == "" {
+			t.Errorf("%s passes as a read", sql)
+		}
+	}
+}
+
+func TestOnlyTheLastResultOfABatchMayBeCutShort(t *testing.T) {
+	for sql, isLast := range map[string]bool{
+		"SELECT * FROM (SELECT 1) t WHERE a IN (SELECT 2) UNION ALL (SELECT 3)": true,
+		"(SELECT 1) SELECT 2":  false,
+		"SELECT 1; (SELECT 2)": false,
+		"SELECT 1 PRINT 'a'":   false,
+		"WHILE 1 = 1 SELECT 1": false,
+	} {
+		if parse(t, sqlserver, sql, nil)[0].IsLastResult(1) != isLast {
+			t.Errorf("%s: want %v", sql, isLast)
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package store
+
+import (
+	"errors"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/source"
+)
+
+// What testdata/v1 holds. That folder is never rewritten: every later release must open it.
+var (
+	v1Connection = source.Connection{
+		Handle: "shop_1x2y3z_env-lzjf", Workspace: "/srv/shop", Env: "线上", Access: source.ReadOnly,
+		Target:   source.Target{Engine: source.Postgres, Host: "db.example", Port: 5432, Database: "shop", TLS: source.TLS{Mode: source.TLSVerifyFull, CAFile: "/srv/ca.pem"}},
+		Timeouts: source.Timeouts{ReadSeconds: 5, WriteSeconds: 600},
+	}
+	v1Login = source.Login{User: "app", Password: "密码\xff"}
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func copyOfV1(t *testing.T) (s Store, content string) {
+	t.Helper()
+	s = Store{Dir: t.TempDir()}
+	must(t, os.CopyFS(s.Dir, os.DirFS("testdata/v1")))
+	data, err := os.ReadFile(s.path(connectionsFile))
+	must(t, err)
+	return s, string(data)
+}
+
+func TestFormat1OpensHoweverAnEditorSavedIt(t *testing.T) {
+	s, content := copyOfV1(t)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(content)
+	must(t, err)
+	for _, saved := range []string{content, "\ufeff" + strings.ReplaceAll(content, "\n", "\r\n"), utf16} {
+		must(t, os.WriteFile(s.path(connectionsFile), []byte(saved), 0o600))
+		entries, err := s.Load()
+		must(t, err)
+		login, err := s.Login(entries[0])
+		if err != nil || login != v1Login || !reflect.DeepEqual(entries[0].Connection, v1Connection) {
+			t.Errorf("got %+v, %+v, %v", entries[0].Connection, login, err)
+		}
+	}
+}
+
+func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
+	s, content := copyOfV1(t)
+	for damaged, cause := range map[string]string{
+		content[:len(content)/2]: "cannot be read",
+		"":                       "cannot be read",
+		"{}":                     "no format version",
+		strings.Replace(content, `"access"`, `"acess"`, 1): "acess",
+		`{"version": 2, "connections": {"new": "shape"}}`:  "newer",
+	} {
+		must(t, os.WriteFile(s.path(connectionsFile), []byte(damaged), 0o600))
+		err := s.Update(t.Context(), func([]Entry) ([]Entry, error) { return nil, nil })
+		now, _ := os.ReadFile(s.path(connectionsFile))
+		if !fault.Is(err, fault.StoreError) || !strings.Contains(err.Error(), cause) || string(now) != damaged {
+			t.Errorf("%s: got %v, leaving %q", cause, err, now)
+		}
+	}
+}
+
+func TestAFailedChangeWritesNothing(t *testing.T) {
+	s, content := copyOfV1(t)
+	refusal := errors.New("no")
+	err := s.Update(t.Context(), func([]Entry) ([]Entry, error) { return nil, refusal })
+	if now, _ := os.ReadFile(s.path(connectionsFile)); !errors.Is(err, refusal) || string(now) != content {
+		t.Errorf("got %v, leaving %q", err, now)
+	}
+}
+
+func TestALoginOpensForNoOtherDestination(t *testing.T) {
+	s, _ := copyOfV1(t)
+	for _, redirect := range []func(*Entry){
+		func(e *Entry) { e.Host = "other.example" },
+		func(e *Entry) { e.Port++ },
+		func(e *Entry) { e.Engine = source.MySQL },
+	} {
+		entries, err := s.Load()
+		must(t, err)
+		redirect(&entries[0])
+		if login, err := s.Login(entries[0]); !fault.Is(err, fault.StoreError) || login != (source.Login{}) {
+			t.Errorf("%v: got %+v, %v", entries[0].Target, login, err)
+		}
+	}
+}
+
+func TestADamagedKeyIsReportedAndKept(t *testing.T) {
+	s, _ := copyOfV1(t)
+	must(t, os.WriteFile(s.path(keyFile), []byte("short"), 0o600))
+	_, err := s.Seal(t.Context(), v1Connection.Target, v1Login)
+	if key, _ := os.ReadFile(s.path(keyFile)); !fault.Is(err, fault.StoreError) || string(key) != "short" {
+		t.Errorf("got %v, leaving %q", err, key)
+	}
+}
