@@ -98,7 +98,7 @@ type session struct {
 
 func (s subject) connect(t *testing.T) session {
 	t.Helper()
-	conn, err := s.open(t.Context(), s.target, s.login)
+	conn, err := s.open(t.Context(), s.target, s.login, new(net.Dialer).DialContext)
 	must(t, err)
 	t.Cleanup(conn.Close)
 	return session{conn, t}
@@ -271,7 +271,7 @@ func TestOpenNamesTheCauseOfAFailure(t *testing.T) {
 		code := func(ctx context.Context, change func(*subject)) fault.Code {
 			changed := s
 			change(&changed)
-			_, err := s.open(ctx, changed.target, changed.login)
+			_, err := s.open(ctx, changed.target, changed.login, new(net.Dialer).DialContext)
 			return fault.From(err).Code
 		}
 		missing := code(t.Context(), func(s *subject) { s.target.Database += "x" })

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"net"
 	"time"
 
 	"dsh-dbhub-live/internal/source"
@@ -14,7 +15,12 @@ import (
 
 // Open connects and logs in, giving up when ctx ends. It fails with AUTH_FAILED,
 // UNKNOWN_DATABASE or SOURCE_UNREACHABLE. Messages are scrubbed by the caller.
-type Open func(ctx context.Context, target source.Target, login source.Login) (Conn, error)
+type Open func(ctx context.Context, target source.Target, login source.Login, dial Dial) (Conn, error)
+
+// Dial makes every connection of a session, those that cancel a statement too. It
+// resolves names itself, since only a bastion may know them. An error of its
+// that has a code is Open's error, unchanged.
+type Dial func(ctx context.Context, network, address string) (net.Conn, error)
 
 // Conn is one session, for one goroutine at a time.
 //

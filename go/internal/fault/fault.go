@@ -18,6 +18,8 @@ const (
 	SourceExists        Code = "SOURCE_EXISTS"
 	SourceChanged       Code = "SOURCE_CHANGED"
 	SourceUnreachable   Code = "SOURCE_UNREACHABLE"
+	TunnelFailed        Code = "TUNNEL_FAILED"
+	SecretMissing       Code = "SECRET_MISSING"
 	AuthFailed          Code = "AUTH_FAILED"
 	UnknownDatabase     Code = "UNKNOWN_DATABASE"
 	ReadOnlyViolation   Code = "READONLY_VIOLATION"
@@ -39,9 +41,36 @@ type Error struct {
 	Message string
 	// Quoted is the part of Message that a server or a driver wrote, and that may name the login.
 	Quoted string
+	// Layer is where a connection failed, if that is what failed.
+	Layer Layer
 }
 
-func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+// Layer is a step on the way to a database.
+type Layer string
+
+// The layers, in the order in which they are passed.
+const (
+	LayerNetwork       Layer = "network"
+	LayerSSHLogin      Layer = "SSH login"
+	LayerForwarding    Layer = "forwarding"
+	LayerTLS           Layer = "TLS"
+	LayerDatabaseLogin Layer = "database login"
+	LayerDatabaseName  Layer = "database name"
+)
+
+// At returns a connection's failure at a layer.
+func At(layer Layer, err error) error {
+	located := *From(err)
+	located.Layer = layer
+	return &located
+}
+
+func (e *Error) Error() string {
+	if e.Layer != "" {
+		return fmt.Sprintf("%s: [%s] %s", e.Code, e.Layer, e.Message)
+	}
+	return string(e.Code) + ": " + e.Message
+}
 
 // New returns an error whose message gives the cause and the next step.
 func New(code Code, format string, args ...any) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"strings"
 	"time"
 
@@ -58,7 +59,7 @@ func connect(ctx context.Context, target source.Target, login source.Login) (ses
 	}
 	limited, cancel := context.WithTimeout(ctx, connectLimit)
 	defer cancel()
-	conn, err := open(limited, target, login)
+	conn, err := open(limited, target, login, new(net.Dialer).DialContext)
 	switch {
 	case err == nil:
 		return session{conn, login}, nil

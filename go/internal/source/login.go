@@ -12,6 +12,10 @@ import (
 type Login struct {
 	User     string
 	Password string
+	// PasswordEnv names a variable, and PasswordRef a DSH credential, that holds the password instead.
+	PasswordEnv, PasswordRef string
+
+	SSHUser, SSHPassword, SSHPassphrase string
 }
 
 // Scrub removes the login from a message of a server or a driver. It is not for rows.
@@ -19,7 +23,7 @@ func (l Login) Scrub(message string) string {
 	// Gateways take user@tenant or DOMAIN\user, and the server then reports the bare name.
 	bare, _, _ := strings.Cut(l.User, "@")
 	bare = bare[strings.LastIndexByte(bare, '\\')+1:]
-	secrets := []string{l.Password, l.User, bare}
+	secrets := []string{l.Password, l.User, bare, l.SSHUser, l.SSHPassword, l.SSHPassphrase}
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	for _, secret := range secrets {
 		message = hide(message, secret)

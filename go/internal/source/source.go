@@ -39,12 +39,36 @@ type Connection struct {
 // Target is where a connection leads. It holds nothing secret.
 type Target struct {
 	Engine Engine `json:"engine"`
-	Host   string `json:"host"`
-	Port   int    `json:"port"`
+	// Host is a name, an IP address, or the absolute path of a Unix socket: on PostgreSQL, of its folder.
+	Host string `json:"host"`
+	// Port is 0 for a SQL Server instance whose port must be looked up.
+	Port int `json:"port"`
 	// Database is the absolute path of the file on SQLite, which has no host or port.
 	Database string `json:"database"`
-	TLS      TLS    `json:"tls,omitzero"`
+	// Instance is a SQL Server instance's name.
+	Instance string `json:"instance,omitempty"`
+	// ReadIntent asks a SQL Server availability group for a replica.
+	ReadIntent bool `json:"readIntent,omitempty"`
+	// SearchPath is PostgreSQL's search_path, as SET would take it in a string.
+	SearchPath string `json:"searchPath,omitempty"`
+	TLS        TLS    `json:"tls,omitzero"`
+	SSH        SSH    `json:"ssh,omitzero"`
 }
+
+// SSH is the route through a bastion. The zero value is no tunnel.
+type SSH struct {
+	// Host may be an alias of ~/.ssh/config, which also supplies what is left empty here.
+	Host string `json:"host"`
+	Port int    `json:"port,omitempty"`
+	// Auth is "key", "password", or empty for whatever ssh would try.
+	Auth    string `json:"auth,omitempty"`
+	KeyPath string `json:"keyPath,omitempty"`
+	// ProxyJump lists earlier hops as ssh -J does.
+	ProxyJump string `json:"proxyJump,omitempty"`
+}
+
+// IsSocket reports whether the target is reached through a Unix socket.
+func (t Target) IsSocket() bool { return strings.HasPrefix(t.Host, "/") }
 
 // String is the label that the model sees.
 func (t Target) String() string {

@@ -47,7 +47,7 @@ func TestParseReadsURLsAsPeopleWriteThem(t *testing.T) {
 		{"sqlite:///~/a.db", "sqlite:///home/dev/a.db", "", ""},
 	} {
 		target, login, err := Parse(test.url, "/workspace")
-		if err != nil || target.String() != test.label || login != (Login{test.user, test.password}) {
+		if err != nil || target.String() != test.label || login != (Login{User: test.user, Password: test.password}) {
 			t.Errorf("%s: got %v, %+v, %v", test.url, target, login, err)
 		}
 	}
@@ -76,7 +76,7 @@ func TestParseNamesTheCauseAndRepeatsNothing(t *testing.T) {
 
 func TestAnyEncodedLoginSurvivesParsing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		want := Login{rapid.String().Draw(t, "user"), rapid.String().Draw(t, "password")}
+		want := Login{User: rapid.String().Draw(t, "user"), Password: rapid.String().Draw(t, "password")}
 		target, got, err := Parse("postgres://"+url.UserPassword(want.User, want.Password).String()+"@db/x", "")
 		if err != nil || got != want || target.String() != "postgres://db:5432/x" {
 			t.Errorf("got %v, %+v, %v", target, got, err)
@@ -89,9 +89,9 @@ func TestScrub(t *testing.T) {
 		login         Login
 		message, want string
 	}{
-		{Login{"app", "pw"}, `denied to 'app'@'h' for app_users (pw)`, `denied to '***'@'h' for app_users (***)`},
-		{Login{"app@tenant#1", ""}, "app@tenant#1 is app", "*** is ***"},
-		{Login{`CORP\ada`, "a long password"}, "用户ada登录失败 xa long passwordx", "用户***登录失败 x***x"},
+		{Login{User: "app", Password: "pw"}, `denied to 'app'@'h' for app_users (pw)`, `denied to '***'@'h' for app_users (***)`},
+		{Login{User: "app@tenant#1", Password: ""}, "app@tenant#1 is app", "*** is ***"},
+		{Login{User: `CORP\ada`, Password: "a long password"}, "用户ada登录失败 xa long passwordx", "用户***登录失败 x***x"},
 		{Login{}, "nothing to hide", "nothing to hide"},
 	} {
 		if got := test.login.Scrub(test.message); got != test.want {

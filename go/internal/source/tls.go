@@ -25,6 +25,9 @@ const (
 type TLS struct {
 	Mode   TLSMode `json:"mode,omitempty"`
 	CAFile string  `json:"caFile,omitempty"`
+	// CertFile and KeyFile are the client's certificate.
+	CertFile string `json:"certFile,omitempty"`
+	KeyFile  string `json:"keyFile,omitempty"`
 }
 
 // TLSConfig returns the client settings for the target, or nil when TLS is off.

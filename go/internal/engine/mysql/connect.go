@@ -46,7 +46,7 @@ type conn struct {
 }
 
 // Open implements engine.Open.
-func Open(ctx context.Context, target source.Target, login source.Login) (engine.Conn, error) {
+func Open(ctx context.Context, target source.Target, login source.Login, _ engine.Dial) (engine.Conn, error) {
 	c, err := open(ctx, target, login)
 	if err != nil {
 		return nil, err

@@ -35,7 +35,7 @@ var dropAmbientSettings = sync.OnceFunc(func() {
 })
 
 // Open implements engine.Open.
-func Open(ctx context.Context, target source.Target, login source.Login) (engine.Conn, error) {
+func Open(ctx context.Context, target source.Target, login source.Login, _ engine.Dial) (engine.Conn, error) {
 	dropAmbientSettings()
 	// The dummy values keep the driver away from .pgpass and ~/.postgresql.
 	config, err := pgconn.ParseConfig("host=- user=- password=- sslmode=disable sslrootcert='' sslcert='' sslkey=''")

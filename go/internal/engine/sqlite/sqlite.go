@@ -23,7 +23,7 @@ type conn struct {
 }
 
 // Open implements engine.Open.
-func Open(ctx context.Context, target source.Target, _ source.Login) (engine.Conn, error) {
+func Open(ctx context.Context, target source.Target, _ source.Login, _ engine.Dial) (engine.Conn, error) {
 	if info, err := os.Stat(target.Database); err != nil || !info.Mode().IsRegular() {
 		return nil, fault.New(fault.SourceUnreachable, "the SQLite file %s does not exist or is not a file. Check the path; no file is ever created.", target.Database)
 	}

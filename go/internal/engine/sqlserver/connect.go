@@ -30,7 +30,7 @@ type conn struct {
 }
 
 // Open implements engine.Open.
-func Open(ctx context.Context, target source.Target, login source.Login) (engine.Conn, error) {
+func Open(ctx context.Context, target source.Target, login source.Login, _ engine.Dial) (engine.Conn, error) {
 	// On Windows the driver would log in as whoever runs this process.
 	if login.User == "" {
 		return nil, fault.New(fault.AuthFailed, `%s needs an account. Give a SQL Server login, or DOMAIN\name, and its password.`, target)

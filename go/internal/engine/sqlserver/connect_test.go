@@ -33,7 +33,7 @@ func TestLoginCarriesExactlyTheGivenFields(t *testing.T) {
 			server := new(responder)
 			target := server.start(t)
 			target.Host, target.Database = "localhost", "订单 db"
-			conn, err := Open(t.Context(), target, test.login)
+			conn, err := Open(t.Context(), target, test.login, new(net.Dialer).DialContext)
 			wantCode(t, err, "")
 			conn.Close()
 			test.want.server, test.want.database = target.Host, target.Database
@@ -46,7 +46,7 @@ func TestLoginCarriesExactlyTheGivenFields(t *testing.T) {
 
 func TestLoginWithoutAnAccountIsNeverSent(t *testing.T) {
 	server := new(responder)
-	_, err := Open(t.Context(), server.start(t), source.Login{})
+	_, err := Open(t.Context(), server.start(t), source.Login{}, new(net.Dialer).DialContext)
 	wantCode(t, err, fault.AuthFailed)
 	if logins, _ := server.seen(); len(logins) > 0 {
 		t.Errorf("the server saw %+v", logins)
@@ -67,7 +67,7 @@ func TestRefusedLoginIsSortedAndNotRetried(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			server := &responder{loginReply: append(test.errors, done(failed, 0)...)}
-			_, err := Open(t.Context(), server.start(t), account)
+			_, err := Open(t.Context(), server.start(t), account, new(net.Dialer).DialContext)
 			wantCode(t, err, test.want)
 			if logins, _ := server.seen(); len(logins) != 1 || strings.Contains(err.Error(), "'app'") {
 				t.Errorf("got %d logins and %v", len(logins), err)
@@ -90,7 +90,7 @@ func TestOpenGivesUpOnASilentServer(t *testing.T) {
 			_, _ = io.Copy(io.Discard, socket)
 		}
 	}()
-	_, err = Open(ctx, source.Target{Engine: source.SQLServer, Host: "127.0.0.1", Port: listener.Addr().(*net.TCPAddr).Port}, account)
+	_, err = Open(ctx, source.Target{Engine: source.SQLServer, Host: "127.0.0.1", Port: listener.Addr().(*net.TCPAddr).Port}, account, new(net.Dialer).DialContext)
 	wantCode(t, err, fault.SourceUnreachable)
 }
 
@@ -124,7 +124,7 @@ func TestOnlyPreferFallsBackToPlainText(t *testing.T) {
 			server := &responder{tls: test.server}
 			target := server.start(t)
 			target.TLS = test.client
-			conn, err := Open(t.Context(), target, account)
+			conn, err := Open(t.Context(), target, account, new(net.Dialer).DialContext)
 			if test.want == refused {
 				wantCode(t, err, fault.SourceUnreachable)
 			} else {

@@ -3,6 +3,7 @@ package sqlserver
 import (
 	"context"
 	"fmt"
+	"net"
 	"slices"
 	"strings"
 	"testing"
@@ -47,7 +48,7 @@ func (s *transcript) Notice(text string) { s.lines = append(s.lines, "notice "+t
 func session(t *testing.T, script map[string]answer) (engine.Conn, *responder) {
 	t.Helper()
 	server := &responder{script: script}
-	conn, err := Open(context.Background(), server.start(t), account)
+	conn, err := Open(context.Background(), server.start(t), account, new(net.Dialer).DialContext)
 	if err != nil {
 		t.Fatal(err)
 	}
