@@ -1,0 +1,82 @@
+// Package discover finds the connections that a project's own files describe.
+//
+// The model can write those files. So nothing here reads the process's
+// environment on their behalf, opens a file outside the workspace, or dials.
+package discover
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"dsh-dbhub-live/internal/source"
+)
+
+// Candidate is a connection that was found. Only Login is secret.
+type Candidate struct {
+	// File is relative to the workspace, with forward slashes.
+	File string
+	// Name is the key, profile, service or data source within the file.
+	Name   string
+	Target source.Target
+	Login  source.Login
+}
+
+// Problem is a file, or a connection in it, that could not be used.
+type Problem struct {
+	File string
+	// Cause repeats nothing of the file's content, which may be a password.
+	Cause string
+}
+
+// Result lists the likeliest candidate first.
+type Result struct {
+	Candidates []Candidate
+	Problems   []Problem
+	// Truncated says that a limit or the caller ended the search early.
+	Truncated bool
+}
+
+// Automatic gives at most one candidate, from the literal [env] values of mise's
+// config and the root .env. It runs no program.
+func Automatic(workspace string) Result {
+	result := search(workspace, func(p *project) {
+		for _, found := range slices.Concat(miseLeads(p), dotenvLeads(p, ".env")) {
+			if slices.Contains(mainVariables, found.name) {
+				p.follow(found)
+			}
+		}
+	})
+	result.Candidates = result.Candidates[:min(1, len(result.Candidates))]
+	return result
+}
+
+// Scan looks through the project. It needs the user's consent.
+func Scan(ctx context.Context, workspace string) Result {
+	ctx, cancel := context.WithTimeout(ctx, scanLimit)
+	defer cancel()
+	return search(workspace, func(p *project) {
+		p.follow(miseLeads(p)...)
+		var headers headerCheck
+		p.walk(ctx, func(file string) {
+			read := readerFor(strings.ToLower(path.Base(file)))
+			if read == nil {
+				read = headers.leads
+			}
+			p.follow(read(p, file)...)
+		})
+	})
+}
+
+// reader knows one convention. It reports a broken file to the project.
+type reader func(p *project, file string) []lead
+
+func readerFor(name string) reader {
+	switch {
+	case name == ".env", name == ".envrc", strings.HasPrefix(name, ".env."), strings.HasPrefix(name, ".env-"),
+		strings.HasPrefix(name, ".env_"), path.Ext(name) == ".env":
+		return dotenvLeads
+	}
+	return nil
+}

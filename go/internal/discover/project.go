@@ -1,0 +1,122 @@
+package discover
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	maxFileBytes  = 512 << 10
+	maxTotalBytes = 32 << 20
+	maxProblems   = 100
+)
+
+var errNotRegular = errors.New("not a regular file")
+
+// project is one search of a workspace. Every file is opened through root,
+// which refuses a path or a link that leaves the workspace.
+type project struct {
+	workspace string
+	root      *os.Root
+	bytesRead int
+	// Files that others inherit from are parsed once.
+	dotenvs map[dotenvKey]variables
+	mise    variables
+
+	found     []ranked
+	problems  []Problem
+	truncated bool
+}
+
+func search(workspace string, look func(*project)) Result {
+	root, err := os.OpenRoot(workspace)
+	if err != nil {
+		return Result{Problems: []Problem{{File: ".", Cause: "the workspace is not a folder that can be read."}}}
+	}
+	defer root.Close()
+	p := &project{workspace: workspace, root: root, dotenvs: map[dotenvKey]variables{}}
+	look(p)
+	candidates := merge(p.found)
+	slices.SortStableFunc(p.problems, func(a, b Problem) int { return strings.Compare(a.File, b.File) })
+	return Result{Candidates: atMost(p, maxCandidates, candidates), Problems: p.problems, Truncated: p.truncated}
+}
+
+// atMost cuts a list, and has the result say so.
+func atMost[T any](p *project, limit int, list []T) []T {
+	if len(list) > limit {
+		p.truncated = true
+		return list[:limit]
+	}
+	return list
+}
+
+func (p *project) report(file, cause string) {
+	if problem := (Problem{File: file, Cause: cause}); !slices.Contains(p.problems, problem) {
+		p.problems = atMost(p, maxProblems, append(p.problems, problem))
+	}
+}
+
+func (p *project) has(file string) bool {
+	info, err := p.root.Stat(file)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// text returns a file as UTF-8 with Unix line ends. It is empty for a file that
+// is absent, and for one that cannot be read, which it reports.
+func (p *project) text(file string) string {
+	data, err := p.head(file, maxFileBytes+1)
+	p.bytesRead += len(data)
+	if err == nil && len(data) > maxFileBytes {
+		p.report(file, "the file is larger than 512 KiB, so it was not read.")
+		return ""
+	}
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	switch {
+	case err == nil && slices.Contains(data, 0):
+		p.report(file, "the file is not text. Save it as UTF-8.")
+	case err == nil:
+		return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.EISDIR):
+	case errors.Is(err, errNotRegular):
+		p.report(file, "it is a pipe, a socket or a device, so it was not read.")
+	case errors.Is(err, fs.ErrPermission):
+		p.report(file, "there is no permission to read the file.")
+	default:
+		p.report(file, "the file cannot be read. A link is followed only if it is relative and stays inside the workspace.")
+	}
+	return ""
+}
+
+// head returns the start of a regular file.
+func (p *project) head(file string, limit int64) ([]byte, error) {
+	// Merely opening a pipe would wake the secret manager behind it.
+	switch info, err := p.root.Stat(file); {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, syscall.EISDIR
+	case !info.Mode().IsRegular():
+		return nil, errNotRegular
+	}
+	opened, err := p.open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	return io.ReadAll(io.LimitReader(opened, limit))
+}
+
+// open does not wait for a writer if the name has become a pipe since it was checked.
+func (p *project) open(name string) (*os.File, error) {
+	return p.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
