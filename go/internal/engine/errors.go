@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"crypto/x509"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -18,22 +20,47 @@ func Lost(err error) error {
 	return quoting(fault.SourceUnreachable, "the connection was lost (", fmt.Sprint(err), ").")
 }
 
-// Unreachable reports a failure to get as far as the login.
-func Unreachable(target source.Target, err error) error {
-	return quoting(fault.SourceUnreachable, "cannot connect to "+target.String()+" (", err.Error(),
-		"). Check that the server is running, and the host, port and TLS settings.")
-}
-
 func quoting(code fault.Code, before, quoted, after string) error {
 	return &fault.Error{Code: code, Message: before + quoted + after, Quoted: quoted}
 }
 
+// Unreachable reports a failure to get an answer from the database.
+func Unreachable(target source.Target, err error) error {
+	return CannotConnect(fault.LayerNetwork, target, err, "Check that the server is running, and the host and the port.")
+}
+
+// CannotConnect reports a session that was not opened, quoting the cause.
+func CannotConnect(layer fault.Layer, target source.Target, cause error, nextStep string) error {
+	return fault.At(layer, quoting(fault.SourceUnreachable, "cannot connect to "+target.String()+" (", cause.Error(), "). "+nextStep))
+}
+
+func handshakeFailed(target source.Target, err error) error {
+	nextStep := "Check that the server offers TLS 1.2 or later on this port and, if it is verified, that sslrootcert is its CA and the host is a name in its certificate."
+	if _, wrongName := errors.AsType[x509.HostnameError](err); wrongName {
+		nextStep = "Connect by a name that the server's certificate lists, or set sslmode to verify-ca."
+	} else if _, wrongSigner := errors.AsType[x509.UnknownAuthorityError](err); wrongSigner {
+		nextStep = "Give the CA that signed the server's certificate as sslrootcert."
+	}
+	return CannotConnect(fault.LayerTLS, target, err, nextStep)
+}
+
+func certificateRefused(target source.Target, err error) error {
+	return CannotConnect(fault.LayerTLS, target, err, "The server asked for a client certificate: give one that it trusts as sslcert and sslkey.")
+}
+
+// TurnedAway reports a server that will not take the session for a reason of its own, such as being full.
+func TurnedAway(target source.Target, reason error) error {
+	return CannotConnect(fault.LayerDatabaseLogin, target, reason, "The server was reached but took no session. Try again later, or ask its administrator.")
+}
+
 // LoginRefused leaves out the server's words, which name the account.
 func LoginRefused(target source.Target) error {
-	return fault.New(fault.AuthFailed, "%s refused the login: the account or the password is wrong, or may not connect from here.", target)
+	return fault.At(fault.LayerDatabaseLogin, fault.New(fault.AuthFailed,
+		"%s refused the login: the account or the password is wrong, or the account may not connect from here, or only with TLS or a client certificate.", target))
 }
 
 // NoSuchDatabase reports a database that is missing or closed to the account.
 func NoSuchDatabase(target source.Target) error {
-	return fault.New(fault.UnknownDatabase, "%s does not exist, or the account may not use it. Check the database's name.", target)
+	return fault.At(fault.LayerDatabaseName, fault.New(fault.UnknownDatabase,
+		"%s does not exist, or the account may not use it. Check the database's name.", target))
 }

@@ -1,10 +1,15 @@
 package source
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"dsh-dbhub-live/internal/fault"
 )
@@ -30,16 +35,22 @@ type TLS struct {
 	KeyFile  string `json:"keyFile,omitempty"`
 }
 
-// TLSConfig returns the client settings for the target, or nil when TLS is off.
-func (t Target) TLSConfig() (*tls.Config, error) {
-	if t.TLS.Mode == TLSDisable {
+// TLSConfig returns the client settings for the target, or nil when TLS is off, as it is on a Unix socket.
+func (t Target) TLSConfig() (config *tls.Config, err error) {
+	if t.TLS.Mode == TLSDisable || t.IsSocket() {
 		return nil, nil
 	}
-	config := &tls.Config{ServerName: t.Host, InsecureSkipVerify: t.TLS.Mode != TLSVerifyFull}
+	config = &tls.Config{ServerName: t.Host, InsecureSkipVerify: t.TLS.Mode != TLSVerifyFull}
+	if config.Certificates, err = t.TLS.clientCertificates(); err != nil {
+		return nil, err
+	}
+	if t.TLS.Mode == TLSPrefer {
+		allowLegacy(config)
+		return config, nil
+	}
 	if t.TLS.CAFile != "" {
-		pem, err := os.ReadFile(t.TLS.CAFile)
 		config.RootCAs = x509.NewCertPool()
-		if err != nil || !config.RootCAs.AppendCertsFromPEM(pem) {
+		if !config.RootCAs.AppendCertsFromPEM(readPEM(t.TLS.CAFile)) {
 			return nil, fault.New(fault.InvalidInput, "the CA file %s is missing or holds no PEM certificate. Restore it or add the connection again.", t.TLS.CAFile)
 		}
 	}
@@ -48,6 +59,42 @@ func (t Target) TLSConfig() (*tls.Config, error) {
 		config.VerifyConnection = func(state tls.ConnectionState) error { return verifyChain(state, config.RootCAs) }
 	}
 	return config, nil
+}
+
+// allowLegacy admits all that stock MySQL 5.7 and SQL Server up to 2014 may have.
+// It is only for prefer, whose alternative is plain text.
+func allowLegacy(config *tls.Config) {
+	config.MinVersion = tls.VersionTLS10
+	config.CipherSuites = []uint16{
+		tls.TLS_RSA_WITH_AES_128_GCM_SHA256, tls.TLS_RSA_WITH_AES_256_GCM_SHA384,
+		tls.TLS_RSA_WITH_AES_128_CBC_SHA, tls.TLS_RSA_WITH_AES_256_CBC_SHA,
+	}
+	// Go ignores the order, and offers the strongest first.
+	for _, suite := range tls.CipherSuites() {
+		config.CipherSuites = append(config.CipherSuites, suite.ID)
+	}
+}
+
+func (t TLS) clientCertificates() ([]tls.Certificate, error) {
+	if t.CertFile == "" && t.KeyFile == "" {
+		return nil, nil
+	}
+	// One file may hold both.
+	certFile, keyFile := cmp.Or(t.CertFile, t.KeyFile), cmp.Or(t.KeyFile, t.CertFile)
+	pair, err := tls.X509KeyPair(readPEM(certFile), readPEM(keyFile))
+	if err != nil {
+		return nil, fault.New(fault.InvalidInput,
+			"the client certificate %s and its key %s cannot be used. Both must exist, be PEM and belong together, and the key must have no passphrase.", certFile, keyFile)
+	}
+	return []tls.Certificate{pair}, nil
+}
+
+// readPEM returns nothing for a file that cannot be read. It undoes what Windows
+// does to text: UTF-16, and a byte order mark, of which a joined bundle has several.
+func readPEM(path string) []byte {
+	saved, _ := os.ReadFile(path)
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
+	return bytes.ReplaceAll(text, []byte("\uFEFF"), nil)
 }
 
 func verifyChain(state tls.ConnectionState, roots *x509.CertPool) error {

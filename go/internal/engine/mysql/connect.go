@@ -35,6 +35,7 @@ type conn struct {
 	socket net.Conn
 	target source.Target
 	login  source.Login
+	dial   engine.Dial
 
 	id, hostname, sqlMode string
 	mariaDB               bool
@@ -46,18 +47,47 @@ type conn struct {
 }
 
 // Open implements engine.Open.
-func Open(ctx context.Context, target source.Target, login source.Login, _ engine.Dial) (engine.Conn, error) {
-	c, err := open(ctx, target, login)
+func Open(ctx context.Context, target source.Target, login source.Login, dial engine.Dial) (engine.Conn, error) {
+	c, err := open(ctx, target, login, dial)
 	if err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-func open(ctx context.Context, target source.Target, login source.Login) (*conn, error) {
-	c := &conn{target: target, login: login}
-	config, err := c.config()
+func open(ctx context.Context, target source.Target, login source.Login, dial engine.Dial) (*conn, error) {
+	c := &conn{target: target, login: login, dial: dial}
+	var err error
+	c.session, err = engine.Connect(target, dial, func(attempt *engine.Attempt) (session, error) { return c.logIn(ctx, attempt) })
 	if err != nil {
+		return nil, err
+	}
+	if err := c.identify(ctx); err != nil {
+		c.Close()
+		cause := errors.New(fault.From(err).Message)
+		if fault.Is(err, fault.SourceUnreachable) {
+			return nil, engine.Unreachable(target, cause)
+		}
+		return nil, engine.TurnedAway(target, cause)
+	}
+	return c, nil
+}
+
+func (c *conn) logIn(ctx context.Context, attempt *engine.Attempt) (session, error) {
+	config := mysql.NewConfig()
+	config.Net, config.Addr, config.DBName = "tcp", c.target.Address(), c.target.Database
+	if c.target.IsSocket() {
+		config.Net, config.Addr = "unix", c.target.Host
+	}
+	config.User, config.Passwd = c.login.User, c.login.Password
+	config.Logger = &mysql.NopLogger{}
+	config.DialFunc = func(ctx context.Context, network, address string) (_ net.Conn, err error) {
+		c.socket, err = attempt.Dial(ctx, network, address)
+		return c.socket, err
+	}
+	// The greeting says whether the server has TLS, so doing without needs no second attempt.
+	config.TLS, config.AllowFallbackToPlaintext = attempt.TLS, c.target.TLS.Mode == source.TLSPrefer
+	if err := config.Apply(mysql.TinyInt1IsBool(false)); err != nil {
 		return nil, err
 	}
 	connector, err := mysql.NewConnector(config)
@@ -66,42 +96,29 @@ func open(ctx context.Context, target source.Target, login source.Login) (*conn,
 	}
 	opened, err := connector.Connect(ctx)
 	if err != nil {
-		return nil, connectError(target, err)
+		return nil, connectError(ctx, c.target, attempt, err)
 	}
-	c.session = opened.(session)
-	if err := c.identify(ctx); err != nil {
-		c.Close()
-		return nil, engine.Unreachable(target, errors.New(fault.From(err).Message))
-	}
-	return c, nil
+	return opened.(session), nil
 }
 
-func (c *conn) config() (config *mysql.Config, err error) {
-	config = mysql.NewConfig()
-	config.Net, config.Addr, config.DBName = "tcp", c.target.Address(), c.target.Database
-	config.User, config.Passwd = c.login.User, c.login.Password
-	config.Logger = &mysql.NopLogger{}
-	config.DialFunc = func(ctx context.Context, network, address string) (_ net.Conn, err error) {
-		c.socket, err = new(net.Dialer).DialContext(ctx, network, address)
-		return c.socket, err
+func connectError(ctx context.Context, target source.Target, attempt *engine.Attempt, err error) error {
+	if errors.Is(err, mysql.ErrUnknownPlugin) || errors.Is(err, mysql.ErrCleartextPassword) || errors.Is(err, mysql.ErrOldPassword) {
+		return fault.At(fault.LayerDatabaseLogin, fault.New(fault.AuthFailed,
+			"%s wants a way of logging in that is not supported. Use an account with caching_sha2_password, mysql_native_password or ed25519.", target))
 	}
-	config.AllowFallbackToPlaintext = c.target.TLS.Mode == source.TLSPrefer
-	if config.TLS, err = c.target.TLSConfig(); err != nil {
-		return nil, err
+	refusal, fromServer := errors.AsType[*mysql.MySQLError](err)
+	if !fromServer {
+		return attempt.BrokeOff(ctx, err)
 	}
-	return config, config.Apply(mysql.TinyInt1IsBool(false))
-}
-
-func connectError(target source.Target, err error) error {
-	if refusal, ok := errors.AsType[*mysql.MySQLError](err); ok {
-		switch refusal.Number {
-		case 1045, 1130, 1698, 1862, 3118, 4151: // denied; host not allowed; expired; locked
-			return engine.LoginRefused(target)
-		case 1044, 1049:
-			return engine.NoSuchDatabase(target)
-		}
+	switch refusal.Number {
+	case 1045, 1130, 1698, 1862, 3118, 4151: // denied; host not allowed; expired; locked
+		return engine.LoginRefused(target)
+	case 1044, 1049:
+		return engine.NoSuchDatabase(target)
+	case 3159: // require_secure_transport
+		return attempt.PlainTextRefused()
 	}
-	return engine.Unreachable(target, err)
+	return engine.TurnedAway(target, refusal)
 }
 
 // identify asks what the server is, whatever the URL's scheme said.
@@ -131,7 +148,7 @@ func (c *conn) identify(ctx context.Context) error {
 // closing the socket would leave the statement running.
 func (c *conn) arm(ctx context.Context) *engine.Brake {
 	return engine.Arm(ctx, func(ctx context.Context) {
-		killer, err := open(ctx, c.target, c.login)
+		killer, err := open(ctx, c.target, c.login, c.dial)
 		if err != nil {
 			return
 		}

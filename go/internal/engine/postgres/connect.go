@@ -4,10 +4,12 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
 	"io/fs"
+	"net"
 	"os"
 	"strings"
 	"sync"
@@ -23,7 +25,11 @@ import (
 //go:embed catalog
 var catalog embed.FS
 
-type conn struct{ pg *pgconn.PgConn }
+type conn struct {
+	pg *pgconn.PgConn
+	// searchPath is the target's, as SQL. It is empty for the server's own.
+	searchPath string
+}
 
 // The driver has no switch to keep it from taking logins and settings from PG* variables.
 var dropAmbientSettings = sync.OnceFunc(func() {
@@ -35,7 +41,24 @@ var dropAmbientSettings = sync.OnceFunc(func() {
 })
 
 // Open implements engine.Open.
-func Open(ctx context.Context, target source.Target, login source.Login, _ engine.Dial) (engine.Conn, error) {
+func Open(ctx context.Context, target source.Target, login source.Login, dial engine.Dial) (engine.Conn, error) {
+	return engine.Connect(target, dial, func(attempt *engine.Attempt) (engine.Conn, error) {
+		config, err := configure(target, login, attempt)
+		if err != nil {
+			return nil, err
+		}
+		pg, err := pgconn.ConnectConfig(ctx, config)
+		if refusal, fromServer := errors.AsType[*pgconn.PgError](err); fromServer {
+			return nil, refused(target, attempt, refusal)
+		}
+		if err != nil {
+			return nil, attempt.BrokeOff(ctx, withoutPreamble(err))
+		}
+		return &conn{pg: pg, searchPath: quoteSchemas(target.SearchPath)}, nil
+	})
+}
+
+func configure(target source.Target, login source.Login, attempt *engine.Attempt) (*pgconn.Config, error) {
 	dropAmbientSettings()
 	// The dummy values keep the driver away from .pgpass and ~/.postgresql.
 	config, err := pgconn.ParseConfig("host=- user=- password=- sslmode=disable sslrootcert='' sslcert='' sslkey=''")
@@ -45,41 +68,32 @@ func Open(ctx context.Context, target source.Target, login source.Login, _ engin
 	config.Host, config.Port, config.Database = target.Host, uint16(target.Port), target.Database
 	config.User, config.Password = login.User, login.Password
 	config.RuntimeParams = map[string]string{"application_name": "dsh-dbhub-live", "client_encoding": "UTF8"}
-	if config.TLSConfig, err = target.TLSConfig(); err != nil {
-		return nil, err
-	}
-	if target.TLS.Mode == source.TLSPrefer {
-		config.Fallbacks = []*pgconn.FallbackConfig{{Host: config.Host, Port: config.Port}}
-	}
+	config.TLSConfig = attempt.TLS
+	config.LookupFunc = func(_ context.Context, host string) ([]string, error) { return []string{host}, nil }
 
-	pg, err := pgconn.ConnectConfig(ctx, config)
-	if err == nil {
-		return &conn{pg}, nil
+	network, address := pgconn.NetworkAddress(config.Host, config.Port)
+	config.DialFunc = func(ctx context.Context, _, _ string) (net.Conn, error) {
+		// For a cancel request the driver names the socket's peer, and a tunnel has none.
+		return attempt.Dial(ctx, network, address)
 	}
-	switch refusal, fromServer := errors.AsType[*pgconn.PgError](err); {
-	case !fromServer:
-		return nil, engine.Unreachable(target, lastAttempt(err))
-	// PgBouncer reports every refusal as a protocol violation.
+	return config, nil
+}
+
+func refused(target source.Target, attempt *engine.Attempt, refusal *pgconn.PgError) error {
+	switch {
+	case refusal.Code == "28000" && refusal.Routine == "ClientAuthentication": // pg_hba.conf
+		return attempt.NotAdmitted()
+	// PgBouncer reports every refusal as a protocol violation, so only its words tell them apart.
 	case strings.HasPrefix(refusal.Code, "28"), refusal.Code == "08P01" && strings.Contains(refusal.Message, "authentication failed"):
-		return nil, engine.LoginRefused(target)
+		return engine.LoginRefused(target)
 	case refusal.Code == "3D000", refusal.Code == "42501":
-		return nil, engine.NoSuchDatabase(target)
-	default:
-		return nil, engine.Unreachable(target, refusal)
+		return engine.NoSuchDatabase(target)
 	}
+	return engine.TurnedAway(target, refusal)
 }
 
-// lastAttempt drops the driver's preamble, which names the account, and the attempts before the last.
-func lastAttempt(err error) error {
-	if joined, ok := errors.Unwrap(err).(interface{ Unwrap() []error }); ok {
-		attempts := joined.Unwrap()
-		return attempts[len(attempts)-1]
-	}
-	if cause := errors.Unwrap(err); cause != nil {
-		return cause
-	}
-	return err
-}
+// withoutPreamble drops the start of the driver's error, which names the account.
+func withoutPreamble(err error) error { return cmp.Or(errors.Unwrap(err), err) }
 
 func (c *conn) Dialect() *statement.Dialect {
 	return statement.Postgres(c.pg.ParameterStatus("standard_conforming_strings") != "off")

@@ -16,7 +16,7 @@ const overloadCheck = `SELECT ('dsh-dbhub-live: will inspect ' OPERATOR(pg_catal
 FROM pg_catalog.pg_proc WHERE proname = ANY ($1::name[]) AND pronamespace <> 11 AND prolang NOT IN (12, 13)`
 
 func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
-	steps := append([]step{{sql: "BEGIN READ ONLY"}}, timeLimit(ctx)...)
+	steps := append(c.opening(step{sql: "BEGIN READ ONLY"}), timeLimit(ctx)...)
 	if len(st.Builtins) > 0 {
 		names := "{" + strings.Join(st.Builtins, ",") + "}"
 		steps = append(steps, step{sql: overloadCheck, args: []any{names}, failure: engine.ErrOverloaded})
@@ -88,7 +88,7 @@ func (c *conn) Estimate(ctx context.Context, st *statement.Statement) (int64, bo
 }
 
 func (c *conn) Begin(ctx context.Context) error {
-	return c.pipeline(ctx, []step{{sql: "BEGIN"}})
+	return c.pipeline(ctx, c.opening(step{sql: "BEGIN"}))
 }
 
 func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Sink) (engine.State, error) {
@@ -98,7 +98,17 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 	if inTransaction && !st.IsSetting() {
 		steps = timeLimit(ctx)
 	}
-	err := c.pipeline(ctx, append(steps, step{sql: st.SQL, args: st.Args, sink: sink}))
+	steps = append(steps, step{sql: st.SQL, args: st.Args, sink: sink})
+	if !inTransaction && st.Control() == statement.Begin {
+		steps = c.opening(steps[0])
+	} else if !inTransaction {
+		restore, err := c.setSessionSearchPath(ctx)
+		if err != nil {
+			return engine.Pending, err
+		}
+		defer restore()
+	}
+	err := c.pipeline(ctx, steps)
 	switch {
 	case c.pg.TxStatus() != idle:
 		return engine.Pending, err

@@ -20,7 +20,6 @@ const (
 	packetRPC       = 0x03
 	packetReply     = 0x04
 	packetAttention = 0x06
-	packetPrelogin  = 0x12
 
 	encryptOn, encryptNotSupported = 1, 2
 )

@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"sync/atomic"
+
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/source"
+)
+
+// Connect calls logIn with the target's TLS settings. Under prefer it calls it
+// again without them, if they may be why it failed.
+func Connect[C any](target source.Target, dial Dial, logIn func(*Attempt) (C, error)) (conn C, err error) {
+	config, err := target.TLSConfig()
+	if err != nil {
+		return conn, fault.At(fault.LayerTLS, err)
+	}
+	first := &Attempt{target: target, dial: dial}
+	if config != nil {
+		first.TLS = first.watchHandshake(config)
+	}
+	conn, err = logIn(first)
+	if err == nil || config == nil || target.TLS.Mode != source.TLSPrefer || !first.encryptionInDoubt {
+		return conn, err
+	}
+
+	plain := &Attempt{target: target, dial: dial}
+	conn, plainErr := logIn(plain)
+	// Where plain text is not welcome either, what went wrong with TLS is the thing to mend.
+	if plain.encryptionInDoubt && (first.secured.Load() || fault.From(plainErr).Layer == fault.LayerTLS) {
+		return conn, err
+	}
+	return conn, plainErr
+}
+
+// Attempt is one try at a session. It sees how far the driver gets, and so knows
+// the layer of a failure that the driver reports only in words.
+type Attempt struct {
+	// TLS is for the driver to use. It is nil for plain text.
+	TLS *tls.Config
+
+	target source.Target
+	dial   Dial
+	// encryptionInDoubt means that the failure may come from using TLS, or from not using it.
+	encryptionInDoubt bool
+
+	// Drivers read, and dial to cancel, on goroutines of their own.
+	dialFailure                         atomic.Pointer[error]
+	answered, secured, certificateAsked atomic.Bool
+}
+
+// Dial is for the driver to use. Progress starts over with each connection, since a gateway may redirect the login.
+func (a *Attempt) Dial(ctx context.Context, network, address string) (net.Conn, error) {
+	a.answered.Store(false)
+	a.secured.Store(false)
+	a.certificateAsked.Store(false)
+	socket, err := a.dial(ctx, network, address)
+	if err != nil {
+		a.dialFailure.Store(&err)
+		return nil, err
+	}
+	return &watchedSocket{socket, &a.answered}, nil
+}
+
+type watchedSocket struct {
+	net.Conn
+	answered *atomic.Bool
+}
+
+func (s *watchedSocket) Read(into []byte) (int, error) {
+	n, err := s.Conn.Read(into)
+	if n > 0 {
+		s.answered.Store(true)
+	}
+	return n, err
+}
+
+func (a *Attempt) watchHandshake(config *tls.Config) *tls.Config {
+	watched := config.Clone()
+	watched.VerifyConnection = func(state tls.ConnectionState) (err error) {
+		if config.VerifyConnection != nil {
+			err = config.VerifyConnection(state)
+		}
+		a.secured.Store(err == nil)
+		return err
+	}
+	// Left to itself, Go withholds a certificate whose signer the server did not list.
+	watched.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
+		a.certificateAsked.Store(true)
+		if len(config.Certificates) == 0 {
+			return new(tls.Certificate), nil
+		}
+		return &config.Certificates[0], nil
+	}
+	return watched
+}
+
+// DialFault returns the error of a dial that failed with a code, or nil.
+func (a *Attempt) DialFault() error {
+	if failure := a.dialFailure.Load(); failure != nil {
+		if _, coded := errors.AsType[*fault.Error](*failure); coded {
+			return *failure
+		}
+	}
+	return nil
+}
+
+// BrokeOff explains a failure on which the database gave no verdict.
+func (a *Attempt) BrokeOff(ctx context.Context, err error) error {
+	if coded := a.DialFault(); coded != nil {
+		return coded
+	}
+	if failure := a.dialFailure.Load(); failure != nil {
+		return Unreachable(a.target, *failure)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return Unreachable(a.target, ctx.Err())
+	case a.TLS == nil, !a.answered.Load():
+		// Some proxies hang up on a request for TLS.
+		a.encryptionInDoubt = a.TLS != nil
+		return Unreachable(a.target, err)
+	case !a.secured.Load():
+		a.encryptionInDoubt = true
+		return handshakeFailed(a.target, err)
+	case a.certificateAsked.Load():
+		// The server judges our certificate only after we have accepted its own.
+		a.encryptionInDoubt = true
+		return certificateRefused(a.target, err)
+	}
+	return Unreachable(a.target, err)
+}
+
+// PlainTextRefused reports a server that says that it insists on TLS.
+func (a *Attempt) PlainTextRefused() error {
+	a.encryptionInDoubt = true
+	return fault.At(fault.LayerTLS, fault.New(fault.SourceUnreachable,
+		"%s accepts only encrypted connections. Set sslmode to require or stricter.", a.target))
+}
+
+// NotAdmitted reports a server whose rules shut the session out before any password
+// was tried. It does not say whether for the account, the address or the encryption.
+func (a *Attempt) NotAdmitted() error {
+	a.encryptionInDoubt = true
+	if a.certificateAsked.Load() && len(a.TLS.Certificates) == 0 {
+		return fault.At(fault.LayerTLS, fault.New(fault.SourceUnreachable,
+			"%s asked for a client certificate, got none, and refused the session. Give sslcert and sslkey, or check that the server admits the account from this address.", a.target))
+	}
+	return fault.At(fault.LayerDatabaseLogin, fault.New(fault.AuthFailed,
+		"%s has no rule that admits this login. Check that the account may connect to this database from this address, and whether the server insists on TLS.", a.target))
+}
