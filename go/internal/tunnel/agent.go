@@ -1,0 +1,76 @@
+package tunnel
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+	"golang.org/x/crypto/ssh/agent"
+)
+
+// confirmLimit is how long an agent may take to sign. It may be waiting for a touch or a click.
+const confirmLimit = time.Minute
+
+// agentSocket is empty if the hop has no agent.
+func (h *hop) agentSocket() string {
+	switch setting := h.get("identityagent"); {
+	case setting == "none":
+		return ""
+	case setting == "" || setting == "SSH_AUTH_SOCK":
+		return cmp.Or(os.Getenv("SSH_AUTH_SOCK"), defaultAgent)
+	case strings.HasPrefix(setting, "$") && !strings.HasPrefix(setting, "${"):
+		return os.Getenv(setting[1:])
+	default:
+		return expandHome(h.expand(setting))
+	}
+}
+
+// agentIdentities lists the agent's keys, which can sign until the handshake ends.
+func (a *authenticator) agentIdentities() (identities []identity) {
+	socket := a.hop.agentSocket()
+	if socket == "" {
+		return nil
+	}
+	conn, err := dialAgent(socket)
+	if err != nil {
+		a.note("The SSH agent is not running.")
+		return nil
+	}
+	context.AfterFunc(a.ctx, func() { _ = conn.Close() })
+	done := a.awaitAgent(conn, a.options.Limit)
+	signers, err := agent.NewClient(conn).Signers()
+	done()
+	if err != nil {
+		a.note("The SSH agent did not answer.")
+	}
+	for _, signer := range signers {
+		// Parsing the key reveals whether it is a certificate.
+		public, err := ssh.ParsePublicKey(signer.PublicKey().Marshal())
+		if err != nil {
+			continue
+		}
+		identities = append(identities, identity{name: "the agent's keys", public: public, sign: func(data []byte, algorithm string) (*ssh.Signature, error) {
+			defer a.awaitAgent(conn, confirmLimit)()
+			signature, err := signWith(signer, data, algorithm)
+			if err != nil {
+				a.note("The SSH agent did not sign.")
+			}
+			return signature, err
+		}})
+	}
+	return identities
+}
+
+// awaitAgent times the agent in place of the server.
+func (a *authenticator) awaitAgent(conn io.Closer, limit time.Duration) (done func()) {
+	resume := a.pause()
+	hangUp := time.AfterFunc(limit, func() { _ = conn.Close() })
+	return func() {
+		hangUp.Stop()
+		resume()
+	}
+}

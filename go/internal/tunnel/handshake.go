@@ -1,0 +1,137 @@
+package tunnel
+
+import (
+	"context"
+	"errors"
+	"net"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+
+	"dsh-dbhub-live/internal/fault"
+)
+
+// handshake is the way from a connection to a login at one hop.
+type handshake struct {
+	ctx     context.Context
+	hop     *hop
+	options Options
+	conn    *watchedConn
+	known   *knownHosts
+	// clock ends the handshake when the server has kept us waiting for too long.
+	clock *time.Timer
+	// verified is set once the host key is accepted, before which nothing about the login is sent.
+	verified bool
+	// verdict is why we gave up. The ssh package would wrap it, or drop it and try on.
+	verdict error
+}
+
+// watchedConn tells a broken connection from a refused attempt, which the ssh package reports alike.
+type watchedConn struct {
+	net.Conn
+	broken atomic.Bool
+}
+
+func (c *watchedConn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
+	if err != nil {
+		c.broken.Store(true)
+	}
+	return n, err
+}
+
+// logIn takes over conn, and returns the secrets that worked.
+func logIn(ctx context.Context, conn net.Conn, hop *hop, keys *keyring, options Options) (*ssh.Client, secrets, error) {
+	known, err := readKnownHosts(hop, options.KnownHosts)
+	if err != nil {
+		_ = conn.Close()
+		return nil, secrets{}, err
+	}
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	keepOpen := context.AfterFunc(ctx, func() { _ = conn.Close() })
+	h := &handshake{ctx: ctx, hop: hop, options: options, conn: &watchedConn{Conn: conn}, known: known}
+	h.clock = time.AfterFunc(options.Limit, func() { giveUp(context.DeadlineExceeded) })
+	defer h.clock.Stop()
+
+	auth := newAuthenticator(h, keys)
+	session, channels, requests, err := ssh.NewClientConn(h.conn, hop.address(), &ssh.ClientConfig{
+		User:              hop.user,
+		HostKeyAlgorithms: known.algorithms(),
+		HostKeyCallback:   h.checkHostKey,
+		AuthCallback:      auth.next,
+	})
+	if err != nil || !keepOpen() {
+		return nil, secrets{}, h.explain(err)
+	}
+	auth.accepted()
+	return ssh.NewClient(session, channels, requests), auth.worked, nil
+}
+
+// explain names a failure by how far the handshake had come.
+func (h *handshake) explain(err error) error {
+	server := "the SSH server " + h.hop.address()
+	mismatch, incompatible := errors.AsType[*ssh.AlgorithmNegotiationError](err)
+	switch cause := context.Cause(h.ctx); {
+	case h.verdict != nil:
+		return h.verdict
+	case errors.Is(cause, context.DeadlineExceeded):
+		return h.hop.silent()
+	case cause != nil:
+		return cancelled()
+	case incompatible:
+		return h.hop.quoting(fault.LayerSSHLogin, server+" offers only algorithms that are not supported", mismatch.Error(),
+			"Ask its administrator to enable current ones.")
+	case !h.verified:
+		return h.hop.quoting(fault.LayerNetwork, h.hop.address()+" did not answer as an SSH server", err.Error(),
+			"Check that this is its SSH port, and that it admits this machine.")
+	}
+	return h.hop.quoting(fault.LayerSSHLogin, server+" hung up during the login", err.Error(),
+		"It may limit the time or the attempts: check the account and try again, and if the agent holds many keys, name the right one.")
+}
+
+func (h *handshake) checkHostKey(_ string, _ net.Addr, key ssh.PublicKey) error {
+	if h.verified {
+		// A later key exchange calls this only if the key differs, and nobody is there to ask.
+		return errors.New("the host key changed during the session")
+	}
+	h.verdict = h.trust(key)
+	h.verified = h.verdict == nil
+	return h.verdict
+}
+
+func (h *handshake) trust(key ssh.PublicKey) error {
+	if trusted, err := h.known.check(key); trusted || err != nil {
+		return err
+	}
+	key = bareKey(key)
+	if h.options.TrustHost == nil {
+		return failed(fault.LayerSSHLogin, "the host key of %s (%s) is not known. Connect once with ssh to check and record it.",
+			h.hop.address(), ssh.FingerprintSHA256(key))
+	}
+	defer h.pause()()
+	if err := h.options.TrustHost(h.ctx, h.hop.address(), ssh.FingerprintSHA256(key)); err != nil {
+		return err
+	}
+	return h.known.remember(key, h.options.KnownHosts)
+}
+
+// errNobodyToAsk ends one attempt, where an error of Ask ends the login.
+var errNobodyToAsk = errors.New("nobody can be asked")
+
+func (h *handshake) ask(kind PromptKind, text string, retry bool) (string, error) {
+	if h.options.Ask == nil {
+		return "", errNobodyToAsk
+	}
+	defer h.pause()()
+	answer, err := h.options.Ask(h.ctx, Prompt{Kind: kind, Host: h.hop.address(), Text: text, Retry: retry})
+	h.verdict = err
+	return answer, err
+}
+
+// pause stops the clock while we wait for something other than the server. Resuming starts a new wait.
+func (h *handshake) pause() (resume func()) {
+	h.clock.Stop()
+	return func() { h.clock.Reset(h.options.Limit) }
+}
