@@ -2,17 +2,16 @@
 
 import { brokenBinary, findBinary } from "./binary.ts";
 import type { Subprocess } from "./dsh-types.ts";
-import { type Decision, McpClient, type ToolAnswer } from "./mcp-client.ts";
+import { type Elicitation, McpClient, type Reply, type ToolAnswer } from "./mcp-client.ts";
 
 export interface ToolCall {
   name: string;
   args: unknown;
   /** What only DSH knows about the caller. */
-  host: { workspace?: string; title?: string; mode?: string };
+  host: { workspace?: string; title?: string; mode?: string; config?: object };
   /** Aborted when the user stops the call. */
   signal: AbortSignal;
   spawn(program: string, args: string[], terminate: AbortSignal): Subprocess;
-  askUser(question: string, withdraw: AbortSignal): Promise<Decision>;
 }
 
 /** Generous, because a virus scanner can hold up the first run of a new binary. */
@@ -22,7 +21,10 @@ const startLimitMs = 30_000;
 const exitLimitMs = 5_000;
 
 /** Resolves to the result's text, or rejects with an error whose message starts with a stable code. */
-export async function callBinary(call: ToolCall): Promise<string> {
+export async function callBinary(
+  call: ToolCall,
+  ask: (elicitation: Elicitation, withdraw: AbortSignal) => Promise<Reply>,
+): Promise<string> {
   if (call.signal.aborted) throw notRun();
   const binary = findBinary();
   const termination = new AbortController();
@@ -30,7 +32,7 @@ export async function callBinary(call: ToolCall): Promise<string> {
   const exit = describeExit(child);
 
   const closing = new AbortController();
-  const client = new McpClient(child, (question) => call.askUser(question, closing.signal));
+  const client = new McpClient(child, (elicitation) => ask(elicitation, closing.signal));
 
   let deadline = setTimeout(() => termination.abort(), startLimitMs);
   function close(): void {

@@ -7,12 +7,20 @@ export interface Context {
   tools: { register(tool: Tool): void };
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined;
   /** Runs the callback once the services exist, which may be never. */
-  inject<Name extends keyof Services>(names: Name[], callback: (ctx: Pick<Services, Name>) => void): void;
+  inject<Name extends keyof Services>(names: Name[], callback: (ctx: Pick<Services, Name> & Scope) => void): void;
+}
+
+interface Scope {
+  /** Runs `start` now, and what it returns when the plugin or an injected service is unloaded. */
+  effect(start: () => () => void): void;
 }
 
 /** Any of these may be missing from a profile. */
 interface Services {
   approval: { request(question: ApprovalQuestion): Promise<ApprovalOutcome> };
+  /** `fetch` is missing before 0.1.5. */
+  connection: { fetch?: { register(route: FetchRoute): void } };
+  credentials: Credentials;
   dshHomePath: () => string;
   sandboxPolicy: { resolve(scope: { session: Session }): { mode: string } };
   subprocess: { spawn(spec: SubprocessSpec): Subprocess };
@@ -39,6 +47,8 @@ export interface Execution {
 }
 
 interface Agent {
+  /** Also the id of its session. */
+  id: string;
   session: Session;
 }
 
@@ -55,6 +65,19 @@ interface ApprovalQuestion {
 }
 
 export type ApprovalOutcome = "allowed-once" | "rejected" | "cancelled" | "unavailable";
+
+export interface Credentials {
+  resolve(name: string): Promise<{ value: string } | undefined>;
+  unset(name: string): Promise<void>;
+}
+
+export interface FetchRoute {
+  path: string;
+  methods: string[];
+  requestBody: "buffered";
+  /** The request's signal is aborted when the browser hangs up. */
+  fetch(request: Request): Promise<Response>;
+}
 
 interface SubprocessSpec {
   argv: string[];

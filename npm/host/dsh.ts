@@ -2,8 +2,9 @@
 
 import { brokenBinary } from "./binary.ts";
 import type { ToolCall } from "./call.ts";
-import type { ApprovalOutcome, Context, Execution, Session, Subprocess } from "./dsh-types.ts";
-import type { Decision } from "./mcp-client.ts";
+import type { ApprovalOutcome, Context, Credentials, Execution, Session, Subprocess } from "./dsh-types.ts";
+import type { Decision } from "./page-protocol.ts";
+import type { Caller } from "./questions.ts";
 
 /** A tool as MCP describes it. */
 interface ToolDefinition {
@@ -22,17 +23,28 @@ const decisions: Partial<Record<ApprovalOutcome, Decision>> = {
   cancelled: "cancel",
 };
 
-export function registerTool(ctx: Context, definition: ToolDefinition, run: (call: ToolCall) => Promise<string>): void {
+export function registerTool(
+  ctx: Context,
+  definition: ToolDefinition,
+  run: (call: ToolCall, caller: Caller) => Promise<string>,
+): void {
   const { name, description, inputSchema, annotations } = definition;
 
   async function execute(args: unknown, execution: Execution): Promise<string> {
-    const text = await run({
+    const host = await describeSession(ctx, execution.agent?.session);
+    const call: ToolCall = {
       name,
       args,
-      host: await describeSession(ctx, execution.agent?.session),
+      host,
       signal: execution.signal,
       spawn: (program, args, terminate) => spawn(ctx, program, args, terminate),
-      askUser: (reason, signal) => askApproval(ctx, execution, { toolName: name, reason, signal }),
+    };
+    const text = await run(call, {
+      sessionId: execution.agent?.id,
+      callId: execution.callId,
+      rejectsUnasked: host.mode === "danger-full-access",
+      askApproval: (reason, signal) => askApproval(ctx, execution, { toolName: name, reason, signal }),
+      credentials: () => credentials(ctx),
     });
     // DSH discards what a stopped call returns but keeps what it throws, and the text may report a commit.
     if (execution.signal.aborted) {
@@ -59,6 +71,19 @@ export function addPromptSection(ctx: Context, name: string, text: string): void
     withoutStoppingBoot(`the prompt section ${name}`, () =>
       systemPrompt.section({ name, order: promptSectionOrder, text }),
     );
+  });
+}
+
+/** Serves POSTs to one path, behind DSH's own origin check and login, in a profile that has a browser. */
+export function addRoute(
+  ctx: Context,
+  { path, serve, onRemoved }: { path: string; serve(request: Request): Promise<Response>; onRemoved(): void },
+): void {
+  ctx.inject(["connection"], (scope) => {
+    withoutStoppingBoot(`the route ${path}`, () => {
+      scope.connection.fetch?.register({ path, methods: ["POST"], requestBody: "buffered", fetch: serve });
+      scope.effect(() => onRemoved);
+    });
   });
 }
 
@@ -113,6 +138,12 @@ function spawn(ctx: Context, program: string, args: string[], terminate: AbortSi
   } catch (error) {
     throw brokenBinary(program, (error as Error).message);
   }
+}
+
+function credentials(ctx: Context): Credentials {
+  const service = ctx.get("credentials");
+  if (!service) throw new Error("DSH has no credential service");
+  return service;
 }
 
 async function askApproval(

@@ -2,12 +2,19 @@
 
 import definitions from "../../go/internal/mcpserver/tools.json" with { type: "json" };
 import { callBinary } from "./call.ts";
-import { addPromptSection, registerTool } from "./dsh.ts";
+import { addPromptSection, addRoute, registerTool } from "./dsh.ts";
 import type { Context } from "./dsh-types.ts";
+import { pageOperations } from "./page-operations.ts";
+import { pagePath } from "./page-protocol.ts";
+import { servePage } from "./page-route.ts";
 import { accessPolicy } from "./policy.ts";
+import { answerQuestion } from "./questions.ts";
+import { Relay } from "./relay.ts";
 
 export interface Config {
   announceAccessPolicy?: boolean;
+  /** The rest is the binary's to read and to check. */
+  [key: string]: unknown;
 }
 
 export const name = "dsh-dbhub-live";
@@ -16,9 +23,23 @@ export const name = "dsh-dbhub-live";
 export const inject = ["tools"];
 
 export function apply(ctx: Context, config?: Config | null): void {
+  const relay = new Relay();
   for (const definition of definitions) {
-    registerTool(ctx, definition, callBinary);
+    registerTool(ctx, definition, (call, caller) =>
+      callBinary({ ...call, host: { ...call.host, config: config ?? undefined } }, (elicitation, withdraw) =>
+        answerQuestion(elicitation, caller, relay, withdraw),
+      ),
+    );
   }
+
+  const operations = pageOperations(relay);
+  addRoute(ctx, {
+    path: pagePath,
+    serve: (request) => servePage(operations, request),
+    // A poll held across a reload of the plugin would keep the page from the new relay.
+    onRemoved: () => relay.clear(),
+  });
+
   if (config?.announceAccessPolicy !== false) {
     addPromptSection(ctx, "dbhub-live:access-policy", accessPolicy);
   }

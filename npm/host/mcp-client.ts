@@ -2,9 +2,19 @@
 
 import { createRequire } from "node:module";
 import type { Readable, Writable } from "node:stream";
+import type { Answer, Decision, Question } from "./page-protocol.ts";
 
-/** The user's answer to a question from the server. */
-export type Decision = "accept" | "decline" | "cancel";
+export interface Elicitation {
+  message: string;
+  /** Absent from the approval of a write. */
+  question?: Question;
+}
+
+/** A bare decision is an answer without content. */
+export type Reply = Answer | Decision;
+
+/** Rejects when there is nobody or nothing to ask. */
+type Ask = (elicitation: Elicitation) => Promise<Reply>;
 
 export interface ToolAnswer {
   text: string;
@@ -14,7 +24,7 @@ export interface ToolAnswer {
 interface Message {
   id?: number | string;
   method?: string;
-  params?: { message?: string };
+  params?: { message?: string; _meta?: { "dsh-dbhub-live/question"?: Question } };
   result?: unknown;
   error?: { code: number; message: string };
 }
@@ -26,15 +36,14 @@ const internalError = -32603;
 export class McpClient {
   readonly #stdin: Writable;
   readonly #incoming: AsyncGenerator<Message>;
-  readonly #askUser: (question: string) => Promise<Decision>;
+  readonly #ask: Ask;
   #requestId = 0;
 
-  /** `askUser` rejects when there is nobody to ask. */
-  constructor(server: { stdin: Writable; stdout: Readable }, askUser: (question: string) => Promise<Decision>) {
+  constructor(server: { stdin: Writable; stdout: Readable }, ask: Ask) {
     // A server that has gone is reported by the end of its output, not by a failed write.
     this.#stdin = server.stdin.on("error", () => {});
     this.#incoming = readMessages(server.stdout);
-    this.#askUser = askUser;
+    this.#ask = ask;
   }
 
   async initialize(): Promise<void> {
@@ -85,10 +94,12 @@ export class McpClient {
       return { error: { code: methodNotFound, message: `${method} is not supported` } };
     }
     try {
-      const action = await this.#askUser(params?.message ?? "");
-      return { result: action === "accept" ? { action, content: {} } : { action } };
+      const question = params?._meta?.["dsh-dbhub-live/question"];
+      const reply = await this.#ask({ message: params?.message ?? "", question });
+      if (typeof reply !== "string") return { result: reply };
+      return { result: reply === "accept" ? { action: reply, content: {} } : { action: reply } };
     } catch {
-      return { error: { code: internalError, message: "the user could not be asked" } };
+      return { error: { code: internalError, message: "there is nobody or nothing to ask" } };
     }
   }
 

@@ -3,12 +3,13 @@
 
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { globSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { DshHome } from "../harness/dsh-home.ts";
 import { executeSql, listSources, searchObjects } from "../harness/scripted-model.ts";
 import { readSessionLogs } from "../harness/session-logs.ts";
+import { readStore } from "../harness/store-files.ts";
 import { runTurn } from "../harness/turn.ts";
 import { runningDatabases } from "./setup.ts";
 
@@ -22,15 +23,6 @@ function recordSpawns(home) {
   const script = `#!/bin/sh\necho "$*" >> '${logs.args}'\nenv >> '${logs.env}'\nexec '${real}' "$@"\n`;
   writeFileSync(home.binary, script, { mode: 0o755 });
   return logs;
-}
-
-/** Go writes bytes into JSON as base64, which hides an unsealed secret from a plain search. */
-function readStore(home) {
-  const bytes = globSync(join(home.store, "**"), { withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1"))
-    .join("\n");
-  return { bytes, decoded: bytes.replace(/[\w+/-]{8,}/g, (run) => Buffer.from(run, "base64").toString("latin1")) };
 }
 
 test("no password or account name leaves the plugin", async (t) => {

@@ -41,6 +41,12 @@ export async function startDatabases() {
   throw new Error("The database servers did not start.");
 }
 
+/** What a model may know of a server: all but the password. */
+export function publicFacts({ url, user }: Database) {
+  const { hostname, port, pathname } = new URL(url);
+  return { host: hostname, port: Number(port), database: pathname.slice(1), user };
+}
+
 /** Runs SQL with the engine's own client, which prints a line per row and no header. */
 export function nativeSql({ client: [program, ...args] }: Database, sql: string): string {
   return execFileSync(program, args, { input: sql, stdio: "pipe", encoding: "utf8" }).trim();

@@ -1,14 +1,14 @@
 // A scratch DSH home, with the packed plugin installed the way a user installs it.
 
 import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { binaryInPackage, platformPackage } from "../../npm/host/binary.ts";
 import { tarballs } from "../../scripts/pack.ts";
 import { provideDsh } from "../../scripts/provision.ts";
 
-export const profile = "headless";
+type Profile = "headless" | "web";
 
 export class DshHome {
   /** The script that the `dsh` command runs. */
@@ -18,8 +18,10 @@ export class DshHome {
   readonly path = join(this.scratch, "dsh");
   readonly workspace = join(this.scratch, "shop");
   readonly store = join(this.path, "storages", "dsh-dbhub-live");
-  readonly #profile = join(this.path, "profiles", profile);
-  readonly binary = join(this.#profile, "node_modules", platformPackage, binaryInPackage);
+  /** The one profile that has the plugin. */
+  readonly profile: Profile;
+  readonly binary: string;
+  readonly #profileFolder: string;
 
   /** Built from nothing, so that no key, proxy or setting of the developer's reaches DSH. */
   readonly env: NodeJS.ProcessEnv = {
@@ -30,21 +32,24 @@ export class DshHome {
     DSH_TELEMETRY_DISABLED: "1",
   };
 
-  constructor({ withPlatformPackage = true } = {}) {
+  constructor({ profile = "headless" as Profile, withPlatformPackage = true } = {}) {
+    this.profile = profile;
+    this.#profileFolder = join(this.path, "profiles", profile);
+    this.binary = join(this.#profileFolder, "node_modules", platformPackage, binaryInPackage);
     mkdirSync(this.workspace);
     // Any plugin command creates the profile.
     this.#plugin("list");
     if (withPlatformPackage) {
       // Stands in for the registry, from which the main package would get its optional dependency.
       const override = JSON.stringify({ [platformPackage]: `file:${tarballs.platform}` });
-      appendFileSync(join(this.#profile, "pnpm-workspace.yaml"), `overrides: ${override}\n`);
+      appendFileSync(join(this.#profileFolder, "pnpm-workspace.yaml"), `overrides: ${override}\n`);
     }
     this.#plugin("add", tarballs.main, "--offline", "--store-dir", join(this.scratch, "pnpm-store"));
   }
 
   /** Runs the installed package's `dbhub-live` command in the workspace, and returns what it prints. */
   cli(args: string[], input = ""): string {
-    const launcher = join(this.#profile, "node_modules", ".bin", "dbhub-live");
+    const launcher = join(this.#profileFolder, "node_modules", ".bin", "dbhub-live");
     return execFileSync(launcher, args, { cwd: this.workspace, env: this.env, input, stdio: "pipe", encoding: "utf8" });
   }
 
@@ -53,12 +58,17 @@ export class DshHome {
     return this.cli(["add", environment, ...flags], url).trim();
   }
 
+  /** Replaces all that DSH's credential service holds. Later versions convert this layout when they boot. */
+  setCredentials(values: Record<string, string>): void {
+    writeFileSync(join(this.path, ".credentials.yaml"), JSON.stringify(values), { mode: 0o600 });
+  }
+
   [Symbol.dispose](): void {
     rmSync(this.scratch, { recursive: true, force: true });
   }
 
   #plugin(...args: string[]): void {
-    execFileSync(process.execPath, [this.dsh, "plugin", "--profile", profile, ...args], {
+    execFileSync(process.execPath, [this.dsh, "plugin", "--profile", this.profile, ...args], {
       // The real HOME, because pnpm may be a Corepack or version-manager shim that lives there.
       env: { ...this.env, HOME: process.env.HOME, npm_config_update_notifier: "false" },
       stdio: "pipe",

@@ -13,6 +13,10 @@ export interface ScriptedCall {
 
 export const listSources: ScriptedCall = { tool: "dbhub_list_sources", args: {} };
 
+export function configure(args: object): ScriptedCall {
+  return { tool: "dbhub_configure", args };
+}
+
 export function executeSql(source: string, sql: string, more: object = {}): ScriptedCall {
   return { tool: "dbhub_execute_sql", args: { source, sql, ...more } };
 }

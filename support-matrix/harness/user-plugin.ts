@@ -1,5 +1,5 @@
-// A DSH plugin, never shipped, that lets the harness act as the user of a headless run: it passes approval
-// questions to the parent process, and presses Stop when told to.
+// A DSH plugin, never shipped, that lets the harness act as the user: it passes approval questions and the end
+// of the turn to the parent process, and presses Stop when told to.
 
 import type { ApprovalOutcome } from "../../npm/host/dsh-types.ts";
 
@@ -7,6 +7,9 @@ export interface Question {
   toolName: string;
   reason: string;
 }
+
+/** What the parent process is told. */
+export type Report = Question | "turn ended";
 
 /** What the user does. `"away"` leaves the question to DSH, which then finds nobody to ask. */
 export type UserAction = Exclude<ApprovalOutcome, "unavailable"> | "away" | "stop";
@@ -17,6 +20,7 @@ interface Context {
     event: "approval/request",
     answerer: (question: Question, next: () => Promise<ApprovalOutcome>) => Promise<ApprovalOutcome>,
   ): void;
+  on(event: "session/event", listener: (session: unknown, event: { type: string }) => void): void;
 }
 
 export const inject = ["agents"];
@@ -29,6 +33,10 @@ export function apply(ctx: Context): void {
     return new Promise((resolve) => {
       answer = (action) => resolve(action === "away" ? next() : action);
     });
+  });
+
+  ctx.on("session/event", (_session, { type }) => {
+    if (type === "turn/end") process.send?.("turn ended" satisfies Report);
   });
 
   process.on("message", (action: UserAction) => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { binary, loadPlugin, startCall } from "./fake-dsh.ts";
+import { binary, loadPlugin, midCall, startCall } from "./fake-dsh.ts";
 
 function fail() {
   throw new Error("it failed");
@@ -58,6 +58,12 @@ for (const [when, options, host] of [
     assert.deepEqual(request.params._meta, { "dsh-dbhub-live/host": host });
   });
 }
+
+test("the config block goes with the call, untouched", async (t) => {
+  const config = { connections: { prod: { host: `\${HOST}`, port: "5432" } }, defaultMaxRows: -1, unknown: [null] };
+  const { request } = await midCall(t, { config });
+  assert.deepEqual(request.params._meta["dsh-dbhub-live/host"].config, config);
+});
 
 test("an error's text is thrown unchanged", async () => {
   const { child, result } = await startCall();

@@ -24,7 +24,7 @@ writeFileSync(binary, "", { mode: 0o755 });
 
 export const plugin = await import(pathToFileURL(join(installed, "lib", "index.js")).href);
 
-export const agent = { session: { header: { cwd: "/projects/shop" } } };
+export const agent = { id: "session-1", session: { header: { cwd: "/projects/shop" } } };
 
 class FakeChild {
   stdin = new PassThrough();
@@ -56,6 +56,16 @@ class FakeChild {
     return this.receive();
   }
 
+  /** Puts a question in mid-call, and returns the shim's next message. */
+  ask(question, message = "A question") {
+    this.send({
+      id: "q",
+      method: "elicitation/create",
+      params: { message, _meta: { "dsh-dbhub-live/question": question } },
+    });
+    return this.receive();
+  }
+
   /** Answers a request and exits. */
   finish({ id }, text, isError = false) {
     this.send({ id, result: { content: [{ type: "text", text }], isError } });
@@ -73,6 +83,30 @@ class FakeChild {
   }
 }
 
+/** Calls the route as DSH does for a request that has passed its checks. */
+export class FakePage {
+  #route;
+
+  constructor(route) {
+    this.#route = route;
+  }
+
+  async send(body, init = {}) {
+    const headers = { "content-type": "application/json" };
+    const request = new Request(`http://dsh.test${this.#route.path}`, { method: "POST", headers, body, ...init });
+    const response = await this.#route.fetch(request);
+    return { status: response.status, body: await response.json() };
+  }
+
+  async poll(seen, signal) {
+    return (await this.send(JSON.stringify({ op: "questions", seen }), { signal })).body.questions;
+  }
+
+  async answer(id, answer) {
+    return (await this.send(JSON.stringify({ op: "answer", id, answer }))).body;
+  }
+}
+
 /** Applies the plugin to a DSH with these services. */
 export function loadPlugin(services = {}, config = undefined) {
   const tools = new Map();
@@ -84,26 +118,47 @@ export function loadPlugin(services = {}, config = undefined) {
       return child;
     },
   };
-  const all = { subprocess, tools: { register: (tool) => tools.set(tool.name, tool) }, ...services };
+  const routes = [];
+  const connection = { fetch: { register: (route) => routes.push(route) } };
+  const all = { subprocess, connection, tools: { register: (tool) => tools.set(tool.name, tool) }, ...services };
+  const effects = new DisposableStack();
   plugin.apply(
     {
       tools: all.tools,
       get: (name) => all[name],
-      inject: (names, callback) => names.every((name) => all[name]) && callback(all),
+      inject: (names, callback) =>
+        names.every((name) => all[name]) && callback({ ...all, effect: (start) => effects.defer(start()) }),
     },
     config,
   );
-  return { tools, spawned: spawned.promise };
+  return { tools, routes, spawned: spawned.promise, unload: () => effects.dispose() };
 }
 
 /** Calls dbhub_execute_sql and waits for its process. */
-export async function startCall({ services = {}, args = {}, execution = {} } = {}) {
-  const { tools, spawned } = loadPlugin(services);
+export async function startCall({ services = {}, config = undefined, args = {}, execution = {} } = {}) {
+  const { tools, routes, spawned, unload } = loadPlugin(services, config);
   const stop = new AbortController();
   const result = tools
     .get("dbhub_execute_sql")
     .execute(args, { callId: "call_1", agent, signal: stop.signal, ...execution });
   // Tests look at the result last, and it may have been rejected before then.
   result.catch(() => {});
-  return { result, child: await spawned, stop: () => stop.abort({ kind: "user" }) };
+  return {
+    result,
+    page: new FakePage(routes[0]),
+    unload,
+    child: await spawned,
+    stop: () => stop.abort({ kind: "user" }),
+  };
+}
+
+/** Like `startCall`, with the handshake done. The process exits when the test ends. */
+export async function midCall(t, options) {
+  const call = await startCall(options);
+  const request = await call.child.acceptCall();
+  t.after(() => {
+    call.child.exit(0);
+    return call.result.catch(() => {});
+  });
+  return { ...call, request };
 }

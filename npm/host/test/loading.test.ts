@@ -16,7 +16,7 @@ test("only listing and searching may run in parallel", () => {
 
 test("the plugin loads with no service but tools", () => {
   assert.deepEqual(plugin.inject, ["tools"]);
-  assert.equal(loadPlugin({ subprocess: undefined }).tools.size, 4);
+  assert.equal(loadPlugin({ subprocess: undefined, connection: undefined }).tools.size, 4);
 });
 
 for (const [config, sections] of [
@@ -32,10 +32,20 @@ for (const [config, sections] of [
   });
 }
 
+test("a connection service without routes is passed over in silence", (t) => {
+  const report = t.mock.method(console, "error", () => {});
+  assert.equal(loadPlugin({ connection: {} }).tools.size, 4);
+  assert.equal(report.mock.callCount(), 0);
+});
+
 test("a refused registration is reported and does not stop DSH", (t) => {
   const report = t.mock.method(console, "error", () => {});
-  loadPlugin({ tools: { register: refuse }, systemPrompt: { section: refuse } });
+  loadPlugin({
+    tools: { register: refuse },
+    systemPrompt: { section: refuse },
+    connection: { fetch: { register: refuse } },
+  });
 
-  assert.equal(report.mock.callCount(), 5);
+  assert.equal(report.mock.callCount(), 6);
   assert.match(report.mock.calls[0].arguments[0], /dbhub_list_sources.*that name is taken/);
 });

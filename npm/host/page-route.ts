@@ -1,0 +1,49 @@
+// The HTTP side of the page's one route. DSH has checked the origin and the login before a request gets here.
+// A body may hold a password, so no reply repeats any of it, and no error is left for DSH to log.
+
+import type { Operations } from "./page-protocol.ts";
+
+/** Each checks its own request, and throws `InvalidRequest` if it is malformed. */
+export type Handlers = {
+  [Name in keyof Operations]: (
+    request: Record<string, unknown>,
+    hangUp: AbortSignal,
+  ) => Promise<Operations[Name]["reply"]>;
+};
+
+export class InvalidRequest extends Error {}
+
+const bodyLimitBytes = 64 * 1024;
+
+export async function servePage(handlers: Handlers, request: Request): Promise<Response> {
+  // Another site can send the other types without a preflight.
+  if (!/^application\/json\s*(;|$)/i.test(request.headers.get("content-type") ?? "")) return refusal(415, "NOT_JSON");
+  try {
+    const body = await request.blob();
+    if (body.size > bodyLimitBytes) return refusal(413, "TOO_LARGE");
+
+    const { op, ...fields } = parseObject(await body.text());
+    if (typeof op !== "string" || !Object.hasOwn(handlers, op)) return refusal(400, "UNKNOWN_OPERATION");
+    return Response.json(await handlers[op as keyof Handlers](fields, request.signal));
+  } catch (error) {
+    return error instanceof InvalidRequest ? refusal(400, "INVALID_INPUT") : refusal(500, "INTERNAL");
+  }
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function parseObject(text: string): Record<string, unknown> {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isObject(value)) return value;
+  } catch {
+    // The parser's own error quotes the text.
+  }
+  throw new InvalidRequest();
+}
+
+function refusal(status: number, code: string): Response {
+  return Response.json({ error: code }, { status });
+}

@@ -1,0 +1,48 @@
+// Who answers each kind of question from the binary.
+
+import type { Credentials } from "./dsh-types.ts";
+import type { Elicitation, Reply } from "./mcp-client.ts";
+import type { Decision, Question } from "./page-protocol.ts";
+import type { Relay } from "./relay.ts";
+
+/** The DSH session that made the call. The functions fail when DSH has nobody or nothing to ask. */
+export interface Caller {
+  sessionId?: string;
+  callId: string;
+  /** DSH's approval service would reject a question without showing it. */
+  rejectsUnasked: boolean;
+  askApproval(reason: string, withdraw: AbortSignal): Promise<Decision>;
+  credentials(): Credentials;
+}
+
+/** Rejects when there is nobody or nothing to ask. */
+export async function answerQuestion(
+  { message, question }: Elicitation,
+  caller: Caller,
+  relay: Relay,
+  withdraw: AbortSignal,
+): Promise<Reply> {
+  if (!question) return caller.askApproval(message, withdraw);
+  switch (question.kind) {
+    case "variable":
+      return lookedUp(process.env[nameIn(question)]);
+    case "credential":
+      return lookedUp((await caller.credentials().resolve(nameIn(question)))?.value);
+    case "forgetCredential":
+      await caller.credentials().unset(nameIn(question));
+      return "accept";
+    case "confirm":
+      if (!relay.pageIsOpen && !caller.rejectsUnasked) return caller.askApproval(message, withdraw);
+  }
+  return relay.ask({ message, question, sessionId: caller.sessionId, callId: caller.callId }, withdraw);
+}
+
+function nameIn({ name }: Question): string {
+  if (!name) throw new Error("the question names nothing");
+  return name;
+}
+
+/** Tests the type, because `process.env` inherits members such as `constructor`. */
+function lookedUp(value: unknown): Reply {
+  return typeof value === "string" ? { action: "accept", content: { value } } : "decline";
+}
