@@ -48,9 +48,10 @@ export function provideGolangciLint(): string {
 }
 
 export function provideDatabaseServers(): void {
-  provideDebianPackages(["postgresql", "mariadb-server", "pgbouncer", "sqlite3"]);
+  provideDebianPackages(["postgresql", "mariadb-server", "pgbouncer", "sqlite3", "openssh-server", "openssh-client"]);
   // Debian has no MySQL of its own.
   fetchFromCondaForge("mysql", ["mysql-server=8.4", "mysql-client=8.4"]);
+  fetchFromCondaForge("mysql57", ["mysql=5.7"]);
 }
 
 /** Go's race detector needs cgo. */

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 )
 
@@ -24,7 +25,7 @@ func (s *Server) startPostgres() error {
 	if err != nil {
 		return err
 	}
-	err = s.launch("postgres", postgres, "-D", data, "-p", port, "-h", "127.0.0.1", "-k", s.Dir, "-c", "fsync=off")
+	err = s.launch("postgres", append([]string{postgres, "-D", data, "-p", port, "-h", "127.0.0.1", "-k", s.Dir, "-c", "fsync=off"}, s.tlsOptions()...)...)
 	if err != nil {
 		return err
 	}
@@ -46,25 +47,34 @@ func (s *Server) startMariaDB() error {
 }
 
 func (s *Server) startMySQL() error {
+	return s.startProvisionedMySQL("mysql", "--innodb-redo-log-capacity=16M", "--mysqlx=off", "--log-bin-trust-function-creators", "--sync-binlog=0")
+}
+
+func (s *Server) startMySQL57() error {
+	return s.startProvisionedMySQL("mysql57", "--innodb-log-file-size=8M")
+}
+
+func (s *Server) startProvisionedMySQL(folder string, options ...string) error {
 	// Not from PATH, where mysqld is often MariaDB.
-	bin, err := provisioned(filepath.Join(".cache", "mysql", "bin"))
+	bin, err := provisioned(filepath.Join(".cache", folder, "bin"))
 	if err != nil {
 		return err
 	}
-	server := []string{filepath.Join(bin, "mysqld"), "--no-defaults", "--user=root", "--innodb-redo-log-capacity=16M"}
+	// The build of 5.7 does not find its own error messages.
+	messages := "--lc-messages-dir=" + filepath.Join(bin, "..", "share", "mysql")
+	server := slices.Concat([]string{filepath.Join(bin, "mysqld"), "--no-defaults", "--user=root", messages}, options)
 	if err := s.initialize(append(server, "--initialize-insecure", "--datadir="+filepath.Join(s.Dir, "data"))...); err != nil {
 		return err
 	}
-	return s.launchMySQLFamily(filepath.Join(bin, "mysql"),
-		append(server, "--mysqlx=off", "--log-bin-trust-function-creators", "--sync-binlog=0")...)
+	return s.launchMySQLFamily(filepath.Join(bin, "mysql"), server...)
 }
 
 func (s *Server) launchMySQLFamily(client string, server ...string) error {
-	socket := "--socket=" + filepath.Join(s.Dir, "socket")
+	socket := "--socket=" + s.SocketHost()
 	s.client = func(database string) []string {
 		return []string{client, "--no-defaults", socket, "--user=root", "--default-character-set=utf8mb4", "--comments", "-NBr", database}
 	}
-	err := s.launch("mysql", append(server, socket, "--datadir="+filepath.Join(s.Dir, "data"),
+	err := s.launch("mysql", append(slices.Concat(server, s.tlsOptions()), socket, "--datadir="+filepath.Join(s.Dir, "data"),
 		"--bind-address=127.0.0.1", "--port="+strconv.Itoa(s.Port), "--secure-file-priv=",
 		"--innodb-flush-log-at-trx-commit=0", "--max-allowed-packet=256M")...)
 	if err != nil {

@@ -29,6 +29,8 @@ type Server struct {
 	Login  source.Login
 	// Dir holds the server's files. The server may write anywhere in it.
 	Dir string
+	// Certificates is set on TLSServers and MySQL57.
+	Certificates *Certificates
 
 	// client is the native client's command line for a database, as the administrator.
 	client  func(database string) []string
@@ -36,9 +38,18 @@ type Server struct {
 	exited  chan struct{}
 }
 
+// Variants of the engines, which Start, New and Each take in an engine's place.
+const (
+	MySQL57     source.Engine = "mysql-5.7"
+	PostgresTLS source.Engine = "postgres-tls"
+	MariaDBTLS  source.Engine = "mariadb-tls"
+	MySQLTLS    source.Engine = "mysql-tls"
+)
+
 // Start starts a server. For SQLite that is only a folder.
 func Start(engine source.Engine) (*Server, error) {
-	server, err := newServer(engine)
+	family, _, _ := strings.Cut(string(engine), "-")
+	server, err := newServer(source.Engine(family))
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +58,10 @@ func Start(engine source.Engine) (*Server, error) {
 		source.MariaDB:  server.startMariaDB,
 		source.MySQL:    server.startMySQL,
 		source.SQLite:   server.startSQLite,
+		MySQL57:         server.withTLS(server.startMySQL57),
+		PostgresTLS:     server.withTLS(server.startPostgres),
+		MariaDBTLS:      server.withTLS(server.startMariaDB),
+		MySQLTLS:        server.withTLS(server.startMySQL),
 	}[engine]
 	if start == nil {
 		start = func() error { return ErrNotInstalled }
@@ -82,6 +97,14 @@ func (s *Server) Stop() {
 		<-s.exited
 	}
 	_ = os.RemoveAll(s.Dir)
+}
+
+// SocketHost is the Host of a target that reaches the server through its Unix socket.
+func (s *Server) SocketHost() string {
+	if s.Engine == source.Postgres {
+		return s.Dir
+	}
+	return filepath.Join(s.Dir, "socket")
 }
 
 // launch starts the server's process and waits until its client can run SQL in the database.
@@ -121,9 +144,8 @@ func (s *Server) launch(database string, argv ...string) error {
 func supervised(dir string, argv ...string) *exec.Cmd {
 	if runtime.GOOS == "linux" {
 		wrapper := []string{"setpriv", "--pdeathsig=KILL"}
-		// MySQL lies in the checkout, which nobody may be unable to enter.
-		if os.Geteuid() == 0 && filepath.Base(argv[0]) != "mysqld" {
-			wrapper = append(wrapper, "--reuid=65534", "--regid=65534", "--clear-groups")
+		if runsAsNobody(argv[0]) {
+			wrapper = append(wrapper, fmt.Sprint("--reuid=", nobody), fmt.Sprint("--regid=", nobody), "--clear-groups")
 		}
 		argv = append(wrapper, argv...)
 	}
@@ -131,6 +153,14 @@ func supervised(dir string, argv ...string) *exec.Cmd {
 	command.Dir = dir
 	command.Env = append(os.Environ(), "TZ=UTC")
 	return command
+}
+
+// nobody is the id of that user and of its group.
+const nobody = 65534
+
+func runsAsNobody(program string) bool {
+	// MySQL lies in the checkout, which nobody may be unable to enter.
+	return runtime.GOOS == "linux" && os.Geteuid() == 0 && filepath.Base(program) != "mysqld"
 }
 
 func (s *Server) initialize(argv ...string) error {

@@ -92,8 +92,14 @@ func refused(target source.Target, attempt *engine.Attempt, refusal *pgconn.PgEr
 	return engine.TurnedAway(target, refusal)
 }
 
-// withoutPreamble drops the start of the driver's error, which names the account.
-func withoutPreamble(err error) error { return cmp.Or(errors.Unwrap(err), err) }
+// withoutPreamble drops the driver's outer errors, which name the account and repeat the address.
+func withoutPreamble(err error) error {
+	err = cmp.Or(errors.Unwrap(err), err)
+	if attempts, ok := err.(interface{ Unwrap() []error }); ok {
+		err = attempts.Unwrap()[0]
+	}
+	return cmp.Or(errors.Unwrap(err), err)
+}
 
 func (c *conn) Dialect() *statement.Dialect {
 	return statement.Postgres(c.pg.ParameterStatus("standard_conforming_strings") != "off")

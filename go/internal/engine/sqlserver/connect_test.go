@@ -2,23 +2,16 @@ package sqlserver
 
 import (
 	"context"
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
 	"crypto/tls"
-	"crypto/x509"
-	"encoding/pem"
 	"io"
 	"net"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/testdb"
 )
 
 func TestLoginCarriesExactlyTheGivenFields(t *testing.T) {
@@ -27,12 +20,13 @@ func TestLoginCarriesExactlyTheGivenFields(t *testing.T) {
 		want  seenLogin
 	}{
 		"SQL login":      {account, seenLogin{user: "app", password: "p;a=ss 密码"}},
+		"read intent":    {account, seenLogin{user: account.User, password: account.Password, readIntent: true}},
 		"domain account": {source.Login{User: `CORP\app`, Password: "secret"}, seenLogin{integrated: true}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server := new(responder)
 			target := server.start(t)
-			target.Host, target.Database = "localhost", "订单 db"
+			target.Host, target.Database, target.ReadIntent = "localhost", "订单 db", test.want.readIntent
 			conn, err := Open(t.Context(), target, test.login, new(net.Dialer).DialContext)
 			wantCode(t, err, "")
 			conn.Close()
@@ -58,17 +52,18 @@ func TestRefusedLoginIsSortedAndNotRetried(t *testing.T) {
 	for name, test := range map[string]struct {
 		errors []byte
 		want   fault.Code
+		layer  fault.Layer
 	}{
-		"wrong password":    {denied, fault.AuthFailed},
-		"expired password":  {raise(18487, 14, "Login failed for user 'app'. The password has expired."), fault.AuthFailed},
-		"missing database":  {append(raise(4060, 11, `Cannot open database "shop".`), denied...), fault.UnknownDatabase},
-		"database replaced": {append(raise(4063, 11, `Using the user default database "master" instead.`), loginAck()...), fault.UnknownDatabase},
-		"firewall":          {raise(40615, 14, "This address may not access the server."), fault.SourceUnreachable},
+		"wrong password":    {denied, fault.AuthFailed, fault.LayerDatabaseLogin},
+		"expired password":  {raise(18487, 14, "Login failed for user 'app'. The password has expired."), fault.AuthFailed, fault.LayerDatabaseLogin},
+		"missing database":  {append(raise(4060, 11, `Cannot open database "shop".`), denied...), fault.UnknownDatabase, fault.LayerDatabaseName},
+		"database replaced": {append(raise(4063, 11, `Using the user default database "master" instead.`), loginAck()...), fault.UnknownDatabase, fault.LayerDatabaseName},
+		"firewall":          {raise(40615, 14, "This address may not access the server."), fault.SourceUnreachable, fault.LayerDatabaseLogin},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server := &responder{loginReply: append(test.errors, done(failed, 0)...)}
 			_, err := Open(t.Context(), server.start(t), account, new(net.Dialer).DialContext)
-			wantCode(t, err, test.want)
+			wantFailure(t, err, test.want, test.layer)
 			if logins, _ := server.seen(); len(logins) != 1 || strings.Contains(err.Error(), "'app'") {
 				t.Errorf("got %d logins and %v", len(logins), err)
 			}
@@ -91,15 +86,22 @@ func TestOpenGivesUpOnASilentServer(t *testing.T) {
 		}
 	}()
 	_, err = Open(ctx, source.Target{Engine: source.SQLServer, Host: "127.0.0.1", Port: listener.Addr().(*net.TCPAddr).Port}, account, new(net.Dialer).DialContext)
-	wantCode(t, err, fault.SourceUnreachable)
+	wantFailure(t, err, fault.SourceUnreachable, fault.LayerNetwork)
 }
 
 func TestOnlyPreferFallsBackToPlainText(t *testing.T) {
-	current, trusted := selfSigned(t)
-	_, stranger := selfSigned(t)
+	certificates, err := testdb.NewCertificates(t.TempDir())
+	wantCode(t, err, "")
+	pair, err := tls.LoadX509KeyPair(certificates.ServerCert, certificates.ServerKey)
+	wantCode(t, err, "")
+	// Inside prelogin packets, SQL Server goes no further than TLS 1.2.
+	current := &tls.Config{MaxVersion: tls.VersionTLS12, Certificates: []tls.Certificate{pair}}
+	trusted, stranger := certificates.CA, certificates.OtherCA
 	old, broken := current.Clone(), current.Clone()
 	old.MinVersion, old.MaxVersion = tls.VersionTLS10, tls.VersionTLS10
 	broken.Certificates = nil
+	rsaOnly := current.Clone()
+	rsaOnly.CipherSuites = []uint16{tls.TLS_RSA_WITH_AES_128_CBC_SHA}
 
 	const refused, plain, encrypted = "refused", "plain", "encrypted"
 	for name, test := range map[string]struct {
@@ -109,6 +111,8 @@ func TestOnlyPreferFallsBackToPlainText(t *testing.T) {
 	}{
 		"prefer":                      {current, source.TLS{}, encrypted},
 		"prefer, TLS 1.0":             {old, source.TLS{}, encrypted},
+		"prefer, RSA key exchange":    {rsaOnly, source.TLS{}, encrypted},
+		"require, RSA key exchange":   {rsaOnly, source.TLS{Mode: source.TLSRequire}, refused},
 		"prefer, no TLS":              {nil, source.TLS{}, plain},
 		"prefer, failed handshake":    {broken, source.TLS{}, plain},
 		"disable":                     {current, source.TLS{Mode: source.TLSDisable}, plain},
@@ -126,7 +130,7 @@ func TestOnlyPreferFallsBackToPlainText(t *testing.T) {
 			target.TLS = test.client
 			conn, err := Open(t.Context(), target, account, new(net.Dialer).DialContext)
 			if test.want == refused {
-				wantCode(t, err, fault.SourceUnreachable)
+				wantFailure(t, err, fault.SourceUnreachable, fault.LayerTLS)
 			} else {
 				wantCode(t, err, "")
 				defer conn.Close()
@@ -143,16 +147,16 @@ func TestOnlyPreferFallsBackToPlainText(t *testing.T) {
 	}
 }
 
-// selfSigned returns a server's settings for 127.0.0.1, and the file that trusts them.
-func selfSigned(t *testing.T) (config *tls.Config, caFile string) {
+func TestAServerThatForcesEncryptionRefusesPlainTextAtTheTLSLayer(t *testing.T) {
+	target := (&responder{forcesTLS: true}).start(t)
+	target.TLS.Mode = source.TLSDisable
+	_, err := Open(t.Context(), target, account, new(net.Dialer).DialContext)
+	wantFailure(t, err, fault.SourceUnreachable, fault.LayerTLS)
+}
+
+func wantFailure(t *testing.T, err error, code fault.Code, layer fault.Layer) {
 	t.Helper()
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	wantCode(t, err, "")
-	template := &x509.Certificate{IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotAfter: time.Now().Add(time.Hour)}
-	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	wantCode(t, err, "")
-	caFile = filepath.Join(t.TempDir(), "ca.pem")
-	wantCode(t, os.WriteFile(caFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), 0o600), "")
-	// Inside prelogin packets, SQL Server goes no further than TLS 1.2.
-	return &tls.Config{MaxVersion: tls.VersionTLS12, Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: key}}}, caFile
+	if wantCode(t, err, code); fault.From(err).Layer != layer {
+		t.Errorf("got %v, want layer %q", err, layer)
+	}
 }

@@ -10,8 +10,8 @@ import (
 )
 
 type seenLogin struct {
-	user, password, database, server string
-	integrated, encrypted            bool
+	user, password, database, server  string
+	integrated, encrypted, readIntent bool
 }
 
 type seenRequest struct {
@@ -43,7 +43,7 @@ func parseLogin(login []byte, encrypted bool) seenLogin {
 	}
 	return seenLogin{
 		user: fromUTF16(field(40)), password: fromUTF16(password), server: fromUTF16(field(52)), database: fromUTF16(field(68)),
-		integrated: login[25]&0x80 != 0, encrypted: encrypted,
+		integrated: login[25]&0x80 != 0, encrypted: encrypted, readIntent: login[26]&0x20 != 0,
 	}
 }
 

@@ -21,7 +21,7 @@ const (
 	packetReply     = 0x04
 	packetAttention = 0x06
 
-	encryptOn, encryptNotSupported = 1, 2
+	encryptOn, encryptNotSupported, encryptRequired = 1, 2, 3
 )
 
 // attention stands in the log for a request to cancel.
@@ -35,6 +35,8 @@ type responder struct {
 	loginReply []byte
 	// tls is nil for a server that cannot encrypt.
 	tls *tls.Config
+	// forcesTLS is the server's Force Encryption.
+	forcesTLS bool
 
 	mutex    sync.Mutex
 	logins   []seenLogin
@@ -106,8 +108,13 @@ func (r *responder) admit(p *peer) bool {
 	level := byte(encryptNotSupported)
 	if r.tls != nil && askedEncryption(prelogin) == encryptOn {
 		level = encryptOn
+	} else if r.forcesTLS {
+		level = encryptRequired
 	}
 	p.finish([]byte{1, 0, 6, 0, 1, 0xFF, level})
+	if level == encryptRequired {
+		return false
+	}
 	if level == encryptOn {
 		wrapped := &handshakeConn{Conn: p.Conn}
 		secure := tls.Server(wrapped, r.tls)

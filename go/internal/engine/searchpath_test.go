@@ -1,0 +1,81 @@
+package engine_test
+
+import (
+	"testing"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/statement"
+	"dsh-dbhub-live/internal/testdb"
+)
+
+const serversPath = `"$user", public`
+
+// withSales returns a database whose connection looks in a second schema, which has its own items.
+func withSales(t *testing.T) *testdb.Database {
+	t.Helper()
+	db := testdb.New(t, source.Postgres)
+	db.Native(t, `CREATE SCHEMA sales; CREATE TABLE sales.items AS SELECT 1 AS qty;
+		CREATE FUNCTION sales.bump() RETURNS void LANGUAGE sql AS 'UPDATE sales.items SET qty = 9'`)
+	db.Target.SearchPath = "sales"
+	return db
+}
+
+func TestSearchPathIsReadAsTheServerReadsIt(t *testing.T) {
+	db := withSales(t)
+	db.Native(t, `CREATE SCHEMA "Odd, ""one"""; CREATE SCHEMA "a-b;c"; CREATE SCHEMA "Ärger"`)
+	for _, path := range []string{"sales", " SALES ,public", `$user,"Odd, ""one""",sales`, "a-b;c", "ÄRGER", `""`} {
+		db.Target.SearchPath = path
+		want := db.Native(t, "SELECT current_schemas(false) FROM set_config('search_path', '"+path+"', true)")
+		equal(t, direct(t, *db).value("SELECT current_schemas(false)"), want)
+	}
+}
+
+func TestSearchPathHoldsInEveryTransactionAndLeavesNothingBehind(t *testing.T) {
+	db := withSales(t).PgBouncer(t)
+	c := direct(t, *db)
+	equal(t, c.value(total), "1")
+	routines, err := engine.FindRoutines(t.Context(), c, statement.Routine{Name: "bump"}, "")
+	must(t, err)
+	equal(t, len(routines), 1)
+
+	for _, begin := range []func(){func() { must(t, c.Begin(t.Context())) }, func() { c.exec("BEGIN") }} {
+		begin()
+		c.exec("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
+		c.exec("UPDATE items SET qty = qty + 1")
+		must(t, c.Commit(t.Context(), nil))
+	}
+	equal(t, db.Native(t, "SELECT qty FROM sales.items"), "3")
+	equal(t, db.Native(t, total), "60")
+	equal(t, db.Native(t, "SHOW search_path"), serversPath)
+}
+
+func TestAStatementOutsideATransactionNeverUsesAnotherSchema(t *testing.T) {
+	for name, test := range map[string]struct {
+		path   string
+		pooled bool
+		// indexed is the schema that gets the index, or none if the statement is refused.
+		indexed string
+	}{
+		"direct":                    {"sales", false, "sales"},
+		"pooled":                    {"sales", true, ""},
+		"pooled, the server's path": {"public", true, "public"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := withSales(t)
+			if db.Target.SearchPath = test.path; test.pooled {
+				db = db.PgBouncer(t)
+			}
+			c := direct(t, *db)
+			_, err := c.Exec(t.Context(), c.parse("CREATE INDEX CONCURRENTLY by_qty ON items (qty)"), &transcript{})
+			equal(t, fault.Is(err, fault.ExecutionError), test.indexed == "")
+			equal(t, db.Native(t, "SELECT schemaname FROM pg_indexes WHERE indexname = 'by_qty'"), test.indexed)
+			// CHAIN starts a transaction without our setting, which shows what the session was left with.
+			must(t, c.Begin(t.Context()))
+			c.exec("ROLLBACK AND CHAIN")
+			equal(t, c.exec("SHOW search_path"), "[search_path] text:"+serversPath+" done -1")
+			must(t, c.Rollback(t.Context()))
+		})
+	}
+}
