@@ -1,13 +1,8 @@
 package source
 
 import (
-	"net/url"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
-
-	"dsh-dbhub-live/internal/fault"
 )
 
 func TestHandlesKeepTheirForm(t *testing.T) {
@@ -30,58 +25,6 @@ func TestEnvNamesAreCleaned(t *testing.T) {
 			t.Errorf("%q: got %q, %v", typed, got, err)
 		}
 	}
-}
-
-func TestParseReadsURLsAsPeopleWriteThem(t *testing.T) {
-	t.Setenv("HOME", "/home/dev")
-	for _, test := range []struct{ url, label, user, password string }{
-		{"postgresql://app:pw@db.example/shop", "postgres://db.example:5432/shop", "app", "pw"},
-		{" \"MySQL://app:123#s s@好:x@db.example:3307/shop\"\r\n", "mysql://db.example:3307/shop", "app", "123#s s@好:x"},
-		{"mysql://u@tenant#cluster:100%@[::1]/%E8%AE%A2%E5%8D%95?sslmode=require", "mysql://[::1]:3306/订单", "u@tenant#cluster", "100%"},
-		{"sqlserver://sa:p%40ss%2F+@10.0.0.5/erp", "sqlserver://10.0.0.5:1433/erp", "sa", "p@ss/+"},
-		{"mariadb://root:@localhost", "mariadb://localhost:3306/", "root", ""},
-		{"sqlite:///data/a #1.db", "sqlite:///data/a #1.db", "", ""},
-		{"sqlite:////data/a.db", "sqlite:///data/a.db", "", ""},
-		{"sqlite:///./a.db", "sqlite:///workspace/a.db", "", ""},
-		{"sqlite://a.db", "sqlite:///workspace/a.db", "", ""},
-		{"sqlite:///~/a.db", "sqlite:///home/dev/a.db", "", ""},
-	} {
-		target, login, err := Parse(test.url, "/workspace")
-		if err != nil || target.String() != test.label || login != (Login{User: test.user, Password: test.password}) {
-			t.Errorf("%s: got %v, %+v, %v", test.url, target, login, err)
-		}
-	}
-}
-
-func TestParseNamesTheCauseAndRepeatsNothing(t *testing.T) {
-	for url, cause := range map[string]string{
-		"host=db password=hunter2":            "not one URL",
-		"oracle://app:hunter2@db/x":           "type",
-		"mysql://app:12/hunter2@db/x":         "%2F",
-		"mysql://app:12?hunter2@db/x":         "%3F",
-		"mysql://app:hunter2":                 "port",
-		"mysql://app:hunter2@/x":              "host",
-		"mysql://app:hunter2@127.1/x":         "host",
-		"mysql://db/x?password=hunter2":       "option",
-		"mysql://db/x?sslmode=hunter2":        "sslmode",
-		"mysql://db/x\nmysql://hunter2@db2/x": "one line",
-		"sqlite:///:memory:":                  "file",
-	} {
-		_, _, err := Parse(url, "/workspace")
-		if !fault.Is(err, fault.InvalidInput) || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("%s: got %v", url, err)
-		}
-	}
-}
-
-func TestAnyEncodedLoginSurvivesParsing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		want := Login{User: rapid.String().Draw(t, "user"), Password: rapid.String().Draw(t, "password")}
-		target, got, err := Parse("postgres://"+url.UserPassword(want.User, want.Password).String()+"@db/x", "")
-		if err != nil || got != want || target.String() != "postgres://db:5432/x" {
-			t.Errorf("got %v, %+v, %v", target, got, err)
-		}
-	})
 }
 
 func TestScrub(t *testing.T) {

@@ -2,38 +2,52 @@ package source
 
 import (
 	"cmp"
-	"net/netip"
-	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"dsh-dbhub-live/internal/fault"
 )
 
-var (
-	engineNames = map[string]Engine{
-		"postgres": Postgres, "postgresql": Postgres, "mysql": MySQL, "mariadb": MariaDB,
-		"sqlite": SQLite, "sqlite3": SQLite, "sqlserver": SQLServer, "mssql": SQLServer,
+// engines has each engine's default port, and its names as a type or a URL scheme.
+var engines = []struct {
+	engine Engine
+	port   int
+	names  string
+}{
+	{Postgres, 5432, "postgres postgresql pgsql pg postgis"},
+	{MySQL, 3306, "mysql mysql2 trilogy"},
+	{MariaDB, 3306, "mariadb"},
+	{SQLServer, 1433, "sqlserver mssql sqlsrv"},
+	{SQLite, 0, "sqlite sqlite3"},
+}
+
+// engineNamed returns no engine for a name that it does not know.
+func engineNamed(name string) (engine Engine, defaultPort int) {
+	for _, row := range engines {
+		if listed(row.names, strings.ToLower(strings.TrimSpace(name))) {
+			return row.engine, row.port
+		}
 	}
-	defaultPorts = map[Engine]int{Postgres: 5432, MySQL: 3306, MariaDB: 3306, SQLServer: 1433}
-)
+	return "", 0
+}
 
 // Fields are the parts of a target as someone typed them.
 type Fields struct {
+	// Host may also be host:port, host,port, host\instance, or the path of a socket or a SQLite file.
 	Engine, Host, Port, Database string
+
+	SSLMode, CAFile, CertFile, KeyFile string
 }
 
-// Target checks the fields and fills in the defaults. A relative SQLite path
-// starts at the workspace. No message repeats a field, which may hold part of a
-// password when a connection string was cut in the wrong place.
+// Target checks the fields and fills in the defaults. A relative path starts at
+// the workspace. No message repeats a field, which may hold part of a password
+// when a connection string was cut in the wrong place.
 func (f Fields) Target(workspace string) (Target, error) {
-	engine, known := engineNames[strings.ToLower(strings.TrimSpace(f.Engine))]
-	if !known {
-		return Target{}, invalid("the database type is missing or unknown. Use postgres, mysql, mariadb, sqlite or sqlserver.")
+	engine, defaultPort := engineNamed(f.Engine)
+	if engine == "" {
+		return Target{}, errUnknownEngine()
 	}
-	host, port, database := strings.TrimSpace(f.Host), strings.TrimSpace(f.Port), strings.TrimSpace(f.Database)
+	host, database := strings.TrimSpace(f.Host), strings.TrimSpace(f.Database)
 	if strings.ContainsFunc(host+database, unicode.IsControl) {
 		return Target{}, invalid("the host or the database name holds a line break or a control character. Remove it.")
 	}
@@ -41,50 +55,64 @@ func (f Fields) Target(workspace string) (Target, error) {
 		return fileTarget(cmp.Or(host, database), workspace)
 	}
 
-	target := Target{Engine: engine, Host: strings.Trim(host, "[]"), Port: defaultPorts[engine], Database: database}
-	if !isHost(target.Host) {
-		return Target{}, invalid("the host is missing or is not a host name or an IP address. Give it without a port, an account or a path.")
+	target, err := parseAddress(engine, host)
+	if err != nil {
+		return Target{}, err
 	}
-	if port != "" {
-		number, err := strconv.ParseUint(port, 10, 16)
-		if err != nil || number == 0 {
-			return Target{}, invalid("the port is not a number from 1 to 65535. Correct it, or leave it out for the engine's default.")
-		}
-		target.Port = int(number)
+	port, err := parsePort(f.Port)
+	if err != nil {
+		return Target{}, err
+	}
+	if port != 0 && target.Port != 0 && port != target.Port {
+		return Target{}, invalid("two different ports are given, one of them with the host. Remove one.")
+	}
+	target.Port, target.Database = cmp.Or(target.Port, port), database
+	if target.Instance == "" {
+		target.Port = cmp.Or(target.Port, defaultPort)
+	}
+	if target.TLS, err = f.tls(workspace); err != nil {
+		return Target{}, err
 	}
 	return target, nil
 }
 
-func isHost(host string) bool {
-	if _, err := netip.ParseAddr(host); err == nil {
-		return true
+func (f Fields) tls(workspace string) (TLS, error) {
+	mode, err := modeNamed(f.SSLMode)
+	if err != nil || mode == TLSDisable {
+		return TLS{Mode: mode}, err
 	}
-	// Some resolvers read 127.1 or 0x7f000001 as an address, which would hide which server is meant.
-	if _, err := strconv.ParseUint(host[strings.LastIndexByte(host, '.')+1:], 0, 64); err == nil {
-		return false
+	file := func(path string) string {
+		if path = strings.TrimSpace(path); path == "" {
+			return ""
+		}
+		return absolute(path, workspace)
 	}
-	return host != "" && !strings.ContainsFunc(host, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
-	})
+	settings := TLS{Mode: mode, CAFile: file(f.CAFile), CertFile: file(f.CertFile), KeyFile: file(f.KeyFile)}
+	if (settings.CertFile == "") != (settings.KeyFile == "") {
+		return TLS{}, invalid("a client certificate needs both its certificate file and its key file. Give both, or neither.")
+	}
+	// Whoever names a certificate does not mean to fall back to plain text.
+	switch {
+	case mode == TLSPrefer && settings.CAFile != "":
+		settings.Mode = TLSVerifyCA
+	case mode == TLSPrefer && settings.CertFile != "":
+		settings.Mode = TLSRequire
+	}
+	return settings, nil
 }
 
-func fileTarget(path, workspace string) (Target, error) {
-	if path == "" || path == ":memory:" {
-		return Target{}, invalid("no SQLite file is named. Give the path of an existing database file.")
-	}
-	return Target{Engine: SQLite, Database: absolute(path, workspace)}, nil
-}
-
-func absolute(path, workspace string) string {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
+// listed reports whether word is one of the words of list.
+func listed(list, word string) bool {
+	for entry := range strings.FieldsSeq(list) {
+		if entry == word {
+			return true
 		}
 	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(workspace, path)
+	return false
+}
+
+func errUnknownEngine() error {
+	return invalid("the database type is missing or unknown. Use postgres, mysql, mariadb, sqlite or sqlserver.")
 }
 
 func invalid(message string) error {

@@ -1,99 +1,147 @@
 package source
 
 import (
+	"cmp"
 	"net/url"
-	"path/filepath"
+	"slices"
 	"strings"
 )
 
-// Parse reads a connection URL. It is lenient where net/url is not, because
-// people paste passwords that hold #, @, spaces or Chinese without encoding them.
-func Parse(text, workspace string) (Target, Login, error) {
-	text = unquote(strings.TrimSpace(text))
-	scheme, rest, found := strings.Cut(text, "://")
-	if !found || strings.ContainsAny(text, "\r\n") {
-		return Target{}, Login{}, invalid("the connection string is not one URL on one line. Write it as postgres://user:password@host:port/database or sqlite:///path/to/file.")
-	}
-	if engineNames[strings.ToLower(scheme)] == SQLite {
-		target, err := fileTarget(filePath(rest), workspace)
-		return target, Login{}, err
-	}
+// location is what follows the login in a URL, still encoded.
+type location struct{ address, database, query string }
 
-	location, options, _ := strings.Cut(rest, "?")
-	authority, database, _ := strings.Cut(location, "/")
-	if strings.Contains(rest[len(authority):], "@") {
-		return Target{}, Login{}, invalid("the URL has an @ after a / or a ?, so it is unclear where the password ends. Write / as %2F and ? as %3F in the password, and @ as %40 after the host.")
+// readURL reads [user[:password]@]address[/database][?query]. It is lenient where net/url
+// is not, because people paste passwords that hold #, @, /, spaces or Chinese without encoding them.
+func readURL(s scheme, text string) ([]option, error) {
+	userinfo, where, err := cutLogin(s, text)
+	if err != nil {
+		return nil, err
 	}
-	var login Login
-	if at := strings.LastIndexByte(authority, '@'); at >= 0 {
-		user, password, _ := strings.Cut(authority[:at], ":")
-		login, authority = Login{User: decode(user), Password: decode(password)}, authority[at+1:]
+	user, password, _ := strings.Cut(userinfo, ":")
+	if s.goDSN {
+		where.address = cmp.Or(where.address, "127.0.0.1")
+	} else {
+		user, password = decode(user), decode(password)
 	}
-	fields := Fields{Engine: scheme, Host: authority, Database: decode(database)}
-	if colon := strings.LastIndexByte(authority, ':'); colon > strings.LastIndexByte(authority, ']') {
-		fields.Host, fields.Port = authority[:colon], authority[colon+1:]
+	options := queryOptions(where.query)
+	// go-mssqldb names the instance in the path, and the database in the query.
+	pathKey, path := "database", decode(where.database)
+	if database := valueOf(options, databaseName); s.engine == SQLServer && database != "" && database != path {
+		pathKey = "instance"
 	}
-	target, err := fields.Target(workspace)
-	if err == nil {
-		target.TLS, err = parseOptions(options, workspace)
-	}
-	return target, login, err
+	return append(options, option{"host", decode(where.address)}, option{pathKey, path}, option{"user", user}, option{"password", password}), nil
 }
 
-// parseOptions refuses what it does not know: dropping an option could silently
-// turn off TLS or change the schema that a query reads.
-func parseOptions(options, workspace string) (TLS, error) {
-	var settings TLS
-	for option := range strings.SplitSeq(options, "&") {
-		name, value, _ := strings.Cut(option, "=")
-		switch strings.ToLower(name) {
-		case "":
-		case "sslmode":
-			switch mode := TLSMode(strings.ToLower(value)); mode {
-			case TLSDisable, TLSRequire, TLSVerifyCA, TLSVerifyFull:
-				settings.Mode = mode
-			case "prefer":
-				settings.Mode = TLSPrefer
-			default:
-				return TLS{}, invalid("sslmode has an unknown value. Use disable, prefer, require, verify-ca or verify-full.")
-			}
-		case "sslrootcert":
-			settings.CAFile = absolute(decode(value), workspace)
-		default:
-			return TLS{}, invalid("the URL has an option other than sslmode and sslrootcert. Remove it.")
+// cutLogin finds the @ that ends the login, by trying each. It never guesses,
+// since a wrong cut would show the model part of a password as a host or a database.
+func cutLogin(s scheme, text string) (userinfo string, where location, err error) {
+	end := strings.IndexAny(text+"/", "/?")
+	usual := strings.LastIndexByte(text[:end], '@')
+	last := strings.LastIndexByte(text, '@')
+	// JDBC gives the login as options, where an @ is at home.
+	if usual == last || usual < 0 && s.jdbc && namesOption(text[:strings.IndexByte(text, '@')]) {
+		return text[:max(usual, 0)], cutLocation(text[usual+1:]), nil
+	}
+	var cuts []int
+	for at := usual; at <= last && len(cuts) < 2; at++ {
+		// Only a password, which follows a colon, can hold a / or a ?.
+		if at != usual && (text[at] != '@' || !strings.Contains(text[:end], ":")) {
+			continue
+		}
+		if cutLocation(text[at+1:]).isPossible(s.engine) {
+			cuts = append(cuts, at)
 		}
 	}
-	return settings, nil
+	if len(cuts) == 1 {
+		userinfo, where = text[:max(cuts[0], 0)], cutLocation(text[cuts[0]+1:])
+		if !where.hasStrayAt() && (cuts[0] == usual || !namesOption(userinfo)) {
+			return userinfo, where, nil
+		}
+	}
+	return "", location{}, invalid("the URL has an @ after a / or a ?, and it is unclear where the password ends and the host starts. Write / as %2F and ? as %3F in the password, and @ as %40 after the host.")
 }
 
-// filePath reads what follows sqlite://, where the third slash belongs to a
-// POSIX path but not to /C:/x.db, /./x.db or /~/x.db.
-func filePath(rest string) string {
-	path, _, _ := strings.Cut(rest, "?")
-	path = decode(path)
-	bare := strings.TrimPrefix(path, "/")
-	for _, prefix := range []string{"./", "../", "~/", ":memory:"} {
-		if strings.HasPrefix(bare, prefix) {
-			return bare
+func cutLocation(text string) (where location) {
+	// In tcp(host:port) and unix(/path), the brackets hold the address.
+	if inner, found := cutAnyPrefix(text, "tcp(", "tcp4(", "tcp6(", "unix(", "("); found {
+		if address, rest, closed := strings.Cut(inner, ")"); closed && strings.IndexAny(rest+"/", "/?") == 0 && !strings.Contains(address, "@") {
+			rest, where.query, _ = strings.Cut(rest, "?")
+			where.address, where.database = address, strings.TrimPrefix(rest, "/")
+			return where
 		}
 	}
-	if filepath.IsAbs(bare) {
-		return bare
+	text, where.query, _ = strings.Cut(text, "?")
+	where.address, where.database, _ = strings.Cut(text, "/")
+	return where
+}
+
+func (l location) isPossible(engine Engine) bool {
+	_, err := parseAddress(engine, decode(l.address))
+	return (err == nil || l.address == "") && !strings.Contains(l.database, "/") &&
+		!slices.ContainsFunc(queryOptions(l.query), func(o option) bool { return strings.Contains(o.key, "@") })
+}
+
+// hasStrayAt reports an @ that may be the true end of the login, before a mistyped host.
+func (l location) hasStrayAt() bool {
+	for pair := range strings.SplitSeq(l.query, "&") {
+		if key, value, _ := strings.Cut(pair, "="); meaningOf(key) == unknown && strings.Contains(value, "@") {
+			return true
+		}
 	}
-	return path
+	return strings.Contains(l.database, "@")
+}
+
+// namesOption reports whether a known option starts anywhere in text.
+func namesOption(text string) bool {
+	parts := strings.Split(strings.NewReplacer("?", ";", "&", ";").Replace(text), ";")
+	return slices.ContainsFunc(parts[1:], func(part string) bool {
+		key, _, found := strings.Cut(part, "=")
+		return found && meaningOf(key) != unknown
+	})
+}
+
+func queryOptions(query string) (options []option) {
+	// A URL copied out of an XML file has &amp;.
+	for pair := range strings.SplitSeq(strings.ReplaceAll(query, "&amp;", "&"), "&") {
+		key, value, _ := strings.Cut(pair, "=")
+		// Elsewhere a + is kept, as it is far more often part of a password than a space.
+		if meaning := meaningOf(key); meaning == serverOptions || meaning == odbcString {
+			value = strings.ReplaceAll(value, "+", " ")
+		}
+		options = append(options, option{key, decode(value)})
+	}
+	return options
+}
+
+// hasProperties tells SQL Server's host;key=value from a URL whose password holds a semicolon.
+func hasProperties(text string) bool {
+	beforeAt, _, hasAt := strings.Cut(text, "@")
+	head, _, found := strings.Cut(beforeAt, ";")
+	return found && !strings.Contains(head, "?") && (!hasAt || namesOption(beforeAt))
+}
+
+// readPropertyURL reads the address[/database];key=value form of JDBC, jTDS and Prisma.
+func readPropertyURL(text string) ([]option, error) {
+	head, properties, _ := strings.Cut(text, ";")
+	address, database, _ := strings.Cut(head, "/")
+	options, err := readProperties(properties)
+	return append(options, option{"host", address}, option{"database", database}), err
+}
+
+// isGoDSN recognises [user[:password]@][tcp(address)]/database.
+func isGoDSN(text string) bool {
+	if user := text[:strings.IndexAny(text+":", ":@(")]; strings.ContainsAny(user, "=; /") {
+		return false
+	}
+	return slices.ContainsFunc([]string{"@tcp(", "@tcp4(", "@tcp6(", "@unix(", "@(", "@/"}, func(mark string) bool {
+		return strings.Contains(text, mark) || len(mark) > len("@(") && strings.HasPrefix(text, mark[1:])
+	}) && !strings.HasPrefix(text[strings.IndexByte(text, ':')+1:], "//")
 }
 
 // decode leaves text with a stray % as it is: that text was never encoded.
 func decode(text string) string {
 	if decoded, err := url.PathUnescape(text); err == nil {
 		return decoded
-	}
-	return text
-}
-
-func unquote(text string) string {
-	if last := len(text) - 1; last > 0 && text[0] == text[last] && strings.ContainsRune(`"'`, rune(text[0])) {
-		return strings.TrimSpace(text[1:last])
 	}
 	return text
 }
