@@ -19,16 +19,14 @@ func cancelled() error {
 }
 
 // scrub removes the hop's account from foreign text. The caller may not know an account that the ssh config gave.
-func (h *hop) scrub(text string) string {
-	return source.Login{User: h.user, SSHPassword: h.password}.Scrub(text)
-}
+func (h *hop) scrub(text string) string { return source.Login{User: h.user}.Scrub(text) }
 
 // show names a file without the home folder or the account.
 func (h *hop) show(path string) string { return h.scrub(abbreviate(path)) }
 
 // quoting puts the words of a server or a library between the cause and the next step.
 func (h *hop) quoting(layer fault.Layer, cause, foreign, next string) *fault.Error {
-	quoted := h.scrub(foreign)
+	quoted := source.Login{User: h.user, SSHPassword: h.password}.Scrub(foreign)
 	return &fault.Error{Code: fault.TunnelFailed, Layer: layer, Quoted: quoted, Message: fmt.Sprintf("%s (%s). %s", cause, quoted, next)}
 }
 
@@ -67,9 +65,11 @@ func (h *hop) forbids(to endpoint, reason string) error {
 }
 
 // refused reports a login that has nothing left to try.
-func (h *hop) refused(accepts, findings []string) error {
-	quoted := h.scrub(strings.Join(accepts, ", "))
-	return &fault.Error{Code: fault.TunnelFailed, Layer: fault.LayerSSHLogin, Quoted: quoted, Message: fmt.Sprintf(
-		"the SSH server %s refused the login. It asks for: %s. %s",
-		h.address(), quoted, strings.Join(append(findings, "Check the SSH account and its key or password."), " "))}
+func (h *hop) refused(methods, findings []string) error {
+	cause := "the SSH server " + h.address() + " refused the login"
+	next := strings.Join(append(findings, "Check the SSH account and its key or password."), " ")
+	if len(methods) == 0 {
+		return failed(fault.LayerSSHLogin, "%s and allows no further attempt. %s", cause, next)
+	}
+	return h.quoting(fault.LayerSSHLogin, cause, "it takes: "+strings.Join(methods, ", "), next)
 }

@@ -1,6 +1,7 @@
 package tunnel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -72,6 +73,7 @@ func logIn(ctx context.Context, conn net.Conn, hop *hop, keys *keyring, options 
 // explain names a failure by how far the handshake had come.
 func (h *handshake) explain(err error) error {
 	server := "the SSH server " + h.hop.address()
+	err = cmp.Or(errors.Unwrap(err), err) // The wrapper only says that the handshake failed.
 	mismatch, incompatible := errors.AsType[*ssh.AlgorithmNegotiationError](err)
 	switch cause := context.Cause(h.ctx); {
 	case h.verdict != nil:

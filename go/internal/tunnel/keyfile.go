@@ -68,7 +68,7 @@ func (f *keyFile) parse(text string) {
 	case isLocked:
 		f.public = locked.PublicKey
 	case block != nil && block.Type == encryptedPKCS8:
-	case block != nil:
+	case strings.Contains(text, "PRIVATE KEY"):
 		f.problem = errors.New("it is damaged, or of a type that works only through an agent")
 	case strings.HasPrefix(text, "PuTTY-User-Key-File"):
 		f.problem = errors.New("it is in PuTTY's format; export it from PuTTYgen as an OpenSSH key")

@@ -1,0 +1,30 @@
+package tunnel
+
+import (
+	"net"
+	"syscall"
+	"testing"
+	"time"
+
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/testdb"
+)
+
+func TestASilentDatabaseIsNotBlamedOnTheBastion(t *testing.T) {
+	// Linux drops connection attempts once a listener's queue is full, as a firewall would.
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	must(t, err)
+	defer listener.Close()
+	raw, err := listener.SyscallConn()
+	must(t, err)
+	must(t, raw.Control(func(fd uintptr) { must(t, syscall.Listen(int(fd), 0)) }))
+	queued, err := net.Dial("tcp", listener.Addr().String())
+	must(t, err)
+	defer queued.Close()
+
+	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByKey)
+	p.limit = 2 * time.Second
+	tunnel, _ := p.logIn(b.Route, b.Login)
+	_, err = tunnel.DialContext(t.Context(), "tcp", listener.Addr().String())
+	failsAt(t, err, fault.SourceUnreachable, fault.LayerNetwork, "no answer in time")
+}
