@@ -1,0 +1,55 @@
+package legacy
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const mostRows = 10_000
+
+// readPreferences reports whether the file exists.
+func (f *Found) readPreferences(dir string) bool {
+	var stored map[string]json.RawMessage
+	if err := readJSON(filepath.Join(dir, preferencesFile), &stored); errors.Is(err, fs.ErrNotExist) {
+		return false
+	} else if err != nil {
+		f.report("%s cannot be read (%v), so the preferences were not imported. Set them again.", preferencesFile, err)
+	}
+	f.Preferences.ShowSidebarEntry = preference[*bool](f, stored, "showSidebarEntry")
+	f.Preferences.AnnounceAccessPolicy = preference[*bool](f, stored, "announceAccessPolicy")
+	f.Preferences.ExportDir = exportDir(preference[string](f, stored, "exportDir"), dir)
+	rows, _ := preference[json.Number](f, stored, "defaultMaxRows").Float64()
+	f.Preferences.DefaultMaxRows = int(min(max(rows, 0), mostRows))
+	return true
+}
+
+// preference reads one key, so that a bad value costs no other.
+func preference[T any](f *Found, stored map[string]json.RawMessage, key string) T {
+	var value, unset T
+	if data, present := stored[key]; present && json.Unmarshal(data, &value) != nil {
+		f.report("%s in %s has a value of the wrong type and was not imported. Set it again.", key, preferencesFile)
+		return unset
+	}
+	return value
+}
+
+// exportDir starts a relative path at the DSH home, two folders above the data folder.
+func exportDir(stored, dir string) string {
+	stored = strings.TrimSpace(stored)
+	first, rest, _ := strings.Cut(filepath.ToSlash(stored), "/")
+	if home, err := os.UserHomeDir(); err == nil && first == "~" {
+		return filepath.Join(home, rest)
+	}
+	if stored == "" || filepath.IsAbs(stored) {
+		return stored
+	}
+	path := filepath.Join(dir, "..", "..", stored)
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
