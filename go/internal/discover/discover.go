@@ -57,9 +57,10 @@ func Scan(ctx context.Context, workspace string) Result {
 	ctx, cancel := context.WithTimeout(ctx, scanLimit)
 	defer cancel()
 	return search(workspace, func(p *project) {
+		p.done = ctx.Done()
 		p.follow(miseLeads(p)...)
 		var headers headerCheck
-		p.walk(ctx, func(file string) {
+		p.walk(func(file string) {
 			read := readerFor(strings.ToLower(path.Base(file)))
 			if read == nil {
 				read = headers.leads
@@ -73,10 +74,25 @@ func Scan(ctx context.Context, workspace string) Result {
 type reader func(p *project, file string) []lead
 
 func readerFor(name string) reader {
+	extension := path.Ext(name)
+	isYAML := extension == ".yml" || extension == ".yaml"
+	startsWith := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	}
 	switch {
-	case name == ".env", name == ".envrc", strings.HasPrefix(name, ".env."), strings.HasPrefix(name, ".env-"),
-		strings.HasPrefix(name, ".env_"), path.Ext(name) == ".env":
+	case extension == ".env", startsWith(".env"):
 		return dotenvLeads
+	case startsWith("application", "bootstrap") && (isYAML || extension == ".properties"),
+		startsWith("jdbc", "db", "database", "datasource", "druid") && extension == ".properties":
+		return springLeads
+	case startsWith("compose", "docker-compose") && isYAML:
+		return composeLeads
+	case startsWith("database.") && isYAML:
+		return railsLeads
+	case startsWith("appsettings") && extension == ".json":
+		return appsettingsLeads
+	case extension == ".prisma":
+		return prismaLeads
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"strings"
@@ -19,7 +18,7 @@ func dotenvLeads(p *project, file string) []lead {
 	own := p.dotenv(file, dotenvSyntax)
 	all := own
 	profile, hasProfile := strings.CutPrefix(path.Base(file), ".env.")
-	if hasProfile && rankOfPath(profile) != sample {
+	if hasProfile && !isSample(profile) {
 		all = p.dotenv(path.Join(dir, ".env"), dotenvSyntax).with(own)
 	}
 	leads := variableLeads(p, file, dir, own, all)
@@ -64,8 +63,7 @@ func (p *project) dotenv(file string, placeholders syntax) variables {
 	}
 	known = maps.Clone(known)
 
-	text := p.text(file)
-	for rest := text; rest != ""; {
+	for rest, size := p.text(file), 0; rest != ""; {
 		line, after, _ := strings.Cut(rest, "\n")
 		name, value, isAssignment := cutAssignment(line)
 		if !isAssignment {
@@ -75,12 +73,16 @@ func (p *project) dotenv(file string, placeholders syntax) variables {
 		written, quote, tail, closed := cutValue(rest[len(line)-len(value):])
 		if !closed {
 			if isDatabaseVariable(name) {
-				p.report(file, fmt.Sprintf("a quote on line %d is never closed. Close it.", 1+strings.Count(text[:len(text)-len(rest)], "\n")))
+				p.report(file, "a quote around a database setting is never closed. Close it.")
 			}
 			written, quote, tail = unfilled, 0, after
 		}
 		if quote != '\'' {
 			written = placeholders.fill(written, known.lookup)
+		}
+		if size += len(written); size > maxFileBytes {
+			p.report(file, "the file's placeholders expand to too much text, so the rest was not read.")
+			break
 		}
 		parsed[name], known[name], rest = written, written, tail
 	}

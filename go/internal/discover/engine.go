@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -30,6 +31,10 @@ func engineIn(name string) source.Engine {
 // scheme returns what a URL says it leads to, such as redis or h2, and "" for any other text.
 func scheme(text string) string {
 	text, isJDBC := strings.CutPrefix(strings.TrimSpace(text), "jdbc:")
+	// These only wrap another driver.
+	for _, wrapper := range []string{"r2dbc:", "pool:", "p6spy:", "log4jdbc:", "jtds:"} {
+		text = strings.TrimPrefix(text, wrapper)
+	}
 	name, rest, found := strings.Cut(text, ":")
 	if !found || strings.ContainsAny(name, " =;@/") {
 		return ""
@@ -50,6 +55,16 @@ func isDatabaseURL(text string) bool {
 func isForeign(text string) bool {
 	name := scheme(text)
 	return name != "" && name != "file" && engineIn(name) == "" && !isUnfilled(name) || isInMemory(text)
+}
+
+// isADO tells a database's keyword string from those of Redis, queues and storage accounts.
+func isADO(text string) bool {
+	return hasKeyword(text, "server", "datasource", "filename") || hasKeyword(text, "host") && hasKeyword(text, "database")
+}
+
+func hasKeyword(text string, keywords ...string) bool {
+	text = ";" + strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	return slices.ContainsFunc(keywords, func(keyword string) bool { return strings.Contains(text, ";"+keyword+"=") })
 }
 
 func isInMemory(text string) bool { return strings.Contains(text, ":memory:") }

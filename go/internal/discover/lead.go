@@ -2,20 +2,23 @@ package discover
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
 )
 
-const maxLeadsPerFile = 100
+const (
+	maxLeadsPerFile = 100
+	maxNameBytes    = 100
+)
 
-var (
-	errUnfilled    = errors.New("a connection's host, port or database is a placeholder that the project's own files do not fill. Give it a value in .env, or add the connection yourself.")
-	errRunTogether = errors.New("a database name holds other settings. Put each setting on a line of its own.")
+const (
+	causeUnfilled    = "a connection's host, port or database is a placeholder that the project's own files do not fill. Give it a value in .env, or add the connection yourself."
+	causeRunTogether = "a database name holds other settings. Put each setting on a line of its own."
 )
 
 // lead is a connection as a file spells it, not yet checked.
@@ -34,38 +37,55 @@ type lead struct {
 // follow turns each lead into a candidate or a problem.
 func (p *project) follow(leads ...lead) {
 	for _, found := range atMost(p, maxLeadsPerFile, leads) {
-		target, login, err := found.resolve(p.workspace)
-		if err != nil {
+		target, login, err := found.parse(filepath.Join(p.workspace, found.dir))
+		switch {
+		case isUnfilled(fmt.Sprintf("%#v", target)), err != nil && isUnfilled(fmt.Sprint(found.url, found.fields)):
+			p.report(found.file, causeUnfilled)
+		case err != nil:
 			p.report(found.file, fault.From(err).Message)
-			continue
+		case strings.ContainsRune(found.url+found.user+found.password+target.Database, unicode.ReplacementChar):
+			p.report(found.file, "a connection has characters that are not UTF-8. Save the file as UTF-8.")
+		case strings.Contains(filepath.Base(target.Database), "="):
+			// As in DB_NAME=shop DB_PASSWORD=x, which would show the password.
+			p.report(found.file, causeRunTogether)
+		default:
+			candidate := Candidate{File: found.file, Name: label(found.name), Target: target}
+			if target.Engine != source.SQLite {
+				candidate.Login = found.complete(login)
+			}
+			if isSample(found.file) {
+				found.rank = sample
+			}
+			p.found = append(p.found, ranked{candidate, found.rank})
 		}
-		candidate := Candidate{File: found.file, Name: found.name, Target: target, Login: login}
-		p.found = append(p.found, ranked{candidate, max(found.rank, rankOfPath(found.file))})
 	}
 }
 
-func (l lead) resolve(workspace string) (source.Target, source.Login, error) {
-	target, login, err := l.parse(filepath.Join(workspace, l.dir))
-	switch {
-	case isUnfilled(fmt.Sprintf("%#v", target)), err != nil && isUnfilled(l.url+l.fields.Host+l.fields.Port+l.fields.Engine):
-		err = errUnfilled
-	case strings.Contains(filepath.Base(target.Database), "="):
-		// As in DB_NAME=shop DB_PASSWORD=x, which would show the password.
-		err = errRunTogether
+// complete adds the keys beside a URL to its login, unless they are another account's.
+func (l lead) complete(login source.Login) source.Login {
+	if login.User == "" || l.user == "" || login.User == l.user {
+		login.User, login.Password = cmp.Or(login.User, l.user), cmp.Or(login.Password, l.password)
 	}
-	if login.User == "" || login.User == l.user {
-		login.User, login.Password = l.user, cmp.Or(login.Password, l.password)
-	}
-	if target.Engine == source.SQLite {
-		return target, source.Login{}, err
-	}
-	return target, source.Login{User: filled(login.User), Password: filled(login.Password)}, err
+	return source.Login{User: filled(login.User), Password: filled(login.Password)}
 }
 
 func (l lead) parse(dir string) (source.Target, source.Login, error) {
-	if l.url != "" {
-		return source.Parse(l.url, dir)
+	if l.url == "" {
+		target, err := l.fields.Target(dir)
+		return target, source.Login{}, err
 	}
-	target, err := l.fields.Target(dir)
-	return target, source.Login{}, err
+	// What the string shows of its engine outweighs what stands around it.
+	target, login, err := source.Parse(l.url, dir)
+	if err != nil && l.fields.Engine != "" && scheme(l.url) == "" {
+		return source.ParseAs(source.Engine(l.fields.Engine), l.url, dir)
+	}
+	return target, login, err
+}
+
+// label keeps a name only if it looks like one, and not like a line that was cut in the wrong place.
+func label(name string) string {
+	if len(name) > maxNameBytes || strings.ContainsAny(name, "=:@") || strings.ContainsFunc(name, unicode.IsControl) {
+		return ""
+	}
+	return name
 }

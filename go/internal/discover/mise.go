@@ -8,10 +8,14 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
+// maxMiseBytes is low because a call waits for the parser, whose time grows with the square of the keys.
+const maxMiseBytes = 64 << 10
+
 // miseConfigs are in mise's order: an earlier file overrides a later one.
 var miseConfigs = []string{
-	".mise.local.toml", "mise.local.toml", ".mise.toml", "mise.toml",
-	".mise/config.toml", "mise/config.toml", ".config/mise.toml", ".config/mise/config.toml",
+	".mise.local.toml", "mise.local.toml", "mise/config.local.toml", ".mise/config.local.toml",
+	".config/mise.local.toml", ".config/mise/config.local.toml",
+	".mise.toml", "mise.toml", "mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml",
 }
 
 // HasMise reports whether the workspace has a mise config.
@@ -47,8 +51,13 @@ func (p *project) miseConfig(file string) variables {
 	}
 	parsed := variables{}
 	p.dotenvs[key] = parsed
+	text := p.text(file)
+	if len(text) > maxMiseBytes {
+		p.report(file, "the file is larger than 64 KiB, so it was not read.")
+		return parsed
+	}
 	var config struct{ Env any }
-	if toml.Unmarshal([]byte(p.text(file)), &config) != nil {
+	if toml.Unmarshal([]byte(text), &config) != nil {
 		p.report(file, "the file is not valid TOML. Correct it.")
 		return parsed
 	}
@@ -69,7 +78,7 @@ func (p *project) miseConfig(file string) variables {
 func miseLiteral(value any) string {
 	switch value := value.(type) {
 	case string:
-		if !strings.Contains(value, "{{") && !strings.Contains(value, "{%") {
+		if !strings.Contains(value, "{{") && !strings.Contains(value, "{%") && !strings.Contains(value, "${") {
 			return value
 		}
 	case int64:

@@ -27,9 +27,12 @@ type project struct {
 	workspace string
 	root      *os.Root
 	bytesRead int
+	// done ends a scan early.
+	done <-chan struct{}
 	// Files that others inherit from are parsed once.
 	dotenvs map[dotenvKey]variables
 	mise    variables
+	springs map[string][]springDocument
 
 	found     []ranked
 	problems  []Problem
@@ -42,7 +45,7 @@ func search(workspace string, look func(*project)) Result {
 		return Result{Problems: []Problem{{File: ".", Cause: "the workspace is not a folder that can be read."}}}
 	}
 	defer root.Close()
-	p := &project{workspace: workspace, root: root, dotenvs: map[dotenvKey]variables{}}
+	p := &project{workspace: workspace, root: root, dotenvs: map[dotenvKey]variables{}, springs: map[string][]springDocument{}}
 	look(p)
 	candidates := merge(p.found)
 	slices.SortStableFunc(p.problems, func(a, b Problem) int { return strings.Compare(a.File, b.File) })
@@ -56,6 +59,19 @@ func atMost[T any](p *project, limit int, list []T) []T {
 		return list[:limit]
 	}
 	return list
+}
+
+// mustStop reports whether the time or the bytes are used up, and has the result say so.
+func (p *project) mustStop() bool {
+	select {
+	case <-p.done:
+	default:
+		if p.bytesRead <= maxTotalBytes {
+			return false
+		}
+	}
+	p.truncated = true
+	return true
 }
 
 func (p *project) report(file, cause string) {
@@ -79,7 +95,7 @@ func (p *project) text(file string) string {
 		return ""
 	}
 	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	}
 	switch {
 	case err == nil && slices.Contains(data, 0):

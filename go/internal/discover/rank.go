@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"dsh-dbhub-live/internal/source"
 )
 
 const maxCandidates = 200
@@ -13,7 +15,8 @@ const maxCandidates = 200
 type rank int
 
 const (
-	inUse rank = iota
+	activeProfile rank = iota - 1
+	inUse
 	otherProfile
 	container
 	looseFile
@@ -29,18 +32,20 @@ func rankOfProfile(profile string) rank {
 	switch strings.ToLower(profile) {
 	case "", "default", "dev", "development", "local", "development.local", "dev.local":
 		return inUse
+	case "test":
+		return sample
 	}
 	return otherProfile
 }
 
-func rankOfPath(file string) rank {
+func isSample(file string) bool {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(file), func(r rune) bool { return !unicode.IsLetter(r) }) {
 		switch word {
 		case "example", "examples", "sample", "samples", "template", "dist", "test", "tests", "testing", "testdata", "fixtures", "docs":
-			return sample
+			return true
 		}
 	}
-	return inUse
+	return false
 }
 
 // merge orders the candidates and keeps the likeliest of each set of duplicates.
@@ -68,7 +73,10 @@ func merge(found []ranked) []Candidate {
 func (r ranked) repeats(earlier Candidate) bool {
 	agree := func(a, b string) bool { return a == b || a == "" || b == "" }
 	a, b := r.Target, earlier.Target
-	return a.Database == b.Database && a.Instance == b.Instance && agree(a.SearchPath, b.SearchPath) &&
-		(a == b || a.SameServer(b)) &&
+	if a.Engine == source.SQLite || b.Engine == source.SQLite {
+		// By name alone: looking at a file on a Windows share would dial its host.
+		return a == b
+	}
+	return a.Database == b.Database && a.Instance == b.Instance && agree(a.SearchPath, b.SearchPath) && a.SameServer(b) &&
 		agree(r.Login.User, earlier.Login.User) && (r.rank == sample || agree(r.Login.Password, earlier.Login.Password))
 }

@@ -44,9 +44,12 @@ func variableLeads(p *project, file, dir string, own, all variables) []lead {
 	var leads []lead
 	seen := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(own)) {
+		if len(leads) > maxLeadsPerFile {
+			break
+		}
 		prefix := familyOf(name)
 		if found, ok := all.urlLead(name, prefix); ok {
-			found.file, found.dir = file, dir
+			found.file, found.dir = file, p.urlBase(dir, found.url)
 			leads = append(leads, found)
 		} else if prefix != "" && !seen[prefix] {
 			seen[prefix] = true
@@ -126,10 +129,11 @@ func (v variables) familyLead(prefix string) (lead, bool) {
 		found.fields = source.Fields{Engine: string(engine), Database: file}
 		return found, file != "" && !isInMemory(file)
 	}
-	if name, number, hasPort := strings.Cut(host, ":"); hasPort && strings.Trim(number, "0123456789") == "" {
-		host, port = name, number
+	found.fields = source.Fields{
+		Engine: string(engine), Host: host, Port: port, Database: database,
+		SSLMode: v.first(prefix, "SSLMODE", "SSL_MODE"), CAFile: v.first(prefix, "SSLROOTCERT", "SSL_CA"),
+		CertFile: v.first(prefix, "SSLCERT", "SSL_CERT"), KeyFile: v.first(prefix, "SSLKEY", "SSL_KEY"),
 	}
-	found.fields = source.Fields{Engine: string(engine), Host: host, Port: port, Database: database}
 	return found, engine != "" && host != "" && found.user+database != ""
 }
 
@@ -146,12 +150,10 @@ func (v variables) login(prefix string) (user, password string) {
 }
 
 func engineOnPort(port string) source.Engine {
-	return map[string]source.Engine{"5432": source.Postgres, "3306": source.MySQL, "1433": source.SQLServer}[port]
-}
-
-// isADO tells a database's keyword string from those of Redis, queues and storage accounts.
-func isADO(text string) bool {
-	text = ";" + strings.ToLower(strings.Join(strings.Fields(text), ""))
-	has := func(keyword string) bool { return strings.Contains(text, ";"+keyword+"=") }
-	return has("server") || has("datasource") || has("filename") || has("host") && has("database")
+	for _, image := range images() {
+		if image.port == port {
+			return image.engine
+		}
+	}
+	return ""
 }

@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -32,12 +31,11 @@ type folder struct {
 }
 
 // walk visits the project's files until a limit is reached. It enters no linked folder.
-func (p *project) walk(ctx context.Context, visit func(file string)) {
+func (p *project) walk(visit func(file string)) {
 	waiting := queue{{path: ".", share: 1}}
 	defer waiting.close()
-	spent := func() bool { return ctx.Err() != nil || p.bytesRead > maxTotalBytes }
 	for entries, folders := 0, 0; len(waiting) > 0; folders++ {
-		if spent() || entries >= maxEntries || folders >= maxFolders {
+		if p.mustStop() || entries >= maxEntries || folders >= maxFolders {
 			p.truncated = true
 			return
 		}
@@ -47,8 +45,7 @@ func (p *project) walk(ctx context.Context, visit func(file string)) {
 		var subfolders []string
 		for _, entry := range listed {
 			switch name := entry.Name(); {
-			case spent():
-				p.truncated = true
+			case p.mustStop():
 			case !entry.IsDir():
 				visit(path.Join(current.path, name))
 			case isSkipped(name):
@@ -96,7 +93,7 @@ func isSkipped(name string) bool {
 	switch name {
 	case "node_modules", "vendor", "target", "dist", "build", "out", "bin", "obj", "venv", "site-packages", "__pycache__":
 		return true
-	case ".config", ".data", ".devcontainer", ".docker", ".env", ".envs":
+	case ".config", ".data", ".devcontainer", ".docker", ".env":
 		return false
 	}
 	return strings.HasPrefix(name, ".")
