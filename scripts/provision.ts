@@ -48,7 +48,15 @@ export function provideGolangciLint(): string {
 }
 
 export function provideDatabaseServers(): void {
-  provideDebianPackages(["postgresql", "mariadb-server", "pgbouncer", "sqlite3", "openssh-server", "openssh-client"]);
+  provideDebianPackages([
+    "postgresql",
+    "mariadb-server",
+    "pgbouncer",
+    "sqlite3",
+    "openssh-server",
+    "openssh-client",
+    "libpam-oath",
+  ]);
   // Debian has no MySQL of its own.
   fetchFromCondaForge("mysql", ["mysql-server=8.4", "mysql-client=8.4"]);
   fetchFromCondaForge("mysql57", ["mysql=5.7"]);

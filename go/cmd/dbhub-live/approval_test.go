@@ -61,13 +61,18 @@ func TestTheQuestionShowsWhatWouldRun(t *testing.T) {
 			return reply{t: t, text: c.questions[len(c.questions)-1]}
 		}
 		shown := question("UPDATE items -- WHERE id = 1\nSET note = ?; /* hidden */ DELETE FROM orders WHERE name = 'a\nb\u202e'; DROP TABLE flags", "params", []string{"new\nnote"}).
-			has(db.Target.String(), "[1] UPDATE items SET note = ?", `[2] DELETE FROM orders WHERE name = 'a\nb\u202e'`, "[3] DROP TABLE flags", `1 = "new\nnote"`).
+			has(db.Target.String(), "[1] UPDATE items SET note = ?", `[2] DELETE FROM orders WHERE name = 'a⟨\n⟩b⟨\u202e⟩'`, "[3] DROP TABLE flags", `1 = "new\nnote"`).
 			has("WARNING for [1]: UPDATE without WHERE", "WARNING for [3]: DROP").
 			lacks("WHERE id = 1", "hidden", "WARNING for [2]", db.Login.User, db.Login.Password)
 		if db.Target.Engine != sqlite {
 			shown.has("note = ? ⟶ about 3 rows")
 			question("DELETE FROM orders WHERE item_id = restock()").lacks("about")
+			question("DELETE FROM orders; COMMIT; DELETE FROM flags").has("commits part-way")
 			question("SELECT restock()").has("[1] SELECT restock()") // the engine finds this write, not the classifier
+		}
+		if db.Target.Engine == mariadb {
+			question("DELETE FROM items WHERE id = NEXT VALUE FOR ticket_seq")
+			equal(t, db.Native(t, "SELECT next_not_cached_value FROM ticket_seq"), "1")
 		}
 		equal(t, db.Native(t, itemsProbe), itemsAtFirst)
 	})

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -19,7 +20,8 @@ import (
 
 func (u *user) connections() (listed []source.Connection) {
 	u.t.Helper()
-	must(u.t, json.Unmarshal([]byte(u.run("", "list", "--json").ok().text), &listed))
+	output, err := u.command("list", "--json").Output()
+	must(u.t, errors.Join(err, json.Unmarshal(output, &listed)))
 	return listed
 }
 
@@ -38,6 +40,15 @@ func TestAddListTestRemove(t *testing.T) {
 	equal(t, u.add("线上", other.URL(), "--replace"), handle)
 	u.run("", "add", "x", db.URL()).fails("INVALID_INPUT", "stdin").lacks(db.Login.Password)
 	u.run("", "add", db.URL()).fails("INVALID_INPUT", "stdin").lacks(db.Login.Password)
+
+	copied := u.run("", "copy", "线上", "spare").ok().text
+	u.run("", "rename", copied, "线上").fails("SOURCE_EXISTS")
+	equal(t, u.run("", "rename", "spare", "kept").ok().text, source.Handle("shop", u.workspace, "kept"))
+	u.run("", "test", "kept").ok()
+	u.run("", "doctor").ok("2 connections")
+	must(t, os.Remove(other.Target.Database))
+	equal(t, u.run("", "doctor").has("PROBLEM", other.Target.Database).failed, true)
+	u.run("", "remove", "kept").ok()
 
 	u.run("", "remove", handle).ok()
 	u.run("", "remove", handle).fails("UNKNOWN_SOURCE")
@@ -114,7 +125,7 @@ func TestKillInMidWriteLosesNothing(t *testing.T) {
 	ballast := fmt.Sprintf(`"connections": [{"handle": "ballast", "database": %q},`, strings.Repeat("x", 2<<20))
 	must(t, os.WriteFile(u.dataFile("connections.json"), bytes.Replace(stored, []byte(`"connections": [`), []byte(ballast), 1), 0o600))
 	temporary := func() bool {
-		matches, _ := filepath.Glob(u.dataFile("connections.json?*"))
+		matches, _ := filepath.Glob(u.dataFile("connections.json[0-9]*"))
 		return len(matches) > 0
 	}
 
@@ -143,52 +154,4 @@ func TestKillInMidWriteLosesNothing(t *testing.T) {
 	u.add("after", db.URL())
 	equal(t, len(u.connections()), before+1)
 	equal(t, temporary(), false)
-}
-
-func TestConfigureSavesWhatNeedsNoPassword(t *testing.T) {
-	file, server := testdb.New(t, sqlite), testdb.New(t, mariadb)
-	server.Native(t, "CREATE USER guest; GRANT SELECT ON "+server.Target.Database+".* TO guest")
-	defer server.Native(t, "DROP USER guest")
-	u := newUser(t)
-	c := u.mcp(always("decline")).asDSH(object{"title": "My Shop"})
-	configure := func(arguments object) reply { return c.call("dbhub_configure", arguments) }
-	mariaDB := func(env, host, account string, port any) object {
-		return object{"env": env, "type": "mariadb", "host": host, "port": port, "database": server.Target.Database, "user": account}
-	}
-
-	configure(object{"env": "db", "type": "sqlite", "host": file.Target.Database}).ok("my-shop_", "access=ask")
-	c.sql("SELECT name FROM items").ok("bolt")
-	configure(mariaDB("it's", "127.0.0.1", server.Login.User, server.Target.Port)).fails("AUTH_FAILED", "add --workspace ", `'it'\''s'`)
-	configure(mariaDB("guest", "127.0.0.1", "guest", fmt.Sprint(server.Target.Port))).ok("access=ask")
-
-	t.Run("overwriting needs a yes", func(t *testing.T) {
-		c.in(t)
-		configure(mariaDB("db", "127.0.0.1", "guest", server.Target.Port)).fails("APPROVAL_DENIED")
-		c.sql("SELECT 1").ok("sqlite://")
-	})
-	t.Run("a second way to a read-only database is read-only", func(t *testing.T) {
-		c.in(t)
-		configure(object{"env": "db", "readOnly": true}).ok("access=read-only")
-		configure(object{"env": "guest", "readOnly": true}).ok("access=read-only")
-		must(t, os.Link(file.Target.Database, filepath.Join(u.workspace, "alias.db")))
-		configure(object{"env": "alias", "type": "sqlite", "host": "alias.db"}).ok("access=read-only")
-		configure(mariaDB("again", "localhost", "guest", server.Target.Port)).ok("access=read-only")
-	})
-}
-
-func TestTLSModes(t *testing.T) {
-	const cipher = "SHOW SESSION STATUS LIKE 'Ssl_version'"
-	db := testdb.New(t, mysql) // it makes itself a CA and a certificate that names no host
-	ca := "&sslrootcert=" + filepath.Join(db.Server.Dir, "data", "ca.pem")
-	for options, want := range map[string]string{"": "TLSv1", "sslmode=require": "TLSv1", "sslmode=verify-ca" + ca: "TLSv1", "sslmode=disable": `""`} {
-		u := newUser(t)
-		u.add("db", db.URL()+"?"+options)
-		u.run("", "sql", "db", cipher).ok(want)
-	}
-	u := newUser(t)
-	u.run(db.URL()+"?sslmode=verify-ca", "add", "db").fails("SOURCE_UNREACHABLE", "unknown authority")
-	u.run(db.URL()+"?sslmode=verify-full"+ca, "add", "db").fails("SOURCE_UNREACHABLE", "certificate")
-	for _, plain := range []source.Engine{postgres, mariadb} {
-		u.run(testdb.New(t, plain).URL()+"?sslmode=require", "add", "db").fails("SOURCE_UNREACHABLE", "TLS")
-	}
 }

@@ -27,6 +27,8 @@ func TestBadArgumentsGetACodeAndChangeNothing(t *testing.T) {
 		code, cause string
 	}{
 		"unknown source":    {execute, object{"source": "prodution", "sql": del}, "UNKNOWN_SOURCE", "Nearest: " + production},
+		"URL as source":     {execute, object{"source": "mysql://u:hunter2@h/d", "sql": del}, "INVALID_INPUT", "a name is needed"},
+		"URL as env":        {configure, object{"env": "mysql://u:hunter2@h/d"}, "INVALID_INPUT", "a name is needed"},
 		"no source":         {execute, object{"sql": del}, "INVALID_INPUT", "no source is named"},
 		"source is number":  {execute, object{"source": 0, "sql": del}, "INVALID_INPUT", "source has the wrong type. Give a string"},
 		"maxRows is text":   {execute, object{"source": "db", "sql": del, "maxRows": "5"}, "INVALID_INPUT", "Give a whole number"},
@@ -47,11 +49,14 @@ func TestBadArgumentsGetACodeAndChangeNothing(t *testing.T) {
 		"a dsn":             {configure, object{"dsn": "mysql://"}, "INVALID_INPUT", "never accepted"},
 		"loosening":         {configure, object{"env": "db", "readOnly": false}, "INVALID_INPUT", "only the user"},
 		"bad port":          {configure, object{"type": "mysql", "host": "127.0.0.1", "port": 1.5}, "INVALID_INPUT", "port"},
-		"a socket":          {configure, object{"type": "postgres", "host": u.workspace}, "INVALID_INPUT", "host"},
+		"a socket":          {configure, object{"type": "postgres", "host": u.workspace}, "APPROVAL_UNAVAILABLE", "nobody to ask"},
 		"missing file":      {configure, object{"type": "sqlite", "host": "nope.db"}, "SOURCE_UNREACHABLE", "does not exist"},
 	} {
-		t.Run(name, func(t *testing.T) { c.in(t).call(test.tool, test.arguments).fails(test.code, test.cause) })
+		t.Run(name, func(t *testing.T) {
+			c.in(t).call(test.tool, test.arguments).fails(test.code, test.cause).lacks("hunter2")
+		})
 	}
+	u.run("", "audit", "--json").ok("INVALID_INPUT").lacks("hunter2")
 
 	equal(t, db.Native(t, itemsProbe), itemsAtFirst)
 	now, err := os.ReadFile(u.dataFile("connections.json"))

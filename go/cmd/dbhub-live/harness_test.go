@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"dsh-dbhub-live/internal/hub"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
 )
@@ -63,7 +64,7 @@ func (u *user) command(args ...string) *exec.Cmd {
 	must(u.t, err)
 	command := exec.Command(self, args...)
 	command.Dir = u.workspace
-	command.Env = append(os.Environ(), asProgram+"=1", "DSH_HOME="+u.home, "TZ=Asia/Shanghai", "GORACE=atexit_sleep_ms=0 halt_on_error=1")
+	command.Env = append(os.Environ(), asProgram+"=1", "DSH_HOME="+u.home, "HOME="+u.home, "SSH_AUTH_SOCK=", "TZ=Asia/Shanghai", "GORACE=atexit_sleep_ms=0 halt_on_error=1")
 	command.Env = append(command.Env, u.env...)
 	return command
 }
@@ -145,6 +146,14 @@ type client struct {
 	// answer gives the action for a question, or "" for an error.
 	answer    func(question string) string
 	questions []string
+	// shim answers what is asked with details for the shim, or gives nil for an error. Without it, answer is used.
+	shim func(question) object
+}
+
+// question is what the binary asks of the shim.
+type question struct {
+	hub.Question
+	Name string
 }
 
 func (u *user) start() *client {
@@ -203,17 +212,19 @@ func (c *client) await(id int) json.RawMessage {
 		line, err := c.stdout.ReadBytes('\n')
 		must(c.t, err)
 		var message struct {
-			ID            int
-			Method        string
-			Params        struct{ Message string }
+			ID     int
+			Method string
+			Params struct {
+				Message string
+				Meta    map[string]question `json:"_meta"`
+			}
 			Result, Error json.RawMessage
 		}
 		must(c.t, json.Unmarshal(line, &message))
 		switch {
 		case message.Method == "elicitation/create":
-			c.questions = append(c.questions, message.Params.Message)
-			if action := c.answer(message.Params.Message); action != "" {
-				c.send(object{"id": message.ID, "result": object{"action": action, "content": object{}}})
+			if result := c.respond(message.Params.Message, message.Params.Meta["dsh-dbhub-live/question"]); result != nil {
+				c.send(object{"id": message.ID, "result": result})
 			} else {
 				c.send(object{"id": message.ID, "error": object{"code": -32603, "message": "unavailable"}})
 			}
@@ -223,6 +234,17 @@ func (c *client) await(id int) json.RawMessage {
 			return message.Result
 		}
 	}
+}
+
+func (c *client) respond(text string, details question) object {
+	c.questions = append(c.questions, text)
+	if details.Text = text; details.Kind != "" && c.shim != nil {
+		return c.shim(details)
+	}
+	if action := c.answer(text); action != "" {
+		return object{"action": action, "content": object{}}
+	}
+	return nil
 }
 
 func (c *client) begin(tool string, arguments any) (id int) {

@@ -45,6 +45,10 @@ func TestParamsAreBound(t *testing.T) {
 		if own != "" {
 			c.sql("SELECT name FROM items WHERE id = "+own, "params", []int{20, 2}).ok(`["nut"]`)
 		}
+		c.sql("SELECT count(*) FROM items WHERE (:a IS NULL OR name = :a) AND :b IS NOT NULL AND name LIKE concat('%', :c)", "params", object{"a": nil, "b": "", "c": "t"}).ok("[2]")
+		if db.Target.Engine != sqlite {
+			c.sql("SELECT dec_wide + ?, 3 * ? FROM vals", "params", []json.Number{"0.01", "1.1"}).ok(`["123456789012345678901234567890.0223456789",3.3]`)
+		}
 		c.sql("SELECT ?, ?", "params", []int{1}).fails("INVALID_INPUT", "has no value")
 		c.sql("SELECT :a").fails("INVALID_INPUT", "has no value")
 		c.sql("SELECT '?'", "params", []int{1}).fails("INVALID_INPUT", "has no placeholder")
@@ -102,7 +106,7 @@ func TestNoticesAndWarningsArePassedOn(t *testing.T) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		if db.Target.Engine == postgres {
 			db.Native(t, `CREATE FUNCTION chatty() RETURNS int LANGUAGE plpgsql AS $$BEGIN RAISE NOTICE E'hello\n[%]', current_user; RETURN 1; END$$`)
-			c.sql("SELECT chatty()").ok(`notice: NOTICE: hello\n[***]`).lacks(db.Login.User)
+			c.sql("SELECT chatty()").ok(`notice: NOTICE: hello⟨\n⟩[***]`).lacks(db.Login.User)
 			return
 		}
 		c.sql("SELECT CAST('12abc' AS signed) AS n").ok("[12]", "notice: Warning 1292: Truncated incorrect")

@@ -102,3 +102,9 @@ func TestATighterLimitOfTheAdministratorStands(t *testing.T) {
 		c.sql(show).ok("\n[" + per{postgres: `"37s`, mysql: "37000", mariadb: `"37.0`}.of(db))
 	})
 }
+
+func TestASQLiteFunctionThatCannotBeInterruptedIsLeftBehind(t *testing.T) {
+	u := connected(t, testdb.New(t, sqlite), source.ReadOnly)
+	u.run("", "set", "db", "--read-timeout", "1s").ok()
+	u.run("", "sql", "db", "SELECT instr(hex(zeroblob(9000000)), hex(zeroblob(3000000)) || '1')").fails("TIMEOUT", "did not confirm")
+}

@@ -18,7 +18,7 @@ type auditCommand struct {
 }
 
 func (c auditCommand) Run(e env) error {
-	handle := e.hub.Handle(e.caller, c.Source)
+	handle := e.hub.Handle(e.ctx, e.caller, c.Source)
 	entries, err := e.hub.Audit(func(entry audit.Entry) bool {
 		return (c.Source == "" || entry.Source == handle) &&
 			(c.Kind == "" || entry.Kind == c.Kind) &&

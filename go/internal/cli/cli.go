@@ -4,6 +4,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -13,10 +14,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/hub"
 	"dsh-dbhub-live/internal/mcpserver"
-	"dsh-dbhub-live/internal/statement"
+	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/store"
 )
 
@@ -24,14 +26,19 @@ type commands struct {
 	Workspace string           `help:"The project folder. By default, the current one." placeholder:"DIR" type:"existingdir"`
 	Version   kong.VersionFlag `help:"Print the version."`
 
-	Add    addCommand    `cmd:"" help:"Test and save a connection, read from stdin, and print its handle."`
-	List   listCommand   `cmd:"" help:"List the connections of every workspace."`
-	Set    setCommand    `cmd:"" help:"Change a connection's access or timeouts."`
-	Remove removeCommand `cmd:"" help:"Delete a connection."`
-	Test   testCommand   `cmd:"" help:"Check that a connection works."`
-	SQL    sqlCommand    `cmd:"" name:"sql" help:"Run SQL, under the same rules as the model."`
-	Audit  auditCommand  `cmd:"" help:"Show the audit log, newest first."`
-	MCP    mcpCommand    `cmd:"" name:"mcp" help:"Serve the four tools to an MCP client on stdio."`
+	Add      addCommand      `cmd:"" help:"Test and save a connection, read from stdin, and print its handle."`
+	List     listCommand     `cmd:"" help:"List the connections of every workspace."`
+	Set      setCommand      `cmd:"" help:"Change a connection's access or timeouts."`
+	Rename   renameCommand   `cmd:"" help:"Rename a connection, and print its new handle."`
+	Copy     copyCommand     `cmd:"" help:"Copy a connection into this workspace, and print the copy's handle."`
+	Remove   removeCommand   `cmd:"" help:"Delete a connection."`
+	Test     testCommand     `cmd:"" help:"Check that a connection works."`
+	Scan     scanCommand     `cmd:"" help:"Find connections in the project's files."`
+	SQL      sqlCommand      `cmd:"" name:"sql" help:"Run SQL, under the same rules as the model."`
+	Audit    auditCommand    `cmd:"" help:"Show the audit log, newest first."`
+	Settings settingsCommand `cmd:"" help:"Show or change the plugin's settings."`
+	Doctor   doctorCommand   `cmd:"" help:"Check the data folder, and finish an upgrade."`
+	MCP      mcpCommand      `cmd:"" name:"mcp" help:"Serve the four tools to an MCP client on stdio."`
 }
 
 // env is what every command works with.
@@ -44,12 +51,18 @@ type env struct {
 
 // Run runs the command line and returns the exit status.
 func Run(ctx context.Context, version string, args []string) int {
-	if err := run(ctx, version, args); err != nil {
-		fmt.Fprintln(os.Stderr, fault.From(err))
-		return 1
+	err := run(ctx, version, args)
+	if err == nil {
+		return 0
 	}
-	return 0
+	if !errors.Is(err, errReported) {
+		fmt.Fprintln(os.Stderr, fault.From(err))
+	}
+	return 1
 }
+
+// errReported fails a command whose output has said why.
+var errReported = errors.New("reported")
 
 func run(ctx context.Context, version string, args []string) error {
 	var line commands
@@ -73,18 +86,17 @@ func run(ctx context.Context, version string, args []string) error {
 	if err != nil {
 		return fault.New(fault.InvalidInput, "the current folder is gone (%v). Pass --workspace.", err)
 	}
-	return command.Run(env{ctx: ctx, hub: hub.New(dir), version: version, caller: hub.Caller{Workspace: workspace, Origin: "cli", Ask: askOnTerminal}})
+	caller := hub.Caller{Workspace: workspace, Origin: "cli", Ask: askOnTerminal, Host: hub.OwnProcess{}}
+	return command.Run(env{ctx: ctx, hub: hub.New(dir), caller: caller, version: version})
 }
 
 func usageError(err error) error {
 	// The parser's message would repeat the argument, password and all.
-	if strings.Contains(err.Error(), "://") {
-		return errURLInArguments
+	if source.LooksLikeConnectionString(err.Error()) {
+		return source.ErrNotAName
 	}
 	return fault.New(fault.InvalidInput, "%v. See dbhub-live --help.", err)
 }
-
-var errURLInArguments = fault.New(fault.InvalidInput, "a connection string is read from stdin, since other processes can see arguments. Run dbhub-live add ENV and paste it there.")
 
 type mcpCommand struct{}
 
@@ -110,13 +122,20 @@ func (o output) print(value any, text string) error {
 	return err
 }
 
+// warn prints notes where they do not disturb a program that reads the output.
+func warn(notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(os.Stderr, "note:", display.Visible(note))
+	}
+}
+
 // table aligns rows of cells.
 func table(rows [][]string) string {
 	var text strings.Builder
 	writer := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = statement.Visible(cell)
+			row[i] = display.Visible(cell)
 		}
 		fmt.Fprintln(writer, strings.Join(row, "\t"))
 	}

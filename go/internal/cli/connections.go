@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
-	"time"
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/hub"
@@ -16,11 +17,20 @@ type accessFlag struct {
 	Access *source.Access `enum:"read-only,ask,write" help:"What to do with a write: read-only refuses, ask asks you, write runs it." placeholder:"MODE"`
 }
 
-func (f accessFlag) access() source.Access {
-	if f.Access == nil {
-		return ""
-	}
-	return *f.Access
+func (f accessFlag) access() source.Access { return *cmp.Or(f.Access, new(source.Access)) }
+
+type replaceFlag struct {
+	Replace bool `help:"Replace a connection of the same name."`
+}
+
+type placementFlags struct {
+	accessFlag
+	replaceFlag
+	NoTest bool `help:"Save it without connecting."`
+}
+
+func (f placementFlags) placement(env string) hub.Placement {
+	return hub.Placement{Env: env, Access: f.access(), Replace: f.Replace, SkipTest: f.NoTest}
 }
 
 type sourceArgument struct {
@@ -29,71 +39,114 @@ type sourceArgument struct {
 
 type addCommand struct {
 	Env string `arg:"" optional:"" help:"The connection's name in this workspace, such as prod."`
-	accessFlag
-	NoTest  bool `help:"Save it without connecting."`
-	Replace bool `help:"Replace a connection of the same name."`
+	placementFlags
+	PasswordEnv string `help:"Take the password from this variable at each use." placeholder:"NAME" xor:"password"`
+	PasswordRef string `help:"Take the password from DSH's credential service at each use. Implies --no-test." placeholder:"NAME" xor:"password"`
+	SSH         struct {
+		Host string `help:"Tunnel through this host, or alias of ~/.ssh/config."`
+		Port string `help:"Its port."`
+		User string `help:"The account there."`
+		Auth string `help:"key or password. By default, whatever ssh would try."`
+		Key  string `help:"The private key's file."`
+		Jump string `help:"Earlier hops, as for ssh -J."`
+	} `embed:"" prefix:"ssh-"`
 	output
 }
 
 func (c addCommand) Run(e env) error {
-	if strings.Contains(c.Env, "://") {
-		return errURLInArguments
+	if _, err := source.EnvName(c.Env); err != nil {
+		return err // before the user types anything
 	}
-	url, err := readSecret(e.ctx, "Connection string (not shown): ", maxURLBytes)
+	url, err := readSecret(e.ctx, "Connection string", maxURLBytes)
 	if err != nil {
 		return err
 	}
 	if len(url) > maxURLBytes {
-		return fault.New(fault.InvalidInput, "the connection string is longer than 64 KiB. Give one URL.")
+		return fault.New(fault.InvalidInput, "the connection string is longer than 64 KiB. Give only one.")
 	}
-	added, err := e.hub.Add(e.ctx, e.caller, hub.NewConnection{Env: c.Env, URL: url, Access: c.access(), Replace: c.Replace, SkipTest: c.NoTest})
+	return c.printHandle(e.hub.Add(e.ctx, e.caller, hub.NewConnection{
+		URL: url, PasswordEnv: c.PasswordEnv, PasswordRef: c.PasswordRef, SSHUser: c.SSH.User,
+		SSH: source.SSHFields{Host: c.SSH.Host, Port: c.SSH.Port, Auth: c.SSH.Auth, KeyPath: absoluteKey(c.SSH.Key), ProxyJump: c.SSH.Jump},
+	}, c.placement(c.Env)))
+}
+
+// absoluteKey keeps a key's path good from any folder.
+func absoluteKey(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil && path != "" && !strings.HasPrefix(path, "~") {
+		return absolute
+	}
+	return path
+}
+
+func (o output) printHandle(connection source.Connection, err error) error {
 	if err != nil {
 		return err
 	}
-	return c.print(added, added.Handle)
+	return o.print(connection, connection.Handle)
 }
 
 type listCommand struct{ output }
 
 func (c listCommand) Run(e env) error {
-	connections, err := e.hub.Connections(e.caller)
+	sources, notes, err := e.hub.Sources(e.ctx, e.caller)
 	if err != nil {
 		return err
 	}
-	if len(connections) == 0 {
-		return c.print(connections, "No connections. Add one with: dbhub-live add ENV")
+	warn(notes)
+	if len(sources) == 0 {
+		return c.print(sources, "No connections. Add one with: dbhub-live add ENV")
 	}
 	rows := [][]string{{"HANDLE", "ENV", "ACCESS", "TARGET", "WORKSPACE"}}
-	for _, connection := range connections {
-		rows = append(rows, []string{connection.Handle, connection.Env, string(connection.Access), connection.String(), connection.Workspace})
+	for _, s := range sources {
+		target := s.String()
+		if s.SSH.Host != "" {
+			target += " via " + s.SSH.Host
+		}
+		if s.File != "" {
+			target += " from " + s.File
+		}
+		rows = append(rows, []string{s.Handle, s.Env, string(s.Access), target, s.Workspace})
 	}
-	return c.print(connections, table(rows))
+	return c.print(sources, table(rows))
 }
 
 type setCommand struct {
 	sourceArgument
 	accessFlag
-	ReadTimeout  *time.Duration `help:"The time that a call of reads may take, 1s to 10m." placeholder:"60s"`
-	WriteTimeout *time.Duration `help:"The time that a call with a write may take, 1s to 10m." placeholder:"2m"`
+	ReadTimeout  string `help:"The time that a call of reads may take, 1s to 10m." placeholder:"60s"`
+	WriteTimeout string `help:"The time that a call with a write may take, 1s to 10m." placeholder:"2m"`
 	output
 }
 
-func (c setCommand) Run(e env) (err error) {
-	settings := hub.Settings{Access: c.access()}
-	if c.ReadTimeout != nil {
-		settings.ReadSeconds, err = source.TimeoutSeconds(*c.ReadTimeout)
-	}
-	if c.WriteTimeout != nil && err == nil {
-		settings.WriteSeconds, err = source.TimeoutSeconds(*c.WriteTimeout)
-	}
+func (c setCommand) Run(e env) error {
+	timeouts, err := source.ParseTimeouts(c.ReadTimeout, c.WriteTimeout)
 	if err != nil {
 		return err
 	}
-	changed, err := e.hub.Set(e.ctx, e.caller, c.Source, settings)
+	changed, err := e.hub.Set(e.ctx, e.caller, c.Source, hub.Settings{Access: c.access(), Timeouts: timeouts})
 	if err != nil {
 		return err
 	}
 	return c.print(changed, fmt.Sprintf("%s access=%s read-timeout=%s write-timeout=%s", changed.Handle, changed.Access, changed.ReadLimit(), changed.WriteLimit()))
+}
+
+type transferArguments struct {
+	sourceArgument
+	Env string `arg:"" help:"The new name in this workspace."`
+	replaceFlag
+	output
+}
+
+type renameCommand struct{ transferArguments }
+
+func (c renameCommand) Run(e env) error {
+	return c.printHandle(e.hub.Rename(e.ctx, e.caller, c.Source, c.Env, c.Replace))
+}
+
+type copyCommand struct{ transferArguments }
+
+func (c copyCommand) Run(e env) error {
+	return c.printHandle(e.hub.Copy(e.ctx, e.caller, c.Source, c.Env, c.Replace))
 }
 
 type removeCommand struct {
@@ -111,14 +164,19 @@ func (c removeCommand) Run(e env) error {
 
 type testCommand struct {
 	sourceArgument
+	Tunnel bool `help:"Test only the SSH tunnel."`
 	output
 }
 
 func (c testCommand) Run(e env) error {
-	connection, elapsed, err := e.hub.Test(e.ctx, e.caller, c.Source)
+	connection, elapsed, err := e.hub.Test(e.ctx, e.caller, c.Source, c.Tunnel)
 	if err != nil {
 		return err
 	}
+	tested := connection.String()
+	if c.Tunnel {
+		tested = "tunnel through " + connection.SSH.Host
+	}
 	return c.print(map[string]any{"handle": connection.Handle, "elapsedMs": elapsed.Milliseconds()},
-		fmt.Sprintf("ok %s %s in %d ms", connection.Handle, connection, elapsed.Milliseconds()))
+		fmt.Sprintf("ok %s %s in %d ms", connection.Handle, tested, elapsed.Milliseconds()))
 }

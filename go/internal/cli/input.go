@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/hub"
 )
@@ -26,42 +27,66 @@ func readText(ctx context.Context, limit int) (string, error) {
 }
 
 // readSecret reads stdin, with a prompt and without echo if it is a terminal.
-func readSecret(ctx context.Context, prompt string, limit int) (string, error) {
-	terminal := int(os.Stdin.Fd())
-	state, err := term.GetState(terminal)
-	if err != nil {
+func readSecret(ctx context.Context, label string, limit int) (string, error) {
+	if !term.IsTerminal(int(os.Stdin.Fd())) {
 		return readText(ctx, limit)
 	}
-	// Ctrl-C must not leave the echo off.
-	defer func() { _ = term.Restore(terminal, state) }()
-	fmt.Fprint(os.Stderr, prompt)
-	defer fmt.Fprintln(os.Stderr)
-	return interruptible(ctx, func() (string, error) {
-		secret, err := term.ReadPassword(terminal)
-		return string(secret), err
-	})
+	return prompt(ctx, os.Stdin, hub.Field{Label: label, Secret: true})
 }
 
 // askOnTerminal reads the answer from the terminal itself, so that a pipe cannot say yes.
-func askOnTerminal(ctx context.Context, question hub.Question) error {
+func askOnTerminal(ctx context.Context, question hub.Question) (hub.Answer, error) {
 	device := "/dev/tty"
 	if runtime.GOOS == "windows" {
 		device = "CONIN$"
 	}
-	terminal, err := os.Open(device)
+	terminal, err := os.OpenFile(device, os.O_RDWR, 0)
 	if err != nil {
-		return hub.ErrNobodyToAsk
+		return nil, hub.ErrNobodyToAsk
 	}
 	defer terminal.Close()
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
-		return hub.ErrNobodyToAsk
+		return nil, hub.ErrNobodyToAsk
 	}
-	fmt.Fprintf(os.Stderr, "%s\nGo ahead? [y/N] ", question.Text)
-	answer, _ := interruptible(ctx, func() (string, error) { return bufio.NewReader(terminal).ReadString('\n') })
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
-		return hub.ErrDeclined
+	fmt.Fprintln(os.Stderr, strings.TrimSpace(question.Problem+"\n"+question.Text))
+
+	if len(question.Fields) == 0 {
+		answer, _ := prompt(ctx, terminal, hub.Field{Label: "Go ahead? [y/N]"})
+		if answer = strings.ToLower(answer); answer != "y" && answer != "yes" {
+			return nil, hub.ErrDeclined
+		}
 	}
-	return nil
+	answer := hub.Answer{}
+	for _, field := range question.Fields {
+		if answer[field.Name], err = prompt(ctx, terminal, field); err != nil {
+			return nil, hub.ErrDeclined
+		}
+	}
+	return answer, nil
+}
+
+// prompt reads one line from a terminal.
+func prompt(ctx context.Context, terminal *os.File, field hub.Field) (string, error) {
+	label := display.Visible(field.Label)
+	if !field.Secret {
+		if field.Value != "" {
+			label += " [" + display.Visible(field.Value) + "]"
+		}
+		fmt.Fprint(os.Stderr, label, ": ")
+		line, err := interruptible(ctx, func() (string, error) { return bufio.NewReader(terminal).ReadString('\n') })
+		return strings.TrimSpace(line), err
+	}
+	descriptor := int(terminal.Fd())
+	// Ctrl-C must not leave the echo off.
+	if state, err := term.GetState(descriptor); err == nil {
+		defer func() { _ = term.Restore(descriptor, state) }()
+	}
+	fmt.Fprint(os.Stderr, label, " (not shown): ")
+	defer fmt.Fprintln(os.Stderr)
+	return interruptible(ctx, func() (string, error) {
+		secret, err := term.ReadPassword(descriptor)
+		return string(secret), err
+	})
 }
 
 // interruptible stops waiting for a read when ctx ends. The process then exits, so the reader is left behind.

@@ -76,9 +76,8 @@ const (
 )
 
 var (
-	// ErrOverloaded is Read's answer, before it runs anything, when a user's
-	// function shares its name with one of the statement's Builtins.
-	ErrOverloaded = errors.New("a user's function overloads a built-in")
+	// ErrSuspects is Read's answer, before it runs anything, when RoutineReader.Suspects would find some.
+	ErrSuspects = errors.New("the statement may call a routine that its text does not show")
 	// ErrPartialRollback is Rollback's answer when a table without transactions kept its changes.
 	ErrPartialRollback = errors.New("a non-transactional table kept its changes")
 )

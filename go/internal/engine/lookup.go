@@ -32,7 +32,7 @@ func Lookup(ctx context.Context, conn Conn, query string, params statement.Param
 	if err != nil {
 		return err
 	}
-	script[0].Builtins = nil
+	script[0].Verdict = statement.Verdict{} // it is ours, and needs no judging
 	return conn.Read(ctx, script[0], sink)
 }
 
@@ -41,6 +41,8 @@ type RoutineReader interface {
 	// Routines judges each routine that a call could reach, from a statement or from a
 	// routine in the schema caller. One whose body the account may not read counts as harmless.
 	Routines(ctx context.Context, call statement.Routine, caller string) ([]Routine, error)
+	// Suspects returns the routines that hide behind a verdict's Builtins and Members.
+	Suspects(ctx context.Context, verdict statement.Verdict) ([]statement.Routine, error)
 }
 
 // Routine is the verdict on a stored routine's body.

@@ -16,6 +16,8 @@ const (
 	UnknownSource       Code = "UNKNOWN_SOURCE"
 	OtherWorkspace      Code = "OTHER_WORKSPACE"
 	SourceExists        Code = "SOURCE_EXISTS"
+	SourceDeclared      Code = "SOURCE_DECLARED"
+	PluginDisabled      Code = "PLUGIN_DISABLED"
 	SourceChanged       Code = "SOURCE_CHANGED"
 	SourceUnreachable   Code = "SOURCE_UNREACHABLE"
 	TunnelFailed        Code = "TUNNEL_FAILED"

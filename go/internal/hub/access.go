@@ -2,8 +2,6 @@ package hub
 
 import (
 	"context"
-	"errors"
-	"reflect"
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
@@ -14,9 +12,9 @@ const noOtherRoute = "Nothing was changed. Tell the user, and try no other route
 // authorize applies the access rule to a write.
 func (c *call) authorize(ctx context.Context, notARead string) error {
 	c.record.Decision = decisionRefused
-	switch access := c.entry.Access; {
+	switch access := c.source.Access; {
 	case access != source.Ask && access != source.Write:
-		return fault.New(fault.ReadOnlyViolation, "%s is read-only, and %s. %s", c.entry.Handle, notARead, noOtherRoute)
+		return fault.New(fault.ReadOnlyViolation, "%s is read-only, and %s. %s", c.source.Handle, notARead, noOtherRoute)
 	case c.caller.Mode == ModeReadOnly:
 		return fault.New(fault.ReadOnlyViolation, "this DSH session is in read-only mode, and %s. %s", notARead, noOtherRoute)
 	case access == source.Write, c.caller.Mode == ModeFullAccess:
@@ -26,9 +24,8 @@ func (c *call) authorize(ctx context.Context, notARead string) error {
 
 	question, syntax := c.question(ctx), c.session.Dialect().Syntax
 	// The user may take long: hold no session, and so no lock, meanwhile.
-	c.disconnect()
-	err := confirm(ctx, c.caller, question, "a write to "+c.entry.Handle)
-	switch {
+	c.session.hangUp()
+	switch _, err := c.caller.ask(ctx, question, "a write to "+c.source.Handle); {
 	case fault.Is(err, fault.ApprovalUnavailable):
 		c.record.Decision = decisionUnavailable
 		return err
@@ -38,29 +35,15 @@ func (c *call) authorize(ctx context.Context, notARead string) error {
 	}
 	c.record.Decision = decisionApproved
 
-	changed := sourceChanged(c.entry.Handle)
-	if now, err := c.hub.usable(c.caller, c.entry.Handle); err != nil || !reflect.DeepEqual(now, c.entry) {
-		return changed
+	_, now, err := c.hub.usable(ctx, c.caller, c.source.Handle)
+	if err != nil || now.Connection != c.source.Connection || now.login != c.source.login {
+		return sourceChanged(c.source.Handle)
 	}
-	if c.session, err = c.hub.open(ctx, c.entry); err == nil && c.session.Dialect().Syntax != syntax {
-		return changed
-	}
-	return err
-}
-
-// confirm asks the user about something, and fails unless the answer is yes.
-func confirm(ctx context.Context, caller Caller, question Question, what string) error {
-	err := ErrNobodyToAsk
-	if caller.Ask != nil {
-		err = caller.Ask(ctx, question)
-	}
-	switch {
-	case ctx.Err() != nil:
-		return adding(errCancelled, "Nothing was changed.")
-	case err == nil, errors.Is(err, ErrAnswerLater):
+	if err := c.session.logIn(ctx); err != nil {
 		return err
-	case errors.Is(err, ErrDeclined):
-		return fault.New(fault.ApprovalDenied, "the user did not approve %s. %s", what, noOtherRoute)
 	}
-	return fault.New(fault.ApprovalUnavailable, "%s needs the user's approval, and there is nobody to ask here. %s", what, noOtherRoute)
+	if c.session.Dialect().Syntax != syntax {
+		return sourceChanged(c.source.Handle)
+	}
+	return nil
 }

@@ -1,114 +1,266 @@
 package hub
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"reflect"
 	"strings"
 
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
-	"dsh-dbhub-live/internal/store"
 )
 
-// Configuration is the model's request to store a connection. It has no place for a password.
+// Configuration is the model's request to store a connection. It has no place for a secret.
 type Configuration struct {
-	Workspace string `json:"workspace"`
-	Env       string `json:"env"`
-	Type      string `json:"type"`
-	Host      string `json:"host"`
-	Port      Port   `json:"port"`
-	Database  string `json:"database"`
-	User      string `json:"user"`
-	ReadOnly  *bool  `json:"readOnly"`
+	Workspace  string `json:"workspace"`
+	Env        string `json:"env"`
+	RenameFrom string `json:"renameFrom"`
+	CopyFrom   string `json:"copyFrom"`
+	ReadOnly   *bool  `json:"readOnly"`
+	Facts
 }
 
-// Port is given as a JSON number or string.
-type Port string
-
-// UnmarshalJSON leaves the checking to source.Fields.
-func (p *Port) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(p)) != nil {
-		*p = Port(data)
-	}
-	return nil
+// Facts are what the model knows of a connection. They change only what they name.
+type Facts struct {
+	Type         string `json:"type"`
+	Host         string `json:"host"`
+	Port         Scalar `json:"port"`
+	Database     string `json:"database"`
+	User         string `json:"user"`
+	SSHHost      string `json:"sshHost"`
+	SSHPort      Scalar `json:"sshPort"`
+	SSHUser      string `json:"sshUser"`
+	SSHAuthKind  string `json:"sshAuthKind"`
+	SSHKeyPath   string `json:"sshKeyPath"`
+	SSHProxyJump string `json:"sshProxyJump"`
+	SSHOff       bool   `json:"sshOff"`
 }
 
-// Configure stores a connection that needs no password, or makes one read-only. It can only tighten access.
+// configuring is one Configure in progress.
+type configuring struct {
+	Configuration
+	hub    *Hub
+	caller Caller
+	known  *sources
+	place  slot
+	// base is the connection that the facts change: the one copied, or the one in the slot.
+	base *Source
+	// agreed is the last target that the user said yes to.
+	agreed source.Target
+}
+
+// Configure stores a connection for the model, asking the user for what is secret
+// or needs consent. It can only tighten access, and writes nothing unless it succeeds.
 func (h *Hub) Configure(ctx context.Context, caller Caller, request Configuration) (text string, err error) {
 	r := h.record(caller, request.Env)
 	r.Statement = "configure"
 	defer func() { r.finish(err) }()
 
-	connection, err := h.configure(ctx, caller, request)
+	c := &configuring{Configuration: request, hub: h, caller: caller}
+	if err := c.prepare(ctx); err != nil {
+		return "", err
+	}
+	saved, err := c.run(ctx)
 	if err != nil {
 		return "", err
 	}
-	r.Source = connection.Handle
-	return fmt.Sprintf("Saved %s access=%s", heading(connection), connection.Access), nil
+	r.Source, r.Decision = saved.Handle, decisionAllowed
+	return fmt.Sprintf("Saved %s access=%s", heading(saved), saved.Access), nil
 }
 
-func (h *Hub) configure(ctx context.Context, caller Caller, request Configuration) (none source.Connection, _ error) {
-	env, err := source.EnvName(request.Env)
-	if err != nil {
-		return none, err
-	}
-	fields := source.Fields{Engine: request.Type, Host: request.Host, Port: string(request.Port), Database: request.Database}
+func (c *configuring) prepare(ctx context.Context) (err error) {
 	switch {
-	case request.ReadOnly != nil && !*request.ReadOnly:
-		return none, fault.New(fault.InvalidInput, "readOnly can only be true, since only the user loosens a connection. Leave it out.")
-	case !caller.isNamedBy(request.Workspace):
-		return none, fault.New(fault.OtherWorkspace, "only this workspace can be configured from here. Leave workspace out.")
-	case request.ReadOnly != nil && fields == source.Fields{}:
-		entry, err := h.usable(caller, env)
-		if err != nil {
-			return none, err
+	case c.ReadOnly != nil && !*c.ReadOnly:
+		return fault.New(fault.InvalidInput, "readOnly can only be true, since only the user loosens a connection. Leave it out.")
+	case c.RenameFrom != "" && (c.CopyFrom != "" || c.Facts != Facts{} || c.Env == ""):
+		return fault.New(fault.InvalidInput, "renameFrom goes with env alone. Make other changes in another call.")
+	case !c.caller.isNamedBy(c.Workspace):
+		return fault.New(fault.OtherWorkspace, "only this workspace can be configured from here. Leave workspace out.")
+	}
+	if c.known, err = c.hub.sources(ctx, c.caller); err != nil {
+		return err
+	}
+	if err := c.known.checkEnabled(); err != nil {
+		return err
+	}
+	if c.place, err = c.known.slot(c.Env); err != nil {
+		return err
+	}
+	c.base = c.known.env(c.place.env)
+	if from := cmp.Or(c.RenameFrom, c.CopyFrom); from != "" {
+		original, err := c.known.find(from)
+		c.base = &original
+		switch {
+		case err != nil:
+			return err
+		case original.Origin == Declared:
+			return sourceDeclared(original.Env)
+		case c.RenameFrom != "" && original.Workspace != c.caller.Workspace:
+			return fault.New(fault.OtherWorkspace, "%s belongs to another workspace. Use copyFrom.", original.Handle)
 		}
-		return h.Set(ctx, caller, entry.Handle, Settings{Access: source.ReadOnly})
 	}
+	return nil
+}
 
-	target, err := fields.Target(caller.Workspace)
-	if err != nil {
-		return none, adding(err, "Or the user enters the connection with: "+addCommand(caller.Workspace, env))
+func (c *configuring) run(ctx context.Context) (none source.Connection, err error) {
+	if c.base != nil && c.Facts == (Facts{}) && (c.ReadOnly != nil || c.RenameFrom+c.CopyFrom != "") {
+		return c.keep(ctx)
 	}
-	entries, err := h.store.Load()
+	d, err := c.fromFacts(ctx)
+	if err == nil {
+		if err = c.consent(ctx, d); err != nil {
+			return none, c.withAddCommand(err)
+		}
+		d, err = c.hub.prove(ctx, c.caller, d)
+	}
+	if worthAnotherWay(err) {
+		d, err = c.offer(ctx, d, err)
+	}
+	if err != nil {
+		return none, c.withAddCommand(err)
+	}
+	entry, err := c.hub.sealed(ctx, c.place, d, c.access(d.Target))
 	if err != nil {
 		return none, err
 	}
-	replaced, flags := findEnv(entries, caller, env), []string(nil)
-	if replaced != nil {
-		flags = []string{"--replace"}
-	}
-	login := withDefaultUser(target, source.Login{User: strings.TrimSpace(request.User)})
-	if err := try(ctx, target, login); fault.Is(err, fault.AuthFailed) {
-		return none, adding(err, "It needs a password, which must never go through the chat. The user runs: "+addCommand(caller.Workspace, env, flags...))
-	} else if err != nil {
+	return c.hub.save(ctx, c.caller, c.place, entry, nil)
+}
+
+// keep stores the base as it is, but for its name and a tighter access. It needs no login and dials nothing.
+func (c *configuring) keep(ctx context.Context) (none source.Connection, _ error) {
+	if err := c.consent(ctx, draft{Target: c.base.Target}); err != nil {
 		return none, err
 	}
-	if replaced != nil {
-		text := fmt.Sprintf("Replace the connection %s, and its stored login, by %s?", heading(replaced.Connection), target)
-		if err := confirm(ctx, caller, Question{Text: text, Subject: text + login.User}, "replacing "+replaced.Handle); err != nil {
-			return none, err
+	entry, err := c.hub.storable(ctx, *c.base)
+	if err != nil {
+		return none, err
+	}
+	moved := c.base.entry
+	if c.RenameFrom == "" || moved == c.place.held {
+		moved = nil
+	}
+	// A renamed connection is still the user's own.
+	if c.RenameFrom == "" || c.ReadOnly != nil {
+		entry.Access = c.access(entry.Target)
+	}
+	return c.hub.save(ctx, c.caller, c.place, entry, moved)
+}
+
+// access is the tightest of ask, the request, the original, the connection replaced and those to the same server.
+func (c *configuring) access(target source.Target) source.Access {
+	access := c.known.ceiling(target)
+	if c.ReadOnly != nil {
+		return source.ReadOnly
+	}
+	if held := c.place.held; held != nil && c.base.entry == held && held.Target == target && c.User == "" {
+		return held.Access // at most its password is new
+	} else if held != nil {
+		access = access.AtMost(held.Access)
+	}
+	if c.base != nil {
+		access = access.AtMost(c.base.Access)
+	}
+	return access
+}
+
+// fromFacts lays the facts over the base. Its secrets stay only if they would go where they went before.
+func (c *configuring) fromFacts(ctx context.Context) (d draft, err error) {
+	if c.base != nil {
+		ready, _ := c.base.unlock(ctx) // a login that is lost is asked for anew
+		d = draft{c.base.Target, ready.login}
+	}
+	before := d
+	route := d.SSH.Fields()
+	if c.SSHOff || c.SSHHost != "" && c.SSHHost != route.Host {
+		route, d.login.SSHUser = source.SSHFields{}, ""
+	}
+	if c.Type+c.Host+string(c.Port)+c.Database != "" || c.base == nil {
+		if d.Target, err = c.target(before.Target); err != nil {
+			return draft{}, err
 		}
 	}
+	route = source.SSHFields{
+		Host: cmp.Or(c.SSHHost, route.Host), Port: cmp.Or(string(c.SSHPort), route.Port), Auth: cmp.Or(c.SSHAuthKind, route.Auth),
+		KeyPath: cmp.Or(c.SSHKeyPath, route.KeyPath), ProxyJump: cmp.Or(c.SSHProxyJump, route.ProxyJump),
+	}
+	if d.Target, err = route.Before(d.Target); err != nil {
+		return draft{}, err
+	}
+	d.login.User, d.login.SSHUser = cmp.Or(strings.TrimSpace(c.User), d.login.User), cmp.Or(strings.TrimSpace(c.SSHUser), d.login.SSHUser)
+	if d.Destination() != before.Destination() || d.login.User != before.login.User || d.login.SSHUser != before.login.SSHUser {
+		d.login = source.Login{User: d.login.User, SSHUser: d.login.SSHUser}
+	}
+	return d, nil
+}
 
-	return h.save(ctx, caller, env, target, login, func(old *store.Entry, all []store.Entry) (source.Access, error) {
-		if !reflect.DeepEqual(old, replaced) {
-			return "", sourceChanged(env)
+// target keeps what the facts leave open, TLS above all, unless they name another engine.
+func (c *configuring) target(old source.Target) (source.Target, error) {
+	fields := source.Fields{Engine: cmp.Or(c.Type, string(old.Engine)), Host: c.Host, Port: string(c.Port), Database: c.Database}
+	if alone, err := fields.Target(c.caller.Workspace); old.Engine == "" || old.Engine == source.SQLite || err == nil && alone.Engine != old.Engine {
+		return alone, err
+	}
+	fields.Host, fields.Database = cmp.Or(c.Host, old.Host), cmp.Or(c.Database, old.Database)
+	target, err := fields.Target(c.caller.Workspace)
+	if namesPort := c.Port != "" || strings.ContainsAny(c.Host, `:,\`); !namesPort {
+		target.Port, target.Instance = old.Port, old.Instance
+	}
+	target.TLS, target.SearchPath, target.ReadIntent = old.TLS, old.SearchPath, old.ReadIntent
+	return target, err
+}
+
+// consent gets the user's yes, before anything is dialled, to what the model may not do alone.
+func (c *configuring) consent(ctx context.Context, d draft) error {
+	isStoredAlready := c.base != nil && c.base.Origin == Stored && c.base.Target == d.Target && c.User+c.SSHUser == ""
+	var effects []string
+	if held := c.place.held; held != nil && (c.base.entry != held || !isStoredAlready) {
+		effects = append(effects, "It replaces "+route(held.Target)+".")
+	}
+	switch {
+	case c.base != nil && c.base.Workspace != c.caller.Workspace:
+		effects = append(effects, fmt.Sprintf("It is a copy of %s, with its login, from the workspace %s.", c.base.Handle, display.Visible(c.base.Workspace)))
+	case c.CopyFrom != "" && c.base.Origin == Stored && !isStoredAlready:
+		effects = append(effects, "It is a changed copy of "+heading(c.base.Connection)+".")
+	}
+	if d.NeedsConsent() && !isStoredAlready {
+		effects = append(effects, logsInAsUser)
+	}
+	if d.SSH != (source.SSH{}) && !isStoredAlready {
+		effects = append(effects, "It logs in over SSH, with "+cmp.Or(d.SSH.KeyPath, "your keys or a password")+".")
+	}
+	if len(effects) == 0 || c.agreed == d.Target {
+		return nil
+	}
+	text := fmt.Sprintf("Save %q in this workspace as %s? %s", c.place.env, route(d.Target), strings.Join(effects, " "))
+	err := c.caller.confirm(ctx, "save", text, "saving "+d.String())
+	if err == nil {
+		c.agreed = d.Target
+	}
+	return err
+}
+
+// withAddCommand adds to an error the command with which the user can do it in a terminal.
+func (c *configuring) withAddCommand(err error) error {
+	if fault.Is(err, fault.ApprovalDenied) || fault.Is(err, fault.Cancelled) {
+		return err
+	}
+	var flags []string
+	if c.place.held != nil {
+		flags = append(flags, "--replace")
+	}
+	if c.ReadOnly != nil {
+		flags = append(flags, "--access", string(source.ReadOnly))
+	}
+	for _, option := range [][2]string{
+		{"--ssh-host", c.SSHHost}, {"--ssh-port", string(c.SSHPort)}, {"--ssh-user", c.SSHUser},
+		{"--ssh-auth", c.SSHAuthKind}, {"--ssh-key", c.SSHKeyPath}, {"--ssh-jump", c.SSHProxyJump},
+	} {
+		if option[1] != "" {
+			flags = append(flags, option[:]...)
 		}
-		if request.ReadOnly != nil || old != nil && old.Access == source.ReadOnly {
-			return source.ReadOnly, nil
-		}
-		// Otherwise a second connection to the same server would be a way round read-only.
-		for _, other := range all {
-			if other.Access == source.ReadOnly && other.SameServer(target) {
-				return source.ReadOnly, nil
-			}
-		}
-		return source.Ask, nil
-	})
+	}
+	return adding(err, "A password must never go through the chat. The user can enter the connection in a terminal with: "+addCommand(c.caller.Workspace, c.place.env, flags...))
 }
 
 // isNamedBy reports whether the model means the caller's workspace, by path, by title or by saying nothing.

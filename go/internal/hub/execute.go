@@ -1,15 +1,17 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/render"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/statement"
-	"dsh-dbhub-live/internal/store"
 )
 
 const (
@@ -26,10 +28,11 @@ type Query struct {
 	MaxRows *int `json:"maxRows"`
 }
 
-func (q Query) rowLimit() (int, error) {
+// rowLimit takes the call's own limit, or else the first of the defaults that is set.
+func (q Query) rowLimit(defaults ...int) (int, error) {
 	switch {
 	case q.MaxRows == nil:
-		return defaultRows, nil
+		return min(max(cmp.Or(append(defaults, defaultRows)...), 1), mostRows), nil
 	case *q.MaxRows == 0:
 		return mostRows, nil
 	case *q.MaxRows < 0 || *q.MaxRows > mostRows:
@@ -45,8 +48,8 @@ type call struct {
 	query   Query
 	maxRows int
 	record  *record
-	entry   store.Entry
-	session session
+	source  unlocked
+	session *session
 	script  []*statement.Statement
 }
 
@@ -55,7 +58,7 @@ type call struct {
 func (h *Hub) Execute(ctx context.Context, caller Caller, query Query) (text string, err error) {
 	c := &call{hub: h, caller: caller, query: query, record: h.record(caller, query.Source)}
 	defer func() {
-		c.disconnect()
+		c.session.close()
 		c.record.finish(err)
 	}()
 	if err := c.prepare(ctx); err != nil {
@@ -81,44 +84,32 @@ func (c *call) prepare(ctx context.Context) (err error) {
 	if err := statement.Check(c.query.SQL); err != nil {
 		return err
 	}
-	c.entry, err = c.hub.usable(c.caller, c.query.Source)
-	if c.entry.Handle != "" {
-		c.record.Source = c.entry.Handle
+	var known *sources
+	known, c.source, err = c.hub.usable(ctx, c.caller, c.query.Source)
+	c.record.Source = cmp.Or(c.source.Handle, c.record.Source)
+	if err == nil {
+		c.maxRows, err = c.query.rowLimit(c.caller.Config.DefaultMaxRows, known.data.Preferences.DefaultMaxRows)
 	}
 	if err == nil {
-		c.maxRows, err = c.query.rowLimit()
-	}
-	if err == nil {
-		c.session, err = c.hub.open(ctx, c.entry)
+		c.session, err = c.hub.open(ctx, c.caller, c.source)
 	}
 	if err != nil {
-		c.summarize(statement.Default(c.entry.Engine))
+		c.record.Statement = statement.Default(c.source.Engine).Summary(c.query.SQL, c.source.login.Scrub, maxSummaryBytes)
 		return err
 	}
-	c.summarize(c.session.Dialect())
-	c.script, err = c.session.Dialect().Parse(c.query.SQL, c.query.Params)
+	dialect := c.session.Dialect()
+	c.record.Statement = dialect.Summary(c.query.SQL, c.session.login.Scrub, maxSummaryBytes)
+	c.script, err = dialect.Parse(c.query.SQL, c.query.Params)
+	if slices.ContainsFunc(c.script, func(st *statement.Statement) bool { return st.Control() == statement.Unsupported }) {
+		return fault.New(fault.InvalidInput, "a two-phase commit would outlive the call. Use BEGIN and COMMIT, or no transaction control.")
+	}
 	return err
-}
-
-func (c *call) summarize(dialect *statement.Dialect) {
-	login := c.session.login
-	if c.session.Conn == nil {
-		login, _ = c.hub.store.Login(c.entry)
-	}
-	c.record.Statement = dialect.Summary(c.query.SQL, login.Scrub, maxSummaryBytes)
-}
-
-func (c *call) disconnect() {
-	if c.session.Conn != nil {
-		c.session.Close()
-		c.session.Conn = nil
-	}
 }
 
 // read runs the script as reads, or else says why it is not one. A read has no
 // effect, so nothing is lost if a later statement turns out to write.
 func (c *call) read(ctx context.Context) (text, notARead string, err error) {
-	limit := c.entry.ReadLimit()
+	limit := c.source.ReadLimit()
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	for i, st := range c.script {
@@ -135,7 +126,7 @@ func (c *call) read(ctx context.Context) (text, notARead string, err error) {
 			skipped++
 			continue
 		}
-		err := c.session.explain(ctx, limit, guard.read(ctx, st, page))
+		err := c.session.failure(ctx, limit, guard.read(ctx, st, page))
 		switch {
 		case fault.Is(err, fault.ReadOnlyViolation):
 			return "", c.whyNotARead(i, fault.From(err).Message), nil
@@ -151,9 +142,9 @@ func (c *call) read(ctx context.Context) (text, notARead string, err error) {
 	c.record.Rows = page.Rows()
 	footer := ""
 	if skipped > 0 {
-		footer = fmt.Sprintf("(truncated: the result is full, so %s did not run; send them in another call)", render.Count(int64(skipped), "statement"))
+		footer = fmt.Sprintf("(truncated: the result is full, so %s did not run; send them in another call)", display.Count(int64(skipped), "statement"))
 	}
-	return page.Text(heading(c.entry.Connection), footer), "", nil
+	return page.Text(heading(c.source.Connection), footer), "", nil
 }
 
 func (c *call) whyNotARead(index int, reason string) string {

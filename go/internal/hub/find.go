@@ -2,15 +2,15 @@ package hub
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
-	"dsh-dbhub-live/internal/statement"
-	"dsh-dbhub-live/internal/store"
 )
 
 const (
@@ -18,50 +18,62 @@ const (
 	maxSuggestions = 5
 )
 
-// find returns the index of the connection with this handle, or with this environment name in the caller's workspace.
-func find(entries []store.Entry, caller Caller, name string) (int, error) {
-	name = statement.Shorten(strings.TrimSpace(name), maxNameBytes)
+// find returns the source with this handle, or with this environment name in the caller's workspace.
+func (s *sources) find(name string) (Source, error) {
+	if source.LooksLikeConnectionString(name) {
+		return Source{}, source.ErrNotAName
+	}
+	name = display.Shorten(strings.TrimSpace(name), maxNameBytes)
 	if name == "" {
-		return 0, fault.New(fault.InvalidInput, "no source is named. Give a handle or an environment name; dbhub_list_sources shows them.")
+		return Source{}, fault.New(fault.InvalidInput, "no source is named. Give a handle or an environment name; dbhub_list_sources shows them.")
 	}
 	env, _ := source.EnvName(name)
-	for _, matches := range []func(store.Entry) bool{
-		func(e store.Entry) bool { return strings.EqualFold(e.Handle, name) },
-		func(e store.Entry) bool { return e.Workspace == caller.Workspace && e.Env == env },
-		func(e store.Entry) bool { return e.Workspace == caller.Workspace && strings.EqualFold(e.Env, env) },
+	for _, matches := range []func(Source) bool{
+		func(e Source) bool { return strings.EqualFold(e.Handle, name) },
+		func(e Source) bool { return e.Workspace == s.caller.Workspace && e.Env == env },
+		func(e Source) bool { return e.Workspace == s.caller.Workspace && strings.EqualFold(e.Env, env) },
+		func(e Source) bool { return e.entry != nil && slices.Contains(e.entry.Aliases, strings.ToLower(name)) },
 	} {
 		// "Prod" is no answer to "prod" if "PROD" exists too.
-		if i := slices.IndexFunc(entries, matches); i >= 0 && !slices.ContainsFunc(entries[i+1:], matches) {
-			return i, nil
+		if i := slices.IndexFunc(s.all, matches); i >= 0 && !slices.ContainsFunc(s.all[i+1:], matches) {
+			return s.all[i], nil
 		}
 	}
-	return 0, unknownSource(entries, caller, name)
+	err := unknownSource(s.all, s.caller, name)
+	for _, note := range s.notes {
+		err = adding(err, note)
+	}
+	return Source{}, err
 }
 
-// lookup finds a connection in any workspace.
-func (h *Hub) lookup(caller Caller, name string) (store.Entry, error) {
-	entries, err := h.store.Load()
+// lookup finds a source in any workspace.
+func (h *Hub) lookup(ctx context.Context, caller Caller, name string) (*sources, Source, error) {
+	known, err := h.sources(ctx, caller)
 	if err != nil {
-		return store.Entry{}, err
+		return nil, Source{}, err
 	}
-	i, err := find(entries, caller, name)
+	found, err := known.find(name)
+	return known, found, err
+}
+
+// usable finds a source that the caller may query.
+func (h *Hub) usable(ctx context.Context, caller Caller, name string) (*sources, unlocked, error) {
+	known, found, err := h.lookup(ctx, caller, name)
+	if known != nil {
+		err = cmp.Or(known.checkEnabled(), err)
+	}
+	if err == nil && found.Workspace != caller.Workspace {
+		err = fault.New(fault.OtherWorkspace, "%s belongs to the workspace %s. Copy it here with dbhub_configure and copyFrom, which the user confirms.",
+			found.Handle, display.Visible(found.Workspace))
+	}
 	if err != nil {
-		return store.Entry{}, err
+		return nil, unlocked{Source: found}, err
 	}
-	return entries[i], nil
+	ready, err := found.unlock(ctx)
+	return known, ready, err
 }
 
-// usable finds a connection that the caller may query.
-func (h *Hub) usable(caller Caller, name string) (store.Entry, error) {
-	entry, err := h.lookup(caller, name)
-	if err == nil && entry.Workspace != caller.Workspace {
-		return entry, fault.New(fault.OtherWorkspace, "%s belongs to the workspace %s. Use it from there, or add the connection to this workspace.",
-			entry.Handle, statement.Visible(entry.Workspace))
-	}
-	return entry, err
-}
-
-func unknownSource(entries []store.Entry, caller Caller, name string) error {
+func unknownSource(entries []Source, caller Caller, name string) error {
 	type suggestion struct {
 		label    string
 		distance int
@@ -99,16 +111,15 @@ func nameDistance(a, b string) int {
 
 // addCommand is the command with which the user enters a connection string.
 func addCommand(workspace, env string, flags ...string) string {
+	words := slices.Concat([]string{"npx", "dsh-dbhub-live", "add", "--workspace", workspace}, flags)
 	if strings.HasPrefix(env, "-") {
-		flags = append(flags, "--")
+		words = append(words, "--")
 	}
-	words := append([]string{"npx dsh-dbhub-live add --workspace", shellWord(workspace)}, flags...)
-	return strings.Join(append(words, shellWord(env)), " ")
-}
-
-func shellWord(text string) string {
-	if strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789_-./") == "" {
-		return text
+	words = append(words, env)
+	for i, word := range words {
+		if strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz0123456789_-./") != "" {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return strings.Join(words, " ")
 }

@@ -3,7 +3,9 @@ package hub
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"os"
 	"path/filepath"
 
 	"dsh-dbhub-live/internal/audit"
@@ -28,9 +30,42 @@ type Caller struct {
 	// Origin is the way in, for the audit log.
 	Origin string
 	Mode   Mode
-	// Ask puts a question to the user. It returns nil for yes, or ErrDeclined, ErrNobodyToAsk or ErrAnswerLater.
-	Ask func(context.Context, Question) error
+	// Config is the plugin's config block in DSH.
+	Config Config
+	// Ask puts a question to the user. Without an answer it fails with ErrDeclined, ErrNobodyToAsk or ErrAnswerLater.
+	Ask func(context.Context, Question) (Answer, error)
+	// Host gives the secrets that are kept outside the store.
+	Host Host
 }
+
+// Config is what we read of the plugin's config block.
+type Config struct {
+	// Connections is decoded one connection at a time, so that a mistake in one spoils no other.
+	Connections    json.RawMessage `json:"connections"`
+	DefaultMaxRows int             `json:"defaultMaxRows"`
+}
+
+// Host is the program that runs us. Its look-ups give the empty string for a name that is not set.
+type Host interface {
+	Variable(ctx context.Context, name string) string
+	// Credential and ForgetCredential fail where there is no DSH credential service.
+	Credential(ctx context.Context, name string) (string, error)
+	ForgetCredential(ctx context.Context, name string) error
+}
+
+// OwnProcess is the Host outside DSH.
+type OwnProcess struct{}
+
+// Variable implements Host.
+func (OwnProcess) Variable(_ context.Context, name string) string { return os.Getenv(name) }
+
+// Credential implements Host.
+func (OwnProcess) Credential(context.Context, string) (string, error) {
+	return "", errors.ErrUnsupported
+}
+
+// ForgetCredential implements Host.
+func (OwnProcess) ForgetCredential(context.Context, string) error { return errors.ErrUnsupported }
 
 // Mode is DSH's permission mode. Any other value is the default mode.
 type Mode string
@@ -39,21 +74,6 @@ type Mode string
 const (
 	ModeReadOnly   Mode = "read-only"
 	ModeFullAccess Mode = "danger-full-access"
-)
-
-// Question needs a yes or a no.
-type Question struct {
-	Text string
-	// Subject is what a yes agrees to. Unlike Text, it is the same whenever the same call is made.
-	Subject string
-}
-
-// The answers other than yes.
-var (
-	ErrDeclined    = errors.New("the user declined")
-	ErrNobodyToAsk = errors.New("there is nobody to ask")
-	// ErrAnswerLater ends the call without a trace, for a client that will repeat it with the answer.
-	ErrAnswerLater = errors.New("the answer comes with the next call")
 )
 
 // CanonicalWorkspace gives a folder one spelling, the real path, as DSH's registry does.

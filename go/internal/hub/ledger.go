@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"dsh-dbhub-live/internal/statement"
 )
 
 // fate is what became of a statement's changes, in the words of the reply.
@@ -16,27 +18,33 @@ const (
 	rolledBack  fate = "rolled back"
 	abandoned   fate = "never committed, so rolled back by the server as far as its tables allow"
 	partlyKept  fate = "rolled back, except in tables without transactions, which kept the changes"
-	failedAlone fate = "failed outside any transaction"
+	effectsKept fate = "rolled back, except for effects that transactions do not cover"
+	failedAlone fate = "failed outside any transaction, so any part that it did stays"
 	selfManaged fate = "ran under transaction control of its own, which decided what was kept"
 	unknown     fate = "outcome unknown; check the data before running anything again"
 )
 
 // ledger tracks the fate of each statement of a script.
 type ledger struct {
-	fates []fate
+	script []*statement.Statement
+	fates  []fate
 	// unsettled is the first statement that may be pending.
 	unsettled, next int
 }
 
-func newLedger(statements int) *ledger {
-	return &ledger{fates: slices.Repeat([]fate{notRun}, statements)}
+func newLedger(script []*statement.Statement) *ledger {
+	return &ledger{script: script, fates: slices.Repeat([]fate{notRun}, len(script))}
 }
 
 func (l *ledger) ran(i int) { l.fates[i], l.next = pending, i+1 }
 
 func (l *ledger) settle(f fate) {
 	for ; l.unsettled < l.next; l.unsettled++ {
-		if l.fates[l.unsettled] == pending {
+		switch {
+		case l.fates[l.unsettled] != pending:
+		case f == rolledBack && l.script[l.unsettled].IsLasting():
+			l.fates[l.unsettled] = effectsKept
+		default:
 			l.fates[l.unsettled] = f
 		}
 	}
@@ -47,9 +55,9 @@ func (l *ledger) has(f fate) bool { return slices.Contains(l.fates, f) }
 // overall is the audit log's word for the whole script.
 func (l *ledger) overall() string {
 	switch {
-	case l.has(unknown), l.has(selfManaged):
+	case l.has(unknown), l.has(selfManaged), l.has(failedAlone):
 		return "unknown"
-	case !l.has(committed) && !l.has(partlyKept):
+	case !l.has(committed) && !l.has(partlyKept) && !l.has(effectsKept):
 		return string(rolledBack)
 	case slices.ContainsFunc(l.fates, func(f fate) bool { return f != committed }):
 		return "partly committed"

@@ -2,58 +2,81 @@ package hub
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/render"
 	"dsh-dbhub-live/internal/source"
-	"dsh-dbhub-live/internal/statement"
 )
 
-// Connections returns every connection by workspace, the caller's first.
-func (h *Hub) Connections(caller Caller) ([]source.Connection, error) {
-	entries, err := h.store.Load()
-	connections := make([]source.Connection, len(entries))
-	for i, entry := range entries {
-		connections[i] = entry.Connection
+// Sources returns every connection by workspace, the caller's first, and notes on what could not be read.
+func (h *Hub) Sources(ctx context.Context, caller Caller) (all []Source, notes []string, err error) {
+	known, err := h.sources(ctx, caller)
+	if err != nil {
+		return nil, nil, err
 	}
-	order := func(c source.Connection) string {
-		if c.Workspace == caller.Workspace {
+	return known.sorted(), known.notes, nil
+}
+
+func (s *sources) sorted() []Source {
+	order := func(c Source) string {
+		if c.Workspace == s.caller.Workspace {
 			return ""
 		}
 		return c.Workspace
 	}
-	slices.SortFunc(connections, func(a, b source.Connection) int {
-		return cmp.Or(strings.Compare(order(a), order(b)), strings.Compare(a.Env, b.Env))
-	})
-	return connections, err
+	all := append([]Source{}, s.all...)
+	slices.SortStableFunc(all, func(a, b Source) int { return cmp.Compare(order(a), order(b)) })
+	return all
 }
 
 // List describes the connections to the model.
-func (h *Hub) List(caller Caller) (string, error) {
-	connections, err := h.Connections(caller)
+func (h *Hub) List(ctx context.Context, caller Caller) (string, error) {
+	known, err := h.sources(ctx, caller)
+	if err == nil {
+		err = known.checkEnabled()
+	}
 	if err != nil {
 		return "", err
 	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "This workspace, %s:", statement.Visible(caller.Workspace))
-	if len(connections) == 0 || connections[0].Workspace != caller.Workspace {
-		fmt.Fprintf(&text, "\nNo connection. Add one with dbhub_configure, or the user runs: %s", addCommand(caller.Workspace, source.DefaultEnv))
+	all := known.sorted()
+	lines := append(known.notes, "This workspace, "+display.Visible(caller.Workspace)+":")
+	if len(all) == 0 || all[0].Workspace != caller.Workspace {
+		lines = append(lines, "No connection. Add one with dbhub_configure, or the user runs: "+addCommand(caller.Workspace, source.DefaultEnv))
 	}
-	workspace := caller.Workspace
-	for i, c := range connections {
-		line := fmt.Sprintf("\n%s env=%q access=%s", heading(c), c.Env, c.Access)
-		if c.Workspace != workspace {
-			workspace = c.Workspace
-			line = fmt.Sprintf("\nAnother workspace, not usable from here, %s:%s", statement.Visible(workspace), line)
+	workspace, size := caller.Workspace, len(strings.Join(lines, "\n"))
+	for i, src := range all {
+		line := src.line()
+		if src.Workspace != workspace {
+			workspace = src.Workspace
+			line = fmt.Sprintf("Another workspace, %s (use copyFrom first):\n%s", display.Visible(workspace), line)
 		}
 		const roomForLastLine = 100
-		if text.Len()+len(line) > render.MaxBytes-roomForLastLine {
-			fmt.Fprintf(&text, "\n(truncated: %d more; the user sees all with dbhub-live list)", len(connections)-i)
+		if size += len(line) + 1; size > render.MaxBytes-roomForLastLine {
+			lines = append(lines, fmt.Sprintf("(truncated: %d more; the user sees all with dbhub-live list)", len(all)-i))
 			break
 		}
-		text.WriteString(line)
+		lines = append(lines, line)
 	}
-	return text.String(), nil
+	return strings.Join(lines, "\n"), nil
+}
+
+func (s Source) line() string {
+	if s.problem != nil {
+		return fmt.Sprintf("%s env=%q cannot be used: %v", s.Handle, s.Env, s.problem)
+	}
+	line := fmt.Sprintf("%s env=%q access=%s", heading(s.Connection), s.Env, s.Access)
+	if s.SSH != (source.SSH{}) {
+		line += " tunnelled"
+	}
+	switch s.Origin {
+	case Declared:
+		line += " declared"
+	case Discovered:
+		line += fmt.Sprintf(" found in %q", s.File)
+	}
+	return line
 }

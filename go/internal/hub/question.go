@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"dsh-dbhub-live/internal/render"
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/statement"
 )
 
@@ -27,14 +27,14 @@ func (c *call) question(ctx context.Context) Question {
 	defer cancel()
 
 	var text strings.Builder
-	fmt.Fprintf(&text, "Write to %s (%s, %s)?", c.entry.Handle, statement.Visible(c.entry.Env), c.entry)
+	fmt.Fprintf(&text, "Write to %s (%s, %s)?", c.source.Handle, display.Visible(c.source.Env), c.source.Target)
 	// Warnings come first, where a long script cannot push them out of sight.
 	for i, st := range c.script {
 		if warning := st.Warning(); warning != "" {
 			fmt.Fprintf(&text, "\nWARNING for [%d]: %s.", i+1, warning)
 		}
 	}
-	if len(c.script) > 1 && slices.ContainsFunc(c.script, commitsEarly) {
+	if commitsPartWay(c.script) {
 		text.WriteString("\nThis script commits part-way, so a failure may leave some of it done.")
 	}
 	// After a SET or DDL, a plan made now could be of another table.
@@ -44,16 +44,12 @@ func (c *call) question(ctx context.Context) Question {
 		estimating = estimating && i < maxEstimates && (st.ChangesRows() || st.Write == "" || st.Control() == statement.Begin)
 		if estimating && ctx.Err() == nil && st.Estimable() {
 			if rows, known := c.session.Estimate(ctx, st); known {
-				fmt.Fprintf(&text, " ⟶ about %s, by the planner's estimate.", render.Count(rows, "row"))
+				fmt.Fprintf(&text, " ⟶ about %s, by the planner's estimate.", display.Count(rows, "row"))
 			}
 		}
 	}
 	params := showParams(c.query.Params)
-	return Question{Text: text.String() + params, Subject: fmt.Sprintf("%v %q %s", c.entry, c.query.SQL, params)}
-}
-
-func commitsEarly(st *statement.Statement) bool {
-	return slices.Contains([]statement.Control{statement.Alone, statement.SelfManaged, statement.CommitsImplicitly}, st.Control())
+	return Question{Kind: Approval, Text: text.String() + params, Subject: fmt.Sprintf("%v %q %s", c.source.Connection, c.query.SQL, params)}
 }
 
 func showParams(params statement.Params) string {

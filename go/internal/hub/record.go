@@ -1,12 +1,14 @@
 package hub
 
 import (
+	"context"
 	"errors"
 	"time"
 
 	"dsh-dbhub-live/internal/audit"
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/fault"
-	"dsh-dbhub-live/internal/statement"
+	"dsh-dbhub-live/internal/source"
 )
 
 // The audit log's words for a call's kind, and for what the access rule made of it.
@@ -32,11 +34,14 @@ type record struct {
 	reserved *audit.Line
 }
 
-func (h *Hub) record(caller Caller, source string) *record {
+func (h *Hub) record(caller Caller, name string) *record {
+	if source.LooksLikeConnectionString(name) {
+		name = ""
+	}
 	now := time.Now()
 	return &record{log: h.audit, started: now, Entry: audit.Entry{
 		Time:     now.UTC().Truncate(time.Millisecond),
-		Source:   statement.Shorten(source, maxNameBytes),
+		Source:   display.Shorten(name, maxNameBytes),
 		Origin:   caller.Origin,
 		Decision: decisionNone,
 	}}
@@ -83,9 +88,9 @@ func (h *Hub) Audit(keep func(audit.Entry) bool, limit int) ([]audit.Entry, erro
 }
 
 // Handle returns the handle that a name stands for, or the name if no connection has it any more.
-func (h *Hub) Handle(caller Caller, name string) string {
-	if entry, err := h.lookup(caller, name); err == nil {
-		return entry.Handle
+func (h *Hub) Handle(ctx context.Context, caller Caller, name string) string {
+	if _, found, err := h.lookup(ctx, caller, name); err == nil {
+		return found.Handle
 	}
 	return name
 }

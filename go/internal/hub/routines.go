@@ -15,7 +15,8 @@ const maxRoutines = 500
 
 // routineGuard keeps a read from calling a stored routine that would get past the engine's read-only mode.
 type routineGuard struct {
-	conn engine.Conn
+	conn   engine.Conn
+	reader engine.RoutineReader // nil where no routine can
 	// exists holds each call that has been or is being judged, and whether a stored routine answers it.
 	exists map[routineCall]bool
 }
@@ -26,50 +27,81 @@ type routineCall struct {
 }
 
 func newRoutineGuard(conn engine.Conn) routineGuard {
-	return routineGuard{conn: conn, exists: map[routineCall]bool{}}
+	reader, _ := conn.(engine.RoutineReader)
+	return routineGuard{conn: conn, reader: reader, exists: map[routineCall]bool{}}
 }
 
 // read runs a statement whose text is a read, once its routines have passed.
 func (g routineGuard) read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
-	for _, routine := range st.Routines {
-		if err := g.judge(ctx, routineCall{Routine: routine}); err != nil {
-			return err
-		}
+	if err := g.judge(ctx, st.Routines, ""); err != nil {
+		return err
 	}
 	checked := *st
 	checked.Routines = slices.DeleteFunc(slices.Clone(st.Routines), func(r statement.Routine) bool { return !g.exists[routineCall{Routine: r}] })
 	err := g.conn.Read(ctx, &checked, sink)
-	if !errors.Is(err, engine.ErrOverloaded) || ctx.Err() != nil {
+	if !errors.Is(err, engine.ErrSuspects) || ctx.Err() != nil {
 		return err
 	}
-	checked.Routines, checked.Builtins = st.AllCalls(), nil
-	return g.read(ctx, &checked, sink)
+	if err := g.judgeSuspects(ctx, st.Verdict, ""); err != nil {
+		return err
+	}
+	checked.Builtins, checked.Members = nil, nil
+	return g.conn.Read(ctx, &checked, sink)
 }
 
-// judge fails with READONLY_VIOLATION if the routine, or one that it calls, escapes.
-func (g routineGuard) judge(ctx context.Context, call routineCall) error {
-	reader, hasRoutines := g.conn.(engine.RoutineReader)
-	if _, seen := g.exists[call]; seen || !hasRoutines {
-		return nil
-	}
-	if len(g.exists) == maxRoutines {
-		return fault.New(fault.ReadOnlyViolation, "it reaches more than %d routines", maxRoutines)
-	}
-	routines, err := reader.Routines(ctx, call.Routine, call.callerSchema)
-	// A catalog that is closed to the account leaves the call to the engine's read-only mode.
-	g.exists[call] = len(routines) > 0 || err != nil
-	if err != nil && !fault.Is(err, fault.ExecutionError) {
-		return err
-	}
-	for _, routine := range routines {
-		if routine.Write != "" {
-			return fault.New(fault.ReadOnlyViolation, "it reaches the routine %s, and %s", call.Name, routine.Write)
+// judge fails with READONLY_VIOLATION if one of the routines, or one that they call, escapes.
+func (g routineGuard) judge(ctx context.Context, calls []statement.Routine, callerSchema string) error {
+	for _, called := range calls {
+		call := routineCall{called, callerSchema}
+		if _, seen := g.exists[call]; seen || g.reader == nil {
+			continue
 		}
-		for _, next := range routine.AllCalls() {
-			if err := g.judge(ctx, routineCall{next, routine.Schema}); err != nil {
-				return err
-			}
+		if len(g.exists) == maxRoutines {
+			return fault.New(fault.ReadOnlyViolation, "it reaches more than %d routines", maxRoutines)
+		}
+		routines, err := g.reader.Routines(ctx, called, callerSchema)
+		g.exists[call] = len(routines) > 0 || err != nil
+		err = unlessClosed(err)
+		for i := 0; i < len(routines) && err == nil; i++ {
+			err = g.judgeBody(ctx, called.Name, routines[i])
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (g routineGuard) judgeBody(ctx context.Context, name string, routine engine.Routine) error {
+	if routine.Write != "" {
+		return fault.New(fault.ReadOnlyViolation, "it reaches the routine %s, and %s", name, routine.Write)
+	}
+	if err := g.judge(ctx, routine.Routines, routine.Schema); err != nil {
+		return err
+	}
+	return g.judgeSuspects(ctx, routine.Verdict, routine.Schema)
+}
+
+func (g routineGuard) judgeSuspects(ctx context.Context, verdict statement.Verdict, callerSchema string) error {
+	suspects, err := g.reader.Suspects(ctx, verdict)
+	if err != nil {
+		return unlessClosed(err)
+	}
+	return g.judge(ctx, suspects, callerSchema)
+}
+
+// unlessClosed lets a catalog that is closed to the account leave the call to the engine's read-only mode.
+func unlessClosed(err error) error {
+	if fault.Is(err, fault.ExecutionError) {
+		return nil
+	}
+	return err
+}
+
+// mayCommit reports whether the procedure that a statement calls could end its transaction.
+func (g routineGuard) mayCommit(ctx context.Context, st *statement.Statement) bool {
+	return st.Commits || slices.ContainsFunc(st.Routines, func(call statement.Routine) bool {
+		routines, _ := g.reader.Routines(ctx, call, "")
+		return slices.ContainsFunc(routines, func(r engine.Routine) bool { return r.Commits })
+	})
 }

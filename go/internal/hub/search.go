@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/render"
@@ -32,29 +33,29 @@ type Search struct {
 // Search lists objects from the database's catalog.
 func (h *Hub) Search(ctx context.Context, caller Caller, search Search) (text string, err error) {
 	r := h.record(caller, search.Source)
-	r.Statement, r.Kind = statement.Shorten("search "+search.ObjectType+" "+search.Pattern, maxSummaryBytes), kindRead
+	r.Statement, r.Kind = display.Shorten("search "+search.ObjectType+" "+search.Pattern, maxSummaryBytes), kindRead
 	defer func() { r.finish(err) }()
 
 	if err := search.check(); err != nil {
 		return "", err
 	}
-	entry, err := h.usable(caller, search.Source)
+	_, entry, err := h.usable(ctx, caller, search.Source)
 	if err != nil {
 		return "", err
 	}
 	r.Source, r.Decision = entry.Handle, decisionAllowed
-	s, err := h.open(ctx, entry)
+	s, err := h.open(ctx, caller, entry)
 	if err != nil {
 		return "", err
 	}
-	defer s.Close()
+	defer s.close()
 	ctx, cancel := context.WithTimeout(ctx, entry.ReadLimit())
 	defer cancel()
 
 	advice := func(shown int, _ bool) string { return fmt.Sprintf("for more, pass offset %d", search.Offset+shown) }
 	page := render.NewPage(cmp.Or(search.Limit, defaultObjects), advice, s.login.Scrub)
 	query, names, params := search.plan()
-	if err := s.explain(ctx, entry.ReadLimit(), engine.Lookup(ctx, s, query, params, &window{page, names, search.Offset})); err != nil {
+	if err := s.failure(ctx, entry.ReadLimit(), engine.Lookup(ctx, s, query, params, &window{page, names, search.Offset})); err != nil {
 		return "", err
 	}
 	r.Rows = page.Rows()

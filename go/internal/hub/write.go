@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"dsh-dbhub-live/internal/engine"
@@ -13,23 +14,23 @@ import (
 
 // write runs the script once, in one transaction unless the engine or the script itself ends it.
 func (c *call) write(ctx context.Context) (string, error) {
-	limit := c.entry.WriteLimit()
+	limit := c.source.WriteLimit()
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 
 	// The advice must not invite running the write again.
 	page := render.NewPage(c.maxRows, func(int, bool) string { return "it ran to its end; use a new SELECT for the rest" }, c.session.login.Scrub)
-	t := transaction{conn: c.session.Conn, script: c.script, sink: page, ledger: newLedger(len(c.script))}
+	t := transaction{conn: c.session.Conn, script: c.script, sink: page, ledger: newLedger(c.script)}
 	failed, err := t.run(ctx)
 	if err != nil {
 		t.abort(ctx)
 	}
 	c.record.Rows, c.record.Transaction = page.Rows(), t.ledger.overall()
 	if err == nil {
-		return page.Text(heading(c.entry.Connection), t.ledger.String()), nil
+		return page.Text(heading(c.source.Connection), t.ledger.String()), nil
 	}
 
-	err = c.session.explain(ctx, limit, err)
+	err = c.session.failure(ctx, limit, err)
 	if failed < len(c.script) {
 		err = atStatement(err, failed, c.script)
 	}
@@ -62,7 +63,7 @@ func (t *transaction) run(ctx context.Context) (int, error) {
 			return i, err
 		}
 	}
-	if t.scriptOwned {
+	if t.scriptOwned && t.ledger.has(pending) {
 		return len(t.script), fault.New(fault.TransactionLeftOpen, "the script began a transaction and did not end it, so that was rolled back. End it with COMMIT, or leave out BEGIN.")
 	}
 	return len(t.script), t.commit(ctx, true)
@@ -71,7 +72,7 @@ func (t *transaction) run(ctx context.Context) (int, error) {
 func (t *transaction) step(ctx context.Context, i int) (err error) {
 	st := t.script[i]
 	control := st.Control()
-	if control == statement.Solitary && len(t.script) == 1 {
+	if control == statement.Solitary && len(t.script) == 1 && newRoutineGuard(t.conn).mayCommit(ctx, st) {
 		control = statement.Alone
 	}
 	switch control {
@@ -80,6 +81,12 @@ func (t *transaction) step(ctx context.Context, i int) (err error) {
 	case statement.Begin, statement.Alone, statement.SelfManaged:
 		if control == statement.Begin && t.scriptOwned {
 			return fault.New(fault.ExecutionError, "BEGIN inside a transaction. End the first one, or use SAVEPOINT.")
+		}
+		if t.open && joinsEarlierWork(t.script, i) {
+			t.scriptOwned = true
+			t.ledger.ran(i)
+			t.sink.Done(-1)
+			return nil
 		}
 		if !t.scriptOwned {
 			err = t.commit(ctx, false)
@@ -116,6 +123,35 @@ func (t *transaction) step(ctx context.Context, i int) (err error) {
 		}
 	}
 	return err
+}
+
+// joinsEarlierWork reports whether a BEGIN can take over the call's transaction, which keeps the call all or nothing.
+// It cannot if it has options, or if the script's ROLLBACK would then undo more than it means to.
+func joinsEarlierWork(script []*statement.Statement, i int) bool {
+	if script[i].Control() != statement.Begin || !script[i].IsBare() {
+		return false
+	}
+	end := slices.IndexFunc(script[i:], func(st *statement.Statement) bool {
+		return st.Control() == statement.Commit || st.Control() == statement.Rollback
+	})
+	return end < 0 || script[i+end].Control() == statement.Commit
+}
+
+// commitsPartWay reports whether a failure could leave some of the script done.
+func commitsPartWay(script []*statement.Statement) bool {
+	for i, st := range script {
+		switch st.Control() {
+		case statement.Alone, statement.SelfManaged, statement.CommitsImplicitly:
+			return len(script) > 1
+		case statement.Begin:
+			if i > 0 && !joinsEarlierWork(script, i) {
+				return true
+			}
+		case statement.Commit:
+			return i < len(script)-1
+		}
+	}
+	return false
 }
 
 // end carries out the script's own COMMIT or ROLLBACK.

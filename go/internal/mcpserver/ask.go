@@ -1,9 +1,11 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"slices"
 	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -12,44 +14,79 @@ import (
 	"dsh-dbhub-live/internal/hub"
 )
 
+// questionKey is where the shim finds, in an elicitation's _meta, what is asked.
+const questionKey = "dsh-dbhub-live/question"
+
 // asker puts one call's questions to the user, through MCP elicitation.
 type asker struct {
 	server  *server.MCPServer
 	request mcp.CallToolRequest
-	// pending is the result that carries a question to a client that answers by calling again.
+	// isShim means that the answer goes from the user's page straight to us.
+	isShim bool
+
+	// For a client that answers by calling again: what it has agreed to, and the result that carries the next question.
+	agreed  []subject
 	pending *mcp.CallToolResult
 }
 
-func (a *asker) ask(ctx context.Context, question hub.Question) error {
-	if !canElicit(ctx) {
-		return hub.ErrNobodyToAsk
+func (a *asker) ask(ctx context.Context, question hub.Question) (hub.Answer, error) {
+	needsOnlyAYes := question.Kind == hub.Approval || question.Kind == hub.Confirm
+	switch {
+	case !canElicit(ctx), !needsOnlyAYes && !a.isShim:
+		return nil, hub.ErrNobodyToAsk
+	case mcp.IsModernProtocol(server.RequestProtocolVersion(ctx)):
+		return nil, a.askByRetry(question)
+	case a.isShim && question.Kind != hub.Approval:
+		return a.elicit(ctx, question.Text, question)
 	}
-	params := mcp.ElicitationParams{Message: question.Text, RequestedSchema: map[string]any{"type": "object", "properties": map[string]any{}}}
-	if mcp.IsModernProtocol(server.RequestProtocolVersion(ctx)) {
-		return a.askByRetry(question, params)
-	}
-	answer, err := a.server.RequestElicitation(ctx, mcp.ElicitationRequest{Params: params})
-	if err != nil {
-		return hub.ErrNobodyToAsk
-	}
-	return verdict(answer)
+	return a.elicit(ctx, question.Text, nil)
 }
 
-// asked holds the subjects of the questions that await an answer, by a random ticket.
+func (a *asker) elicit(ctx context.Context, text string, forShim any) (hub.Answer, error) {
+	params := elicitation(text)
+	if forShim != nil {
+		params.Meta = &mcp.Meta{AdditionalFields: map[string]any{questionKey: forShim}}
+	}
+	result, err := a.server.RequestElicitation(ctx, mcp.ElicitationRequest{Params: params})
+	if err != nil {
+		return nil, hub.ErrNobodyToAsk
+	}
+	answer := hub.Answer{}
+	content, _ := result.Content.(map[string]any)
+	for name, value := range content {
+		answer[name], _ = value.(string)
+	}
+	return answer, verdict(result)
+}
+
+func elicitation(text string) mcp.ElicitationParams {
+	return mcp.ElicitationParams{Message: text, RequestedSchema: map[string]any{"type": "object", "properties": map[string]any{}}}
+}
+
+type subject [sha256.Size]byte
+
+// asked holds, by a random ticket, a call's subjects so far. The last awaits its answer.
 var asked sync.Map
 
 // askByRetry serves the protocol from 2026-07-28 on, in which the server cannot send
 // requests. A ticket makes each answer good once, and for the question that was shown.
-func (a *asker) askByRetry(question hub.Question, params mcp.ElicitationParams) error {
+func (a *asker) askByRetry(question hub.Question) error {
 	const id = "approval"
-	subject := sha256.Sum256([]byte(question.Subject))
-	shown, _ := asked.LoadAndDelete(a.request.Params.RequestState)
-	if answer := server.ElicitationResponse(a.request.Params.InputResponses, id); answer != nil && shown == subject {
-		return verdict(answer)
+	if earlier, ok := asked.LoadAndDelete(a.request.Params.RequestState); ok {
+		if answer := server.ElicitationResponse(a.request.Params.InputResponses, id); answer != nil {
+			if err := verdict(answer); err != nil {
+				return err
+			}
+			a.agreed = earlier.([]subject)
+		}
+	}
+	this := subject(sha256.Sum256([]byte(cmp.Or(question.Subject, question.Text))))
+	if slices.Contains(a.agreed, this) {
+		return nil
 	}
 	ticket := rand.Text()
-	asked.Store(ticket, subject)
-	a.pending = server.NewInputRequestBuilder(ticket).Elicit(id, params).ToolResult()
+	asked.Store(ticket, append(a.agreed, this))
+	a.pending = server.NewInputRequestBuilder(ticket).Elicit(id, elicitation(question.Text)).ToolResult()
 	return hub.ErrAnswerLater
 }
 

@@ -20,9 +20,6 @@ import (
 //go:embed tools.json
 var toolsJSON []byte
 
-// hostKey is where the shim puts, in a call's _meta, what only DSH knows.
-const hostKey = "dsh-dbhub-live/host"
-
 // maxConcurrentCalls is high enough that slow queries do not hold up a quick one.
 const maxConcurrentCalls = 16
 
@@ -58,8 +55,7 @@ func Serve(ctx context.Context, h *hub.Hub, workspace, version string, in io.Rea
 
 func (d door) handle(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	asker := &asker{server: d.mcp, request: request}
-	caller, err := d.caller(request)
-	caller.Ask = asker.ask
+	caller, err := d.callerOf(asker)
 	var text string
 	if err == nil {
 		text, err = d.call(ctx, caller, request)
@@ -73,29 +69,6 @@ func (d door) handle(ctx context.Context, request mcp.CallToolRequest) (*mcp.Cal
 	return mcp.NewToolResultText(text), nil
 }
 
-const (
-	originMCP = "mcp"
-	originDSH = "dsh"
-)
-
-func (d door) caller(request mcp.CallToolRequest) (caller hub.Caller, err error) {
-	caller = hub.Caller{Workspace: d.workspace, Origin: originMCP}
-	if request.Params.Meta == nil {
-		return caller, nil
-	}
-	host, fromShim := request.Params.Meta.AdditionalFields[hostKey].(map[string]any)
-	if !fromShim {
-		return caller, nil
-	}
-	mode, _ := host["mode"].(string)
-	caller.Origin, caller.Mode = originDSH, hub.Mode(mode)
-	caller.Title, _ = host["title"].(string)
-	if workspace, _ := host["workspace"].(string); workspace != "" {
-		caller.Workspace, err = hub.CanonicalWorkspace(workspace)
-	}
-	return caller, err
-}
-
 func (d door) call(ctx context.Context, caller hub.Caller, request mcp.CallToolRequest) (string, error) {
 	switch request.Params.Name {
 	case "dbhub_configure":
@@ -105,7 +78,7 @@ func (d door) call(ctx context.Context, caller hub.Caller, request mcp.CallToolR
 	case "dbhub_search_objects":
 		return withArguments(ctx, d.hub, caller, request, d.hub.Search)
 	default:
-		return d.hub.List(caller)
+		return d.hub.List(ctx, caller)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"sort"
 	"strings"
+
+	"dsh-dbhub-live/internal/display"
 )
 
 const (
@@ -103,7 +105,7 @@ func appendRow(out []byte, row []cell, cellLimit int) []byte {
 func (b *block) closing(l layout, advice Advice) string {
 	var parts []string
 	if b.header != nil {
-		parts = append(parts, Count(int64(l.rows), "row"))
+		parts = append(parts, display.Count(int64(l.rows), "row"))
 	}
 	switch {
 	case !l.header, l.rows == 0 && len(b.rows) > 0:
@@ -114,11 +116,11 @@ func (b *block) closing(l layout, advice Advice) string {
 		parts = append(parts, "truncated: "+advice(l.rows, false))
 	}
 	if cuts := b.cuts(l); cuts > 0 {
-		parts = append(parts, Count(cuts, "cell")+" truncated: select one alone, or in parts with substr")
+		parts = append(parts, display.Count(cuts, "cell")+" truncated: select one alone, or in parts with substr")
 	}
 	switch {
 	case b.affected >= 0:
-		parts = append(parts, Count(b.affected, "row")+" affected")
+		parts = append(parts, display.Count(b.affected, "row")+" affected")
 	case b.header == nil:
 		parts = append(parts, "done")
 	}
@@ -134,12 +136,4 @@ func (b *block) cuts(l layout) (cuts int64) {
 		}
 	}
 	return cuts
-}
-
-// Count writes a number with its noun.
-func Count(n int64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/engine"
-	"dsh-dbhub-live/internal/statement"
 )
 
 const (
@@ -104,7 +104,7 @@ func (p *Page) Done(affected int64) {
 
 // Notice implements engine.Sink.
 func (p *Page) Notice(text string) {
-	line := "notice: " + statement.Shorten(statement.Visible(p.scrub(text)), maxNoticeBytes) + "\n"
+	line := "notice: " + display.Shorten(display.Visible(p.scrub(text)), maxNoticeBytes) + "\n"
 	if total := p.noticeBytes + len(line); total > min(maxAllNoticeBytes, MaxBytes-frameBytes-p.leastBytes-leastShare) {
 		p.droppedNotices++
 		return
@@ -115,16 +115,16 @@ func (p *Page) Notice(text string) {
 
 // Text lays the page out between a heading and a footer, which may be empty.
 func (p *Page) Text(heading, footer string) string {
-	heading = statement.Shorten(heading, frameBytes/4) + "\n"
+	heading = display.Shorten(heading, frameBytes/4) + "\n"
 	tail := strings.Join(p.open.notices, "")
 	var counts string
 	if p.droppedNotices > 0 {
-		counts += fmt.Sprintf("(truncated: %s more)\n", Count(p.droppedNotices, "notice"))
+		counts += fmt.Sprintf("(truncated: %s more)\n", display.Count(p.droppedNotices, "notice"))
 	}
 	if p.droppedBlocks > 0 {
-		counts += fmt.Sprintf("(truncated: no room for the outcome of %s more)\n", Count(p.droppedBlocks, "statement"))
+		counts += fmt.Sprintf("(truncated: no room for the outcome of %s more)\n", display.Count(p.droppedBlocks, "statement"))
 	}
-	counts += statement.Shorten(footer, frameBytes/2)
+	counts += display.Shorten(footer, frameBytes/2)
 
 	share := p.share(MaxBytes - len(heading) - p.noticeBytes - len(counts))
 	out := []byte(heading)

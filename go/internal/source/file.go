@@ -10,7 +10,7 @@ func fileTarget(path, workspace string) (Target, error) {
 	if path == "" || path == ":memory:" {
 		return Target{}, errNoFile()
 	}
-	return Target{Engine: SQLite, Database: absolute(path, workspace)}, nil
+	return Target{Engine: SQLite, Database: Absolute(path, workspace)}, nil
 }
 
 func errNoFile() error {
@@ -30,9 +30,9 @@ func readFileURL(s scheme, rest, workspace string) ([]option, error) {
 		path = besidePrisma(path, workspace)
 	case s.name == "file", s.jdbc, !slashes, !rooted, strings.HasPrefix(bare, "/"):
 	// After three slashes, SQLAlchemy and Django start at the project and others at the root.
-	case s.driver != "", exists(absolute(bare, workspace)) && !exists(path):
+	case s.driver != "", exists(Absolute(bare, workspace)) && !exists(path):
 		path = bare
-	case exists(absolute(bare, workspace)) && absolute(bare, workspace) != absolute(path, workspace):
+	case exists(Absolute(bare, workspace)) && Absolute(bare, workspace) != Absolute(path, workspace):
 		return nil, invalid("the SQLite path names one file in the workspace and another from the root. Write sqlite:///./path for the first or sqlite:////path for the second.")
 	}
 	return append(queryOptions(query), option{"host", path}), nil
@@ -40,7 +40,7 @@ func readFileURL(s scheme, rest, workspace string) ([]option, error) {
 
 // besidePrisma finds a file that a Prisma URL names from the schema's folder.
 func besidePrisma(path, workspace string) string {
-	if beside := filepath.Join("prisma", path); !exists(absolute(path, workspace)) && exists(absolute(beside, workspace)) {
+	if beside := filepath.Join("prisma", path); !exists(Absolute(path, workspace)) && exists(Absolute(beside, workspace)) {
 		return beside
 	}
 	return path
@@ -55,7 +55,8 @@ func isWindowsPath(path string) bool {
 	return strings.HasPrefix(path, `\\`) || len(path) > 2 && isName(path[:1], "") && listed(`:/ :\`, path[1:3])
 }
 
-func absolute(path, workspace string) string {
+// Absolute resolves a path as a user types it: from the home folder, or from the workspace.
+func Absolute(path, workspace string) string {
 	if rest, ok := cutAnyPrefix(path, "~/", `~\`); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)

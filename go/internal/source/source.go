@@ -4,9 +4,11 @@ package source
 
 import (
 	"cmp"
+	"fmt"
 	"net"
 	"net/netip"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -55,6 +57,14 @@ type Target struct {
 	SSH        SSH    `json:"ssh,omitzero"`
 }
 
+// NeedsConsent reports whether reaching the target may log in as the user without a
+// password, as a Unix socket does, and Windows when it opens a file on a share.
+func (t Target) NeedsConsent() bool {
+	return t.IsSocket() || slices.ContainsFunc([]string{t.Database, t.TLS.CAFile, t.TLS.CertFile, t.TLS.KeyFile}, isShare)
+}
+
+func isShare(path string) bool { return strings.HasPrefix(strings.ReplaceAll(path, `\`, "/"), "//") }
+
 // SSH is the route through a bastion. The zero value is no tunnel.
 type SSH struct {
 	// Host may be an alias of ~/.ssh/config, which also supplies what is left empty here.
@@ -72,7 +82,14 @@ func (t Target) IsSocket() bool { return strings.HasPrefix(t.Host, "/") }
 
 // String is the label that the model sees.
 func (t Target) String() string {
-	return string(t.Engine) + "://" + t.Address() + "/" + strings.TrimPrefix(t.Database, "/")
+	place := t.Address()
+	switch {
+	case t.IsSocket():
+		place = "(" + t.Host + "):" + strconv.Itoa(t.Port)
+	case t.Instance != "" && t.Port == 0:
+		place = t.Host + `\` + t.Instance
+	}
+	return string(t.Engine) + "://" + place + "/" + strings.TrimPrefix(t.Database, "/")
 }
 
 // Address is host:port, and empty for a file.
@@ -83,19 +100,47 @@ func (t Target) Address() string {
 	return net.JoinHostPort(t.Host, strconv.Itoa(t.Port))
 }
 
-// SameServer reports whether both targets lead to one server or one file,
-// whatever the database and however the host or the path is spelled.
-func (t Target) SameServer(other Target) bool {
-	if t.Engine != SQLite && other.Engine != SQLite {
-		return t.Port == other.Port && canonicalHost(t.Host) == canonicalHost(other.Host)
+// Destination identifies who receives the login. A stored login opens for no other.
+func (t Target) Destination() string {
+	destination := fmt.Sprintf("%s\x00%s\x00%d", t.Engine, t.Host, t.Port)
+	if t.Instance != "" || t.SSH != (SSH{}) {
+		destination += fmt.Sprintf("\x00%s\x00%s\x00%d\x00%s", t.Instance, t.SSH.Host, t.SSH.Port, t.SSH.ProxyJump)
 	}
-	a, errA := os.Stat(t.Database)
-	b, errB := os.Stat(other.Database)
-	return t.Engine == other.Engine && errA == nil && errB == nil && os.SameFile(a, b)
+	return destination
 }
 
+// SameServer reports whether both targets may lead to one server or one file,
+// whatever the database and the route, and however the host or the path is spelled.
+func (t Target) SameServer(other Target) bool {
+	if t.Engine == SQLite || other.Engine == SQLite {
+		if isShare(t.Database) && t.Database != other.Database {
+			return isShare(other.Database) // to look would be to log in there
+		}
+		a, errA := os.Stat(t.Database)
+		b, errB := os.Stat(other.Database)
+		return t.Engine == other.Engine && errA == nil && errB == nil && os.SameFile(a, b)
+	}
+	samePort := t.Port == other.Port
+	if t.hidesPort() || other.hidesPort() {
+		samePort = protocol(t.Engine) == protocol(other.Engine)
+	}
+	return samePort && slices.ContainsFunc(t.hosts(), func(host string) bool { return slices.Contains(other.hosts(), host) })
+}
+
+func (t Target) hidesPort() bool { return t.Port == 0 || t.IsSocket() }
+
+// hosts are the names of the server's machine. Behind a tunnel, loopback is also the bastion.
+func (t Target) hosts() []string {
+	host := canonicalHost(t.Host)
+	if host == loopback && t.SSH.Host != "" {
+		return []string{host, canonicalHost(t.SSH.Host)}
+	}
+	return []string{host}
+}
+
+const loopback = "localhost"
+
 func canonicalHost(host string) string {
-	const loopback = "localhost"
 	host = strings.TrimSuffix(strings.ToLower(host), ".")
 	if ip, err := netip.ParseAddr(host); err == nil {
 		if ip = ip.Unmap().WithZone(""); ip.IsLoopback() || ip.IsUnspecified() {
@@ -104,7 +149,7 @@ func canonicalHost(host string) string {
 		return ip.String()
 	}
 	switch {
-	case strings.HasSuffix(host, ".localhost"), host == "localhost.localdomain",
+	case strings.HasPrefix(host, "/"), strings.HasSuffix(host, ".localhost"), host == "localhost.localdomain",
 		host == "ip6-localhost", host == "ip6-loopback":
 		return loopback
 	}
@@ -126,6 +171,14 @@ func (a Access) LooserThan(other Access) bool {
 	return a != other && (a == Write || a == Ask && other != Write)
 }
 
+// AtMost returns the tighter of the two.
+func (a Access) AtMost(other Access) Access {
+	if a.LooserThan(other) {
+		return other
+	}
+	return a
+}
+
 // Timeouts limit a call's time in the database. Zero means the default.
 type Timeouts struct {
 	ReadSeconds  int `json:"readTimeoutSeconds,omitzero"`
@@ -142,10 +195,15 @@ func (t Timeouts) WriteLimit() time.Duration {
 	return time.Duration(cmp.Or(t.WriteSeconds, 120)) * time.Second
 }
 
-// TimeoutSeconds checks a limit that the user gave.
-func TimeoutSeconds(limit time.Duration) (int, error) {
-	if limit < time.Second || limit > 10*time.Minute || limit%time.Second != 0 {
-		return 0, fault.New(fault.InvalidInput, "a timeout of %s is out of range. Give whole seconds from 1s to 10m.", limit)
+// ParseTimeouts reads limits such as 30s or 5m. An empty one stays zero.
+func ParseTimeouts(read, write string) (Timeouts, error) {
+	var seconds [2]int
+	for i, text := range []string{read, write} {
+		limit, err := time.ParseDuration(text)
+		if text != "" && (err != nil || limit < time.Second || limit > 10*time.Minute || limit%time.Second != 0) {
+			return Timeouts{}, fault.New(fault.InvalidInput, "a timeout is out of range or has no unit. Give whole seconds from 1s to 10m.")
+		}
+		seconds[i] = int(limit / time.Second)
 	}
-	return int(limit / time.Second), nil
+	return Timeouts{ReadSeconds: seconds[0], WriteSeconds: seconds[1]}, nil
 }

@@ -85,7 +85,7 @@ func (f Fields) tls(workspace string) (TLS, error) {
 		if path = strings.TrimSpace(path); path == "" {
 			return ""
 		}
-		return absolute(path, workspace)
+		return Absolute(path, workspace)
 	}
 	settings := TLS{Mode: mode, CAFile: file(f.CAFile), CertFile: file(f.CertFile), KeyFile: file(f.KeyFile)}
 	if (settings.CertFile == "") != (settings.KeyFile == "") {

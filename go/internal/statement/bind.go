@@ -3,10 +3,13 @@ package statement
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/shopspring/decimal"
 
 	"dsh-dbhub-live/internal/fault"
 )
@@ -94,7 +97,7 @@ func (b *binder) rewrite(st *Statement) error {
 		if !given {
 			// Otherwise it is a variable, an array slice, or a parameter of the routine being defined.
 			if key != "" && t.kind == placeholder && brackets == 0 && !st.code[0].is("create", "alter", "prepare") {
-				return fault.New(fault.InvalidInput, "placeholder %.64s has no value. Give parameter %.64s in params.", t.text, key)
+				return fault.New(fault.InvalidInput, "placeholder %.64s has no value. Give parameter %.64s in params; where ? is an operator too, use :name.", t.text, key)
 			}
 			continue
 		}
@@ -104,7 +107,7 @@ func (b *binder) rewrite(st *Statement) error {
 			numbers[key] = len(st.Args)
 		}
 		sql.WriteString(st.script[copied:t.start])
-		sql.WriteString(b.native(st.script, t, numbers[key]))
+		sql.WriteString(b.native(st.script, t, numbers[key], value))
 		copied = t.end
 	}
 	sql.WriteString(st.script[copied:st.end])
@@ -120,22 +123,28 @@ func (b *binder) key(t token) string {
 			return t.text[2:]
 		}
 		return t.text[1:]
-	case t.kind == variable && !b.mysqlWords:
+	case t.kind == variable && b.variableParameters:
 		return t.text[1:]
 	case t.kind != placeholder, t.text[0] == '?' && !b.questionMarksBind:
 		return ""
 	case t.text == "?":
 		b.questionMarks++
 		return strconv.Itoa(b.questionMarks)
+	case t.text[0] == '?':
+		number, _ := strconv.Atoi(t.text[1:])
+		b.questionMarks = max(b.questionMarks, number) // a bare ? comes after the highest so far
 	}
 	return t.text[1:]
 }
 
 // native spells a placeholder in the engine's style, kept apart from a word that it touches.
-func (b *binder) native(sql string, t token, number int) string {
+func (b *binder) native(sql string, t token, number int, value any) string {
 	text := "?"
 	if b.placeholderPrefix != "" {
 		text = b.placeholderPrefix + strconv.Itoa(number)
+	}
+	if scale, isDecimal := decimalScale(value); isDecimal && b.castsDecimals {
+		text = fmt.Sprintf("CAST(? AS DECIMAL(65, %d))", scale)
 	}
 	if t.start > 0 && isWordByte(sql[t.start-1]) {
 		text = " " + text
@@ -144,4 +153,18 @@ func (b *binder) native(sql string, t token, number int) string {
 		text += " "
 	}
 	return text
+}
+
+// decimalScale returns the decimal places of a number that is no 64-bit integer and that a DECIMAL can hold.
+func decimalScale(value any) (scale int, isDecimal bool) {
+	const mostDigits, mostPlaces = 65, 30
+	number, _ := value.(json.Number)
+	_, errSigned := number.Int64()
+	_, errUnsigned := strconv.ParseUint(string(number), 10, 64)
+	exact, err := decimal.NewFromString(string(number))
+	if errSigned == nil || errUnsigned == nil || err != nil {
+		return 0, false
+	}
+	exponent := int(exact.Exponent())
+	return max(-exponent, 0), -exponent <= mostPlaces && exact.NumDigits()+max(exponent, 0) <= mostDigits
 }

@@ -13,7 +13,9 @@ func (d *Dialect) JudgeBody(body string) Verdict {
 	if err != nil {
 		return write("its body cannot be understood")
 	}
-	return underEveryReading(ts, d.body)
+	verdict := underEveryReading(ts, d.body)
+	verdict.Commits = ts.has("commit", "rollback", "call")
+	return verdict
 }
 
 func (d *Dialect) body(ts tokens) Verdict {
@@ -29,8 +31,7 @@ func (d *Dialect) body(ts tokens) Verdict {
 			return uses([]string{t.text})
 		case t.kind == variable && strings.HasPrefix(t.text, "@@") && ts.at(i-1).is("set", ",") && !rest.at(1).is(",", ")", ";", "into"):
 			return write("it sets a system variable")
-		case t.is("global", "session", "local", "persist", "persist_only") && d.mysqlWords && ts.at(i-1).is("set", ",") &&
-			rest.at(1).isName() && rest.at(2).is("=", ":"):
+		case d.scopes.starts(rest) && ts.at(i-1).is("set", ",") && rest.at(1).isName() && rest.at(2).is("=", ":", "."):
 			return write("it sets a system variable")
 		case t.is("call") && rest.at(2).is("."):
 			verdict.Routines = append(verdict.Routines, rest.routineAt(min(3, len(rest)-1)))
@@ -104,5 +105,5 @@ func (t token) value() string {
 		tag := strings.IndexByte(t.text[1:], '$') + 2
 		return t.text[tag : len(t.text)-tag]
 	}
-	return strings.ReplaceAll(t.text[strings.IndexByte(t.text, '\'')+1:len(t.text)-1], "''", "'")
+	return strings.ReplaceAll(t.text[strings.IndexAny(t.text, `'"`)+1:len(t.text)-1], "''", "'")
 }

@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -12,29 +13,57 @@ type Routine struct{ Schema, Name string }
 // calls sorts the functions that ts calls into those with side effects, harmless built-ins and the rest.
 func (d *Dialect) calls(ts tokens) Verdict {
 	var verdict Verdict
+	ts = ts.withSliceBounds()
 	partners := ts.partners()
-	seen := map[Routine]bool{}
+	seen, members := map[Routine]bool{}, map[string]bool{}
 	for i, t := range ts {
-		// On SQL Server only a few names matter, and FROM ::f() is a call.
-		if !t.isName() || !ts.at(i+1).is("(") || !d.batches && ts.isColumnList(i, partners) {
+		isCall := t.isName() && ts.at(i+1).is("(")
+		switch {
+		case d.advancesSequence.starts(ts[i:]), d.dottedSequences && t.isName() && t.text == "nextval" && ts.at(i-1).is("."):
+			return write("it advances a sequence")
+		case !isCall && t.isName() && d.overloading && ts.at(i-1).is(".") && !members[t.text]:
+			verdict.Members, members[t.text] = append(verdict.Members, t.text), true
+		}
+		// Where no routine is looked up, telling calls from column lists could only lose one.
+		if !isCall || d.builtins != "" && ts.isColumnList(i, partners) {
 			continue
 		}
 		routine := ts.routineAt(i)
-		// MySQL looks for a stored function when a built-in's name is quoted or followed by a space.
-		isPlain := routine.Schema == "" && (!d.mysqlWords || t.kind == word && t.end == ts[i+1].start)
+		isPlain := routine.Schema == "" && (!d.strictCalls || t.kind == word && t.end == ts[i+1].start)
 		switch {
 		case t.kind == word && routine.Schema == "" && d.beforeParenthesis.starts(ts[i:]), seen[routine] && isPlain:
-		case d.sideEffects.has(strings.ToLower(width.Fold.String(routine.Name))):
+			continue
+		case d.HasSideEffects(routine.Name):
 			return write("it calls %s, which has side effects", routine.Name)
 		case d.builtins == "":
-		case !d.IsBuiltin(routine.Name), !isPlain && (routine.Schema != "pg_catalog" || d.mysqlWords):
+		case !d.IsBuiltin(routine.Name), !isPlain && (d.builtinSchema == "" || routine.Schema != d.builtinSchema):
 			verdict.Routines = append(verdict.Routines, routine)
 		case isPlain && d.overloading:
 			verdict.Builtins = append(verdict.Builtins, routine.Name)
 		}
-		seen[routine] = true
+		seen[routine] = isPlain || seen[routine]
 	}
 	return verdict
+}
+
+// withSliceBounds reads :name as a name where it cannot be a placeholder, as in a[:f(x)].
+func (ts tokens) withSliceBounds() tokens {
+	cloned := false
+	for i, t := range ts {
+		if t.kind != placeholder || t.text[0] != ':' || !ts.at(i+1).is("(", ".") {
+			continue
+		}
+		if !cloned {
+			ts, cloned = slices.Clone(ts), true
+		}
+		ts[i].kind, ts[i].text = word, lowerASCII(t.text[1:])
+	}
+	return ts
+}
+
+// HasSideEffects reports whether a function of this name is known to have them. Some collations ignore width.
+func (d *Dialect) HasSideEffects(function string) bool {
+	return d.sideEffects.has(strings.ToLower(width.Fold.String(function)))
 }
 
 // IsBuiltin reports whether the engine has a harmless function of this name.

@@ -13,19 +13,13 @@ type Verdict struct {
 	Write string
 	// Routines are the calls that only the catalog can judge.
 	Routines []Routine
-	// Builtins are the harmless functions that it calls by a name that a user's function could overload.
-	Builtins []string
+	// Builtins are the harmless functions that it calls by a name that a user's function could overload,
+	// and Members the names after a dot, where x.f can mean f(x).
+	Builtins, Members []string
 	// PlansWrite marks a plain EXPLAIN of a write.
 	PlansWrite bool
-}
-
-// AllCalls returns the routines, and the built-ins in case they are overloaded.
-func (v Verdict) AllCalls() []Routine {
-	calls := slices.Clone(v.Routines)
-	for _, builtin := range v.Builtins {
-		calls = append(calls, Routine{Name: builtin})
-	}
-	return calls
+	// Commits marks procedural code that may end its transaction.
+	Commits bool
 }
 
 func (v Verdict) and(other Verdict) Verdict {
@@ -33,7 +27,9 @@ func (v Verdict) and(other Verdict) Verdict {
 		Write:      cmp.Or(v.Write, other.Write),
 		Routines:   append(v.Routines, other.Routines...),
 		Builtins:   append(v.Builtins, other.Builtins...),
+		Members:    append(v.Members, other.Members...),
 		PlansWrite: v.PlansWrite || other.PlansWrite,
+		Commits:    v.Commits || other.Commits,
 	}
 }
 
@@ -86,10 +82,37 @@ func (d *Dialect) classify(ts tokens) Verdict {
 	case d.pragmas && head.at(0).is("pragma"):
 		return pragma(head)
 	case head.at(0).kind != word:
-		return write("it does not start with a keyword")
+		return write("it does not start with a keyword (a native client's own commands do not work here)")
 	}
 	// Escaped, since the cause may be an invisible character pasted with the keyword.
-	return write("it starts with %s", strings.Trim(fmt.Sprintf("%+.40q", strings.ToUpper(head[0].text)), `"`))
+	verdict := write("it starts with %s", strings.Trim(fmt.Sprintf("%+.40q", strings.ToUpper(head[0].text)), `"`))
+	if rewrite := rewrites[head[0].text]; rewrite != "" {
+		verdict.Write += " (if it is only meant to read, " + rewrite + ")"
+	}
+	switch {
+	case head[0].is("call"):
+		verdict.Routines = d.calls(ts).Routines
+	case head[0].is("do") && d.anonymousBlocks:
+		verdict.Commits = d.JudgeBody(head.firstString()).Commits
+	}
+	return verdict
+}
+
+// rewrites say how to do without a statement that scripts of reads often hold. Each read runs alone, so it would have no effect.
+var rewrites = map[string]string{
+	"use":   "write database.table instead",
+	"set":   "use params and qualified names instead",
+	"begin": "leave transaction control out",
+	"start": "leave transaction control out",
+	"copy":  "use SELECT",
+}
+
+// firstString returns the contents of the first string.
+func (ts tokens) firstString() string {
+	if i := slices.IndexFunc(ts, func(t token) bool { return t.kind == literal }); i >= 0 {
+		return ts[i].value()
+	}
+	return ""
 }
 
 // head skips what may stand before a statement's first keyword.

@@ -22,6 +22,8 @@ type Syntax struct {
 	variables           bool   // @x is one token
 	dollarParameters    bool   // $1 is a placeholder
 	questionOperator    bool   // ? is also an operator
+	variableParameters  bool   // @x may be a placeholder
+	castsDecimals       bool   // a decimal is bound as text, which the server would compute with as a double
 	placeholderPrefix   string // what precedes a parameter's number; without one it is a bare ?
 
 	// mysqlWords: # and "-- " start comments, /*! runs, a name may start with a digit, DELIMITER.
@@ -47,14 +49,23 @@ type grammar struct {
 	sideEffects       names
 	builtins          string  // one harmless function a line; empty where no routine can have side effects
 	beforeParenthesis phrases // keywords that a parenthesis follows
-	overloading       bool    // a user's function may share a built-in's name
+	builtinSchema     string  // where the built-ins live, if a call can say so
+	overloading       bool    // a user's function may share a built-in's name, and x.f can mean f(x)
+	strictCalls       bool    // a built-in's name that is quoted, or followed by a space, means a stored function
+	advancesSequence  phrases
+	dottedSequences   bool // s.nextval
 
 	// Routine bodies: what gets past read-only mode, anywhere or at the start of a statement.
 	escapes, escapingCommands, harmlessCommands phrases
+	scopes                                      phrases // of system variables
+	anonymousBlocks                             bool    // DO runs the code in a string
 
 	// Writes.
-	controls       []controlRule
-	pooledSessions bool
+	controls           []controlRule
+	runLater           phrases // statements whose words describe changes without making them
+	lasting            phrases // what no rollback undoes
+	plansRunSubqueries bool
+	pooledSessions     bool
 }
 
 // Default returns an engine's dialect under its default settings, for when there is no session to ask.

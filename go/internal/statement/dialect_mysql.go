@@ -31,6 +31,7 @@ func MySQL(mariaDB bool, sqlMode string) *Dialect {
 		brackets:            mariaDB && slices.Contains(modes, "MSSQL"),
 		lineEnds:            "\n",
 		variables:           true,
+		castsDecimals:       true,
 		mysqlWords:          true,
 	}}
 }
@@ -45,14 +46,17 @@ func mysqlFamily(builtins string) *grammar {
 
 		queries:  phrasesOf("select, with, values, table, show, help, checksum table"),
 		explains: phrasesOf("explain, describe, desc, analyze"),
-		writes:   phrasesOf("into, for update, for share, lock in share mode, next value for"),
+		writes:   phrasesOf("into, for update, for share, lock in share mode"),
 
 		sideEffects: strings.Fields(`get_lock release_lock release_all_locks service_get_* service_release_locks
 			load_file nextval setval sys_exec sys_eval sys_set sys_bineval spider_* mroonga_command
 			group_replication_* asynchronous_connection_failover_* innodb_redo_log_* innodb_set_open_files_limit
 			keyring_* version_tokens_* audit_api_* audit_log_* mysql_firewall_* set_firewall_* read_firewall_*
 			load_rewrite_rules masking_dictionar* gen_dictionary_drop gen_dictionary_load`),
-		builtins: builtins,
+		advancesSequence: phrasesOf("next value for"),
+		dottedSequences:  builtins == mariadbBuiltins,
+		strictCalls:      true,
+		builtins:         builtins,
 		beforeParenthesis: phrasesOf(`against, all, and, any, as, between, binary, by, case, cast, char, columns, datetime
 			decimal, distinct, div, else, elseif, except, exists, float, from, having, if, in, index, int, intersect
 			interval, join, json_table, key, lateral, like, match, mod, not, on, or, over, partition, regexp, return
@@ -63,8 +67,13 @@ func mysqlFamily(builtins string) *grammar {
 			stop slave, stop replica, change master, change replication, commit, xa *, install plugin, install component
 			install soname, uninstall *, lock table, lock tables, lock instance, backup stage, backup lock
 			set transaction, set * transaction, set names, set character, set charset, set statement, set password, set role`),
+		scopes: phrasesOf("global, session, local, persist, persist_only"),
 
+		runLater:           phrasesOf("create, alter, grant, revoke"),
+		lasting:            phrasesOf("set global, set persist, set persist_only, into outfile, into dumpfile, kill, flush *, purge, reset *"),
+		plansRunSubqueries: true,
 		controls: []controlRule{
+			rule(Unsupported, "xa start, xa begin", ""),
 			rule(MayCommit, "begin not atomic, call, execute, if, case, loop, while, repeat, for, set statement", ""),
 			rule(Transactional, "rollback to, rollback work to, set transaction", ""),
 			rule(Begin, "begin, start transaction", ""),

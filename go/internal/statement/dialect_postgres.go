@@ -49,14 +49,20 @@ var postgresGrammar = sync.OnceValue(func() *grammar {
 			overlay, position, row, select, some, substring, symmetric, then, time, timestamp, to, trim, union, using
 			values, varchar, variadic, when, where, current_time, current_timestamp, localtime, localtimestamp
 			returning, xmlattributes, xmlconcat, xmlelement, xmlforest, xmlparse, xmlserialize, xmltable`),
-		overloading: true,
+		builtinSchema: "pg_catalog",
+		overloading:   true,
 
 		escapingCommands: phrasesOf(`copy, set, reset, lock, load, do, notify, listen, unlisten, checkpoint, cluster
 			reindex, vacuum, analyze, analyse, explain, discard, prepare, deallocate`),
 		harmlessCommands: phrasesOf(`set local search_path, set local work_mem, set local time zone, set local timezone
 			set search_path, set work_mem, set time zone, set timezone`),
+		anonymousBlocks: true,
 
+		runLater: phrasesOf("create, alter, grant, revoke"),
+		lasting:  phrasesOf("copy"),
 		controls: []controlRule{
+			rule(Unsupported, "prepare transaction", ""),
+			rule(Transactional, "cluster *", ""),
 			rule(Alone, `commit prepared, rollback prepared, vacuum, cluster, discard all, alter system, create database
 				drop database, create tablespace, drop tablespace, create subscription, alter subscription, drop subscription`, ""),
 			rule(Alone, "create index, create unique index, drop index, alter table", "concurrently"),
@@ -66,7 +72,7 @@ var postgresGrammar = sync.OnceValue(func() *grammar {
 			rule(Begin, "begin, start transaction", ""),
 			rule(Commit, "commit, end", ""),
 			rule(Rollback, "rollback, abort", ""),
-			rule(Solitary, "call", ""),
+			rule(Solitary, "call, do", ""),
 		},
 		pooledSessions: true,
 	}

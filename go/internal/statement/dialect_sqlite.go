@@ -8,12 +8,13 @@ import (
 // SQLite returns SQLite's dialect.
 func SQLite() *Dialect {
 	return &Dialect{grammar: sqliteGrammar(), Syntax: Syntax{
-		backticks:         true,
-		brackets:          true,
-		lineEnds:          "\n",
-		variables:         true,
-		dollarParameters:  true,
-		placeholderPrefix: "?",
+		backticks:          true,
+		brackets:           true,
+		lineEnds:           "\n",
+		variables:          true,
+		dollarParameters:   true,
+		variableParameters: true,
+		placeholderPrefix:  "?",
 	}}
 }
 
@@ -29,6 +30,7 @@ var sqliteGrammar = sync.OnceValue(func() *grammar {
 
 		sideEffects: strings.Fields("load_extension fts3_tokenizer"),
 
+		runLater: phrasesOf("create, alter"),
 		controls: []controlRule{
 			rule(Alone, "vacuum, attach, detach", ""),
 			// Inside a transaction these fail or, worse, do nothing.

@@ -8,12 +8,13 @@ import (
 // SQLServer returns Transact-SQL's dialect.
 func SQLServer() *Dialect {
 	return &Dialect{grammar: sqlserverGrammar(), Syntax: Syntax{
-		brackets:          true,
-		nestedComments:    true,
-		lineEnds:          "\n",
-		variables:         true,
-		placeholderPrefix: "@dbhub", // not @p1, which the batch may declare for itself
-		batches:           true,
+		brackets:           true,
+		nestedComments:     true,
+		lineEnds:           "\n",
+		variables:          true,
+		variableParameters: true,
+		placeholderPrefix:  "@dbhub", // not @p1, which the batch may declare for itself
+		batches:            true,
 	}}
 }
 
@@ -21,7 +22,7 @@ var sqlserverGrammar = sync.OnceValue(func() *grammar {
 	const routines = `create proc, create procedure, create function, create trigger, create or alter
 		alter proc, alter procedure, alter function, alter trigger`
 	return &grammar{
-		definitions: phrasesOf(routines),
+		runLater: phrasesOf(routines),
 
 		// Any other first word would be run as a procedure's name.
 		queries: phrasesOf("select, with, declare, set, print, raiserror, if, while, begin, waitfor"),
@@ -61,12 +62,4 @@ func switchings(options string) string {
 		list += "set " + option + " on, set " + option + " off, "
 	}
 	return list
-}
-
-// sqlserverStatements are the common first words that cannot be a procedure's name, which needs no EXEC there.
-var sqlserverStatements = phrasesOf("select, with, declare, set, print, if, while, begin, insert, update, delete, merge, truncate, create, alter, drop, grant, deny, revoke, use")
-
-// CallsProcedure reports whether a batch may run a procedure or SQL from a string, and so may commit unseen.
-func (s *Statement) CallsProcedure() bool {
-	return !s.dialect.definitions.starts(s.code) && (s.code.has("exec", "execute") || !sqlserverStatements.starts(s.code.head()))
 }

@@ -15,7 +15,7 @@ func exercise(d *Dialect, sql string) []*Statement {
 	_, _ = d.Parse(sql, Params{"1": nil})
 	script, _ := d.Parse(sql, nil)
 	for _, st := range script {
-		_ = fmt.Sprint(st, st.Control(), st.Chains(), st.Warning(), st.Estimable(), st.Reduces(), st.ChangesRows(), st.IsLastResult(1), st.CallsProcedure())
+		_ = fmt.Sprint(st, st.Control(), st.Chains(), st.IsLasting(), st.Warning(), st.Estimable(), st.Reduces(), st.ChangesRows(), st.IsLastResult(1), st.CallsProcedure())
 	}
 	Undo(script)
 	return script

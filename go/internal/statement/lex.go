@@ -165,6 +165,8 @@ func (l *lexer) parameter(rest string) bool {
 		l.emit(placeholder, skipDigits(rest, 1))
 	case sigil == '$' && l.dollarParameters && !l.dollarQuotes:
 		l.emit(placeholder, length)
+	case l.dollarQuotes && (byteAt(rest, length) == '\'' || strings.HasPrefix(rest[length:], `&"`)):
+		return false // the word is a string's prefix, as in a[:E'1']
 	case sigil == ':' && !isDigit(rest[1]) && !previous.isName() && previous.kind != number && !previous.is(":", ")", "]"):
 		l.emit(placeholder, length) // not a cast, a label or a slice
 	default:

@@ -101,27 +101,6 @@ func (s *Statement) Reduces() bool {
 	return s.code.has("limit", "fetch", "group", "count", "sum", "avg", "min", "max", "explain")
 }
 
-// IsLastResult reports whether a batch is known to print nothing after its nth result set.
-func (s *Statement) IsLastResult(n int) bool {
-	outputs := 0
-	for i, t := range s.code {
-		before := i - 1
-		for t.is("select") && s.code.at(before).is("(") {
-			before--
-		}
-		// Counting a subquery by mistake only costs time, so only the plain ones are left out.
-		continues := s.code.at(before).is("union", "all", "except", "intersect") ||
-			before < i-1 && s.code.at(before).is("from", "join", "apply", "in", "exists", "as", "select", ",", "=")
-		switch {
-		case t.is("while", "goto"):
-			return false
-		case t.is("print", "raiserror"), t.is("select") && !continues, t.is("fetch") && !s.code.at(before).is("row", "rows"):
-			outputs++
-		}
-	}
-	return n >= outputs
-}
-
 // ChangesRows reports whether the statement has a count of rows affected.
 func (s *Statement) ChangesRows() bool {
 	return changes.starts(s.code) || s.code[0].is("load") || s.code[0].is("with") && s.code.changeInWith() != ""

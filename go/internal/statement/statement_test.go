@@ -62,6 +62,7 @@ func TestPlaceholdersTakeTheEnginesStyle(t *testing.T) {
 		{postgres, named, "SELECT :x::x, j ? 'k', a[1:x], a[:n], a[:x]", "SELECT $1::x, j ? 'k', a[1:x], a[:n], a[$1][a]"},
 		{mysql, named, "SELECT :x, @x := :x", "SELECT ?, @x := ?[a a]"},
 		{sqlite, named, "SELECT :x, @x, $x", "SELECT ?1, ?1, ?1[a]"},
+		{sqlite, two, "SELECT ?1, ?", "SELECT ?1, ?2[a b]"},
 		{sqlserver, two, "SELECT @p2, @p1, @local", "SELECT @dbhub1, @dbhub2, @local[b a]"},
 		{sqlserver, named, "SELECT @x, :x, geo::Point(1)", "SELECT @dbhub1, @dbhub1, geo::Point(1)[a]"},
 	} {
@@ -91,6 +92,8 @@ func TestWarnings(t *testing.T) {
 		{postgres, "GRANT UPDATE, DELETE, TRUNCATE ON t TO r", ""},
 		{mysql, "DELETE FROM t /*!999999 WHERE a = 1 */", "DELETE without WHERE"},
 		{mariadb, "SET STATEMENT max_statement_time = 1 FOR DROP TABLE t", "DROP"},
+		{mariadb, "SET STATEMENT max_statement_time = 1 FOR DELETE FROM t", "DELETE without WHERE"},
+		{mariadb, "BEGIN NOT ATOMIC DROP TABLE t; END", "DROP"},
 		{sqlserver, "SELECT 1 DELETE t SELECT 2 WHERE 1 = 1", "DELETE without WHERE"},
 		{sqlserver, "DELETE t WHERE a = 1 UPDATE t SET a = 2 WHERE a = 3", ""},
 	} {

@@ -2,7 +2,6 @@ package statement
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -14,15 +13,13 @@ func (s *Statement) Warning() string {
 
 func (d *Dialect) warning(ts tokens) string {
 	switch head := ts.head(); {
-	case head.at(0).is("do") && d.dollarQuotes:
-		if body := slices.IndexFunc(head, func(t token) bool { return t.kind == literal }); body >= 0 {
-			code, _ := d.lex(head[body].value())
-			return code.reading(0).danger()
-		}
+	case head.at(0).is("do") && d.anonymousBlocks:
+		code, _ := d.lex(head.firstString())
+		return code.reading(0).danger()
 	case head.at(0).is("alter") && head.outermost().has("drop"), head.at(2).is("replace") && head.at(3).is("table", "database"):
 		return "drops part of the schema"
-	case d.definitions.starts(head), !d.batches && head.at(0).is("grant", "revoke", "create", "alter"):
-		return "" // what it mentions does not run now
+	case d.runLater.starts(head):
+		return ""
 	}
 	return ts.danger()
 }
@@ -33,7 +30,7 @@ func (ts tokens) danger() string {
 	unfiltered := []string{""}
 	for i := 0; i <= len(ts); i++ {
 		t, verb := ts.at(i), &unfiltered[len(unfiltered)-1]
-		isClause := ts.at(i-1).is("for", "key", "do", "on", "as") || ts.at(i-2).is("matched") || ts.at(i+1).is("set", "statistics")
+		isClause := ts.at(i-1).is("key", "do", "on", "as") || ts.at(i-1).is("for") && !ts[0].is("set") || ts.at(i-2).is("matched") || ts.at(i+1).is("set", "statistics")
 		startsChange := t.is("update", "delete") && !isClause
 		switch {
 		case *verb != "" && (startsChange || t.kind == none || t.is(";", ")", "select", "insert")):

@@ -24,10 +24,12 @@ const (
 	SelfManaged
 	// MayCommit runs code that could end the transaction.
 	MayCommit
-	// Solitary runs code that can commit only if no transaction is open, so it is Alone when nothing else runs.
+	// Solitary runs code that can commit only if no transaction is open, so it is Alone if it needs to be and nothing else runs.
 	Solitary
 	// CommitsImplicitly commits itself and all that came before, as MySQL's DDL does.
 	CommitsImplicitly
+	// Unsupported starts a two-phase commit, which would outlive the call.
+	Unsupported
 )
 
 // controlRule gives the control of the statements that start with one of its
@@ -43,8 +45,8 @@ func rule(control Control, starts, contains string) controlRule {
 
 // Control returns how the statement bears on the call's transaction.
 func (s *Statement) Control() Control {
-	if s.dialect.dollarQuotes && s.code[0].is("do") && strings.Contains(lowerASCII(s.SQL), "commit") {
-		return Solitary
+	if s.Write == "" {
+		return Transactional
 	}
 	for _, r := range s.dialect.controls {
 		if (len(r.starts) == 0 || r.starts.starts(s.code.head())) && (len(r.contains) == 0 || r.contains.anywhere(s.code)) {
@@ -57,20 +59,37 @@ func (s *Statement) Control() Control {
 // Chains reports whether a COMMIT or ROLLBACK opens the next transaction.
 func (s *Statement) Chains() bool { return s.code.has("chain") && !s.code.has("no") }
 
+// IsBare reports whether a BEGIN has no options.
+func (s *Statement) IsBare() bool {
+	return len(s.code) == 1 || len(s.code) == 2 && s.code[1].is("transaction", "work")
+}
+
+// IsLasting reports whether the statement may have an effect that no rollback undoes.
+func (s *Statement) IsLasting() bool {
+	if s.dialect.runLater.starts(s.code) {
+		return false
+	}
+	setsGlobal := s.IsSetting() && slices.ContainsFunc(s.code, func(t token) bool {
+		return t.kind == variable && (strings.HasPrefix(lowerASCII(t.text), "@@global") || strings.HasPrefix(lowerASCII(t.text), "@@persist"))
+	})
+	return setsGlobal || !s.ChangesRows() && s.dialect.lasting.anywhere(s.code) || s.dialect.calls(s.code).Write != ""
+}
+
 // Estimable reports whether the statement is a change that can be planned without
 // running any of it. Planners evaluate routines, and MySQL's evaluates subqueries.
 func (s *Statement) Estimable() bool {
 	calls := s.dialect.calls(s.code)
 	return changes.starts(s.code) && calls.Write == "" && len(calls.Routines) == 0 &&
 		!slices.ContainsFunc(s.tokens, func(t token) bool { return t.kind == doubt || t.condition != 0 }) &&
-		(!s.dialect.mysqlWords || !s.code.has("select", "table") && !s.code[0].is("insert", "replace"))
+		(!s.dialect.plansRunSubqueries || !s.code.has("select", "table") && !s.code[0].is("insert", "replace"))
 }
 
 // Explained returns the statement behind a prefix such as EXPLAIN.
 func (s *Statement) Explained(prefix string) *Statement {
 	explained := *s
 	explained.SQL = prefix + " " + s.SQL
-	explained.Verdict = Verdict{PlansWrite: true, Builtins: s.dialect.calls(s.code).Builtins}
+	explained.Verdict = s.dialect.calls(s.code)
+	explained.PlansWrite = true
 	return &explained
 }
 

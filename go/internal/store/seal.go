@@ -13,55 +13,70 @@ import (
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/store/legacy"
 )
 
 const keyBytes = 32
 
-// Seal encrypts a login so that it opens only for this destination. The account
-// is sealed with the password, so neither can be swapped under the other.
-func (s Store) Seal(ctx context.Context, target source.Target, login source.Login) ([]byte, error) {
-	if login == (source.Login{}) {
-		return nil, nil
+// Secrets are what an entry keeps sealed.
+type Secrets struct {
+	source.Login
+	Refs legacy.Refs
+}
+
+// sealed is their stored form. As []byte, a password that is not UTF-8 survives JSON.
+type sealed struct {
+	User          []byte      `json:"user"`
+	Password      []byte      `json:"password"`
+	PasswordEnv   string      `json:"passwordEnv,omitempty"`
+	PasswordRef   string      `json:"passwordRef,omitempty"`
+	SSHUser       []byte      `json:"sshUser,omitempty"`
+	SSHPassword   []byte      `json:"sshPassword,omitempty"`
+	SSHPassphrase []byte      `json:"sshPassphrase,omitempty"`
+	Refs          legacy.Refs `json:"refs,omitzero"`
+}
+
+// Seal encrypts secrets into an entry, so that they open only for its destination. The
+// account is sealed with the password, so neither can be swapped under the other.
+func (s Store) Seal(ctx context.Context, entry *Entry, secrets Secrets) error {
+	entry.Sealed, entry.Pending = nil, secrets.Refs != legacy.Refs{}
+	if secrets == (Secrets{}) {
+		return nil
 	}
-	if err := s.locked(ctx, s.ensureKey); err != nil {
-		return nil, err
+	if err := s.locked(ctx, keyFile, s.ensureKey); err != nil {
+		return err
 	}
 	aead, err := s.cipher()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	// As []byte, a password that is not UTF-8 survives JSON.
-	plain, err := json.Marshal(sealedLogin{User: []byte(login.User), Password: []byte(login.Password)})
-	if err != nil {
-		return nil, err
-	}
-	return aead.Seal(nil, nil, plain, destination(target)), nil
+	plain, err := json.Marshal(sealed{
+		User: []byte(secrets.User), Password: []byte(secrets.Password), PasswordEnv: secrets.PasswordEnv, PasswordRef: secrets.PasswordRef,
+		SSHUser: []byte(secrets.SSHUser), SSHPassword: []byte(secrets.SSHPassword), SSHPassphrase: []byte(secrets.SSHPassphrase),
+		Refs: secrets.Refs,
+	})
+	entry.Sealed = aead.Seal(nil, nil, plain, []byte(entry.Destination()))
+	return err
 }
 
-// Login opens an entry's login.
-func (s Store) Login(entry Entry) (source.Login, error) {
+// Unseal opens an entry's secrets.
+func (s Store) Unseal(entry Entry) (Secrets, error) {
 	if len(entry.Sealed) == 0 {
-		return source.Login{}, nil
+		return Secrets{}, nil
 	}
 	aead, err := s.cipher()
 	if err != nil {
-		return source.Login{}, err
+		return Secrets{}, err
 	}
-	var login sealedLogin
-	plain, err := aead.Open(nil, nil, entry.Sealed, destination(entry.Target))
-	if err != nil || json.Unmarshal(plain, &login) != nil {
-		return source.Login{}, fault.New(fault.StoreError, "the login of %s was sealed for another destination or under another key. The user must add the connection again.", entry.Handle)
+	var opened sealed
+	plain, err := aead.Open(nil, nil, entry.Sealed, []byte(entry.Destination()))
+	if err != nil || json.Unmarshal(plain, &opened) != nil {
+		return Secrets{}, fault.New(fault.StoreError, "the login of %s was sealed for another destination or under another key. The user must add the connection again.", entry.Handle)
 	}
-	return source.Login{User: string(login.User), Password: string(login.Password)}, nil
-}
-
-type sealedLogin struct {
-	User     []byte `json:"user"`
-	Password []byte `json:"password"`
-}
-
-func destination(target source.Target) []byte {
-	return fmt.Appendf(nil, "%s\x00%s\x00%d", target.Engine, target.Host, target.Port)
+	return Secrets{Refs: opened.Refs, Login: source.Login{
+		User: string(opened.User), Password: string(opened.Password), PasswordEnv: opened.PasswordEnv, PasswordRef: opened.PasswordRef,
+		SSHUser: string(opened.SSHUser), SSHPassword: string(opened.SSHPassword), SSHPassphrase: string(opened.SSHPassphrase),
+	}}, nil
 }
 
 func (s Store) ensureKey() error {

@@ -26,7 +26,6 @@ const (
 
 	connectionsFile = "connections.json"
 	keyFile         = "secret.key"
-	lockFile        = "connections.lock"
 
 	lockWait = 10 * time.Second
 )
@@ -50,20 +49,39 @@ func DefaultDir() (string, error) {
 // Entry is a stored connection.
 type Entry struct {
 	source.Connection
-	Sealed []byte `json:"sealed,omitempty"`
+	// Aliases are handles that the connection had in earlier versions.
+	Aliases []string `json:"aliases,omitempty"`
+	Sealed  []byte   `json:"sealed,omitempty"`
+	// Pending means that Sealed still refers to secrets in DSH's credential service.
+	Pending bool `json:"pending,omitempty"`
 }
 
-type document struct {
-	Version     int     `json:"version"`
-	Connections []Entry `json:"connections"`
+// Data is the content of the file.
+type Data struct {
+	Version     int                `json:"version"`
+	Connections []Entry            `json:"connections"`
+	Preferences source.Preferences `json:"preferences,omitzero"`
+	Upgrade     *Upgrade           `json:"upgrade,omitempty"`
 }
 
-// Load returns every connection. It takes no lock, since the file is only ever replaced whole.
-func (s Store) Load() ([]Entry, error) {
+// Upgrade records the import of an earlier version's files.
+type Upgrade struct {
+	// Imported lists the handles taken over, so that a connection deleted since stays deleted.
+	Imported []string `json:"imported"`
+	Problems []string `json:"problems,omitempty"`
+	// Refs are the imported secrets' names in DSH's credential service, until they are removed there.
+	Refs []string `json:"refs,omitempty"`
+	// Asked says that the user has decided on the old plaintext, and Remove how.
+	Asked  bool `json:"asked,omitempty"`
+	Remove bool `json:"remove,omitempty"`
+}
+
+// Load reads the file. It takes no lock, since the file is only ever replaced whole.
+func (s Store) Load() (*Data, error) {
 	path := s.path(connectionsFile)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return &Data{Version: formatVersion}, nil
 	}
 	if err == nil {
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -74,7 +92,7 @@ func (s Store) Load() ([]Entry, error) {
 	// A field that we do not know would be lost at the next write.
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	var doc document
+	var doc Data
 	err = decoder.Decode(&doc)
 	switch {
 	case doc.Version > formatVersion:
@@ -87,30 +105,29 @@ func (s Store) Load() ([]Entry, error) {
 	if err != nil {
 		return nil, fault.New(fault.StoreError, "%s cannot be read (%v) and was left as it is. Repair it, restore it from a backup, or move it away to start afresh.", path, err)
 	}
-	return doc.Connections, nil
+	return &doc, nil
 }
 
-// Update replaces the connections by what change makes of them, with no other
-// writer in between. If change fails, nothing is written.
-func (s Store) Update(ctx context.Context, change func([]Entry) ([]Entry, error)) error {
-	return s.locked(ctx, func() error {
-		entries, err := s.Load()
+// Update lets change alter the data, with no other writer in between. If it fails, nothing is written.
+func (s Store) Update(ctx context.Context, change func(*Data) error) error {
+	return s.locked(ctx, connectionsFile, func() error {
+		data, err := s.Load()
 		if err != nil {
 			return err
 		}
-		if entries, err = change(entries); err != nil {
+		if err := change(data); err != nil {
 			return err
 		}
-		data, err := json.MarshalIndent(document{Version: formatVersion, Connections: entries}, "", "  ")
+		text, err := json.MarshalIndent(data, "", "  ")
 		if err != nil {
 			return err
 		}
-		return s.replace(connectionsFile, append(data, '\n'))
+		return s.replace(connectionsFile, append(text, '\n'))
 	})
 }
 
-// locked runs work under a lock that the system releases if the process is killed.
-func (s Store) locked(ctx context.Context, work func() error) error {
+// locked runs work under a file's lock, which the system releases if the process is killed.
+func (s Store) locked(ctx context.Context, file string, work func() error) error {
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return failed(err)
 	}
@@ -119,7 +136,7 @@ func (s Store) locked(ctx context.Context, work func() error) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
-	lock := flock.New(s.path(lockFile))
+	lock := flock.New(s.path(file + ".lock"))
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
 		if ctx.Err() != nil {
 			return fault.New(fault.StoreError, "another process holds %s. Try again.", lock.Path())

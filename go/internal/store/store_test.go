@@ -45,11 +45,11 @@ func TestFormat1OpensHoweverAnEditorSavedIt(t *testing.T) {
 	must(t, err)
 	for _, saved := range []string{content, "\ufeff" + strings.ReplaceAll(content, "\n", "\r\n"), utf16} {
 		must(t, os.WriteFile(s.path(connectionsFile), []byte(saved), 0o600))
-		entries, err := s.Load()
+		data, err := s.Load()
 		must(t, err)
-		login, err := s.Login(entries[0])
-		if err != nil || login != v1Login || !reflect.DeepEqual(entries[0].Connection, v1Connection) {
-			t.Errorf("got %+v, %+v, %v", entries[0].Connection, login, err)
+		login, err := s.Unseal(data.Connections[0])
+		if err != nil || login != (Secrets{Login: v1Login}) || !reflect.DeepEqual(data.Connections[0].Connection, v1Connection) {
+			t.Errorf("got %+v, %+v, %v", data.Connections[0].Connection, login, err)
 		}
 	}
 }
@@ -64,7 +64,7 @@ func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 		`{"version": 2, "connections": {"new": "shape"}}`:  "newer",
 	} {
 		must(t, os.WriteFile(s.path(connectionsFile), []byte(damaged), 0o600))
-		err := s.Update(t.Context(), func([]Entry) ([]Entry, error) { return nil, nil })
+		err := s.Update(t.Context(), func(*Data) error { return nil })
 		now, _ := os.ReadFile(s.path(connectionsFile))
 		if !fault.Is(err, fault.StoreError) || !strings.Contains(err.Error(), cause) || string(now) != damaged {
 			t.Errorf("%s: got %v, leaving %q", cause, err, now)
@@ -75,7 +75,10 @@ func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 func TestAFailedChangeWritesNothing(t *testing.T) {
 	s, content := copyOfV1(t)
 	refusal := errors.New("no")
-	err := s.Update(t.Context(), func([]Entry) ([]Entry, error) { return nil, refusal })
+	err := s.Update(t.Context(), func(data *Data) error {
+		data.Connections = nil
+		return refusal
+	})
 	if now, _ := os.ReadFile(s.path(connectionsFile)); !errors.Is(err, refusal) || string(now) != content {
 		t.Errorf("got %v, leaving %q", err, now)
 	}
@@ -86,13 +89,14 @@ func TestALoginOpensForNoOtherDestination(t *testing.T) {
 	for _, redirect := range []func(*Entry){
 		func(e *Entry) { e.Host = "other.example" },
 		func(e *Entry) { e.Port++ },
+		func(e *Entry) { e.SSH.Host = "bastion.example" },
 		func(e *Entry) { e.Engine = source.MySQL },
 	} {
-		entries, err := s.Load()
+		data, err := s.Load()
 		must(t, err)
-		redirect(&entries[0])
-		if login, err := s.Login(entries[0]); !fault.Is(err, fault.StoreError) || login != (source.Login{}) {
-			t.Errorf("%v: got %+v, %v", entries[0].Target, login, err)
+		redirect(&data.Connections[0])
+		if login, err := s.Unseal(data.Connections[0]); !fault.Is(err, fault.StoreError) || login != (Secrets{}) {
+			t.Errorf("%v: got %+v, %v", data.Connections[0].Target, login, err)
 		}
 	}
 }
@@ -100,7 +104,7 @@ func TestALoginOpensForNoOtherDestination(t *testing.T) {
 func TestADamagedKeyIsReportedAndKept(t *testing.T) {
 	s, _ := copyOfV1(t)
 	must(t, os.WriteFile(s.path(keyFile), []byte("short"), 0o600))
-	_, err := s.Seal(t.Context(), v1Connection.Target, v1Login)
+	err := s.Seal(t.Context(), &Entry{Connection: v1Connection}, Secrets{Login: v1Login})
 	if key, _ := os.ReadFile(s.path(keyFile)); !fault.Is(err, fault.StoreError) || string(key) != "short" {
 		t.Errorf("got %v, leaving %q", err, key)
 	}

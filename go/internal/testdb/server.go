@@ -116,14 +116,9 @@ func (s *Server) launch(database string, argv ...string) error {
 	defer log.Close()
 	process := supervised(s.Dir, argv...)
 	process.Stdout, process.Stderr = log, log
-	if err := process.Start(); err != nil {
+	if err := s.run(process); err != nil {
 		return err
 	}
-	s.process, s.exited = process, make(chan struct{})
-	go func() {
-		_ = process.Wait()
-		close(s.exited)
-	}()
 	for deadline := time.After(2 * time.Minute); ; {
 		if _, err = runClient(s.client(database), "SELECT 1"); err == nil {
 			return nil
@@ -137,6 +132,19 @@ func (s *Server) launch(database string, argv ...string) error {
 		output, _ := os.ReadFile(log.Name())
 		return fmt.Errorf("the server did not come up: %w\n%s", err, output)
 	}
+}
+
+// run starts the process that Stop ends.
+func (s *Server) run(process *exec.Cmd) error {
+	if err := process.Start(); err != nil {
+		return err
+	}
+	s.process, s.exited = process, make(chan struct{})
+	go func() {
+		_ = process.Wait()
+		close(s.exited)
+	}()
+	return nil
 }
 
 // supervised prepares a server's command. On Linux it dies with us, even if a test

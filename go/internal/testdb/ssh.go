@@ -140,19 +140,6 @@ func (b *Bastion) launch(t testing.TB, server *Server, sshd string) {
 	}
 }
 
-// run starts the process that Stop ends.
-func (s *Server) run(process *exec.Cmd) error {
-	if err := process.Start(); err != nil {
-		return err
-	}
-	s.process, s.exited = process, make(chan struct{})
-	go func() {
-		_ = process.Wait()
-		close(s.exited)
-	}()
-	return nil
-}
-
 func (b *Bastion) write(t testing.TB, name, text string) {
 	t.Helper()
 	path := filepath.Join(b.Dir, name)

@@ -2,33 +2,17 @@ package postgres
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"dsh-dbhub-live/internal/engine"
-	"dsh-dbhub-live/internal/fault"
 )
 
 const idle = 'I'
-
-// Type OIDs.
-const (
-	oidUnknown = 0
-	oidBool    = 16
-	oidInt8    = 20
-	oidInt2    = 21
-	oidInt4    = 23
-	oidOID     = 26
-	oidFloat4  = 700
-	oidFloat8  = 701
-	oidNumeric = 1700
-)
 
 // step is one statement of a pipeline.
 type step struct {
@@ -110,7 +94,7 @@ func (c *conn) receive(steps []step, brake *engine.Brake) (failure error) {
 			steps = nil
 		case *pgproto3.CommandComplete, *pgproto3.PortalSuspended, *pgproto3.EmptyQueryResponse:
 			if s.sink != nil {
-				s.sink.Done(affected(m))
+				s.sink.Done(affected(m, cells != nil))
 			}
 			steps = steps[min(1, len(steps)):]
 		case *pgproto3.CopyInResponse:
@@ -155,53 +139,14 @@ func describe(fields []pgproto3.FieldDescription, sink engine.Sink) []engine.Kin
 	return kinds
 }
 
-func affected(message pgproto3.BackendMessage) int64 {
+// affected reads the count in a command's tag. CREATE TABLE AS has the tag of a SELECT, but returns no rows.
+func affected(message pgproto3.BackendMessage, returnedRows bool) int64 {
 	if complete, ok := message.(*pgproto3.CommandComplete); ok {
 		tag := pgconn.NewCommandTag(string(complete.CommandTag))
-		if tag.Insert() || tag.Update() || tag.Delete() || strings.HasPrefix(tag.String(), "MERGE") {
+		verb, _, _ := strings.Cut(tag.String(), " ")
+		if slices.Contains([]string{"INSERT", "UPDATE", "DELETE", "MERGE"}, verb) || !returnedRows && (verb == "SELECT" || verb == "COPY") {
 			return tag.RowsAffected()
 		}
 	}
 	return -1
-}
-
-func rejection(m *pgproto3.ErrorResponse, s step) error {
-	if s.failure != nil {
-		return s.failure
-	}
-	code := fault.ExecutionError
-	switch {
-	case m.Code == "25006":
-		code = fault.ReadOnlyViolation
-	case m.Code == "57014" && m.Routine == "ProcessInterrupts":
-		code = fault.Timeout
-	}
-	text := fmt.Sprintf("%s (SQLSTATE %s)", m.Message, m.Code)
-	for _, more := range []string{m.Detail, m.Hint} {
-		if more != "" {
-			text = strings.TrimSuffix(text, ".") + ". " + more
-		}
-	}
-	return engine.Rejected(code, text)
-}
-
-// encode types each value as the same literal would be typed, so a string takes the type that its place needs.
-func encode(args []any) (types []uint32, values [][]byte) {
-	types, values = make([]uint32, len(args)), make([][]byte, len(args))
-	for i, arg := range args {
-		switch v := arg.(type) {
-		case string:
-			types[i], values[i] = oidUnknown, append([]byte{}, v...)
-		case bool:
-			types[i], values[i] = oidBool, strconv.AppendBool(nil, v)
-		case json.Number:
-			types[i], values[i] = oidNumeric, []byte(v)
-			if _, err := strconv.ParseInt(string(v), 10, 32); err == nil {
-				types[i] = oidInt4
-			} else if _, err := v.Int64(); err == nil {
-				types[i] = oidInt8
-			}
-		}
-	}
-	return types, values
 }

@@ -3,25 +3,34 @@ package postgres
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/statement"
 )
 
-// overloadCheck fails, and so keeps what is pipelined behind it from running, if a
-// user's SQL or procedural function has one of the names. That costs no round trip.
-const overloadCheck = `SELECT ('dsh-dbhub-live: will inspect ' OPERATOR(pg_catalog.||) proname::text)::int
-FROM pg_catalog.pg_proc WHERE proname = ANY ($1::name[]) AND pronamespace <> 11 AND prolang NOT IN (12, 13)`
-
 func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
-	steps := append(c.opening(step{sql: "BEGIN READ ONLY"}), timeLimit(ctx)...)
-	if len(st.Builtins) > 0 {
-		names := "{" + strings.Join(st.Builtins, ",") + "}"
-		steps = append(steps, step{sql: overloadCheck, args: []any{names}, failure: engine.ErrOverloaded})
+	args := slices.Clone(st.Args)
+	for {
+		// Nothing has run when the server cannot type a parameter, as in ? IS NULL. A literal would be text there.
+		err := c.read(ctx, st, args, sink)
+		untyped, ok := errors.AsType[*untypedParameter](err)
+		if !ok || untyped.index >= len(args) {
+			return err
+		}
+		if _, triedAlready := args[untyped.index].(text); triedAlready {
+			return err
+		}
+		args[untyped.index] = text{args[untyped.index]}
 	}
-	query := step{sql: st.SQL, args: st.Args, sink: sink, interruptible: true}
+}
+
+func (c *conn) read(ctx context.Context, st *statement.Statement, args []any, sink engine.Sink) error {
+	steps := slices.Concat(c.opening(step{sql: "BEGIN READ ONLY"}), timeLimit(ctx), suspectCheck(st.Verdict))
+	query := step{sql: st.SQL, args: args, sink: sink, interruptible: true}
 	// A row limit stops the server at once, but also rules out a parallel plan.
 	if sink.MaxRows() > 0 && !st.Reduces() {
 		query.maxRows = sink.MaxRows() + 1
@@ -46,19 +55,6 @@ func timeLimit(ctx context.Context) []step {
 	}
 	return []step{{sql: fmt.Sprintf(`SELECT pg_catalog.set_config('statement_timeout', '%[1]dms', true)
 WHERE pg_catalog.current_setting('statement_timeout')::interval NOT BETWEEN '1ms' AND '%[1]dms'`, limit.Milliseconds())}}
-}
-
-// Routines implements engine.RoutineReader.
-func (c *conn) Routines(ctx context.Context, call statement.Routine, caller string) ([]engine.Routine, error) {
-	rows, err := engine.FindRoutines(ctx, c, call, caller)
-	routines := make([]engine.Routine, len(rows))
-	for i, row := range rows {
-		routines[i] = engine.Routine{Schema: row[0], Verdict: c.Dialect().JudgeBody(row[1])}
-		if isOpaque := row[2] == "1"; isOpaque && !c.Dialect().IsBuiltin(call.Name) {
-			routines[i].Write = "it is volatile and has no SQL body to judge"
-		}
-	}
-	return routines, err
 }
 
 func (c *conn) Estimate(ctx context.Context, st *statement.Statement) (int64, bool) {
@@ -112,10 +108,10 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 	switch {
 	case c.pg.TxStatus() != idle:
 		return engine.Pending, err
-	case inTransaction, err != nil:
-		return engine.Unknown, err
+	case !inTransaction && (err == nil || st.Control() == statement.Alone && fault.Is(err, fault.ExecutionError)):
+		return engine.Committed, err
 	}
-	return engine.Committed, nil
+	return engine.Unknown, err
 }
 
 func (c *conn) Commit(ctx context.Context, undo []string) error {

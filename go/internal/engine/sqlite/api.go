@@ -28,6 +28,8 @@ func init() { lib.PatchIssue199() } // the driver's own fix for the page size on
 type handle struct {
 	tls *libc.TLS
 	db  uintptr
+	// abandoned means that a statement that would not stop still uses it.
+	abandoned bool
 }
 
 // openHandle never creates a file, and takes the path as it is, not as a URI.

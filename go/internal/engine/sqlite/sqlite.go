@@ -86,7 +86,7 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 func (c *conn) Commit(ctx context.Context, _ []string) error { return c.writer.exec(ctx, "COMMIT") }
 
 func (c *conn) Rollback(ctx context.Context) error {
-	if c.writer == nil || !c.writer.inTransaction() {
+	if c.writer == nil || !c.writer.abandoned && !c.writer.inTransaction() {
 		return nil
 	}
 	return c.writer.exec(ctx, "ROLLBACK")
@@ -102,44 +102,9 @@ func (c *conn) openWriter() (err error) {
 // Close closes the writer last, as only it can fold the write-ahead log back into the file.
 func (c *conn) Close() {
 	for _, h := range []*handle{c.reader, c.writer} {
-		if h != nil {
+		if h != nil && !h.abandoned {
 			h.close()
 		}
 	}
 	c.reader, c.writer = nil, nil
-}
-
-func (h *handle) exec(ctx context.Context, sql string) error {
-	return h.run(ctx, sql, nil, &engine.Table{}, false)
-}
-
-func (h *handle) run(ctx context.Context, sql string, args []any, sink engine.Sink, asRead bool) error {
-	defer engine.Arm(ctx, func(context.Context) { h.interrupt() }, func() {}).Release()
-	stmt, err := h.compile(sql, args)
-	if err != nil {
-		return err
-	}
-	defer stmt.finalize()
-
-	hasRow, err := stmt.step()
-	if err != nil {
-		return err
-	}
-	names := stmt.columns() // the first step may have recompiled it
-	if len(names) > 0 {
-		sink.Columns(names)
-	}
-	cells := make([]engine.Cell, len(names))
-	for wanted := true; hasRow; hasRow, err = stmt.step() {
-		if wanted {
-			for i := range cells {
-				cells[i] = stmt.cell(int32(i))
-			}
-			wanted = sink.Row(cells)
-		}
-		if asRead && !wanted {
-			break
-		}
-	}
-	return err
 }

@@ -1,0 +1,45 @@
+package postgres
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
+)
+
+// untypedParameter is the rejection of a parameter whose place says nothing of its type.
+type untypedParameter struct {
+	error
+	index int
+}
+
+func (u *untypedParameter) Unwrap() error { return u.error }
+
+func rejection(m *pgproto3.ErrorResponse, s step) error {
+	if s.failure != nil {
+		return s.failure
+	}
+	message := fmt.Sprintf("%s (SQLSTATE %s)", m.Message, m.Code)
+	if m.Position > 0 && s.sink != nil {
+		message = fmt.Sprintf("%s (SQLSTATE %s, at character %d)", m.Message, m.Code, m.Position)
+	}
+	for _, more := range []string{m.Detail, m.Hint} {
+		if more != "" {
+			message = strings.TrimSuffix(message, ".") + ". " + more
+		}
+	}
+	var number int
+	_, _ = fmt.Sscanf(m.Message[strings.IndexByte(m.Message, '$')+1:], "%d", &number)
+	switch {
+	case m.Code == "25006":
+		return engine.Rejected(fault.ReadOnlyViolation, message)
+	case m.Code == "57014" && m.Routine == "ProcessInterrupts":
+		return engine.Rejected(fault.Timeout, message)
+	case (m.Code == "42P18" || m.Code == "42P08") && number > 0:
+		return &untypedParameter{engine.Rejected(fault.ExecutionError, message+". Cast the placeholder, as in ?::text"), number - 1}
+	}
+	return engine.Rejected(fault.ExecutionError, message)
+}

@@ -1,0 +1,174 @@
+package hub
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/source"
+)
+
+// declaration is one of the config block's connections. Any of its strings may hold ${VAR}.
+type declaration struct {
+	URL, Driver, Host, Port, Database        Scalar
+	User, Password, PasswordEnv, PasswordRef Scalar
+	SSLMode, SSLRootCert, SSLCert, SSLKey    Scalar
+	Access, Workspace                        Scalar
+	ReadTimeout, WriteTimeout                Scalar
+	SSH                                      struct {
+		Host, Port, User, Auth, KeyPath, ProxyJump, Password, Passphrase Scalar
+	}
+}
+
+// Scalar is a JSON string, or a number as it was written.
+type Scalar string
+
+// UnmarshalJSON leaves the checking to whoever reads the value.
+func (s *Scalar) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(s)) != nil {
+		*s = Scalar(data)
+	}
+	return nil
+}
+
+func (s *sources) addDeclared(ctx context.Context) {
+	var declarations map[string]json.RawMessage
+	if raw := s.caller.Config.Connections; raw != nil && json.Unmarshal(raw, &declarations) != nil {
+		s.notes = append(s.notes, "The config block's connections is not a mapping from names to connections.")
+	}
+	for _, name := range slices.Sorted(maps.Keys(declarations)) {
+		// A misspelt key must not pass, since it may be access.
+		var d declaration
+		decoder := json.NewDecoder(bytes.NewReader(declarations[name]))
+		decoder.DisallowUnknownFields()
+		errDecode := decoder.Decode(&d)
+		if errDecode != nil {
+			errDecode = fault.New(fault.InvalidInput, "%s.", strings.TrimPrefix(errDecode.Error(), "json: "))
+		}
+		variables := &expander{ctx: ctx, host: s.caller.Host}
+		if workspace := variables.expand(d.Workspace); workspace != "" {
+			if path, _ := CanonicalWorkspace(source.Absolute(workspace, "")); path != s.caller.Workspace {
+				continue
+			}
+		}
+		env, errName := source.EnvName(name)
+		declared := Source{Connection: s.caller.connection(env), Origin: Declared}
+		fromURL, err := d.describe(&declared.Connection, variables)
+		if err = cmp.Or(errName, errDecode, variables.missing, err); err != nil {
+			declared.problem = reworded(err, func(message string) string {
+				return fmt.Sprintf("connections.%s in the config block: %s", name, message)
+			})
+		}
+		declared.secrets = func(ctx context.Context) (source.Login, error) {
+			return d.login(name, fromURL, &expander{ctx: ctx, host: s.caller.Host})
+		}
+		s.all = append(s.all, declared)
+	}
+}
+
+// describe fills in all but the secrets. It returns the login that the URL gives.
+func (d declaration) describe(c *source.Connection, variables *expander) (fromURL urlLogin, err error) {
+	text := variables.expand
+	c.Access = source.Access(cmp.Or(text(d.Access), string(source.Ask)))
+	if !slices.Contains([]source.Access{source.ReadOnly, source.Ask, source.Write}, c.Access) {
+		c.Access = source.ReadOnly
+		return fromURL, fault.New(fault.InvalidInput, "access is unknown. Use read-only, ask or write.")
+	}
+	fields := source.Fields{
+		Engine: text(d.Driver), Host: text(d.Host), Port: text(d.Port), Database: text(d.Database),
+		SSLMode: text(d.SSLMode), CAFile: text(d.SSLRootCert), CertFile: text(d.SSLCert), KeyFile: text(d.SSLKey),
+	}
+	switch {
+	case d.URL == "":
+		c.Target, err = fields.Target(c.Workspace)
+	case fields != source.Fields{}:
+		err = fault.New(fault.InvalidInput, "it has both a url and fields such as host. Give one or the other.")
+	default:
+		// The login's variables are filled in after parsing, so their values need no encoding.
+		at := 0
+		if strings.Contains(string(d.URL), "://") {
+			at = strings.LastIndexByte(string(d.URL), '@') + 1
+		}
+		c.Target, fromURL.Login, err = source.Parse(string(d.URL[:at])+text(d.URL[at:]), c.Workspace)
+		fromURL.hasVariables = at > 0
+	}
+	if err != nil {
+		return fromURL, err
+	}
+	route := source.SSHFields{Host: text(d.SSH.Host), Port: text(d.SSH.Port), Auth: text(d.SSH.Auth), KeyPath: text(d.SSH.KeyPath), ProxyJump: text(d.SSH.ProxyJump)}
+	if c.Target, err = route.Before(c.Target); err != nil {
+		return fromURL, err
+	}
+	c.Timeouts, err = source.ParseTimeouts(text(d.ReadTimeout), text(d.WriteTimeout))
+	return fromURL, err
+}
+
+type urlLogin struct {
+	source.Login
+	hasVariables bool
+}
+
+func (d declaration) login(name string, fromURL urlLogin, variables *expander) (source.Login, error) {
+	text := variables.expand
+	if fromURL.hasVariables {
+		fromURL.User, fromURL.Password = text(Scalar(fromURL.User)), text(Scalar(fromURL.Password))
+	}
+	login := source.Login{
+		User: cmp.Or(text(d.User), fromURL.User), Password: cmp.Or(text(d.Password), fromURL.Password),
+		PasswordEnv: text(d.PasswordEnv), PasswordRef: text(d.PasswordRef),
+		SSHUser: text(d.SSH.User), SSHPassword: text(d.SSH.Password), SSHPassphrase: text(d.SSH.Passphrase),
+	}
+	if login.Password+login.PasswordEnv+login.PasswordRef == "" {
+		login.Password = variables.host.Variable(variables.ctx, passwordVariable(name))
+	}
+	return login, variables.missing
+}
+
+func passwordVariable(name string) string {
+	return "DSH_SQL_PASSWORD_" + strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToUpper(r)
+		}
+		return '_'
+	}, name)
+}
+
+// expander fills in ${VAR}. Unlike os.Expand it leaves a bare $ alone, which passwords are full of.
+type expander struct {
+	ctx  context.Context
+	host Host
+	// missing reports the first variable that was not set.
+	missing error
+}
+
+func (e *expander) expand(template Scalar) string {
+	var text strings.Builder
+	for rest := string(template); ; {
+		before, after, _ := strings.Cut(rest, "${")
+		name, after, isClosed := strings.Cut(after, "}")
+		if !isClosed {
+			return text.String() + rest
+		}
+		value := e.host.Variable(e.ctx, name)
+		if value == "" {
+			e.missing = cmp.Or(e.missing, variableMissing(name))
+		}
+		text.WriteString(before + value)
+		rest = after
+	}
+}
+
+func variableMissing(name string) error {
+	// What is not shaped like a name may be a piece of a password.
+	if strings.ToUpper(name) != name || strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		name = "that it names"
+	}
+	return fault.New(fault.SecretMissing, "the variable %s is not set, or empty. The user sets it where DSH or dbhub-live is started.", name)
+}

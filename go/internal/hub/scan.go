@@ -1,0 +1,62 @@
+package hub
+
+import (
+	"context"
+
+	"dsh-dbhub-live/internal/discover"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/source"
+)
+
+// Candidate is what may be shown of a connection found in the project.
+type Candidate struct {
+	File     string        `json:"file"`
+	Name     string        `json:"name,omitempty"`
+	Engine   source.Engine `json:"engine"`
+	Host     string        `json:"host"`
+	Port     int           `json:"port"`
+	Database string        `json:"database"`
+	// Label is the target as it is shown everywhere else.
+	Label string `json:"-"`
+}
+
+// Scan looks through the project's files or, with mise, runs mise env. It dials nothing.
+func Scan(ctx context.Context, caller Caller, mise bool) (candidates []Candidate, notes []string) {
+	found := scan(ctx, caller, mise)
+	candidates = make([]Candidate, len(found.Candidates))
+	for i, c := range found.Candidates {
+		candidates[i] = Candidate{c.File, c.Name, c.Target.Engine, c.Target.Host, c.Target.Port, c.Target.Database, c.Target.String()}
+	}
+	return candidates, scanNotes(found)
+}
+
+// AddScanned tests and stores the candidate that Scan lists at this place, counting from 1.
+func (h *Hub) AddScanned(ctx context.Context, caller Caller, mise bool, number int, placement Placement) (source.Connection, error) {
+	d, err := numbered(scan(ctx, caller, mise), number)
+	if err != nil {
+		return source.Connection{}, err
+	}
+	return h.place(ctx, caller, d, placement, true)
+}
+
+func scan(ctx context.Context, caller Caller, mise bool) discover.Result {
+	if mise {
+		return discover.Mise(ctx, caller.Workspace)
+	}
+	return discover.Scan(ctx, caller.Workspace)
+}
+
+func numbered(found discover.Result, number int) (draft, error) {
+	if number < 1 || number > len(found.Candidates) {
+		return draft{}, fault.New(fault.InvalidInput, "the scan has no candidate %d. Choose one that it lists.", number)
+	}
+	return draft{found.Candidates[number-1].Target, found.Candidates[number-1].Login}, nil
+}
+
+func scanNotes(found discover.Result) []string {
+	notes := problemNotes(found)
+	if found.Truncated {
+		notes = append(notes, "The project is large, so the scan stopped early.")
+	}
+	return notes
+}

@@ -1,0 +1,147 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"dsh-dbhub-live/internal/discover"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/store"
+)
+
+// Source is a connection, wherever it is defined.
+type Source struct {
+	source.Connection
+	Origin Origin `json:"origin"`
+	// File is where a discovered connection was found.
+	File string `json:"file,omitempty"`
+
+	entry *store.Entry // nil unless stored
+	// problem is why a declared connection cannot be used.
+	problem error
+	// secrets is called only for the source in use.
+	secrets func(context.Context) (source.Login, error)
+}
+
+// Origin is where a connection is defined.
+type Origin string
+
+// The origins. A declared connection hides a stored one of its name, and both hide a discovered one.
+const (
+	Declared   Origin = "declared"
+	Stored     Origin = "stored"
+	Discovered Origin = "discovered"
+)
+
+// unlocked is a source with its login.
+type unlocked struct {
+	Source
+	login source.Login
+}
+
+func (s Source) unlock(ctx context.Context) (unlocked, error) {
+	if s.problem != nil {
+		return unlocked{Source: s}, s.problem
+	}
+	login, err := s.secrets(ctx)
+	return unlocked{s, login}, err
+}
+
+// sources is every connection as one caller sees it at one moment.
+type sources struct {
+	caller Caller
+	data   *store.Data
+	all    []Source
+	// notes are sentences on what could not be read.
+	notes []string
+}
+
+func (h *Hub) sources(ctx context.Context, caller Caller) (*sources, error) {
+	data, note, err := h.load(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	s := &sources{caller: caller, data: data}
+	if note != "" {
+		s.notes = append(s.notes, note)
+	}
+	s.addDeclared(ctx)
+	declared := s.all
+	for i := range data.Connections {
+		entry := &data.Connections[i]
+		if slices.ContainsFunc(declared, func(d Source) bool { return d.Workspace == entry.Workspace && d.Env == entry.Env }) {
+			s.notes = append(s.notes, fmt.Sprintf("The stored connection %q is hidden by the declared one.", entry.Env))
+			continue
+		}
+		s.all = append(s.all, Source{Connection: entry.Connection, Origin: Stored, entry: entry, secrets: func(context.Context) (source.Login, error) {
+			return h.storedLogin(*entry)
+		}})
+	}
+	if s.env(source.DefaultEnv) == nil {
+		s.addDiscovered()
+	}
+	return s, nil
+}
+
+func (h *Hub) storedLogin(entry store.Entry) (source.Login, error) {
+	if entry.Pending {
+		return source.Login{}, fault.New(fault.SecretMissing, "a secret of %s is kept by DSH's credential service, which has not given it. The user starts DSH and uses any database tool once, or runs: %s",
+			entry.Handle, addCommand(entry.Workspace, entry.Env, "--replace"))
+	}
+	secrets, err := h.store.Unseal(entry)
+	return secrets.Login, err
+}
+
+func (s *sources) addDiscovered() {
+	found := discover.Automatic(s.caller.Workspace)
+	s.notes = append(s.notes, problemNotes(found)...)
+	for _, candidate := range found.Candidates {
+		connection := s.caller.connection(source.DefaultEnv)
+		connection.Target, connection.Access = candidate.Target, s.ceiling(candidate.Target)
+		s.all = append(s.all, Source{Connection: connection, Origin: Discovered, File: candidate.File, secrets: func(context.Context) (source.Login, error) {
+			return candidate.Login, nil
+		}})
+	}
+}
+
+func problemNotes(found discover.Result) (notes []string) {
+	for _, problem := range found.Problems {
+		notes = append(notes, fmt.Sprintf("%q cannot be used: %s.", problem.File, strings.TrimSuffix(problem.Cause, ".")))
+	}
+	return notes
+}
+
+// connection names an environment of the caller's workspace.
+func (c Caller) connection(env string) source.Connection {
+	handle := source.Handle(cmp.Or(c.Title, filepath.Base(c.Workspace)), c.Workspace, env)
+	return source.Connection{Handle: handle, Workspace: c.Workspace, Env: env}
+}
+
+// env returns the caller's connection of exactly that name, or nil.
+func (s *sources) env(name string) *Source {
+	if i := slices.IndexFunc(s.all, func(e Source) bool { return e.Workspace == s.caller.Workspace && e.Env == name }); i >= 0 {
+		return &s.all[i]
+	}
+	return nil
+}
+
+// ceiling is the loosest access for a connection that the user did not set up.
+// Without it, a second connection to the same server would be a way round read-only.
+func (s *sources) ceiling(target source.Target) source.Access {
+	if slices.ContainsFunc(s.all, func(other Source) bool { return other.Access == source.ReadOnly && other.SameServer(target) }) {
+		return source.ReadOnly
+	}
+	return source.Ask
+}
+
+func (s *sources) checkEnabled() error {
+	if s.data.Preferences.Disabled {
+		return fault.New(fault.PluginDisabled, "the user has turned the database tools off. Tell the user, who can run dbhub-live settings --enabled, and try no other route.")
+	}
+	return nil
+}

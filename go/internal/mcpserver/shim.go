@@ -1,0 +1,68 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"dsh-dbhub-live/internal/hub"
+)
+
+// hostKey is where the shim puts, in a call's _meta, what only DSH knows.
+const hostKey = "dsh-dbhub-live/host"
+
+const (
+	originMCP = "mcp"
+	originDSH = "dsh"
+)
+
+// callerOf describes who makes a call: our shim in DSH, or any other MCP client.
+func (d door) callerOf(a *asker) (caller hub.Caller, err error) {
+	caller = hub.Caller{Workspace: d.workspace, Origin: originMCP, Ask: a.ask, Host: hub.OwnProcess{}}
+	if a.request.Params.Meta == nil || a.request.Params.Meta.AdditionalFields[hostKey] == nil {
+		return caller, nil
+	}
+	var host struct {
+		Workspace, Title string
+		Mode             hub.Mode
+		Config           hub.Config
+	}
+	// A value of the wrong type is left at its default.
+	raw, _ := json.Marshal(a.request.Params.Meta.AdditionalFields[hostKey])
+	_ = json.Unmarshal(raw, &host)
+
+	a.isShim = true
+	caller.Origin, caller.Host, caller.Title, caller.Mode, caller.Config = originDSH, shim{a}, host.Title, host.Mode, host.Config
+	if host.Workspace != "" {
+		caller.Workspace, err = hub.CanonicalWorkspace(host.Workspace)
+	}
+	return caller, err
+}
+
+// shim is the hub.Host under DSH, which strips secrets from a child's environment.
+type shim struct{ *asker }
+
+func (s shim) Variable(ctx context.Context, name string) string {
+	value, _ := s.fetch(ctx, "variable", name)
+	return value
+}
+
+func (s shim) Credential(ctx context.Context, name string) (string, error) {
+	return s.fetch(ctx, "credential", name)
+}
+
+func (s shim) ForgetCredential(ctx context.Context, name string) error {
+	_, err := s.fetch(ctx, "forgetCredential", name)
+	return err
+}
+
+func (s shim) fetch(ctx context.Context, kind, name string) (string, error) {
+	if !canElicit(ctx) {
+		return "", hub.ErrNobodyToAsk
+	}
+	answer, err := s.elicit(ctx, kind+" "+name, map[string]string{"kind": kind, "name": name})
+	if errors.Is(err, hub.ErrDeclined) {
+		return "", nil
+	}
+	return answer["value"], err
+}
