@@ -101,9 +101,17 @@ func usageError(err error) error {
 type mcpCommand struct{}
 
 func (mcpCommand) Run(e env) error {
+	tools, err := mcpserver.Tools(e.hub)
+	if err != nil {
+		return err
+	}
+	return e.serve(tools)
+}
+
+func (e env) serve(operations []mcpserver.Operation) error {
 	// A client that has gone must not kill us in mid-write: other queries still need stopping.
 	signal.Ignore(syscall.SIGPIPE)
-	return mcpserver.Serve(e.ctx, e.hub, e.caller.Workspace, e.version, os.Stdin, os.Stdout)
+	return mcpserver.Server{Operations: operations, Workspace: e.caller.Workspace, Version: e.version}.Serve(e.ctx, os.Stdin, os.Stdout)
 }
 
 // output is the flag of the commands that programs call too.

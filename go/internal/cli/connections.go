@@ -29,8 +29,8 @@ type placementFlags struct {
 	NoTest bool `help:"Save it without connecting."`
 }
 
-func (f placementFlags) placement(env string) hub.Placement {
-	return hub.Placement{Env: env, Access: f.access(), Replace: f.Replace, SkipTest: f.NoTest}
+func (f placementFlags) form(env string) hub.ConnectionForm {
+	return hub.ConnectionForm{Env: env, Access: f.access(), Replace: f.Replace, SkipTest: f.NoTest}
 }
 
 type sourceArgument struct {
@@ -64,10 +64,12 @@ func (c addCommand) Run(e env) error {
 	if len(url) > maxURLBytes {
 		return fault.New(fault.InvalidInput, "the connection string is longer than 64 KiB. Give only one.")
 	}
-	return c.printHandle(e.hub.Add(e.ctx, e.caller, hub.NewConnection{
-		URL: url, PasswordEnv: c.PasswordEnv, PasswordRef: c.PasswordRef, SSHUser: c.SSH.User,
-		SSH: source.SSHFields{Host: c.SSH.Host, Port: c.SSH.Port, Auth: c.SSH.Auth, KeyPath: absoluteKey(c.SSH.Key), ProxyJump: c.SSH.Jump},
-	}, c.placement(c.Env)))
+	form := c.form(c.Env)
+	form.URL, form.PasswordEnv, form.PasswordRef = url, c.PasswordEnv, c.PasswordRef
+	form.SkipTest = form.SkipTest || c.PasswordRef != "" // only DSH can resolve it
+	form.SSHHost, form.SSHPort, form.SSHUser = c.SSH.Host, c.SSH.Port, c.SSH.User
+	form.SSHAuth, form.SSHKeyPath, form.SSHProxyJump = c.SSH.Auth, absoluteKey(c.SSH.Key), c.SSH.Jump
+	return c.printHandle(e.hub.Save(e.ctx, e.caller, form))
 }
 
 // absoluteKey keeps a key's path good from any folder.
@@ -115,6 +117,7 @@ type setCommand struct {
 	accessFlag
 	ReadTimeout  string `help:"The time that a call of reads may take, 1s to 10m." placeholder:"60s"`
 	WriteTimeout string `help:"The time that a call with a write may take, 1s to 10m." placeholder:"2m"`
+	KeepWarm     *bool  `negatable:"" help:"Let DSH keep the connection and its tunnel for five idle minutes."`
 	output
 }
 
@@ -123,7 +126,7 @@ func (c setCommand) Run(e env) error {
 	if err != nil {
 		return err
 	}
-	changed, err := e.hub.Set(e.ctx, e.caller, c.Source, hub.Settings{Access: c.access(), Timeouts: timeouts})
+	changed, err := e.hub.Set(e.ctx, e.caller, c.Source, hub.Change{Access: c.access(), Timeouts: timeouts, KeepWarm: c.KeepWarm})
 	if err != nil {
 		return err
 	}

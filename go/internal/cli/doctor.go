@@ -2,11 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"dsh-dbhub-live/internal/hub"
-	"dsh-dbhub-live/internal/source"
 )
 
 type doctorCommand struct {
@@ -25,23 +23,4 @@ func (c doctorCommand) Run(e env) error {
 		return cmp.Or(err, errReported)
 	}
 	return err
-}
-
-type settingsCommand struct {
-	Enabled        *bool `negatable:"" help:"Turn the tools on or off."`
-	DefaultMaxRows *int  `help:"The row limit of a call that gives none; 0 means 200." placeholder:"N"`
-	output
-}
-
-func (c settingsCommand) Run(e env) error {
-	now, err := e.hub.Preferences(e.ctx, e.caller, func(p *source.Preferences) {
-		if c.Enabled != nil {
-			p.Disabled = !*c.Enabled
-		}
-		p.DefaultMaxRows = *cmp.Or(c.DefaultMaxRows, &p.DefaultMaxRows)
-	})
-	if err != nil {
-		return err
-	}
-	return c.print(now, fmt.Sprintf("enabled=%t default-max-rows=%d", !now.Disabled, now.DefaultMaxRows))
 }

@@ -8,15 +8,17 @@ import (
 
 type scanCommand struct {
 	Mise bool   `help:"Run mise env, which executes the project's code, instead of reading its files."`
-	Save *int   `help:"Test and save the candidate with this number." placeholder:"N"`
+	Save int    `help:"Test and save the candidate with this number." placeholder:"N"`
 	As   string `help:"The name to save it under." placeholder:"ENV"`
 	placementFlags
 	output
 }
 
 func (c scanCommand) Run(e env) error {
-	if c.Save != nil {
-		return c.printHandle(e.hub.AddScanned(e.ctx, e.caller, c.Mise, *c.Save, c.placement(c.As)))
+	if c.Save != 0 {
+		form := c.form(c.As)
+		form.Candidate, form.Mise = c.Save, c.Mise
+		return c.printHandle(e.hub.Save(e.ctx, e.caller, form))
 	}
 	candidates, notes := hub.Scan(e.ctx, e.caller, c.Mise)
 	warn(notes)

@@ -33,6 +33,7 @@ const (
 	Timeout             Code = "TIMEOUT"
 	Cancelled           Code = "CANCELLED"
 	StoreError          Code = "STORE_ERROR"
+	ExportFailed        Code = "EXPORT_FAILED"
 	AuditFailed         Code = "AUDIT_FAILED"
 	Internal            Code = "INTERNAL_ERROR"
 )

@@ -22,6 +22,7 @@ type declaration struct {
 	SSLMode, SSLRootCert, SSLCert, SSLKey    Scalar
 	Access, Workspace                        Scalar
 	ReadTimeout, WriteTimeout                Scalar
+	KeepWarm                                 bool
 	SSH                                      struct {
 		Host, Port, User, Auth, KeyPath, ProxyJump, Password, Passphrase Scalar
 	}
@@ -77,10 +78,11 @@ func (s *sources) addDeclared(ctx context.Context) {
 func (d declaration) describe(c *source.Connection, variables *expander) (fromURL urlLogin, err error) {
 	text := variables.expand
 	c.Access = source.Access(cmp.Or(text(d.Access), string(source.Ask)))
-	if !slices.Contains([]source.Access{source.ReadOnly, source.Ask, source.Write}, c.Access) {
+	if err := c.Access.Check(); err != nil {
 		c.Access = source.ReadOnly
-		return fromURL, fault.New(fault.InvalidInput, "access is unknown. Use read-only, ask or write.")
+		return fromURL, err
 	}
+	c.KeepWarm = d.KeepWarm
 	fields := source.Fields{
 		Engine: text(d.Driver), Host: text(d.Host), Port: text(d.Port), Database: text(d.Database),
 		SSLMode: text(d.SSLMode), CAFile: text(d.SSLRootCert), CertFile: text(d.SSLCert), KeyFile: text(d.SSLKey),

@@ -96,7 +96,7 @@ func (s *sources) userSlot(name string, replace bool) (slot, error) {
 func (h *Hub) sealed(ctx context.Context, place slot, d draft, access source.Access) (store.Entry, error) {
 	entry := store.Entry{Connection: source.Connection{Target: d.Target, Access: access}}
 	if place.held != nil {
-		entry.Timeouts = place.held.Timeouts
+		entry.Timeouts, entry.KeepWarm = place.held.Timeouts, place.held.KeepWarm
 	}
 	err := h.store.Seal(ctx, &entry, store.Secrets{Login: d.login})
 	return entry, err

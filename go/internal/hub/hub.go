@@ -34,6 +34,8 @@ type Caller struct {
 	Config Config
 	// Ask puts a question to the user. Without an answer it fails with ErrDeclined, ErrNobodyToAsk or ErrAnswerLater.
 	Ask func(context.Context, Question) (Answer, error)
+	// Progress, if set, hears how many rows a long export has written.
+	Progress func(rows int64)
 	// Host gives the secrets that are kept outside the store.
 	Host Host
 }
@@ -41,8 +43,9 @@ type Caller struct {
 // Config is what we read of the plugin's config block.
 type Config struct {
 	// Connections is decoded one connection at a time, so that a mistake in one spoils no other.
-	Connections    json.RawMessage `json:"connections"`
-	DefaultMaxRows int             `json:"defaultMaxRows"`
+	Connections json.RawMessage `json:"connections"`
+	// SomeSettings pins settings.
+	SomeSettings
 }
 
 // Host is the program that runs us. Its look-ups give the empty string for a name that is not set.

@@ -30,15 +30,6 @@ func Scan(ctx context.Context, caller Caller, mise bool) (candidates []Candidate
 	return candidates, scanNotes(found)
 }
 
-// AddScanned tests and stores the candidate that Scan lists at this place, counting from 1.
-func (h *Hub) AddScanned(ctx context.Context, caller Caller, mise bool, number int, placement Placement) (source.Connection, error) {
-	d, err := numbered(scan(ctx, caller, mise), number)
-	if err != nil {
-		return source.Connection{}, err
-	}
-	return h.place(ctx, caller, d, placement, true)
-}
-
 func scan(ctx context.Context, caller Caller, mise bool) discover.Result {
 	if mise {
 		return discover.Mise(ctx, caller.Workspace)

@@ -54,9 +54,9 @@ func (s Source) unlock(ctx context.Context) (unlocked, error) {
 
 // sources is every connection as one caller sees it at one moment.
 type sources struct {
-	caller Caller
-	data   *store.Data
-	all    []Source
+	caller   Caller
+	settings Settings
+	all      []Source
 	// notes are sentences on what could not be read.
 	notes []string
 }
@@ -66,7 +66,7 @@ func (h *Hub) sources(ctx context.Context, caller Caller) (*sources, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &sources{caller: caller, data: data}
+	s := &sources{caller: caller, settings: h.effective(data.Preferences, caller)}
 	if note != "" {
 		s.notes = append(s.notes, note)
 	}
@@ -140,7 +140,7 @@ func (s *sources) ceiling(target source.Target) source.Access {
 }
 
 func (s *sources) checkEnabled() error {
-	if s.data.Preferences.Disabled {
+	if !s.settings.Enabled {
 		return fault.New(fault.PluginDisabled, "the user has turned the database tools off. Tell the user, who can run dbhub-live settings --enabled, and try no other route.")
 	}
 	return nil

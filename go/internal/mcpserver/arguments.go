@@ -14,8 +14,8 @@ import (
 
 var typeNames = map[reflect.Kind]string{reflect.String: "a string", reflect.Int: "a whole number", reflect.Bool: "true or false"}
 
-// decode reads a tool's arguments strictly, since DSH does not check them against the schema.
-func decode(raw json.RawMessage, into any) error {
+// Decode reads an operation's arguments strictly, since DSH does not check them against the schema.
+func Decode(raw json.RawMessage, into any) error {
 	if len(raw) == 0 {
 		return nil
 	}

@@ -17,8 +17,8 @@ const (
 )
 
 // callerOf describes who makes a call: our shim in DSH, or any other MCP client.
-func (d door) callerOf(a *asker) (caller hub.Caller, err error) {
-	caller = hub.Caller{Workspace: d.workspace, Origin: originMCP, Ask: a.ask, Host: hub.OwnProcess{}}
+func (s Server) callerOf(a *asker) (caller hub.Caller, err error) {
+	caller = hub.Caller{Workspace: s.Workspace, Origin: originMCP, Ask: a.ask, Host: hub.OwnProcess{}}
 	if a.request.Params.Meta == nil || a.request.Params.Meta.AdditionalFields[hostKey] == nil {
 		return caller, nil
 	}

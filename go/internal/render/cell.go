@@ -2,10 +2,7 @@ package render
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
-	"math"
-	"strconv"
 	"unicode/utf8"
 
 	"dsh-dbhub-live/internal/engine"
@@ -17,41 +14,18 @@ type cell struct {
 	bytes int // the value's own size
 }
 
-// encoder writes cells into one buffer.
-type encoder struct {
-	buffer bytes.Buffer
-	json   *json.Encoder
-}
-
-func newEncoder() *encoder {
-	e := &encoder{}
-	e.json = json.NewEncoder(&e.buffer)
-	e.json.SetEscapeHTML(false)
-	return e
-}
-
-func (e *encoder) encode(value engine.Cell) cell {
-	start, data := e.buffer.Len(), value.Data[:min(len(value.Data), MaxBytes)]
+// encode appends a value to the buffer that holds all of a page's cells.
+func encode(buffer *[]byte, value engine.Cell) cell {
+	start, size := len(*buffer), len(value.Data)
 	switch {
-	case value.Kind == engine.Null:
-		e.buffer.WriteString("null")
-	case value.Kind == engine.Number && survivesFloat(data):
-		e.buffer.Write(data)
-	case value.Kind == engine.Binary, !utf8.Valid(value.Data): // JSON would replace the odd bytes
-		fmt.Fprintf(&e.buffer, `"0x%X"`, data)
+	case size <= MaxBytes:
+	case IsBinary(value):
+		value = engine.Cell{Kind: engine.Binary, Data: value.Data[:MaxBytes]}
 	default:
-		_ = e.json.Encode(string(data))
-		e.buffer.Truncate(e.buffer.Len() - 1)
+		value.Data = bytes.ToValidUTF8(value.Data[:MaxBytes], nil)
 	}
-	return cell{json: e.buffer.Bytes()[start:], bytes: len(value.Data)}
-}
-
-// survivesFloat reports whether a JSON parser that uses doubles would give the number back
-// digit for digit. Any other is written as a string, so that it is exact for every reader.
-func survivesFloat(number []byte) bool {
-	value, err := strconv.ParseFloat(string(number), 64)
-	var buffer [32]byte
-	return err == nil && math.Abs(value) < 1<<53 && bytes.Equal(strconv.AppendFloat(buffer[:0], value, 'f', -1, 64), number)
+	*buffer = AppendJSON(*buffer, value)
+	return cell{json: (*buffer)[start:], bytes: size}
 }
 
 // cutMarkBytes is the most that the mark on a cut cell takes.

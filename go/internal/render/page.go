@@ -28,7 +28,7 @@ type Page struct {
 	maxRows int
 	advice  Advice
 	scrub   func(string) string
-	encoder *encoder
+	cells   []byte
 
 	blocks []*block
 	open   *block
@@ -41,7 +41,7 @@ type Page struct {
 
 // NewPage returns a page of up to maxRows rows for each result set. Notices pass through scrub.
 func NewPage(maxRows int, advice Advice, scrub func(string) string) *Page {
-	return &Page{maxRows: maxRows, advice: advice, scrub: scrub, encoder: newEncoder(), open: &block{}}
+	return &Page{maxRows: maxRows, advice: advice, scrub: scrub, open: &block{}}
 }
 
 // Full reports that not even the closing line of another statement would be shown.
@@ -60,7 +60,7 @@ func (p *Page) Columns(names []string) {
 	}
 	p.open.header = make([]cell, len(names))
 	for i, name := range names {
-		p.open.header[i] = p.encoder.encode(engine.Cell{Kind: engine.Text, Data: []byte(name)})
+		p.open.header[i] = encode(&p.cells, engine.Cell{Kind: engine.Text, Data: []byte(name)})
 	}
 }
 
@@ -79,7 +79,7 @@ func (p *Page) Row(values []engine.Cell) bool {
 	}
 	row := make([]cell, len(values))
 	for i, value := range values {
-		row[i] = p.encoder.encode(value)
+		row[i] = encode(&p.cells, value)
 	}
 	b.rows = append(b.rows, row)
 	p.openBytes += rowSize(row, shortestCut)

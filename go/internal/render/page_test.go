@@ -32,11 +32,11 @@ func TestCellsAreExactForAnyJSONParser(t *testing.T) {
 	number := func(value string) engine.Cell { return engine.Cell{Kind: engine.Number, Data: []byte(value)} }
 	for want, value := range map[string]engine.Cell{
 		`null`: {}, `""`: text(""), `"7"`: text("7"), `"<a>&\n\u0000"`: text("<a>&\n\x00"),
-		`-42`: number("-42"), `0.99`: number("0.99"), `9007199254740991`: number("9007199254740991"),
+		`-42`: number("-42"), `0`: number("0"), `"-0"`: number("-0"), `"007"`: number("007"), `0.99`: number("0.99"), `9007199254740991`: number("9007199254740991"),
 		`"9007199254740993"`: number("9007199254740993"), `"10.50"`: number("10.50"), `"NaN"`: number("NaN"), `"1e+100"`: number("1e+100"),
 		`"0x00FF"`: {Kind: engine.Binary, Data: []byte{0, 255}}, `"0x"`: {Kind: engine.Binary}, `"0xBAC3"`: text("\xba\xc3"),
 	} {
-		if got := string(newEncoder().encode(value).json); got != want {
+		if got := string(AppendJSON(nil, value)); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -18,6 +18,19 @@ type Login struct {
 	SSHUser, SSHPassword, SSHPassphrase string
 }
 
+// Or fills what is blank from an earlier login to the same destination. A secret is kept only for the same account.
+func (l Login) Or(earlier Login) Login {
+	l.User, l.SSHUser = cmp.Or(l.User, earlier.User), cmp.Or(l.SSHUser, earlier.SSHUser)
+	if l.User != earlier.User || l.SSHUser != earlier.SSHUser {
+		return l
+	}
+	if l.Password+l.PasswordEnv+l.PasswordRef == "" {
+		l.Password, l.PasswordEnv, l.PasswordRef = earlier.Password, earlier.PasswordEnv, earlier.PasswordRef
+	}
+	l.SSHPassword, l.SSHPassphrase = cmp.Or(l.SSHPassword, earlier.SSHPassword), cmp.Or(l.SSHPassphrase, earlier.SSHPassphrase)
+	return l
+}
+
 // Scrub removes the login from a message of a server or a driver. It is not for rows.
 func (l Login) Scrub(message string) string {
 	// Gateways take user@tenant or DOMAIN\user, and the server then reports the bare name.

@@ -36,6 +36,8 @@ type Connection struct {
 	Access    Access `json:"access"`
 	Target
 	Timeouts
+	// KeepWarm lets DSH keep the process, and so the connection and its tunnel, between calls.
+	KeepWarm bool `json:"keepWarm,omitzero"`
 }
 
 // Target is where a connection leads. It holds nothing secret.
@@ -165,6 +167,14 @@ const (
 	Ask      Access = "ask"
 	Write    Access = "write"
 )
+
+// Check refuses an unknown level. The empty one stands for a default.
+func (a Access) Check() error {
+	if a != "" && a != ReadOnly && a != Ask && a != Write {
+		return fault.New(fault.InvalidInput, "access is unknown. Use read-only, ask or write.")
+	}
+	return nil
+}
 
 // LooserThan reports whether a allows more than other.
 func (a Access) LooserThan(other Access) bool {

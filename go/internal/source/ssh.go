@@ -46,4 +46,3 @@ func (s SSH) Fields() SSHFields {
 	}
 	return fields
 }
-

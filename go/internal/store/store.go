@@ -43,7 +43,7 @@ func DefaultDir() (string, error) {
 		}
 		home = filepath.Join(userHome, ".dsh")
 	}
-	return filepath.Join(home, "storages", "dsh-dbhub-live"), nil
+	return filepath.Abs(filepath.Join(home, "storages", "dsh-dbhub-live"))
 }
 
 // Entry is a stored connection.

@@ -1,0 +1,189 @@
+// Package export streams whole results to new files.
+package export
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"dsh-dbhub-live/internal/engine"
+)
+
+const (
+	// unfinished ends the name of a file until all of the call's files are complete.
+	unfinished = ".partial"
+	flushBytes = 256 << 10
+)
+
+// Format is a kind of file.
+type Format string
+
+// The formats. CSV takes a file for each result set, and JSON one for the call.
+const (
+	CSV  Format = "csv"
+	JSON Format = "json"
+)
+
+// encoding writes one format. Each method appends to out.
+type encoding interface {
+	startFile(out []byte) []byte
+	startResult(out []byte, sql string, columns []string) []byte
+	row(out []byte, cells []engine.Cell) []byte
+	endResult(out []byte, rows int64) []byte
+	endFile(out []byte) []byte
+}
+
+// Result says where a result set went.
+type Result struct {
+	Path string
+	Rows int64
+}
+
+// Writer is the engine.Sink of an export. It also shows the first rows to a preview.
+type Writer struct {
+	// SQL is the statement that the next results belong to.
+	SQL string
+	// Progress, if set, hears now and then how many rows have been written.
+	Progress func(rows int64)
+
+	preview  engine.Sink
+	encoding encoding
+	format   Format
+	stem     string
+
+	file                 *os.File
+	pending              []byte
+	paths                []string
+	results              []Result
+	inResult, previewing bool
+	total                int64
+	err                  error
+}
+
+// New returns a writer whose files are named for the handle and the time.
+func New(dir, handle string, format Format, preview engine.Sink) *Writer {
+	now := time.Now().UTC()
+	w := &Writer{preview: preview, format: format, encoding: csvEncoding{}, stem: filepath.Join(dir, handle+now.Format("-20060102-150405"))}
+	if format == JSON {
+		w.encoding = &jsonEncoding{handle: handle, time: now}
+	}
+	return w
+}
+
+// Err is the first failure to write. The writer takes no more rows after it.
+func (w *Writer) Err() error { return w.err }
+
+// MaxRows implements engine.Sink.
+func (w *Writer) MaxRows() int { return 0 }
+
+// Columns implements engine.Sink.
+func (w *Writer) Columns(names []string) {
+	if w.format == CSV {
+		w.closeFile()
+	}
+	if w.file == nil && w.err == nil {
+		w.err = w.openFile()
+	}
+	if w.err != nil {
+		return
+	}
+	w.pending = w.encoding.startResult(w.pending, w.SQL, names)
+	w.results = append(w.results, Result{Path: w.paths[len(w.paths)-1]})
+	w.inResult, w.previewing = true, true
+	w.preview.Columns(names)
+}
+
+// Row implements engine.Sink.
+func (w *Writer) Row(cells []engine.Cell) bool {
+	if w.err != nil {
+		return false
+	}
+	w.previewing = w.previewing && w.preview.Row(cells)
+	w.results[len(w.results)-1].Rows++
+	w.total++
+	if w.pending = w.encoding.row(w.pending, cells); len(w.pending) >= flushBytes {
+		w.flush()
+	}
+	return true
+}
+
+// Done implements engine.Sink.
+func (w *Writer) Done(affected int64) {
+	if w.inResult {
+		w.pending, w.inResult = w.encoding.endResult(w.pending, w.results[len(w.results)-1].Rows), false
+	}
+	w.preview.Done(affected)
+}
+
+// Notice implements engine.Sink.
+func (w *Writer) Notice(text string) { w.preview.Notice(text) }
+
+// Finish gives the files their names, all of them or none.
+func (w *Writer) Finish() ([]Result, error) {
+	w.closeFile()
+	for i := 0; i < len(w.paths) && w.err == nil; i++ {
+		if w.err = os.Rename(w.paths[i]+unfinished, w.paths[i]); w.err != nil {
+			for _, path := range w.paths[:i] {
+				_ = os.Remove(path)
+			}
+		}
+	}
+	if w.err == nil {
+		w.paths = nil
+	}
+	return w.results, w.err
+}
+
+// Discard removes whatever Finish has not named.
+func (w *Writer) Discard() {
+	if w.file != nil {
+		_ = w.file.Close()
+	}
+	for _, path := range w.paths {
+		_ = os.Remove(path + unfinished)
+	}
+}
+
+// openFile takes the first free number. Whoever holds the unfinished name owns the finished one.
+func (w *Writer) openFile() (err error) {
+	if err := os.MkdirAll(filepath.Dir(w.stem), 0o700); err != nil {
+		return err
+	}
+	for n := len(w.paths) + 1; ; n++ {
+		path := fmt.Sprintf("%s-%d.%s", w.stem, n, w.format)
+		file, err := os.OpenFile(path+unfinished, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if errors.Is(err, fs.ErrExist) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if _, err := os.Lstat(path); err != nil {
+			w.file, w.paths, w.pending = file, append(w.paths, path), w.encoding.startFile(w.pending)
+			return nil
+		}
+		if err := errors.Join(file.Close(), os.Remove(file.Name())); err != nil {
+			return err
+		}
+	}
+}
+
+func (w *Writer) flush() {
+	_, err := w.file.Write(w.pending)
+	w.pending, w.err = w.pending[:0], cmp.Or(w.err, err)
+	if w.Progress != nil {
+		w.Progress(w.total)
+	}
+}
+
+func (w *Writer) closeFile() {
+	if w.file == nil {
+		return
+	}
+	w.pending = w.encoding.endFile(w.pending)
+	w.flush()
+	w.file, w.err = nil, cmp.Or(w.err, w.file.Sync(), w.file.Close())
+}

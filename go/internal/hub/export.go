@@ -1,0 +1,57 @@
+package hub
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"dsh-dbhub-live/internal/display"
+	"dsh-dbhub-live/internal/export"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/render"
+)
+
+const (
+	exportLimit   = 10 * time.Minute
+	previewRows   = 5
+	progressEvery = time.Second
+	// mostExports keeps every path within the reply.
+	mostExports = 8
+)
+
+// export streams the script's whole results to new files, and returns their paths and first rows.
+func (c *call) export(ctx context.Context) (text, notARead string, err error) {
+	if len(c.script) > mostExports {
+		return "", "", fault.New(fault.InvalidInput, "an export takes at most %d statements. Split them over several calls.", mostExports)
+	}
+	preview := render.NewPage(previewRows, func(int, bool) string { return "only this preview; the file has every row" }, c.session.login.Scrub)
+	files := export.New(c.settings.ExportDir, c.source.Handle, c.query.Export, preview)
+	defer files.Discard()
+	if report, last := c.caller.Progress, time.Now(); report != nil {
+		files.Progress = func(rows int64) {
+			if time.Since(last) >= progressEvery {
+				last = time.Now()
+				report(rows)
+			}
+		}
+	}
+
+	_, notARead, err = c.readAll(ctx, exportLimit, files, func(sql string) bool {
+		files.SQL = sql
+		return files.Err() == nil
+	})
+	if notARead != "" || err != nil {
+		return "", notARead, err
+	}
+	results, err := files.Finish()
+	if err != nil {
+		return "", "", fault.New(fault.ExportFailed, "%v. No file was kept. The user frees space, or sets another export folder.", err)
+	}
+	lines := make([]string, len(results))
+	for i, result := range results {
+		lines[i] = fmt.Sprintf("exported %s to %s", display.Count(result.Rows, "row"), result.Path)
+		c.record.Rows += result.Rows
+	}
+	return preview.Text(heading(c.source.Connection), strings.Join(lines, "\n")), "", nil
+}

@@ -1,0 +1,59 @@
+package render
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"dsh-dbhub-live/internal/engine"
+)
+
+// AppendJSON appends a cell as a JSON value that every parser reads exactly.
+func AppendJSON(out []byte, value engine.Cell) []byte {
+	switch {
+	case value.Kind == engine.Null:
+		return append(out, "null"...)
+	case value.Kind == engine.Number && survivesFloat(value.Data):
+		return append(out, value.Data...)
+	case IsBinary(value):
+		return append(AppendHex(append(out, '"'), value.Data), '"')
+	case !needsEscapes(value.Data):
+		return append(append(append(out, '"'), value.Data...), '"')
+	}
+	buffer := bytes.NewBuffer(out)
+	encoder := json.NewEncoder(buffer)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(string(value.Data))
+	return buffer.Bytes()[:buffer.Len()-1]
+}
+
+// IsBinary reports whether a cell is shown in hex. Text that is not UTF-8 is, so that no byte of it is lost.
+func IsBinary(value engine.Cell) bool { return value.Kind == engine.Binary || !utf8.Valid(value.Data) }
+
+// AppendHex appends bytes as 0x00FF.
+func AppendHex(out, data []byte) []byte { return fmt.Appendf(out, "0x%X", data) }
+
+func needsEscapes(text []byte) bool {
+	const lineSeparatorLead = 0xE2 // of U+2028 and U+2029, which some readers take for a line's end
+	for _, c := range text {
+		if c < ' ' || c == '"' || c == '\\' || c == lineSeparatorLead {
+			return true
+		}
+	}
+	return false
+}
+
+// survivesFloat reports whether a JSON parser that uses doubles would give the number back
+// digit for digit. Any other is written as a string.
+func survivesFloat(number []byte) bool {
+	const surelyExact = 1e15
+	if integer, err := strconv.ParseInt(string(number[:min(len(number), 20)]), 10, 64); err == nil && math.Abs(float64(integer)) < surelyExact {
+		return len(number) == 1 || bytes.TrimPrefix(number, []byte("-"))[0] != '0'
+	}
+	value, err := strconv.ParseFloat(string(number), 64)
+	var buffer [32]byte
+	return err == nil && math.Abs(value) < 1<<53 && bytes.Equal(strconv.AppendFloat(buffer[:0], value, 'f', -1, 64), number)
+}
