@@ -188,7 +188,7 @@ func TestConfigureCopiesAndRenames(t *testing.T) {
 	p := u.page()
 
 	p.configure(object{"env": "copy", "copyFrom": "db"}).ok("access=ask")
-	p.configure(object{"env": "线上", "renameFrom": "db"}).ok(source.Handle("shop", u.workspace, "线上"), "access=write")
+	p.configure(object{"env": "线上", "renameFrom": "db"}, step{"save", yes}).ok(source.Handle("shop", u.workspace, "线上"), "access=write")
 	p.sql("SELECT 1").fails("UNKNOWN_SOURCE")
 	p.configure(object{"env": "copy", "renameFrom": "线上"}, step{"save", nil}).fails("APPROVAL_DENIED")
 	p.configure(object{"env": "x", "renameFrom": "copy", "copyFrom": "copy"}).fails("INVALID_INPUT")
@@ -199,4 +199,46 @@ func TestConfigureCopiesAndRenames(t *testing.T) {
 		p.sql("SELECT 1", "source", env).ok()
 	}
 	equal(t, len(u.connections()), 4)
+}
+
+func TestARenameWithNobodyToAskLosesWriteAccess(t *testing.T) {
+	c := connected(t, testdb.New(t, sqlite), source.Write).mcp(nil)
+	c.call("dbhub_configure", object{"env": "dev", "renameFrom": "db"}).ok("access=ask")
+}
+
+func TestTheQuestionSaysWhatChanges(t *testing.T) {
+	db := testdb.New(t, mariadb)
+	u := newUser(t)
+	u.add("db", db.URL()+"?sslmode=require", "--no-test")
+	p := u.page()
+	p.configure(object{"env": "db", "user": "someone"}, step{"save", nil})
+	reply{t: t, text: p.asked[0].Text}.has("another account").lacks("someone", db.Login.User)
+	p.configure(facts(db, "type", "mysql"), step{"save", yes}, step{"method", nil}).fails("APPROVAL_DENIED", "[TLS]")
+	p.configure(object{"env": "db", "type": "sqlite", "host": "a.db"}, step{"save", nil})
+	reply{t: t, text: p.asked[0].Text}.has("TLS settings change")
+
+	// A tunnel that the model asked for holds for a string that the user pastes.
+	p.configure(object{"env": "new", "sshHost": "bastion"}, step{"method", object{"choice": "string"}}, step{"string", object{"url": db.URL()}}, step{"save", nil})
+	reply{t: t, text: p.asked[2].Text}.has("through SSH bastion")
+}
+
+func TestAWriteIsCheckedAgainstReadOnlyConnectionsWhenItRuns(t *testing.T) {
+	protected, scratch, server := testdb.New(t, sqlite), testdb.New(t, sqlite), testdb.New(t, postgres)
+	u := connected(t, server, source.Ask)
+	link := filepath.Join(u.workspace, "link.db")
+	must(t, os.Symlink(scratch.Target.Database, link))
+	u.add("file", protected.URL(), "--access", "read-only")
+	u.add("users", "sqlite:///"+link, "--access", "write")
+	c := u.mcp(nil).asDSH(object{"mode": "danger-full-access"})
+	c.call("dbhub_configure", object{"env": "models", "type": "sqlite", "host": link}).ok("access=ask")
+	c.call("dbhub_configure", object{"env": "copy", "copyFrom": "db"}).ok("access=ask")
+	c.sql("DELETE FROM orders", "source", "copy").ok()
+
+	must(t, os.Remove(link))
+	must(t, os.Symlink(protected.Target.Database, link))
+	u.run("", "set", "db", "--access", "read-only").ok()
+	for _, env := range []string{"users", "models", "copy"} {
+		c.sql("DELETE FROM items", "source", env).fails("READONLY_VIOLATION", "same place")
+	}
+	equal(t, protected.Native(t, itemsProbe)+server.Native(t, itemsProbe), itemsAtFirst+itemsAtFirst)
 }

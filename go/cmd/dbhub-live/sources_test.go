@@ -63,6 +63,7 @@ func TestDeclaredConnections(t *testing.T) {
 	config := object{"defaultMaxRows": 2, "updateIntervalDays": 7, "connections": object{
 		"fields":    declared("passwordEnv", "PW", "access", "read-only", "host", "${HOST}"),
 		"url":       object{"url": "postgres://${ACCOUNT}:${PW}@" + db.Target.Address() + "/${NAME}", "workspace": u.workspace},
+		"pairs":     object{"url": "host=${HOST} port=" + fmt.Sprint(db.Target.Port) + " dbname=${NAME} user=${ACCOUNT} password=${ODD}"},
 		"whole":     object{"url": "${WHOLE}", "access": "write"},
 		"my-db":     declared(),
 		"file":      object{"driver": "sqlite", "database": "./" + filepath.Base(file.Target.Database)},
@@ -73,7 +74,7 @@ func TestDeclaredConnections(t *testing.T) {
 	must(t, os.Link(file.Target.Database, filepath.Join(u.workspace, filepath.Base(file.Target.Database))))
 	c := u.mcp(always("")).withSecrets(object{"config": config}, map[string]string{
 		"ACCOUNT": db.Login.User, "PW": db.Login.Password, "HOST": "127.0.0.1", "NAME": db.Target.Database, "WHOLE": db.URL(),
-		"DSH_SQL_PASSWORD_MY_DB": db.Login.Password,
+		"ODD": "a dbname=hunter2", "DSH_SQL_PASSWORD_MY_DB": db.Login.Password,
 	})
 
 	for _, name := range []string{"fields", "url", "whole", "my-db", "file"} {
@@ -82,9 +83,10 @@ func TestDeclaredConnections(t *testing.T) {
 	c.sql("DELETE FROM items", "source", "fields").fails("READONLY_VIOLATION")
 	c.sql("DELETE FROM flags", "source", "whole").ok("committed")
 	c.sql("SELECT 1", "source", "elsewhere").fails("UNKNOWN_SOURCE")
+	c.sql("SELECT 1", "source", "pairs").fails("AUTH_FAILED", db.Target.String())
 	c.sql("SELECT 1", "source", "unset").fails("SECRET_MISSING", "NOPE")
 	c.sql("SELECT 1", "source", "misspelt").fails("INVALID_INPUT", "connections.misspelt", "acess")
-	c.call("dbhub_list_sources", nil).ok("declared", `"fields" is hidden`).lacks(db.Login.User, db.Login.Password)
+	c.call("dbhub_list_sources", nil).ok("declared", `"fields" is hidden`).lacks("hunter2", db.Login.User, db.Login.Password)
 	for _, change := range []object{{"env": "whole", "readOnly": true}, {"env": "x", "renameFrom": "url"}, {"env": "url", "type": "sqlite", "host": file.Target.Database}} {
 		c.call("dbhub_configure", change).fails("SOURCE_DECLARED")
 	}
@@ -106,6 +108,9 @@ func TestTheRootEnvFileIsTheDefaultConnection(t *testing.T) {
 	c.sql("DELETE FROM items", "source", "default").fails("READONLY_VIOLATION")
 	u.write(dotenv, fmt.Sprintf("DATABASE_URL=postgresql://postgres@/postgres?host=%s&port=%d\n", db.Server.Dir, db.Target.Port))
 	c.sql("SELECT 1", "source", "default").fails("APPROVAL_DENIED", "socket")
+
+	u.write(dotenv, "DSN="+strings.Replace(db.URL(), db.Login.Password, "${PATH}", 1))
+	c.sql("SELECT 1", "source", "default").fails("SECRET_MISSING", "placeholder")
 
 	// A setting stores it.
 	u.write(dotenv, "DSN="+db.URL())
@@ -151,6 +156,7 @@ func TestUpgradeFromTheOldFiles(t *testing.T) {
 	u.run("", "sql", uat, "SELECT * FROM items").ok("(2 rows; truncated")
 	u.run("", "sql", uat[:strings.LastIndexByte(uat, '-')], "DELETE FROM items").fails("READONLY_VIOLATION") // its handle in 5.2
 	u.run("", "test", "prod").fails("SECRET_MISSING")
+	u.mcp(nil).call("dbhub_configure", object{"env": "prod"}).fails("APPROVAL_UNAVAILABLE") // it would drop the reference
 	secrets := map[string]string{ref: db.Login.Password}
 	c := u.mcp(always("")).withSecrets(object{}, secrets)
 	c.call("dbhub_list_sources", nil).ok(`env="prod" access=ask`, "1 of the earlier version's entries")
@@ -159,6 +165,7 @@ func TestUpgradeFromTheOldFiles(t *testing.T) {
 
 	// It is imported once, and the old files stay.
 	u.run("", "remove", "UAT").ok()
+	u.write(filepath.Join(u.home, "storages", "workspace.json"), fmt.Sprintf(`{"tables": {"workspaces": {"1": {"path": %q, "title": "Renamed"}}}}`, u.workspace))
 	u.run("", "doctor").has("PROBLEM", "broken", "still there")
 	equal(t, len(u.connections()), 1)
 	now, err := os.ReadFile(u.dataFile("credentials.json"))
@@ -168,7 +175,7 @@ func TestUpgradeFromTheOldFiles(t *testing.T) {
 	// Once no row would be lost, doctor asks, and only once.
 	rows["broken"] = object{"dsn": file.URL()}
 	writeOld()
-	u.onTerminal("[y/N]", "n", "doctor").ok("credentials.json", "dbhub.toml", "still there")
+	u.onTerminal("[y/N]", "n", "doctor").ok("credentials.json", "dbhub.toml", "changed since the import", "still there")
 	u.onTerminal("still there", "", "doctor").lacks("[y/N]")
 	u.onTerminal("[y/N]", "y", "doctor", "--clean").ok("removed")
 	for _, name := range []string{"credentials.json", "dbhub.toml"} {

@@ -92,3 +92,12 @@ func TestConfigureSetsUpATunnelWithTheUser(t *testing.T) {
 	p.configure(object{"env": "db", "sshOff": true, "host": "127.0.0.1"}, step{"save", yes}, step{"password", object{"password": db.Login.Password}}).ok()
 	equal(t, u.connections()[0].SSH, source.SSH{})
 }
+
+func TestAJumpHostsAccountIsSealed(t *testing.T) {
+	db, bastion := behind(testdb.New(t, postgres)), testdb.NewBastion(t, testdb.ByKey)
+	u := newUser(t)
+	u.knows(bastion)
+	u.add("db", db.URL(), "--ssh-host", "prod", "--ssh-key", bastion.KeyPath, "--ssh-jump", bastion.Login.SSHUser+"@"+bastion.Address())
+	reply{t: t, text: u.stored()}.has(bastion.Address()).lacks(bastion.Login.SSHUser)
+	u.run("", "test", "db").ok()
+}

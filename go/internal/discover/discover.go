@@ -21,6 +21,8 @@ type Candidate struct {
 	Name   string
 	Target source.Target
 	Login  source.Login
+	// LacksPassword means that the password is a placeholder that the project does not fill.
+	LacksPassword bool
 }
 
 // Problem is a file, or a connection in it, that could not be used.

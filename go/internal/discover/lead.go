@@ -51,7 +51,7 @@ func (p *project) follow(leads ...lead) {
 		default:
 			candidate := Candidate{File: found.file, Name: label(found.name), Target: target}
 			if target.Engine != source.SQLite {
-				candidate.Login = found.complete(login)
+				candidate.Login, candidate.LacksPassword = found.complete(login)
 			}
 			if isSample(found.file) {
 				found.rank = sample
@@ -62,11 +62,11 @@ func (p *project) follow(leads ...lead) {
 }
 
 // complete adds the keys beside a URL to its login, unless they are another account's.
-func (l lead) complete(login source.Login) source.Login {
+func (l lead) complete(login source.Login) (_ source.Login, lacksPassword bool) {
 	if login.User == "" || l.user == "" || login.User == l.user {
 		login.User, login.Password = cmp.Or(login.User, l.user), cmp.Or(login.Password, l.password)
 	}
-	return source.Login{User: filled(login.User), Password: filled(login.Password)}
+	return source.Login{User: filled(login.User), Password: filled(login.Password)}, isUnfilled(login.Password)
 }
 
 func (l lead) parse(dir string) (source.Target, source.Login, error) {

@@ -17,6 +17,8 @@ func (c *call) authorize(ctx context.Context, notARead string) error {
 		return fault.New(fault.ReadOnlyViolation, "%s is read-only, and %s. %s", c.source.Handle, notARead, noOtherRoute)
 	case c.caller.Mode == ModeReadOnly:
 		return fault.New(fault.ReadOnlyViolation, "this DSH session is in read-only mode, and %s. %s", notARead, noOtherRoute)
+	case c.known.leadsToReadOnly(ctx, c.source.Source):
+		return fault.New(fault.ReadOnlyViolation, "%s leads to the same place as a read-only connection, and %s. %s", c.source.Handle, notARead, noOtherRoute)
 	case access == source.Write, c.caller.Mode == ModeFullAccess:
 		c.record.Decision = decisionAllowed
 		return nil

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/store"
 )
 
 // Configuration is the model's request to store a connection. It has no place for a secret.
@@ -47,8 +47,11 @@ type configuring struct {
 	place  slot
 	// base is the connection that the facts change: the one copied, or the one in the slot.
 	base *Source
-	// agreed is the last target that the user said yes to.
-	agreed source.Target
+	// baseLogin is what could be opened of its login; loginIsLost, that this is not all of it.
+	baseLogin   source.Login
+	loginIsLost bool
+	// agreed is the last question that the user said yes to.
+	agreed string
 }
 
 // Configure stores a connection for the model, asking the user for what is secret
@@ -108,7 +111,11 @@ func (c *configuring) run(ctx context.Context) (none source.Connection, err erro
 	if c.base != nil && c.Facts == (Facts{}) && (c.ReadOnly != nil || c.RenameFrom+c.CopyFrom != "") {
 		return c.keep(ctx)
 	}
-	d, err := c.fromFacts(ctx)
+	if c.base != nil {
+		ready, err := c.base.unlock(ctx)
+		c.baseLogin, c.loginIsLost = ready.login, err != nil
+	}
+	d, route, err := c.fromFacts()
 	if err == nil {
 		if err = c.consent(ctx, d); err != nil {
 			return none, c.withAddCommand(err)
@@ -116,89 +123,75 @@ func (c *configuring) run(ctx context.Context) (none source.Connection, err erro
 		d, err = c.hub.prove(ctx, c.caller, d)
 	}
 	if worthAnotherWay(err) {
-		d, err = c.offer(ctx, d, err)
+		d, err = c.offer(ctx, route, d.login, err)
 	}
 	if err != nil {
 		return none, c.withAddCommand(err)
 	}
-	entry, err := c.hub.sealed(ctx, c.place, d, c.access(d.Target))
+	entry, err := c.hub.sealed(ctx, c.place, d, "")
 	if err != nil {
 		return none, err
 	}
+	entry.Access, entry.ByModel = c.access(d)
 	return c.hub.save(ctx, c.caller, c.place, entry, nil)
 }
 
 // keep stores the base as it is, but for its name and a tighter access. It needs no login and dials nothing.
 func (c *configuring) keep(ctx context.Context) (none source.Connection, _ error) {
-	if err := c.consent(ctx, draft{Target: c.base.Target}); err != nil {
+	d := draft{Target: c.base.Target}
+	err := c.consent(ctx, d)
+	// With nobody to ask, a rename still goes ahead if all that needs a yes is keeping write access.
+	if fault.Is(err, fault.ApprovalUnavailable) && c.RenameFrom != "" {
+		c.base.Access = c.base.Access.AtMost(source.Ask)
+		err = c.consent(ctx, d)
+	}
+	if err != nil {
 		return none, err
 	}
 	entry, err := c.hub.storable(ctx, *c.base)
 	if err != nil {
 		return none, err
 	}
-	moved := c.base.entry
-	if c.RenameFrom == "" || moved == c.place.held {
-		moved = nil
-	}
-	// A renamed connection is still the user's own.
-	if c.RenameFrom == "" || c.ReadOnly != nil {
-		entry.Access = c.access(entry.Target)
+	entry.Access, entry.ByModel = c.access(d)
+	var moved *store.Entry
+	if c.RenameFrom != "" && !c.isInPlace() {
+		moved = c.base.entry
 	}
 	return c.hub.save(ctx, c.caller, c.place, entry, moved)
 }
 
-// access is the tightest of ask, the request, the original, the connection replaced and those to the same server.
-func (c *configuring) access(target source.Target) source.Access {
-	access := c.known.ceiling(target)
-	if c.ReadOnly != nil {
-		return source.ReadOnly
-	}
-	if held := c.place.held; held != nil && c.base.entry == held && held.Target == target && c.User == "" {
-		return held.Access // at most its password is new
-	} else if held != nil {
-		access = access.AtMost(held.Access)
-	}
+// fromFacts lays the facts over the base, whose secrets stay only if they would go where they
+// went before. The route and the accounts are good even if the facts make no target.
+func (c *configuring) fromFacts() (d draft, route source.SSHFields, err error) {
+	var before source.Target
 	if c.base != nil {
-		access = access.AtMost(c.base.Access)
+		before = c.base.Target
 	}
-	return access
-}
-
-// fromFacts lays the facts over the base. Its secrets stay only if they would go where they went before.
-func (c *configuring) fromFacts(ctx context.Context) (d draft, err error) {
-	if c.base != nil {
-		ready, _ := c.base.unlock(ctx) // a login that is lost is asked for anew
-		d = draft{c.base.Target, ready.login}
-	}
-	before := d
-	route := d.SSH.Fields()
-	if c.SSHOff || c.SSHHost != "" && c.SSHHost != route.Host {
-		route, d.login.SSHUser = source.SSHFields{}, ""
-	}
-	if c.Type+c.Host+string(c.Port)+c.Database != "" || c.base == nil {
-		if d.Target, err = c.target(before.Target); err != nil {
-			return draft{}, err
-		}
+	d.login = source.Login{User: cmp.Or(strings.TrimSpace(c.User), c.baseLogin.User), SSHUser: strings.TrimSpace(c.SSHUser)}
+	if !c.SSHOff && (c.SSHHost == "" || c.SSHHost == before.SSH.Host) {
+		route, d.login.SSHUser = before.SSH.Fields(), cmp.Or(d.login.SSHUser, c.baseLogin.SSHUser)
+		d.login.SSHJump = c.baseLogin.SSHJump
 	}
 	route = source.SSHFields{
 		Host: cmp.Or(c.SSHHost, route.Host), Port: cmp.Or(string(c.SSHPort), route.Port), Auth: cmp.Or(c.SSHAuthKind, route.Auth),
 		KeyPath: cmp.Or(c.SSHKeyPath, route.KeyPath), ProxyJump: cmp.Or(c.SSHProxyJump, route.ProxyJump),
 	}
-	if d.Target, err = route.Before(d.Target); err != nil {
-		return draft{}, err
+	if d.Target = before; c.Type+c.Host+string(c.Port)+c.Database != "" || c.base == nil {
+		d.Target, err = c.target(before)
 	}
-	d.login.User, d.login.SSHUser = cmp.Or(strings.TrimSpace(c.User), d.login.User), cmp.Or(strings.TrimSpace(c.SSHUser), d.login.SSHUser)
-	if d.Destination() != before.Destination() || d.login.User != before.login.User || d.login.SSHUser != before.login.SSHUser {
-		d.login = source.Login{User: d.login.User, SSHUser: d.login.SSHUser}
+	if err == nil {
+		d.Target, err = route.Before(d.Target)
 	}
-	return d, nil
+	if err == nil && d.Destination() == before.Destination() {
+		d.login = d.login.Or(c.baseLogin)
+	}
+	return d, route, err
 }
 
 // target keeps what the facts leave open, TLS above all, unless they name another engine.
 func (c *configuring) target(old source.Target) (source.Target, error) {
 	fields := source.Fields{Engine: cmp.Or(c.Type, string(old.Engine)), Host: c.Host, Port: string(c.Port), Database: c.Database}
-	if alone, err := fields.Target(c.caller.Workspace); old.Engine == "" || old.Engine == source.SQLite || err == nil && alone.Engine != old.Engine {
+	if alone, err := fields.Target(c.caller.Workspace); old.Engine == "" || old.Engine == source.SQLite || err == nil && alone.Engine.Protocol() != old.Engine.Protocol() {
 		return alone, err
 	}
 	fields.Host, fields.Database = cmp.Or(c.Host, old.Host), cmp.Or(c.Database, old.Database)
@@ -208,36 +201,6 @@ func (c *configuring) target(old source.Target) (source.Target, error) {
 	}
 	target.TLS, target.SearchPath, target.ReadIntent = old.TLS, old.SearchPath, old.ReadIntent
 	return target, err
-}
-
-// consent gets the user's yes, before anything is dialled, to what the model may not do alone.
-func (c *configuring) consent(ctx context.Context, d draft) error {
-	isStoredAlready := c.base != nil && c.base.Origin == Stored && c.base.Target == d.Target && c.User+c.SSHUser == ""
-	var effects []string
-	if held := c.place.held; held != nil && (c.base.entry != held || !isStoredAlready) {
-		effects = append(effects, "It replaces "+route(held.Target)+".")
-	}
-	switch {
-	case c.base != nil && c.base.Workspace != c.caller.Workspace:
-		effects = append(effects, fmt.Sprintf("It is a copy of %s, with its login, from the workspace %s.", c.base.Handle, display.Visible(c.base.Workspace)))
-	case c.CopyFrom != "" && c.base.Origin == Stored && !isStoredAlready:
-		effects = append(effects, "It is a changed copy of "+heading(c.base.Connection)+".")
-	}
-	if d.NeedsConsent() && !isStoredAlready {
-		effects = append(effects, logsInAsUser)
-	}
-	if d.SSH != (source.SSH{}) && !isStoredAlready {
-		effects = append(effects, "It logs in over SSH, with "+cmp.Or(d.SSH.KeyPath, "your keys or a password")+".")
-	}
-	if len(effects) == 0 || c.agreed == d.Target {
-		return nil
-	}
-	text := fmt.Sprintf("Save %q in this workspace as %s? %s", c.place.env, route(d.Target), strings.Join(effects, " "))
-	err := c.caller.confirm(ctx, "save", text, "saving "+d.String())
-	if err == nil {
-		c.agreed = d.Target
-	}
-	return err
 }
 
 // withAddCommand adds to an error the command with which the user can do it in a terminal.

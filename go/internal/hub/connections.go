@@ -98,7 +98,7 @@ func (h *Hub) Set(ctx context.Context, caller Caller, name string, change Change
 	if err != nil {
 		return none, err
 	}
-	entry.Access = cmp.Or(change.Access, entry.Access)
+	entry.Access, entry.ByModel = cmp.Or(change.Access, entry.Access), change.Access == "" && (entry.ByModel || src.Origin == Discovered)
 	entry.ReadSeconds = cmp.Or(change.ReadSeconds, entry.ReadSeconds)
 	entry.WriteSeconds = cmp.Or(change.WriteSeconds, entry.WriteSeconds)
 	entry.KeepWarm = *cmp.Or(change.KeepWarm, &entry.KeepWarm)

@@ -54,14 +54,14 @@ func (s *sources) addDeclared(ctx context.Context) {
 			errDecode = fault.New(fault.InvalidInput, "%s.", strings.TrimPrefix(errDecode.Error(), "json: "))
 		}
 		variables := &expander{ctx: ctx, host: s.caller.Host}
-		if workspace := variables.expand(d.Workspace); workspace != "" {
-			if path, _ := CanonicalWorkspace(source.Absolute(workspace, "")); path != s.caller.Workspace {
-				continue
-			}
-		}
 		env, errName := source.EnvName(name)
 		declared := Source{Connection: s.caller.connection(env), Origin: Declared}
+		if workspace := variables.expand(d.Workspace); workspace != "" {
+			declared.Workspace, _ = CanonicalWorkspace(source.Absolute(workspace, ""))
+		}
+		isHere := declared.Workspace == s.caller.Workspace
 		fromURL, err := d.describe(&declared.Connection, variables)
+		s.protect(declared.Connection)
 		if err = cmp.Or(errName, errDecode, variables.missing, err); err != nil {
 			declared.problem = reworded(err, func(message string) string {
 				return fmt.Sprintf("connections.%s in the config block: %s", name, message)
@@ -70,7 +70,9 @@ func (s *sources) addDeclared(ctx context.Context) {
 		declared.secrets = func(ctx context.Context) (source.Login, error) {
 			return d.login(name, fromURL, &expander{ctx: ctx, host: s.caller.Host})
 		}
-		s.all = append(s.all, declared)
+		if isHere {
+			s.all = append(s.all, declared)
+		}
 	}
 }
 
@@ -93,13 +95,9 @@ func (d declaration) describe(c *source.Connection, variables *expander) (fromUR
 	case fields != source.Fields{}:
 		err = fault.New(fault.InvalidInput, "it has both a url and fields such as host. Give one or the other.")
 	default:
-		// The login's variables are filled in after parsing, so their values need no encoding.
-		at := 0
-		if strings.Contains(string(d.URL), "://") {
-			at = strings.LastIndexByte(string(d.URL), '@') + 1
-		}
-		c.Target, fromURL.Login, err = source.Parse(string(d.URL[:at])+text(d.URL[at:]), c.Workspace)
-		fromURL.hasVariables = at > 0
+		var url string
+		url, fromURL.variables = variables.expandURL(d.URL)
+		c.Target, fromURL.Login, err = source.Parse(url, c.Workspace)
 	}
 	if err != nil {
 		return fromURL, err
@@ -114,14 +112,18 @@ func (d declaration) describe(c *source.Connection, variables *expander) (fromUR
 
 type urlLogin struct {
 	source.Login
-	hasVariables bool
+	// variables holds, in pairs, each stand-in in the login and the ${VAR} that it stands for.
+	variables []string
 }
 
 func (d declaration) login(name string, fromURL urlLogin, variables *expander) (source.Login, error) {
 	text := variables.expand
-	if fromURL.hasVariables {
-		fromURL.User, fromURL.Password = text(Scalar(fromURL.User)), text(Scalar(fromURL.Password))
+	fromURL.variables = slices.Clone(fromURL.variables)
+	for i := 1; i < len(fromURL.variables); i += 2 {
+		fromURL.variables[i] = text(Scalar(fromURL.variables[i]))
 	}
+	fill := strings.NewReplacer(fromURL.variables...).Replace
+	fromURL.User, fromURL.Password = fill(fromURL.User), fill(fromURL.Password)
 	login := source.Login{
 		User: cmp.Or(text(d.User), fromURL.User), Password: cmp.Or(text(d.Password), fromURL.Password),
 		PasswordEnv: text(d.PasswordEnv), PasswordRef: text(d.PasswordRef),
@@ -140,37 +142,4 @@ func passwordVariable(name string) string {
 		}
 		return '_'
 	}, name)
-}
-
-// expander fills in ${VAR}. Unlike os.Expand it leaves a bare $ alone, which passwords are full of.
-type expander struct {
-	ctx  context.Context
-	host Host
-	// missing reports the first variable that was not set.
-	missing error
-}
-
-func (e *expander) expand(template Scalar) string {
-	var text strings.Builder
-	for rest := string(template); ; {
-		before, after, _ := strings.Cut(rest, "${")
-		name, after, isClosed := strings.Cut(after, "}")
-		if !isClosed {
-			return text.String() + rest
-		}
-		value := e.host.Variable(e.ctx, name)
-		if value == "" {
-			e.missing = cmp.Or(e.missing, variableMissing(name))
-		}
-		text.WriteString(before + value)
-		rest = after
-	}
-}
-
-func variableMissing(name string) error {
-	// What is not shaped like a name may be a piece of a password.
-	if strings.ToUpper(name) != name || strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		name = "that it names"
-	}
-	return fault.New(fault.SecretMissing, "the variable %s is not set, or empty. The user sets it where DSH or dbhub-live is started.", name)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 
 	"dsh-dbhub-live/internal/display"
@@ -43,11 +42,8 @@ func (h *Hub) Doctor(ctx context.Context, caller Caller, offerAgain bool) []Find
 			findings = failed(fmt.Errorf("%s: %w", src.Handle, err))
 		}
 	}
-	for _, name := range []string{"", "connections.json", "secret.key", "audit.jsonl"} {
-		path := filepath.Join(h.store.Dir, name)
-		if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
-			findings = failed(fmt.Errorf("%s is open to other users; run chmod go= on it", path))
-		}
+	if info, err := os.Stat(h.store.Dir); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
+		findings = failed(fmt.Errorf("%s is open to other users; run chmod go= on it", h.store.Dir))
 	}
 	return findings
 }

@@ -104,9 +104,12 @@ func (h *Hub) sealed(ctx context.Context, place slot, d draft, access source.Acc
 
 // save puts an entry in a slot and deletes the entry moved, if any, unless another process has changed either.
 func (h *Hub) save(ctx context.Context, caller Caller, place slot, entry store.Entry, moved *store.Entry) (source.Connection, error) {
-	named := caller.connection(place.env)
-	entry.Workspace, entry.Env, entry.Aliases = named.Workspace, named.Env, nil
+	entry.Workspace, entry.Env, entry.Aliases = caller.Workspace, place.env, nil
 	err := h.store.Update(ctx, func(data *store.Data) error {
+		// Outside DSH the workspace's title shows only in its other handles.
+		if i := slices.IndexFunc(data.Connections, func(e store.Entry) bool { return e.Workspace == caller.Workspace }); i >= 0 && caller.Title == "" {
+			caller.Title = source.TitleIn(data.Connections[i].Handle, caller.Workspace)
+		}
 		if moved != nil {
 			if err := remove(data, *moved); err != nil {
 				return err
@@ -115,7 +118,7 @@ func (h *Hub) save(ctx context.Context, caller Caller, place slot, entry store.E
 		i := slices.IndexFunc(data.Connections, func(e store.Entry) bool { return e.Workspace == entry.Workspace && e.Env == entry.Env })
 		switch {
 		case i < 0 && place.held == nil:
-			entry.Handle = freeHandle(data.Connections, named.Handle)
+			entry.Handle = freeHandle(data.Connections, caller.connection(place.env).Handle)
 			data.Connections = append(data.Connections, entry)
 		case i >= 0 && reflect.DeepEqual(&data.Connections[i], place.held):
 			entry.Handle, entry.Aliases = place.held.Handle, place.held.Aliases

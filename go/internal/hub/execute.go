@@ -41,15 +41,15 @@ func (q Query) rowLimit(byDefault int) (int, error) {
 
 // call is one Execute in progress.
 type call struct {
-	hub      *Hub
-	caller   Caller
-	query    Query
-	maxRows  int
-	settings Settings
-	record   *record
-	source   unlocked
-	session  *session
-	script   []*statement.Statement
+	hub     *Hub
+	caller  Caller
+	query   Query
+	maxRows int
+	known   *sources
+	record  *record
+	source  unlocked
+	session *session
+	script  []*statement.Statement
 }
 
 // Execute runs SQL and returns the result's text. If every statement is a read, each
@@ -94,12 +94,10 @@ func (c *call) prepare(ctx context.Context) (err error) {
 	if format := c.query.Export; format != "" && format != export.CSV && format != export.JSON {
 		return fault.New(fault.InvalidInput, "export is unknown. Use csv or json.")
 	}
-	var known *sources
-	known, c.source, err = c.hub.usable(ctx, c.caller, c.query.Source)
+	c.known, c.source, err = c.hub.usable(ctx, c.caller, c.query.Source)
 	c.record.Source = cmp.Or(c.source.Handle, c.record.Source)
 	if err == nil {
-		c.settings = known.settings
-		c.maxRows, err = c.query.rowLimit(c.settings.DefaultMaxRows)
+		c.maxRows, err = c.query.rowLimit(c.known.settings.DefaultMaxRows)
 	}
 	if err == nil {
 		c.session, err = c.hub.open(ctx, c.caller, c.source)

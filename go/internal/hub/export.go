@@ -26,7 +26,7 @@ func (c *call) export(ctx context.Context) (text, notARead string, err error) {
 		return "", "", fault.New(fault.InvalidInput, "an export takes at most %d statements. Split them over several calls.", mostExports)
 	}
 	preview := render.NewPage(previewRows, func(int, bool) string { return "only this preview; the file has every row" }, c.session.login.Scrub)
-	files := export.New(c.settings.ExportDir, c.source.Handle, c.query.Export, preview)
+	files := export.New(c.known.settings.ExportDir, c.source.Handle, c.query.Export, preview)
 	defer files.Discard()
 	if report, last := c.caller.Progress, time.Now(); report != nil {
 		files.Progress = func(rows int64) {

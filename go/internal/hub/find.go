@@ -28,8 +28,10 @@ func (s *sources) find(name string) (Source, error) {
 		return Source{}, fault.New(fault.InvalidInput, "no source is named. Give a handle or an environment name; dbhub_list_sources shows them.")
 	}
 	env, _ := source.EnvName(name)
+	if i := slices.IndexFunc(s.all, func(e Source) bool { return strings.EqualFold(e.Handle, name) }); i >= 0 {
+		return s.all[i], nil
+	}
 	for _, matches := range []func(Source) bool{
-		func(e Source) bool { return strings.EqualFold(e.Handle, name) },
 		func(e Source) bool { return e.Workspace == s.caller.Workspace && e.Env == env },
 		func(e Source) bool { return e.Workspace == s.caller.Workspace && strings.EqualFold(e.Env, env) },
 		func(e Source) bool { return e.entry != nil && slices.Contains(e.entry.Aliases, strings.ToLower(name)) },

@@ -20,15 +20,13 @@ func worthAnotherWay(err error) bool {
 
 // offer lets the user give the connection as a string, as fields or from a scan, until one works.
 // With nobody to ask, the problem stands.
-func (c *configuring) offer(ctx context.Context, d draft, problem error) (draft, error) {
+func (c *configuring) offer(ctx context.Context, route source.SSHFields, login source.Login, problem error) (d draft, _ error) {
 	question := Question{Kind: Pick, Topic: "method", Text: fmt.Sprintf("How do you want to set up the connection %q?", c.place.env), Choices: []Choice{
 		{"string", "Paste a connection string"}, {"fields", "Fill in the fields"}, {"scan", "Scan this project's files"},
 	}}
 	if discover.HasMise(c.caller.Workspace) {
 		question.Choices = append(question.Choices, Choice{"mise", "Run mise env, which executes this project's code"})
 	}
-	// The tunnel, if any, is one that the user has agreed to.
-	tunnel, tunnelLogin := d.SSH.Fields(), d.login
 	for attempt := 0; attempt < maxAttempts && worthAnotherWay(problem); attempt++ {
 		if attempt > 0 || c.Host != "" || c.base != nil {
 			question.Problem = problem.Error()
@@ -36,17 +34,18 @@ func (c *configuring) offer(ctx context.Context, d draft, problem error) (draft,
 		method, err := c.caller.ask(ctx, question, "the connection")
 		if fault.Is(err, fault.ApprovalUnavailable) {
 			break
+		} else if err != nil && question.Problem != "" {
+			return d, adding(err, "What was tried first gave "+question.Problem)
 		} else if err != nil {
 			return d, err
 		}
 		if d, problem = c.describe(ctx, method[ChoiceField]); problem == nil {
-			d.Target, problem = tunnel.Before(d.Target)
+			d.Target, problem = route.Before(d.Target)
 		}
 		if problem != nil {
 			continue
 		}
-		d.login.SSHUser, d.login.SSHPassword, d.login.SSHPassphrase = tunnelLogin.SSHUser, tunnelLogin.SSHPassword, tunnelLogin.SSHPassphrase
-		c.User = cmp.Or(c.User, d.login.User) // so that it counts as a change, even to the same target
+		d.login.SSHUser, d.login.SSHJump, d.login.SSHPassword, d.login.SSHPassphrase = login.SSHUser, login.SSHJump, login.SSHPassword, login.SSHPassphrase
 		if problem = c.consent(ctx, d); problem == nil {
 			d, problem = c.hub.prove(ctx, c.caller, d)
 		}
@@ -57,10 +56,8 @@ func (c *configuring) offer(ctx context.Context, d draft, problem error) (draft,
 func (c *configuring) describe(ctx context.Context, method string) (d draft, err error) {
 	workspace := c.caller.Workspace
 	switch method {
-	case "scan":
-		return c.pick(ctx, discover.Scan(ctx, workspace))
-	case "mise":
-		return c.pick(ctx, discover.Mise(ctx, workspace))
+	case "scan", "mise":
+		return c.pick(ctx, scan(ctx, c.caller, method == "mise"))
 	case "string":
 		answer, err := c.caller.ask(ctx, Question{Kind: Form, Topic: "string", Text: "Paste the connection string.", Fields: []Field{
 			{Name: "url", Label: "Connection string", Secret: true},

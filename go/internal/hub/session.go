@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"os/user"
 	"path/filepath"
 	"strings"
 	"time"
@@ -71,7 +70,11 @@ func (h *Hub) approach(ctx context.Context, caller Caller, target source.Target,
 	if s.login, err = resolve(ctx, caller.Host, target, login); err != nil || target.SSH == (source.SSH{}) {
 		return s, err
 	}
-	s.tunnel, login, err = tunnel.Open(ctx, target.SSH, s.login, tunnel.Options{
+	route := target.SSH
+	if source.WithoutAccounts(login.SSHJump) == route.ProxyJump {
+		route.ProxyJump = login.SSHJump
+	}
+	s.tunnel, login, err = tunnel.Open(ctx, route, s.login, tunnel.Options{
 		KnownHosts: filepath.Join(h.store.Dir, "known_hosts"),
 		Limit:      connectLimit,
 		TrustHost:  caller.trustHost,
@@ -104,9 +107,7 @@ func resolve(ctx context.Context, host Host, target source.Target, login source.
 	}
 	// URLs such as postgres://localhost/app rely on libpq's default.
 	if target.Engine == source.Postgres && login.User == "" {
-		if current, err := user.Current(); err == nil {
-			login.User = current.Username[strings.LastIndexByte(current.Username, '\\')+1:]
-		}
+		login.User = source.LocalUser()
 	}
 	return login, nil
 }

@@ -57,6 +57,8 @@ type sources struct {
 	caller   Caller
 	settings Settings
 	all      []Source
+	// readOnly has the targets of all read-only connections, those that the caller cannot see too.
+	readOnly []source.Target
 	// notes are sentences on what could not be read.
 	notes []string
 }
@@ -74,6 +76,7 @@ func (h *Hub) sources(ctx context.Context, caller Caller) (*sources, error) {
 	declared := s.all
 	for i := range data.Connections {
 		entry := &data.Connections[i]
+		s.protect(entry.Connection)
 		if slices.ContainsFunc(declared, func(d Source) bool { return d.Workspace == entry.Workspace && d.Env == entry.Env }) {
 			s.notes = append(s.notes, fmt.Sprintf("The stored connection %q is hidden by the declared one.", entry.Env))
 			continue
@@ -89,11 +92,11 @@ func (h *Hub) sources(ctx context.Context, caller Caller) (*sources, error) {
 }
 
 func (h *Hub) storedLogin(entry store.Entry) (source.Login, error) {
-	if entry.Pending {
-		return source.Login{}, fault.New(fault.SecretMissing, "a secret of %s is kept by DSH's credential service, which has not given it. The user starts DSH and uses any database tool once, or runs: %s",
+	secrets, err := h.store.Unseal(entry)
+	if err == nil && entry.Pending {
+		err = fault.New(fault.SecretMissing, "a secret of %s is kept by DSH's credential service, which has not given it. The user starts DSH and uses any database tool once, or runs: %s",
 			entry.Handle, addCommand(entry.Workspace, entry.Env, "--replace"))
 	}
-	secrets, err := h.store.Unseal(entry)
 	return secrets.Login, err
 }
 
@@ -104,6 +107,9 @@ func (s *sources) addDiscovered() {
 		connection := s.caller.connection(source.DefaultEnv)
 		connection.Target, connection.Access = candidate.Target, s.ceiling(candidate.Target)
 		s.all = append(s.all, Source{Connection: connection, Origin: Discovered, File: candidate.File, secrets: func(context.Context) (source.Login, error) {
+			if candidate.LacksPassword {
+				return candidate.Login, fault.New(fault.SecretMissing, "the password in %q is a placeholder that the project's files do not fill. To have the user enter it, call dbhub_configure with no arguments.", candidate.File)
+			}
 			return candidate.Login, nil
 		}})
 	}
@@ -128,15 +134,6 @@ func (s *sources) env(name string) *Source {
 		return &s.all[i]
 	}
 	return nil
-}
-
-// ceiling is the loosest access for a connection that the user did not set up.
-// Without it, a second connection to the same server would be a way round read-only.
-func (s *sources) ceiling(target source.Target) source.Access {
-	if slices.ContainsFunc(s.all, func(other Source) bool { return other.Access == source.ReadOnly && other.SameServer(target) }) {
-		return source.ReadOnly
-	}
-	return source.Ask
 }
 
 func (s *sources) checkEnabled() error {

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/store"
@@ -42,12 +42,13 @@ func (h *Hub) load(ctx context.Context, caller Caller) (data *store.Data, note s
 func (h *Hub) importRows(ctx context.Context, found *legacy.Found) (*store.Data, error) {
 	return h.update(ctx, func(data *store.Data) error {
 		if data.Upgrade == nil {
-			data.Upgrade, data.Preferences = &store.Upgrade{}, found.Preferences
+			data.Upgrade, data.Preferences = &store.Upgrade{At: time.Now()}, cmp.Or(data.Preferences, found.Preferences)
 		}
 		upgrade := data.Upgrade
 		upgrade.Problems = slices.Clone(found.Problems)
 		for _, row := range found.Rows {
-			if slices.Contains(upgrade.Imported, row.Connection.Handle) {
+			key := [2]string{row.Connection.Workspace, row.Connection.Env}
+			if slices.Contains(upgrade.Imported, key) {
 				continue
 			}
 			entry := store.Entry{Connection: row.Connection, Aliases: row.Aliases}
@@ -64,7 +65,7 @@ func (h *Hub) importRows(ctx context.Context, found *legacy.Found) (*store.Data,
 				return err
 			}
 			data.Connections = append(data.Connections, entry)
-			upgrade.Imported, upgrade.Refs = append(upgrade.Imported, entry.Handle), append(upgrade.Refs, row.Refs.Names()...)
+			upgrade.Imported, upgrade.Refs = append(upgrade.Imported, key), append(upgrade.Refs, row.Refs.Names()...)
 		}
 		return nil
 	})
@@ -127,56 +128,4 @@ func (h *Hub) update(ctx context.Context, change func(*store.Data) error) (updat
 		return change(data)
 	})
 	return updated, err
-}
-
-// cleanUp offers, once unless again is set, to remove the plaintext that the earlier version left.
-func (h *Hub) cleanUp(ctx context.Context, caller Caller, again bool) (findings []Finding, err error) {
-	// The earlier version may have gained rows since the import, and they must not go with its file.
-	found, err := legacy.Read(h.store.Dir)
-	if err != nil {
-		return nil, nil // load has reported it
-	}
-	leftovers := legacy.Leftovers(h.store.Dir)
-	data, err := h.store.Load()
-	if err == nil && (found != nil || len(leftovers) > 0) {
-		data, err = h.importRows(ctx, cmp.Or(found, &legacy.Found{}))
-	}
-	if err != nil || data.Upgrade == nil {
-		return nil, err
-	}
-	for _, problem := range data.Upgrade.Problems {
-		findings = append(findings, Finding{Text: "not imported, and kept in the old file: " + problem})
-	}
-	what := slices.Clone(leftovers)
-	if len(data.Upgrade.Refs) > 0 && !data.Upgrade.Remove {
-		what = append(what, "their passwords in DSH's credential service")
-	}
-	if len(what) == 0 {
-		return findings, nil
-	}
-	remains := Finding{OK: true, Text: "the earlier version's plaintext is still there: " + strings.Join(what, ", ")}
-	if len(findings) > 0 || data.Upgrade.Asked && !again {
-		return append(findings, remains), nil
-	}
-
-	text := fmt.Sprintf("The earlier version's connections are imported. Remove its plaintext (%s)? A profile that still runs it loses its connections.", strings.Join(what, ", "))
-	answer := caller.confirm(ctx, "cleanUp", text, "removing the old files")
-	if answer != nil && !fault.Is(answer, fault.ApprovalDenied) {
-		return []Finding{remains}, nil
-	}
-	for _, path := range leftovers {
-		if answer == nil {
-			err = errors.Join(err, os.Remove(filepath.Join(h.store.Dir, filepath.Base(path))))
-		}
-	}
-	if err != nil {
-		return nil, fault.New(fault.StoreError, "%v. Remove it by hand.", err)
-	}
-	if answer == nil {
-		remains.Text = "the earlier version's files are removed; its passwords leave DSH's credential service at the next calls from DSH"
-	}
-	return []Finding{remains}, h.store.Update(ctx, func(data *store.Data) error {
-		data.Upgrade.Asked, data.Upgrade.Remove = true, answer == nil
-		return nil
-	})
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"os/user"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,10 +17,22 @@ type Login struct {
 	PasswordEnv, PasswordRef string
 
 	SSHUser, SSHPassword, SSHPassphrase string
+	// SSHJump is a stored route's ProxyJump with its accounts, which the store keeps out of sight.
+	SSHJump string
+}
+
+// LocalUser is the account that ssh and libpq use when none is given, without a Windows domain.
+func LocalUser() string {
+	current, err := user.Current()
+	if err != nil {
+		return ""
+	}
+	return current.Username[strings.LastIndexByte(current.Username, '\\')+1:]
 }
 
 // Or fills what is blank from an earlier login to the same destination. A secret is kept only for the same account.
 func (l Login) Or(earlier Login) Login {
+	l.SSHJump = earlier.SSHJump
 	l.User, l.SSHUser = cmp.Or(l.User, earlier.User), cmp.Or(l.SSHUser, earlier.SSHUser)
 	if l.User != earlier.User || l.SSHUser != earlier.SSHUser {
 		return l

@@ -58,6 +58,12 @@ func Handle(title, workspace, env string) string {
 	return handle + "_" + suffix
 }
 
+// TitleIn returns the title that a workspace's handle was made with, in the form that gives the same handles.
+func TitleIn(handle, workspace string) string {
+	title, _, _ := strings.Cut(handle, "_"+hash(workspace))
+	return title
+}
+
 func slug(text string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
 		return r != '_' && (r < 'a' || r > 'z') && (r < '0' || r > '9')

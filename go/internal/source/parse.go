@@ -23,7 +23,7 @@ func ParseAs(engine Engine, text, workspace string) (Target, Login, error) {
 	if err != nil {
 		return Target{}, Login{}, err
 	}
-	if engine != "" && named != "" && protocol(engine) != protocol(named) {
+	if engine != "" && named != "" && engine.Protocol() != named.Protocol() {
 		return Target{}, Login{}, invalid("the connection string is for another database type than the one chosen. Change one of them.")
 	}
 	if engine = cmp.Or(named, engine, inferEngine(options)); engine == "" {
@@ -102,10 +102,10 @@ func cutScheme(text string) (s scheme, rest string) {
 	return s, rest
 }
 
-// protocol makes one engine of the two that share drivers and URLs.
-func protocol(engine Engine) Engine {
-	if engine == MariaDB {
+// Protocol makes one engine of the two that share drivers and URLs.
+func (e Engine) Protocol() Engine {
+	if e == MariaDB {
 		return MySQL
 	}
-	return engine
+	return e
 }

@@ -254,3 +254,11 @@ func TestTheHostFieldTakesWhatIsAttachedToIt(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatSurroundsAServerURLIsNotItsDatabase(t *testing.T) {
+	for _, text := range []string{"postgres://u:pw@localhost:1/db # prod password hunter2", "postgres://u:pw@localhost:1/db;", "dbname=db port=1 user=u", "postgres:///db?port=1"} {
+		if target, _, err := Parse(text, ""); err != nil || target.String() != "postgres://localhost:1/db" {
+			t.Errorf("%s: got %v, %v", text, target, err)
+		}
+	}
+}

@@ -34,7 +34,20 @@ func unwrap(pasted string) (string, error) {
 		text = slices.Collect(maps.Values(member))[0]
 	}
 	text, _ = cutAnyPrefix(unquote(text), "export ", "set ", "$env:", "psql ", "- ")
-	return assignedValue(unquote(trim(text))), nil
+	return withoutTail(assignedValue(unquote(trim(text)))), nil
+}
+
+// withoutTail removes a comment or a statement's semicolon after a server's URL, where they would pass for the database's name.
+func withoutTail(text string) string {
+	at := strings.LastIndexByte(text, '@') + 1
+	if s, rest := cutScheme(text); s.engine == "" || s.engine == SQLite || !strings.HasPrefix(rest, "//") || hasProperties(rest[2:]) {
+		return text
+	}
+	place, _, _ := strings.Cut(text[at:], " #")
+	if !strings.Contains(place, "?") {
+		return text[:at] + strings.TrimSuffix(trim(place), ";")
+	}
+	return text
 }
 
 // assignedValue returns the value of a shell, .env or YAML assignment, and other text as it is.

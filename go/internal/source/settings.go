@@ -53,6 +53,9 @@ func (s settings) connection(engine Engine, workspace string) (Target, Login, er
 	if err != nil {
 		return Target{}, Login{}, err
 	}
+	if fields.Host == "" && fields.Database != "" && engine == Postgres {
+		fields.Host = defaultPostgresHost(cmp.Or(fields.Port, "5432"))
+	}
 	target, err := fields.Target(workspace)
 	if err != nil || engine == SQLite {
 		return target, Login{}, err
@@ -109,4 +112,14 @@ func identifier(name string) string {
 		return name
 	}
 	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+}
+
+// defaultPostgresHost is where libpq's usual builds look when a string names no host.
+func defaultPostgresHost(port string) string {
+	for _, folder := range []string{"/var/run/postgresql", "/tmp"} {
+		if exists(folder + "/.s.PGSQL." + port) {
+			return folder
+		}
+	}
+	return "localhost"
 }

@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"net"
-	"net/netip"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,6 +36,8 @@ type Connection struct {
 	Timeouts
 	// KeepWarm lets DSH keep the process, and so the connection and its tunnel, between calls.
 	KeepWarm bool `json:"keepWarm,omitzero"`
+	// ByModel means that the model set it up, and that the user has not chosen its access since.
+	ByModel bool `json:"byModel,omitzero"`
 }
 
 // Target is where a connection leads. It holds nothing secret.
@@ -106,56 +106,9 @@ func (t Target) Address() string {
 func (t Target) Destination() string {
 	destination := fmt.Sprintf("%s\x00%s\x00%d", t.Engine, t.Host, t.Port)
 	if t.Instance != "" || t.SSH != (SSH{}) {
-		destination += fmt.Sprintf("\x00%s\x00%s\x00%d\x00%s", t.Instance, t.SSH.Host, t.SSH.Port, t.SSH.ProxyJump)
+		destination += fmt.Sprintf("\x00%s\x00%s\x00%d\x00%s", t.Instance, t.SSH.Host, t.SSH.Port, WithoutAccounts(t.SSH.ProxyJump))
 	}
 	return destination
-}
-
-// SameServer reports whether both targets may lead to one server or one file,
-// whatever the database and the route, and however the host or the path is spelled.
-func (t Target) SameServer(other Target) bool {
-	if t.Engine == SQLite || other.Engine == SQLite {
-		if isShare(t.Database) && t.Database != other.Database {
-			return isShare(other.Database) // to look would be to log in there
-		}
-		a, errA := os.Stat(t.Database)
-		b, errB := os.Stat(other.Database)
-		return t.Engine == other.Engine && errA == nil && errB == nil && os.SameFile(a, b)
-	}
-	samePort := t.Port == other.Port
-	if t.hidesPort() || other.hidesPort() {
-		samePort = protocol(t.Engine) == protocol(other.Engine)
-	}
-	return samePort && slices.ContainsFunc(t.hosts(), func(host string) bool { return slices.Contains(other.hosts(), host) })
-}
-
-func (t Target) hidesPort() bool { return t.Port == 0 || t.IsSocket() }
-
-// hosts are the names of the server's machine. Behind a tunnel, loopback is also the bastion.
-func (t Target) hosts() []string {
-	host := canonicalHost(t.Host)
-	if host == loopback && t.SSH.Host != "" {
-		return []string{host, canonicalHost(t.SSH.Host)}
-	}
-	return []string{host}
-}
-
-const loopback = "localhost"
-
-func canonicalHost(host string) string {
-	host = strings.TrimSuffix(strings.ToLower(host), ".")
-	if ip, err := netip.ParseAddr(host); err == nil {
-		if ip = ip.Unmap().WithZone(""); ip.IsLoopback() || ip.IsUnspecified() {
-			return loopback
-		}
-		return ip.String()
-	}
-	switch {
-	case strings.HasPrefix(host, "/"), strings.HasSuffix(host, ".localhost"), host == "localhost.localdomain",
-		host == "ip6-localhost", host == "ip6-loopback":
-		return loopback
-	}
-	return host
 }
 
 // Access is what a connection does with a write.

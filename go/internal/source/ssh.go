@@ -46,3 +46,12 @@ func (s SSH) Fields() SSHFields {
 	}
 	return fields
 }
+
+// WithoutAccounts returns a list of jump hosts without the accounts there.
+func WithoutAccounts(proxyJump string) string {
+	hops := strings.Split(proxyJump, ",")
+	for i, hop := range hops {
+		hops[i] = hop[strings.LastIndexByte(hop, '@')+1:]
+	}
+	return strings.Join(hops, ",")
+}

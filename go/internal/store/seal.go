@@ -33,6 +33,7 @@ type sealed struct {
 	SSHUser       []byte      `json:"sshUser,omitempty"`
 	SSHPassword   []byte      `json:"sshPassword,omitempty"`
 	SSHPassphrase []byte      `json:"sshPassphrase,omitempty"`
+	SSHJump       string      `json:"sshJump,omitempty"`
 	Refs          legacy.Refs `json:"refs,omitzero"`
 }
 
@@ -40,6 +41,9 @@ type sealed struct {
 // account is sealed with the password, so neither can be swapped under the other.
 func (s Store) Seal(ctx context.Context, entry *Entry, secrets Secrets) error {
 	entry.Sealed, entry.Pending = nil, secrets.Refs != legacy.Refs{}
+	if jump := entry.SSH.ProxyJump; jump != source.WithoutAccounts(jump) {
+		entry.SSH.ProxyJump, secrets.SSHJump = source.WithoutAccounts(jump), jump
+	}
 	if secrets == (Secrets{}) {
 		return nil
 	}
@@ -53,7 +57,7 @@ func (s Store) Seal(ctx context.Context, entry *Entry, secrets Secrets) error {
 	plain, err := json.Marshal(sealed{
 		User: []byte(secrets.User), Password: []byte(secrets.Password), PasswordEnv: secrets.PasswordEnv, PasswordRef: secrets.PasswordRef,
 		SSHUser: []byte(secrets.SSHUser), SSHPassword: []byte(secrets.SSHPassword), SSHPassphrase: []byte(secrets.SSHPassphrase),
-		Refs: secrets.Refs,
+		SSHJump: secrets.SSHJump, Refs: secrets.Refs,
 	})
 	entry.Sealed = aead.Seal(nil, nil, plain, []byte(entry.Destination()))
 	return err
@@ -76,6 +80,7 @@ func (s Store) Unseal(entry Entry) (Secrets, error) {
 	return Secrets{Refs: opened.Refs, Login: source.Login{
 		User: string(opened.User), Password: string(opened.Password), PasswordEnv: opened.PasswordEnv, PasswordRef: opened.PasswordRef,
 		SSHUser: string(opened.SSHUser), SSHPassword: string(opened.SSHPassword), SSHPassphrase: string(opened.SSHPassphrase),
+		SSHJump: opened.SSHJump,
 	}}, nil
 }
 

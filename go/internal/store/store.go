@@ -66,9 +66,11 @@ type Data struct {
 
 // Upgrade records the import of an earlier version's files.
 type Upgrade struct {
-	// Imported lists the handles taken over, so that a connection deleted since stays deleted.
-	Imported []string `json:"imported"`
-	Problems []string `json:"problems,omitempty"`
+	// At is when it began.
+	At time.Time `json:"at"`
+	// Imported lists the old workspace and environment of each row taken over, so that one deleted since stays deleted.
+	Imported [][2]string `json:"imported"`
+	Problems []string    `json:"problems,omitempty"`
 	// Refs are the imported secrets' names in DSH's credential service, until they are removed there.
 	Refs []string `json:"refs,omitempty"`
 	// Asked says that the user has decided on the old plaintext, and Remove how.

@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"dsh-dbhub-live/internal/fault"
+
+	"dsh-dbhub-live/internal/source"
 )
 
 // maxIncludeDepth is OpenSSH's.
@@ -156,9 +158,9 @@ func (l *lookup) subject(criterion string) (subject string, decidable bool) {
 	case "originalhost":
 		return l.alias, true
 	case "user":
-		return cmp.Or(l.get("user"), localUser()), true
+		return cmp.Or(l.get("user"), source.LocalUser()), true
 	case "localuser":
-		return localUser(), true
+		return source.LocalUser(), true
 	case "tagged":
 		return l.get("tag"), true
 	}

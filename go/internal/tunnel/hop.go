@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"net"
 	"os"
-	"os/user"
 	"strconv"
 	"strings"
+
+	"dsh-dbhub-live/internal/source"
 )
 
 // hop is one SSH server on the route.
@@ -50,15 +51,6 @@ func (h *hop) expand(text string) string {
 	shortMachine, _, _ := strings.Cut(machine, ".")
 	return strings.NewReplacer(
 		"%%", "%", "%h", h.host, "%n", h.alias, "%p", h.port, "%r", h.user, "%k", cmp.Or(h.get("hostkeyalias"), h.alias),
-		"%d", home, "%u", localUser(), "%i", strconv.Itoa(os.Getuid()), "%l", machine, "%L", shortMachine,
+		"%d", home, "%u", source.LocalUser(), "%i", strconv.Itoa(os.Getuid()), "%l", machine, "%L", shortMachine,
 	).Replace(text)
-}
-
-// localUser is the account that ssh uses when none is given, without a Windows domain.
-func localUser() string {
-	current, err := user.Current()
-	if err != nil {
-		return ""
-	}
-	return current.Username[strings.LastIndexByte(current.Username, '\\')+1:]
 }

@@ -145,7 +145,7 @@ func (r resolver) hop(d destination) (*hop, error) {
 		h.auth, h.keyPath, h.password = r.route.Auth, expandHome(r.route.KeyPath), r.login.SSHPassword
 	}
 	if h.user == "" {
-		h.user = localUser()
+		h.user = source.LocalUser()
 	}
 	return h, nil
 }
