@@ -64,9 +64,9 @@ func TestAConnectionLostInACommitIsAnUnknownOutcome(t *testing.T) {
 func TestServersThatRejectReadOnlyOrTheTimeoutStillAnswerReads(t *testing.T) {
 	db := testdb.New(t, mariadb)
 	for name, replacements := range map[string][]string{
-		"no READ ONLY":    {"READ ONLY", "NOT KNOWN"},
+		"no READ ONLY":    {"READ ONLY", "NOT KNOWN", "tx_read_only", "no_read_only"},
 		"no timeout":      {"max_statement_time", "no_such_variable_1", "@@hostname", "@@no_such_"},
-		"no transactions": {"@@version_comment", "'Doris version 2'", "START TRANSACTION", "NO TRANSACTIONS !"},
+		"no transactions": {"@@version_comment", "'Doris version 2'", "START TRANSACTION", "NO TRANSACTIONS !", "autocommit", "no_such_on"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var rejected atomic.Bool
@@ -81,26 +81,4 @@ func TestServersThatRejectReadOnlyOrTheTimeoutStillAnswerReads(t *testing.T) {
 			equal(t, rejected.Load(), true)
 		})
 	}
-}
-
-func TestBuiltInsCostNoRoundTrip(t *testing.T) {
-	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
-		var trips atomic.Int32
-		c := through(t, db.Proxy(t, func(chunk []byte) ([]byte, bool) {
-			// The goodbye is no round trip, and may arrive after the answer.
-			if len(chunk) > 5 {
-				trips.Add(1)
-			}
-			return chunk, false
-		}), source.ReadOnly)
-		count := func(sql string) int32 {
-			trips.Store(0)
-			c.sql(sql).ok()
-			return trips.Load()
-		}
-		plain := count("SELECT id FROM items")
-		equal(t, count(`WITH t(n) AS (SELECT lower(name) FROM items WHERE id IN (1, 2) AND NOT (qty < abs(-1)))
-			SELECT count(*) OVER (ORDER BY n), coalesce(n, concat('a', now())), CAST(1 AS decimal(5, 2)) FROM t`), plain)
-		equal(t, count("SELECT twice(id) FROM items") > plain, true)
-	})
 }

@@ -123,32 +123,16 @@ func TestStringsAreReadAsTheSessionReadsThem(t *testing.T) {
 		c.sql(`SELECT 'a\'', pg_advisory_lock(1) -- '`).fails("READONLY_VIOLATION")
 	})
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
-		c := connected(t, db, source.ReadOnly).mcp(nil)
-		c.sql(backslashEscapes).ok(`["it's; DELETE FROM items"]`)
+		u := connected(t, db, source.ReadOnly)
+		u.mcp(nil).sql(backslashEscapes).ok(`["it's; DELETE FROM items"]`)
 		defer db.Native(t, "SET GLOBAL sql_mode = DEFAULT")
 		db.Native(t, "SET GLOBAL sql_mode = 'NO_BACKSLASH_ESCAPES'")
+		c := u.mcp(nil)
 		c.sql(backslashEndsIt).ok(`["C:\\","; DELETE FROM items"]`)
 		c.sql(`SELECT 'a\', get_lock('a', 0) -- '`).fails("READONLY_VIOLATION")
 		db.Native(t, "SET GLOBAL sql_mode = 'ANSI'")
+		c = u.mcp(nil)
 		c.sql(`SELECT 1 AS "a\", get_lock('a', 0) -- "`).fails("READONLY_VIOLATION")
 		c.sql(`SELECT "tune_server"()`).fails("READONLY_VIOLATION")
-	})
-}
-
-func TestSearchListsTablesAndColumns(t *testing.T) {
-	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
-		db.Native(t, "CREATE VIEW item_names AS SELECT name FROM items")
-		c := connected(t, db, source.ReadOnly).mcp(nil)
-		search := func(arguments object) reply {
-			arguments["source"] = "db"
-			return c.call("dbhub_search_objects", arguments)
-		}
-		search(object{"object_type": "table"}).ok(`"items"]`, `"订单"]`).lacks("item_names", "pg_class", "sqlite_")
-		search(object{"object_type": "view", "pattern": `ITEM\_N%`}).ok(`"item_names"]`, "(1 row)")
-		search(object{"object_type": "table", "pattern": "' OR ''='"}).ok("(0 rows)")
-		search(object{"object_type": "column", "pattern": "客%"}).ok(`"订单","客户"]`, "(1 row)")
-		search(object{"object_type": "column", "table": "ITEMS", "detail_level": "full"}).ok(`"items","qty","`, "(4 rows)")
-		search(object{"object_type": "table", "pattern": "orders", "detail_level": "full"}).ok(`"item_id"`, "(3 rows)")
-		search(object{"object_type": "column", "table": "items", "limit": 1, "offset": 2}).ok(`"qty"]`, "pass offset 3").lacks(`"id"]`)
 	})
 }

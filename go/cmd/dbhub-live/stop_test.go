@@ -93,13 +93,13 @@ func TestTheServerEndsTheQueryAfterSIGKILL(t *testing.T) {
 
 func TestATighterLimitOfTheAdministratorStands(t *testing.T) {
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
-		c := connected(t, db, source.ReadOnly).mcp(nil)
+		u := connected(t, db, source.ReadOnly)
 		show := per{postgres: "SHOW statement_timeout", mysql: "SELECT @@max_execution_time", mariadb: "SELECT @@max_statement_time"}.of(db)
-		c.sql(show).ok(per{postgres: "61s", mysql: "61000", mariadb: "61"}.of(db))
+		u.mcp(nil).sql(show).ok(per{postgres: "61s", mysql: "61000", mariadb: "61"}.of(db))
 		set := per{postgres: "ALTER DATABASE " + db.Target.Database + " SET statement_timeout = %d000", mysql: "SET GLOBAL max_execution_time = %d000", mariadb: "SET GLOBAL max_statement_time = %d"}.of(db)
 		db.Native(t, fmt.Sprintf(set, 37))
 		defer db.Native(t, fmt.Sprintf(set, 0))
-		c.sql(show).ok("\n[" + per{postgres: `"37s`, mysql: "37000", mariadb: `"37.0`}.of(db))
+		u.mcp(nil).sql(show).ok("\n[" + per{postgres: `"37s`, mysql: "37000", mariadb: `"37.0`}.of(db))
 	})
 }
 

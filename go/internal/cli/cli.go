@@ -87,7 +87,9 @@ func run(ctx context.Context, version string, args []string) error {
 		return fault.New(fault.InvalidInput, "the current folder is gone (%v). Pass --workspace.", err)
 	}
 	caller := hub.Caller{Workspace: workspace, Origin: "cli", Ask: askOnTerminal, Host: hub.OwnProcess{}}
-	return command.Run(env{ctx: ctx, hub: hub.New(dir), caller: caller, version: version})
+	h := hub.New(dir)
+	defer h.Close()
+	return command.Run(env{ctx: ctx, hub: h, caller: caller, version: version})
 }
 
 func usageError(err error) error {

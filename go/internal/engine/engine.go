@@ -58,6 +58,9 @@ type Conn interface {
 	// Rollback rolls back the open transaction, if there is one.
 	Rollback(ctx context.Context) error
 
+	// Reusable reports whether, after reads that leave no state, the session is as good as a new one.
+	Reusable() bool
+
 	// Close ends the session, which rolls back whatever is open.
 	Close()
 }

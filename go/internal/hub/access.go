@@ -24,7 +24,7 @@ func (c *call) authorize(ctx context.Context, notARead string) error {
 		return nil
 	}
 
-	question, syntax := c.question(ctx), c.session.Dialect().Syntax
+	question := c.question(ctx)
 	// The user may take long: hold no session, and so no lock, meanwhile.
 	c.session.hangUp()
 	switch _, err := c.caller.ask(ctx, question, "a write to "+c.source.Handle); {
@@ -44,7 +44,7 @@ func (c *call) authorize(ctx context.Context, notARead string) error {
 	if err := c.session.logIn(ctx); err != nil {
 		return err
 	}
-	if c.session.Dialect().Syntax != syntax {
+	if c.session.Dialect().Syntax != c.dialect.Syntax {
 		return sourceChanged(c.source.Handle)
 	}
 	return nil

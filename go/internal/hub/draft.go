@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"dsh-dbhub-live/internal/fault"
@@ -120,7 +119,7 @@ func (h *Hub) save(ctx context.Context, caller Caller, place slot, entry store.E
 		case i < 0 && place.held == nil:
 			entry.Handle = freeHandle(data.Connections, caller.connection(place.env).Handle)
 			data.Connections = append(data.Connections, entry)
-		case i >= 0 && reflect.DeepEqual(&data.Connections[i], place.held):
+		case i >= 0 && place.held != nil && place.held.Equal(data.Connections[i]):
 			entry.Handle, entry.Aliases = place.held.Handle, place.held.Aliases
 			data.Connections[i] = entry
 		default:
@@ -132,7 +131,7 @@ func (h *Hub) save(ctx context.Context, caller Caller, place slot, entry store.E
 }
 
 func remove(data *store.Data, entry store.Entry) error {
-	i := slices.IndexFunc(data.Connections, func(e store.Entry) bool { return reflect.DeepEqual(e, entry) })
+	i := slices.IndexFunc(data.Connections, entry.Equal)
 	if i < 0 {
 		return sourceChanged(entry.Handle)
 	}

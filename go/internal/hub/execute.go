@@ -49,6 +49,7 @@ type call struct {
 	record  *record
 	source  unlocked
 	session *session
+	dialect *statement.Dialect
 	script  []*statement.Statement
 }
 
@@ -57,14 +58,26 @@ type call struct {
 func (h *Hub) Execute(ctx context.Context, caller Caller, query Query) (text string, err error) {
 	c := &call{hub: h, caller: caller, query: query, record: h.record(caller, query.Source)}
 	defer func() {
-		c.session.close()
+		c.summarize()
 		c.record.finish(err)
 	}()
 	if err := c.prepare(ctx); err != nil {
 		return "", err
 	}
+	err = h.withSession(ctx, caller, c.source, func(s *session) (err error) {
+		c.session = s
+		text, err = c.run(ctx)
+		return err
+	})
+	return text, err
+}
+
+func (c *call) run(ctx context.Context) (string, error) {
+	if err := c.parse(); err != nil {
+		return "", err
+	}
 	read := c.read
-	if query.Export != "" {
+	if c.query.Export != "" {
 		read = c.export
 	}
 	text, notARead, err := read(ctx)
@@ -72,21 +85,26 @@ func (h *Hub) Execute(ctx context.Context, caller Caller, query Query) (text str
 		c.record.Kind, c.record.Decision = kindRead, decisionAllowed
 		return text, err
 	}
+	if c.session.warm {
+		return "", errNeedsFreshSession
+	}
 	c.record.Kind = kindWrite
-	if query.Export != "" {
+	if c.query.Export != "" {
 		c.record.Decision = decisionRefused
 		return "", fault.New(fault.InvalidInput, "only reads can be exported, and %s. Nothing was changed.", notARead)
 	}
 	if err := c.authorize(ctx, notARead); err != nil {
 		return "", err
 	}
+	c.summarize()
 	if err := c.record.reserve(); err != nil {
 		return "", err
 	}
+	c.session.hasState = true
 	return c.write(ctx)
 }
 
-// prepare checks the request, connects, and parses the SQL as that session will.
+// prepare checks the request and finds its source.
 func (c *call) prepare(ctx context.Context) (err error) {
 	if err := statement.Check(c.query.SQL); err != nil {
 		return err
@@ -99,20 +117,29 @@ func (c *call) prepare(ctx context.Context) (err error) {
 	if err == nil {
 		c.maxRows, err = c.query.rowLimit(c.known.settings.DefaultMaxRows)
 	}
-	if err == nil {
-		c.session, err = c.hub.open(ctx, c.caller, c.source)
-	}
-	if err != nil {
-		c.record.Statement = statement.Default(c.source.Engine).Summary(c.query.SQL, c.source.login.Scrub, maxSummaryBytes)
-		return err
-	}
-	dialect := c.session.Dialect()
-	c.record.Statement = dialect.Summary(c.query.SQL, c.session.login.Scrub, maxSummaryBytes)
-	c.script, err = dialect.Parse(c.query.SQL, c.query.Params)
+	return err
+}
+
+// parse reads the SQL as the session will.
+func (c *call) parse() (err error) {
+	c.dialect = c.session.Dialect()
+	c.script, err = c.dialect.Parse(c.query.SQL, c.query.Params)
+	c.session.hasState = slices.ContainsFunc(c.script, (*statement.Statement).LeavesState)
 	if slices.ContainsFunc(c.script, func(st *statement.Statement) bool { return st.Control() == statement.Unsupported }) {
 		return fault.New(fault.InvalidInput, "a two-phase commit would outlive the call. Use BEGIN and COMMIT, or no transaction control.")
 	}
 	return err
+}
+
+// summarize puts the SQL in the audit entry, read as the session reads it if there was one.
+func (c *call) summarize() {
+	dialect, login := statement.Default(c.source.Engine), c.source.login
+	if c.session != nil {
+		dialect, login = c.dialect, c.session.login
+	}
+	if c.record.Statement == "" && statement.Check(c.query.SQL) == nil {
+		c.record.Statement = dialect.Summary(c.query.SQL, login.Scrub, maxSummaryBytes)
+	}
 }
 
 func heading(connection source.Connection) string {

@@ -7,15 +7,17 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"time"
 
 	"dsh-dbhub-live/internal/audit"
 	"dsh-dbhub-live/internal/store"
 )
 
-// Hub works on one data folder. It keeps no state of its own.
+// Hub works on one data folder. All that it keeps is idle sessions, until Close.
 type Hub struct {
 	store store.Store
 	audit audit.Log
+	pool  pool
 }
 
 // New returns a hub for a data folder.
@@ -36,6 +38,8 @@ type Caller struct {
 	Ask func(context.Context, Question) (Answer, error)
 	// Progress, if set, hears how many rows a long export has written.
 	Progress func(rows int64)
+	// KeepWarm, if set, hears that the process should stay for so long, since the source's session is worth keeping.
+	KeepWarm func(time.Duration)
 	// Host gives the secrets that are kept outside the store.
 	Host Host
 }

@@ -39,6 +39,8 @@ type session struct {
 	// login has its password resolved, and is kept out of every message.
 	login  source.Login
 	tunnel *tunnel.Tunnel
+	// warm means that Conn has served an earlier call, and hasState that it must not serve a later one.
+	warm, hasState bool
 }
 
 // open connects to a source.
@@ -161,7 +163,7 @@ func (s *session) logIn(ctx context.Context) error {
 	conn, err := open(limited, s.target, s.login, dial)
 	switch {
 	case err == nil:
-		s.Conn = conn
+		s.Conn, s.warm, s.hasState = conn, false, false
 	case ctx.Err() != nil:
 		err = errCancelled
 	case limited.Err() != nil:

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -54,14 +55,20 @@ func (s Server) call(ctx context.Context, operation Operation, asker *asker) *mc
 		}
 	}
 	var text string
+	var meta *mcp.Meta
+	caller.KeepWarm = func(idle time.Duration) {
+		meta = &mcp.Meta{AdditionalFields: map[string]any{keepWarmKey: idle.Seconds()}}
+	}
 	if err == nil {
 		text, err = operation.Run(ctx, caller, asker.request.Params.RawArguments)
 	}
+	result := mcp.NewToolResultText(text)
 	switch {
 	case errors.Is(err, hub.ErrAnswerLater):
 		return asker.pending
 	case err != nil:
-		return mcp.NewToolResultError(fault.From(err).Error())
+		result = mcp.NewToolResultError(fault.From(err).Error())
 	}
-	return mcp.NewToolResultText(text)
+	result.Meta = meta
+	return result
 }

@@ -11,6 +11,9 @@ import (
 // hostKey is where the shim puts, in a call's _meta, what only DSH knows.
 const hostKey = "dsh-dbhub-live/host"
 
+// keepWarmKey is where a result's _meta asks the shim to keep this process.
+const keepWarmKey = "dsh-dbhub-live/keepWarmSeconds"
+
 const (
 	originMCP = "mcp"
 	originDSH = "dsh"

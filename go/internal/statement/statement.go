@@ -106,6 +106,15 @@ func (s *Statement) ChangesRows() bool {
 	return changes.starts(s.code) || s.code[0].is("load") || s.code[0].is("with") && s.code.changeInWith() != ""
 }
 
+// LeavesState reports whether a read may change its session, as a user variable does.
+func (s *Statement) LeavesState() bool {
+	return len(s.Routines) > 0 || slices.ContainsFunc(s.code, func(t token) bool {
+		return t.kind == variable && !strings.HasPrefix(t.text, "@@") || t.isName() && sessionFunctions.has(t.text)
+	})
+}
+
+var sessionFunctions = names{"last_insert_id", "setseed"}
+
 // IsSetting reports whether the statement is a SET.
 func (s *Statement) IsSetting() bool { return s.code[0].is("set") }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	syncatomic "sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -56,6 +57,11 @@ type Entry struct {
 	Pending bool `json:"pending,omitempty"`
 }
 
+// Equal reports whether nothing of the entry has changed.
+func (e Entry) Equal(other Entry) bool {
+	return e.Connection == other.Connection && bytes.Equal(e.Sealed, other.Sealed)
+}
+
 // Data is the content of the file.
 type Data struct {
 	Version     int                `json:"version"`
@@ -78,10 +84,31 @@ type Upgrade struct {
 	Remove bool `json:"remove,omitempty"`
 }
 
+// lastLoaded spares a running process from parsing an unchanged file for every call.
+var lastLoaded syncatomic.Pointer[loaded]
+
+type loaded struct {
+	text []byte
+	data *Data
+}
+
 // Load reads the file. It takes no lock, since the file is only ever replaced whole.
+// Callers share the result, and must not change it.
 func (s Store) Load() (*Data, error) {
+	text, err := os.ReadFile(s.path(connectionsFile))
+	if last := lastLoaded.Load(); err == nil && last != nil && bytes.Equal(last.text, text) {
+		return last.data, nil
+	}
+	data, errParse := s.parse(text, err)
+	if err == nil && errParse == nil {
+		lastLoaded.Store(&loaded{text, data})
+	}
+	return data, errParse
+}
+
+// parse takes the outcome of reading the file.
+func (s Store) parse(data []byte, err error) (*Data, error) {
 	path := s.path(connectionsFile)
-	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &Data{Version: formatVersion}, nil
 	}
@@ -113,7 +140,7 @@ func (s Store) Load() (*Data, error) {
 // Update lets change alter the data, with no other writer in between. If it fails, nothing is written.
 func (s Store) Update(ctx context.Context, change func(*Data) error) error {
 	return s.locked(ctx, connectionsFile, func() error {
-		data, err := s.Load()
+		data, err := s.parse(os.ReadFile(s.path(connectionsFile)))
 		if err != nil {
 			return err
 		}

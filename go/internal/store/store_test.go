@@ -94,9 +94,10 @@ func TestALoginOpensForNoOtherDestination(t *testing.T) {
 	} {
 		data, err := s.Load()
 		must(t, err)
-		redirect(&data.Connections[0])
-		if login, err := s.Unseal(data.Connections[0]); !fault.Is(err, fault.StoreError) || login != (Secrets{}) {
-			t.Errorf("%v: got %+v, %v", data.Connections[0].Target, login, err)
+		entry := data.Connections[0]
+		redirect(&entry)
+		if login, err := s.Unseal(entry); !fault.Is(err, fault.StoreError) || login != (Secrets{}) {
+			t.Errorf("%v: got %+v, %v", entry.Target, login, err)
 		}
 	}
 }

@@ -41,9 +41,9 @@ type conn struct {
 	mariaDB               bool
 	// transactionless servers, Doris and StarRocks, refuse a SELECT inside a transaction.
 	transactionless bool
-	// limits is the SET statement that is in force.
-	limits  string
-	writing bool
+	// settings is the SET statement that is in force, and readOnly whether it made the session read-only.
+	settings          string
+	readOnly, writing bool
 }
 
 // Open implements engine.Open.
@@ -166,6 +166,8 @@ func (c *conn) Dialect() *statement.Dialect { return statement.MySQL(c.mariaDB, 
 
 func (c *conn) Catalog() fs.FS { return catalog }
 
+func (c *conn) Reusable() bool { return !c.writing }
+
 func (c *conn) Close() { _ = c.session.Close() }
 
 // rejection sorts a driver's error into the server's answer and a lost session.
@@ -181,5 +183,6 @@ func rejection(err error) error {
 	case answer.Number == 1792:
 		return engine.Rejected(fault.ReadOnlyViolation, answer.Message)
 	}
-	return engine.Rejected(fault.ExecutionError, fmt.Sprintf("%s (error %d)", answer.Message, answer.Number))
+	missing := map[uint16]fault.NameKind{1051: fault.Table, 1146: fault.Table, 1054: fault.Column, 1072: fault.Column}[answer.Number]
+	return fault.Lacking(missing, answer.Message, engine.Rejected(fault.ExecutionError, fmt.Sprintf("%s (error %d)", answer.Message, answer.Number)))
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/go-sql-driver/mysql"
 
@@ -40,55 +39,28 @@ func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Si
 	return err
 }
 
-// beginRead opens the tightest transaction that the server has, and reports whether it guards the read.
+// beginRead puts the tightest guard that the server has around a read, and reports whether there is one.
 func (c *conn) beginRead(ctx context.Context, st *statement.Statement, maxRows int) (guarded bool, err error) {
 	c.writing = false
-	if err := c.limit(ctx, maxRows); err != nil || c.transactionless {
+	if err := c.prepareSession(ctx, maxRows); err != nil || c.transactionless {
 		return false, err
 	}
-	// Read-only mode refuses to plan a write.
-	if st.PlansWrite && len(st.Routines) == 0 {
+	switch {
+	case len(st.Routines) > 0:
+		c.settings = "" // one that we cannot read might change them
+	case st.PlansWrite && c.readOnly: // which read-only mode refuses
+		return true, c.exec("START TRANSACTION READ WRITE")
+	case st.PlansWrite:
 		return true, c.exec("START TRANSACTION")
+	}
+	if c.readOnly {
+		return true, nil
 	}
 	_, err = c.ExecContext(context.Background(), "START TRANSACTION READ ONLY", nil)
 	if refusal, ok := errors.AsType[*mysql.MySQLError](err); ok && slices.Contains([]uint16{1064, 1105, 1235}, refusal.Number) {
 		return false, c.exec("START TRANSACTION") // bad syntax or not supported, as on TiDB
 	}
 	return true, rejection(err)
-}
-
-// limit sets the session's character set and, where the server has them, its limits.
-func (c *conn) limit(ctx context.Context, maxRows int) error {
-	// The server may have ignored the character set in the handshake, and lexing depends on it.
-	settings := []string{"NAMES utf8mb4", "sql_select_limit = 18446744073709551615"}
-	if maxRows > 0 {
-		settings[1] = "sql_select_limit = " + strconv.Itoa(maxRows+1)
-	}
-	if limit := engine.ServerLimit(ctx); limit > 0 {
-		timeout := atMost("max_execution_time", limit.Milliseconds())
-		if c.mariaDB {
-			timeout = atMost("max_statement_time", int64(limit.Seconds()))
-		}
-		settings = append(settings, timeout, atMost("lock_wait_timeout", int64(limit.Seconds())))
-	}
-	all := "SET " + strings.Join(settings, ", ")
-	if all == c.limits {
-		return nil
-	}
-	err := c.exec(all)
-	if fault.Is(err, fault.ExecutionError) {
-		for _, setting := range settings {
-			_ = c.exec("SET " + setting)
-		}
-		err = nil
-	}
-	c.limits = all
-	return err
-}
-
-// atMost sets a limit without loosening one that the administrator has set.
-func atMost(variable string, limit int64) string {
-	return fmt.Sprintf("%[1]s = IF(@@GLOBAL.%[1]s > 0 AND @@GLOBAL.%[1]s < %[2]d, @@GLOBAL.%[1]s, CAST(%[2]d AS UNSIGNED))", variable, limit)
 }
 
 func (c *conn) warnings(sink engine.Sink) {
@@ -129,10 +101,10 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 	defer c.arm(ctx).Release()
 	// Only once, so that the script's own settings stand.
 	if !c.writing {
-		if err := c.limit(ctx, 0); err != nil {
+		c.writing = true
+		if err := c.prepareSession(ctx, 0); err != nil {
 			return engine.Pending, err
 		}
-		c.writing = true
 	}
 	// The driver hides the transaction's status, but a savepoint lasts exactly as long as it does.
 	control := st.Control()

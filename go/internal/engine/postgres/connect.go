@@ -107,6 +107,8 @@ func (c *conn) Dialect() *statement.Dialect {
 
 func (c *conn) Catalog() fs.FS { return catalog }
 
+func (c *conn) Reusable() bool { return !c.pg.IsClosed() && c.pg.TxStatus() == idle }
+
 func (c *conn) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"io/fs"
 	"os"
+	"runtime"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
@@ -20,25 +21,37 @@ var catalog embed.FS
 type conn struct {
 	path           string
 	reader, writer *handle
+	// file is the file as it was when opened, and isWAL whether it had a write-ahead log.
+	file  fs.FileInfo
+	isWAL bool
 }
 
 // Open implements engine.Open.
 func Open(ctx context.Context, target source.Target, _ source.Login, _ engine.Dial) (engine.Conn, error) {
-	if info, err := os.Stat(target.Database); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Stat(target.Database)
+	if err != nil || !info.Mode().IsRegular() {
 		return nil, fault.New(fault.SourceUnreachable, "the SQLite file %s does not exist or is not a file. Check the path; no file is ever created.", target.Database)
 	}
-	c := &conn{path: target.Database}
-	var err error
+	c := &conn{path: target.Database, file: info}
+	var journal engine.Table
 	if c.reader, err = openHandle(c.path, false); err == nil {
 		// SQLite looks at the file only when a statement needs it.
-		if err = c.reader.exec(ctx, "PRAGMA schema_version"); err != nil {
+		if err = c.reader.run(ctx, "PRAGMA journal_mode", nil, &journal, true); err != nil {
 			c.Close()
 		}
 	}
 	if err != nil {
 		return nil, fault.New(fault.SourceUnreachable, "cannot open %s: %s Check that it is a SQLite database that is readable and not locked.", c.path, fault.From(err).Message)
 	}
+	c.isWAL = journal.Rows[0][0] == "wal"
 	return c, nil
+}
+
+// Reusable is false where an idle handle gets in the way: it holds a lock in WAL mode, and the file itself on Windows.
+func (c *conn) Reusable() bool {
+	now, err := os.Stat(c.path)
+	return !c.isWAL && runtime.GOOS != "windows" && c.writer == nil && !c.reader.abandoned &&
+		err == nil && os.SameFile(now, c.file) && now.ModTime().Equal(c.file.ModTime()) && now.Size() == c.file.Size()
 }
 
 func (c *conn) Dialect() *statement.Dialect { return statement.SQLite() }

@@ -90,6 +90,9 @@ func refused(target source.Target, refusal mssql.Error) error {
 
 func (c *conn) Dialect() *statement.Dialect { return statement.SQLServer() }
 
+// Reusable is false, because a read may SET options for the rest of the session.
+func (c *conn) Reusable() bool { return false }
+
 func (c *conn) Catalog() fs.FS { return catalog }
 
 // Close leaves out the driver's own, which only adds handing its buffer to the

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/testdb"
+)
+
+// sessionID returns the server's number for the session that answers the client's next read.
+func (c *client) sessionID(db *testdb.Database) string {
+	c.t.Helper()
+	return strings.Trim(strings.Split(c.sql(per{postgres: "SELECT pg_backend_pid()", mysql: "SELECT CONNECTION_ID()"}.of(db)).ok().text, "\n")[2], "[]")
+}
+
+func sessions(t *testing.T, db *testdb.Database) string {
+	t.Helper()
+	return db.Native(t, per{
+		postgres: "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'dsh-dbhub-live'",
+		mysql:    "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID()",
+	}.of(db))
+}
+
+func TestASessionIsKeptUntilAWriteOrAnEdit(t *testing.T) {
+	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
+		u := connected(t, db, source.Write)
+		c := u.mcp(nil)
+		first := c.sessionID(db)
+		equal(t, c.sessionID(db), first)
+
+		c.sql("DELETE FROM orders").ok("committed")
+		eventually(t, "the session ends", func() bool { return sessions(t, db) == "0" })
+		for _, edit := range [][]string{{"set", "db", "--read-timeout", "9s"}, {"remove", "db"}} {
+			c.sessionID(db)
+			equal(t, sessions(t, db), "1")
+			u.run("", edit...).ok()
+			eventually(t, "the session ends", func() bool { return sessions(t, db) == "0" })
+		}
+	})
+}
+
+func TestASessionThatDiedIsReplacedUnnoticed(t *testing.T) {
+	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
+		u := connected(t, db, source.Write)
+		c := u.mcp(nil)
+		for _, next := range []string{"SELECT twice(1)", "UPDATE items SET qty = qty + 1 WHERE id = 1"} {
+			db.Native(t, fmt.Sprintf(per{postgres: "SELECT pg_terminate_backend(%s, 5000)", mysql: "KILL %s"}.of(db), c.sessionID(db)))
+			c.sql(next).ok()
+		}
+		equal(t, db.Native(t, itemsProbe), "3\t61")
+		equal(t, len(u.audit()), 4)
+	})
+}
+
+func TestNothingPassesFromOneCallToTheNext(t *testing.T) {
+	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
+		c := connected(t, db, source.ReadOnly).mcp(nil)
+		c.sql("SELECT * FROM items", "maxRows", 1).ok("truncated")
+		db.Native(t, "ALTER TABLE items ADD COLUMN extra int; DELETE FROM items WHERE id = 1") // a lock would block this
+		c.sql("SELECT * FROM items").ok("extra", "(2 rows)")
+		if family(db) == mysql {
+			c.sql("SELECT @kept := 7, last_insert_id(8)").ok("[7,8]")
+			c.sql("SELECT @kept, last_insert_id()").ok("[null,0]")
+		}
+		if db.Target.Engine == sqlite {
+			must(t, os.Rename(testdb.New(t, sqlite).Target.Database, db.Target.Database))
+			c.sql("SELECT * FROM items").ok("(3 rows)")
+			db.Native(t, "PRAGMA journal_mode = WAL")
+			c.sql("SELECT * FROM items").ok()
+			equal(t, db.Native(t, "PRAGMA journal_mode = DELETE"), "delete") // this needs every other connection gone
+		}
+	})
+}
+
+func TestATunnelIsKeptAcrossWrites(t *testing.T) {
+	db, bastion := testdb.New(t, postgres), testdb.NewBastion(t, testdb.ByKey)
+	u := newUser(t)
+	u.knows(bastion)
+	u.add("db", behind(db).URL(), "--ssh-host", "prod", "--access", "write", "--no-test")
+	u.run("", "set", "db", "--keep-warm").ok()
+	c := u.mcp(nil).asDSH(object{})
+	for _, sql := range []string{"SELECT 1", "DELETE FROM orders", "SELECT 2"} {
+		result := c.await(c.begin("dbhub_execute_sql", object{"source": "db", "sql": sql}))
+		reply{t: t, text: string(result)}.has(`"dsh-dbhub-live/keepWarmSeconds":300`).lacks("isError")
+	}
+	equal(t, strings.Count(bastion.Log(), "Accepted publickey"), 1)
+}
+
+// counted connects through a proxy that counts what the client sends, but for its goodbye.
+func counted(t *testing.T, db *testdb.Database) (roundTrips func(sql string) int32) {
+	t.Helper()
+	var trips atomic.Int32
+	c := through(t, db.Proxy(t, func(chunk []byte) ([]byte, bool) {
+		if len(chunk) > 5 {
+			trips.Add(1)
+		}
+		return chunk, false
+	}), source.ReadOnly)
+	return func(sql string) int32 {
+		trips.Store(0)
+		c.sql(sql).ok()
+		return trips.Load()
+	}
+}
+
+func TestRoundTrips(t *testing.T) {
+	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
+		roundTrips := counted(t, db)
+		cold, warm := roundTrips("SELECT id FROM items"), roundTrips("SELECT id FROM items")
+		equal(t, fmt.Sprint(cold, warm), per{postgres: "4 1", mysql: "6 3"}.of(db))
+		// Built-ins cost none.
+		equal(t, roundTrips(`WITH t(n) AS (SELECT lower(i.name) FROM items i WHERE id IN (1, 2) AND NOT (qty < abs(-1)))
+			SELECT count(*) OVER (ORDER BY n), coalesce(n, concat('a', now())), CAST(1 AS decimal(5, 2)) FROM t`), warm)
+		equal(t, roundTrips("SELECT twice(id) FROM items") > warm, true)
+	})
+}
