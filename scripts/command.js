@@ -26,9 +26,10 @@ export function run(...command) {
  * What a program prints, or undefined if it is missing or fails.
  * @param {string} program
  * @param {string[]} args
+ * @param {import("node:child_process").SpawnSyncOptions} [options]
  */
-export function outputOf(program, args) {
-  const { status, stdout } = spawnSync(program, args, { encoding: "utf8" });
+export function outputOf(program, args, options) {
+  const { status, stdout } = spawnSync(program, args, { ...options, encoding: "utf8" });
   return status === 0 ? stdout : undefined;
 }
 

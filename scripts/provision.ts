@@ -2,12 +2,13 @@
 
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import versions from "../support-matrix/matrix/versions.json" with { type: "json" };
 import { outputOf, run, stop } from "./command.js";
 import { fetchFromCondaForge, fetchOnce } from "./fetch.js";
 import { cache, root } from "./paths.js";
 
 /** The DSH version that the tests run in. Its lockfile is in support-matrix/hosts/. */
-export const developmentHost = "0.1.0-rc.8";
+export const developmentHost = versions.development;
 
 export const dbhubVersion = "2.1.0";
 
@@ -34,17 +35,40 @@ export function provideDsh(version = developmentHost): string {
 
 /** Returns the script that the `dbhub` command runs. */
 export function provideDbhub(): string {
-  const folder = join(cache, "dbhub");
-  const spec = `@bytebase/dbhub@${dbhubVersion}`;
+  return provideNpmCommand("dbhub", `@bytebase/dbhub@${dbhubVersion}`);
+}
+
+function provideNpmCommand(command: string, spec: string): string {
+  const folder = join(cache, command);
   fetchOnce(folder, spec, () =>
     run("npm", ["install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", spec]),
   );
-  return join(folder, "node_modules/.bin/dbhub");
+  return join(folder, "node_modules/.bin", command);
 }
 
 /** Returns the program. */
 export function provideGolangciLint(): string {
   return join(fetchFromCondaForge("golangci-lint", ["golangci-lint=2.12.2"]), "golangci-lint");
+}
+
+/** Returns the program. */
+export function provideActionlint(): string {
+  return join(fetchFromCondaForge("actionlint", ["actionlint=1.7.12"]), "actionlint");
+}
+
+/** Returns the program. */
+export function provideGoreleaser(): string {
+  return join(fetchFromCondaForge("goreleaser", ["goreleaser=2.11.2"]), "goreleaser");
+}
+
+/** Returns the script that the `verdaccio` command runs. */
+export function provideVerdaccio(): string {
+  return provideNpmCommand("verdaccio", "verdaccio@6.8.0");
+}
+
+/** For `qemu-aarch64-static`. */
+export function provideQemu(): void {
+  provideDebianPackages(["qemu-user-static"]);
 }
 
 export function provideDatabaseServers(): void {

@@ -1,6 +1,6 @@
 // One tool call is one process, and the process never outlives the call.
 
-import { brokenBinary, findBinary } from "./binary.ts";
+import { brokenBinary, findBinary, versionMismatch } from "./binary.ts";
 import type { Subprocess } from "./dsh-types.ts";
 import { type Elicitation, McpClient, type Reply, type ToolAnswer } from "./mcp-client.ts";
 
@@ -50,9 +50,11 @@ export async function callBinary(
   call.signal.addEventListener("abort", cancel);
 
   let sent = false;
+  let mismatch: Error | undefined;
   let outcome: ToolAnswer | Error;
   try {
-    await client.initialize();
+    mismatch = versionMismatch(await client.initialize());
+    if (mismatch) throw mismatch;
     closing.signal.throwIfAborted();
     clearTimeout(deadline);
     sent = true;
@@ -66,6 +68,7 @@ export async function callBinary(
   const howItEnded = await exit;
   clearTimeout(deadline);
 
+  if (mismatch) throw mismatch;
   if (outcome instanceof Error) {
     const cause = `${outcome.message}; ${howItEnded}`;
     if (sent) throw unanswered(call.signal.aborted ? "CANCELLED" : "BINARY_FAILED", cause);

@@ -1,7 +1,7 @@
 // The little of MCP that one tool call needs, as newline-delimited JSON-RPC.
 
-import { createRequire } from "node:module";
 import type { Readable, Writable } from "node:stream";
+import { ownVersion } from "./binary.ts";
 import type { Answer, Decision, Question } from "./page-protocol.ts";
 
 export interface Elicitation {
@@ -46,14 +46,15 @@ export class McpClient {
     this.#ask = ask;
   }
 
-  async initialize(): Promise<void> {
-    const { name, version } = createRequire(import.meta.url)("dsh-dbhub-live/package.json");
-    await this.#request("initialize", {
+  /** Resolves to the server's version. */
+  async initialize(): Promise<string | undefined> {
+    const result = await this.#request("initialize", {
       protocolVersion: "2025-11-25",
       capabilities: { elicitation: {} },
-      clientInfo: { name, version },
+      clientInfo: { name: "dsh-dbhub-live", version: ownVersion },
     });
     this.#send({ method: "notifications/initialized" });
+    return (result as { serverInfo?: { version?: string } }).serverInfo?.version;
   }
 
   async callTool(name: string, args: unknown, meta?: object): Promise<ToolAnswer> {

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { succeeds } from "../command.js";
 import { root } from "../paths.js";
-import { provideGolangciLint, requireGo } from "../provision.ts";
+import { provideActionlint, provideGolangciLint, requireGo } from "../provision.ts";
 import { runSteps } from "../steps.ts";
 
 const programs = join(root, "node_modules", ".bin");
@@ -13,6 +13,7 @@ runSteps({
     requireGo();
     return succeeds(provideGolangciLint(), ["run"], { cwd: join(root, "go") });
   },
+  workflows: () => succeeds(provideActionlint(), []),
   biome: () => succeeds(join(programs, "biome"), ["ci", "--error-on-warnings"]),
   types: () => succeeds(join(programs, "tsc"), ["--strict"]),
 });

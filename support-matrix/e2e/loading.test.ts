@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import definitions from "../../go/internal/mcpserver/tools.json" with { type: "json" };
 import { platformPackage } from "../../npm/host/binary.ts";
@@ -76,18 +76,26 @@ test("without its platform package, DSH boots and the tools say what is missing"
   assert.throws(() => home.cli(["list"]), { status: 1, stderr: /^BINARY_MISSING: / });
 });
 
+test("a binary that has lost its executable bit still runs", async () => {
+  using home = new DshHome();
+  home.addConnection("dev", runningDatabases().sqlite.url);
+  chmodSync(home.binary, 0o644);
+  const { results } = await runTurn(home, [executeSql("dev", "SELECT name FROM items WHERE id = 2")]);
+
+  assert.match(results[0], /\["nut"\]/);
+});
+
 const damages = {
-  "is cut short": (bytes) => ({ bytes: bytes.subarray(0, 4096), mode: 0o755 }),
-  "may not be executed": (bytes) => ({ bytes, mode: 0o644 }),
-  "is some other program": () => ({ bytes: "#!/bin/sh\necho hello\n", mode: 0o755 }),
+  "is cut short": (bytes) => bytes.subarray(0, 4096),
+  "is some other program": () => "#!/bin/sh\necho hello\n",
 };
 
 for (const [name, damage] of Object.entries(damages)) {
   test(`when the binary ${name}, DSH boots and the tools say that it is broken`, async () => {
     using home = new DshHome();
-    const { bytes, mode } = damage(readFileSync(home.binary));
+    const bytes = damage(readFileSync(home.binary));
     rmSync(home.binary);
-    writeFileSync(home.binary, bytes, { mode });
+    writeFileSync(home.binary, bytes, { mode: 0o755 });
     const { results } = await runTurn(home, [listSources]);
 
     assert.match(results[0], /^Error: BINARY_BROKEN: .*dbhub-live did not start \(.+\)\. Remove/);

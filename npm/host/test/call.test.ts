@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { binary, loadPlugin, midCall, startCall } from "./fake-dsh.ts";
+import { binary, loadPlugin, midCall, serverInfo, startCall } from "./fake-dsh.ts";
 
 function fail() {
   throw new Error("it failed");
@@ -24,7 +24,7 @@ test("a call is a handshake and then the untouched arguments, with what DSH know
   assert.equal(initialize.method, "initialize");
   assert.equal(initialize.params.protocolVersion, "2025-11-25");
   assert.deepEqual(initialize.params.capabilities, { elicitation: {} });
-  child.send({ id: initialize.id, result: {} });
+  child.send({ id: initialize.id, result: { serverInfo } });
   assert.deepEqual(await child.receive(), { jsonrpc: "2.0", method: "notifications/initialized" });
 
   const request = await child.receive();

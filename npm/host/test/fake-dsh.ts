@@ -9,18 +9,21 @@ import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { bundleHost } from "../../../scripts/build.ts";
 import { root } from "../../../scripts/paths.js";
-import { binaryInPackage, platformPackage } from "../binary.ts";
+import { binaryInPackage, ownVersion, platformPackage } from "../binary.ts";
 
 const installed = realpathSync(mkdtempSync(join(tmpdir(), "dbhub-shim-")));
 after(() => rmSync(installed, { recursive: true }));
 
 export const binary = join(installed, "node_modules", platformPackage, binaryInPackage);
+export const platformManifest = join(installed, "node_modules", platformPackage, "package.json");
+export const serverInfo = { version: ownVersion };
 export const launcher = join(installed, "lib", "launcher.js");
 
 bundleHost(dirname(launcher));
 cpSync(join(root, "package.json"), join(installed, "package.json"));
 mkdirSync(dirname(binary), { recursive: true });
 writeFileSync(binary, "", { mode: 0o755 });
+writeFileSync(platformManifest, JSON.stringify(serverInfo));
 
 export const plugin = await import(pathToFileURL(join(installed, "lib", "index.js")).href);
 
@@ -51,7 +54,7 @@ class FakeChild {
 
   /** Completes the handshake and returns the `tools/call` request. */
   async acceptCall() {
-    this.send({ id: (await this.receive()).id, result: {} });
+    this.send({ id: (await this.receive()).id, result: { serverInfo } });
     await this.receive();
     return this.receive();
   }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { loadPlugin, startCall } from "./fake-dsh.ts";
+import { loadPlugin, serverInfo, startCall } from "./fake-dsh.ts";
 
 test("Stop cancels over MCP, closes stdin, and terminates only after five seconds", async (t) => {
   t.mock.timers.enable({ apis: ["setTimeout"] });
@@ -37,7 +37,7 @@ test("after Stop during the handshake, the call is never sent", async () => {
   const { child, result, stop } = await startCall();
   const { id } = await child.receive();
   stop();
-  child.send({ id, result: {} });
+  child.send({ id, result: { serverInfo } });
   child.exit(0);
 
   await assert.rejects(result, { message: /^CANCELLED: .*nothing was run/ });

@@ -1,0 +1,21 @@
+// npm run release -- [--results FOLDER] [--check]: what the release workflow runs once the matrix has passed.
+
+import { parseArgs } from "node:util";
+import { currentCommit } from "../../support-matrix/matrix/results.ts";
+import { outputOf, stop } from "../command.js";
+import { releaseBlockers } from "../release/gate.ts";
+import { buildAllPlatforms } from "../release/goreleaser.ts";
+import { publish, publishingOrder } from "../release/publish.ts";
+
+const { results, check } = parseArgs({ options: { results: { type: "string" }, check: { type: "boolean" } } }).values;
+
+const tags = outputOf("git", ["tag", "--points-at", "HEAD"])?.split("\n") ?? [];
+const blockers = releaseBlockers({ commit: currentCommit(), tags, results });
+if (blockers.length > 0) stop(`The release is blocked:\n\n${blockers.join("\n")}`);
+
+if (check) {
+  console.log("Nothing blocks the release.");
+} else {
+  buildAllPlatforms();
+  publish(publishingOrder);
+}

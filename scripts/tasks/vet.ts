@@ -1,0 +1,15 @@
+// npm run vet: `go vet` for every released platform. Each compiles all the dependencies, too slowly for `npm run lint`.
+
+import { platforms } from "../../npm/host/binary.ts";
+import { succeeds } from "../command.js";
+import { requireGo } from "../provision.ts";
+import { goTarget } from "../release/targets.ts";
+import { runSteps } from "../steps.ts";
+
+requireGo();
+const steps = platforms.map((platform) => [
+  `${platform.os}-${platform.cpu}`,
+  // With the release's -trimpath, the two share what they compile.
+  () => succeeds("go", ["vet", "-C", "go", "-trimpath", "./..."], { env: { ...process.env, ...goTarget(platform) } }),
+]);
+runSteps(Object.fromEntries(steps));
