@@ -50,11 +50,15 @@ func (s *sources) find(name string) (Source, error) {
 
 // lookup finds a source in any workspace.
 func (h *Hub) lookup(ctx context.Context, caller Caller, name string) (*sources, Source, error) {
-	known, err := h.sources(ctx, caller)
+	known, err := h.configured(ctx, caller)
 	if err != nil {
 		return nil, Source{}, err
 	}
 	found, err := known.find(name)
+	if err != nil || strings.EqualFold(found.Env, source.DefaultEnv) {
+		known.addDiscovered()
+		found, err = known.find(name)
+	}
 	return known, found, err
 }
 

@@ -64,6 +64,15 @@ type sources struct {
 }
 
 func (h *Hub) sources(ctx context.Context, caller Caller) (*sources, error) {
+	s, err := h.configured(ctx, caller)
+	if err == nil {
+		s.addDiscovered()
+	}
+	return s, err
+}
+
+// configured leaves out what would be discovered, which costs a look at the project's files.
+func (h *Hub) configured(ctx context.Context, caller Caller) (*sources, error) {
 	data, note, err := h.load(ctx, caller)
 	if err != nil {
 		return nil, err
@@ -85,9 +94,6 @@ func (h *Hub) sources(ctx context.Context, caller Caller) (*sources, error) {
 			return h.storedLogin(*entry)
 		}})
 	}
-	if s.env(source.DefaultEnv) == nil {
-		s.addDiscovered()
-	}
 	return s, nil
 }
 
@@ -101,6 +107,9 @@ func (h *Hub) storedLogin(entry store.Entry) (source.Login, error) {
 }
 
 func (s *sources) addDiscovered() {
+	if s.env(source.DefaultEnv) != nil {
+		return
+	}
 	found := discover.Automatic(s.caller.Workspace)
 	s.notes = append(s.notes, problemNotes(found)...)
 	for _, candidate := range found.Candidates {
