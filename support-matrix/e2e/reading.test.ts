@@ -17,16 +17,16 @@ for (const [engine, database] of Object.entries(databases)) {
     const { results } = await runTurn(home, [
       listSources,
       searchObjects(handle, "table"),
-      searchObjects(handle, "column", { table: "items" }),
+      searchObjects(handle, "table", { table: "items", detail_level: "full" }),
       executeSql(handle, "SELECT name, note FROM items ORDER BY id"),
       executeSql("生产", "SELECT 客户 FROM 订单 WHERE 编号 = ?", { params: [2] }),
       executeSql(handle, "SELECT big, emoji FROM vals"),
     ]);
-    const [sources, tables, columns, items, customer, values] = results;
+    const [sources, tables, described, items, customer, values] = results;
 
     assert.ok(sources.includes(handle) && sources.includes(`${engine}://`), sources);
-    for (const table of ["items", "orders", "订单", "vals"]) assert.ok(tables.includes(table), tables);
-    assert.match(columns, /qty/);
+    for (const table of ["items", "orders", "订单", "vals"]) assert.ok(bodyOf(tables).includes(table), tables);
+    assert.match(described, /^ id int\w* PRIMARY KEY\n name \S+ NOT NULL$/im);
     assert.ok(items.split("\n")[0].includes(handle), items);
     assert.deepEqual(bodyOf(items), [
       '["name","note"]',

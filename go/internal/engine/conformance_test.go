@@ -17,6 +17,7 @@ import (
 	"dsh-dbhub-live/internal/engine/sqlite"
 	"dsh-dbhub-live/internal/engine/sqlserver"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/schema"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/statement"
 	"dsh-dbhub-live/internal/testdb"
@@ -247,22 +248,22 @@ func TestOnlyCommitKeepsAWrite(t *testing.T) {
 	})
 }
 
-func TestCatalogListsTablesAndColumns(t *testing.T) {
+func TestCatalogAnswersEveryQuery(t *testing.T) {
 	conform(t, func(t *testing.T, s subject) {
-		c := s.connect(t)
-		lookup := func(query, table, pattern string, column int) (values []string) {
-			var found engine.Table
-			params := statement.Params{"kind": "table", "schema": "", "table": table, "table_pattern": pattern, "column_pattern": "%"}
-			must(t, engine.Lookup(t.Context(), c, query, params, &found))
-			for _, row := range found.Rows {
-				values = append(values, row[column])
-			}
-			return values
+		catalog := schema.NewCatalog(s.connect(t), s.target.Engine)
+		search := func(request schema.Request) string {
+			page, err := catalog.Search(t.Context(), request)
+			must(t, err)
+			text, _ := page.Text("")
+			return strings.TrimSpace(text)
 		}
-		equal(t, lookup("tables", "", "OR_ERS", 1), []string{"orders"})
-		equal(t, lookup("tables", "", `OR\_ERS`, 1), nil)
-		equal(t, lookup("columns", "Items", "%", 2), []string{"id", "name", "qty", "note"})
-		equal(t, lookup("columns", "items", "%", 4)[1:], []string{"0", "0", "1"})
+		for objectType := range strings.FieldsSeq("schema table view column index trigger procedure function") {
+			search(schema.Request{ObjectType: objectType, DetailLevel: "full"})
+		}
+		equal(t, search(schema.Request{ObjectType: "table", Pattern: "OR_ERS"}), "orders\n(1 table)")
+		equal(t, search(schema.Request{ObjectType: "table", Pattern: `OR\_ERS`}), "(0 tables)")
+		equal(t, search(schema.Request{ObjectType: "column", Table: "Items"}), "items.id\nitems.name\nitems.qty\nitems.note\n(4 columns)")
+		equal(t, strings.HasSuffix(search(schema.Request{ObjectType: "column", Pattern: "qty", DetailLevel: "full"}), " NOT NULL\n(1 column)"), true)
 	})
 }
 

@@ -3,37 +3,72 @@ package engine
 import (
 	"context"
 	"io/fs"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"dsh-dbhub-live/internal/statement"
 )
 
-// Lookup runs one of the connection's catalog queries as a read, binding the
-// params that it mentions. Every engine has these two, sorted by schema and table:
+// Lookup runs one of the connection's catalog queries as a read, binding the params that it
+// mentions. A []string is bound as a list for IN. Every engine has these, with these columns:
 //
-//	tables:  schema, table, kind, comment
-//	columns: schema, table, column, type, nullable (0 or 1), comment
+//	schemas:      name, standing (current, searched, other or system), comment, matches
+//	tables:       schema, table, kind (empty for a plain table), comment
+//	columns:      schema, table, name, type, nullable, how it gets a value, comment
+//	indexes:      schema, table, name, kind, column, expression or suffix, included, options, comment
+//	foreign_keys: schema, table, name, column, the parent's schema, table and column, on delete, on update
+//	storage:      schema, table, estimated rows, partitioning
+//	views:        schema, table, definition
+//	triggers:     schema, table, name, event, comment, body
+//	signatures:   schema, name, parameters, result, comment, body, continues the row before
 //
-// They filter, ignoring case, by :schema, :table and, for tables, :kind (table or view), each empty
-// for any, and by the LIKE patterns :table_pattern and :column_pattern, in which a
-// backslash escapes. System schemas appear only when named.
+// A yes is 1, and NULL is the same as empty. An index or a foreign key has a row for each of its
+// columns, in order. All but storage and views are sorted. A query filters by those that apply:
+//
+//	:schemas   exact names; or :schema, the one that the caller named, if any
+//	:tables    exact names, if :narrowed is 1; a foreign key passes by either end
+//	:table     for tables, a name in any case, if any
+//	:kind      table, view or empty for both; procedure or function
+//	:pattern   for the name, in any case, with ESCAPE '!'; or else :comment for the comment
+//	:bodies    1 if bodies are wanted
 func Lookup(ctx context.Context, conn Conn, query string, params statement.Params, sink Sink) error {
-	sql, err := fs.ReadFile(conn.Catalog(), "catalog/"+query+".sql")
+	file, err := fs.ReadFile(conn.Catalog(), "catalog/"+query+".sql")
 	if err != nil {
 		return err
 	}
-	mentioned := statement.Params{}
-	for name, value := range params {
-		if strings.Contains(string(sql), ":"+name) {
-			mentioned[name] = value
-		}
-	}
-	script, err := conn.Dialect().Parse(string(sql), mentioned)
+	script, err := conn.Dialect().Parse(mentioned(string(file), params))
 	if err != nil {
 		return err
 	}
 	script[0].Verdict = statement.Verdict{} // it is ours, and needs no judging
 	return conn.Read(ctx, script[0], sink)
+}
+
+// mentioned keeps the params that sql uses, and gives each item of a list a placeholder of its own.
+func mentioned(sql string, params statement.Params) (string, statement.Params) {
+	used := statement.Params{}
+	sql = regexp.MustCompile(`:+\w+`).ReplaceAllStringFunc(sql, func(placeholder string) string {
+		name := placeholder[1:]
+		value, given := params[name]
+		list, isList := value.([]string)
+		if !isList {
+			if given {
+				used[name] = value
+			}
+			return placeholder
+		}
+		if len(list) == 0 {
+			list = []string{""} // IN takes no empty list
+		}
+		placeholders := make([]string, len(list))
+		for i, item := range list {
+			numbered := name + strconv.Itoa(i)
+			used[numbered], placeholders[i] = item, ":"+numbered
+		}
+		return strings.Join(placeholders, ", ")
+	})
+	return sql, used
 }
 
 // RoutineReader is a Conn whose stored routines can get past its read-only mode.

@@ -46,6 +46,32 @@ type Error struct {
 	Quoted string
 	// Layer is where a connection failed, if that is what failed.
 	Layer Layer
+	// Missing is set if a server rejected a statement for a name that it does not have.
+	Missing Missing
+}
+
+// Missing is a server's complaint about an unknown name. It may name the login, and is never shown.
+type Missing struct {
+	Kind    NameKind
+	Message string
+}
+
+// NameKind is what a name was taken for.
+type NameKind string
+
+// The kinds of name that can be missing.
+const (
+	Table  NameKind = "table"
+	Column NameKind = "column"
+)
+
+// Lacking marks a rejection as one for an unknown name, unless kind is empty.
+func Lacking(kind NameKind, message string, err error) error {
+	marked := *From(err)
+	if kind != "" {
+		marked.Missing = Missing{kind, message}
+	}
+	return &marked
 }
 
 // Layer is a step on the way to a database.

@@ -42,7 +42,7 @@ func (c *call) readAll(ctx context.Context, limit time.Duration, sink engine.Sin
 		if !goOn(st.SQL) {
 			return len(c.script) - i, "", nil
 		}
-		err := c.session.failure(ctx, limit, guard.read(ctx, st, sink))
+		err := c.session.failureWithNames(ctx, limit, guard.read(ctx, st, sink), st)
 		switch {
 		case fault.Is(err, fault.ReadOnlyViolation):
 			return 0, c.whyNotARead(i, fault.From(err).Message), nil

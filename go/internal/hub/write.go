@@ -30,7 +30,12 @@ func (c *call) write(ctx context.Context) (string, error) {
 		return page.Text(heading(c.source.Connection), t.ledger.String()), nil
 	}
 
-	err = c.session.failure(ctx, limit, err)
+	// On MySQL, reading the catalog would commit a transaction that could not be rolled back.
+	if failed < len(c.script) && !t.ledger.has(abandoned) {
+		err = c.session.failureWithNames(ctx, limit, err, c.script[failed])
+	} else {
+		err = c.session.failure(ctx, limit, err)
+	}
 	if failed < len(c.script) {
 		err = atStatement(err, failed, c.script)
 	}

@@ -41,5 +41,6 @@ func rejection(m *pgproto3.ErrorResponse, s step) error {
 	case (m.Code == "42P18" || m.Code == "42P08") && number > 0:
 		return &untypedParameter{engine.Rejected(fault.ExecutionError, message+". Cast the placeholder, as in ?::text"), number - 1}
 	}
-	return engine.Rejected(fault.ExecutionError, message)
+	missing := map[string]fault.NameKind{"42P01": fault.Table, "42703": fault.Column}[m.Code]
+	return fault.Lacking(missing, m.Message, engine.Rejected(fault.ExecutionError, message))
 }

@@ -3,6 +3,7 @@ package sqlite
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -186,7 +187,19 @@ func (h *handle) check(code int32) error {
 			return engine.Rejected(fault.ReadOnlyViolation, "attempt to write a read-only database")
 		}
 	}
-	return engine.Rejected(fault.ExecutionError, libc.GoString(lib.Xsqlite3_errmsg(h.tls, h.db)))
+	message := libc.GoString(lib.Xsqlite3_errmsg(h.tls, h.db))
+	return fault.Lacking(missingKind(message), message, engine.Rejected(fault.ExecutionError, message))
+}
+
+// missingKind goes by the message, since SQLite has one code for every mistake in a statement.
+func missingKind(message string) fault.NameKind {
+	switch {
+	case strings.HasPrefix(message, "no such table: "):
+		return fault.Table
+	case strings.HasPrefix(message, "no such column: "), strings.Contains(message, " has no column named "):
+		return fault.Column
+	}
+	return ""
 }
 
 func (h *handle) cString(text string) uintptr {

@@ -180,5 +180,6 @@ func rejection(all []mssql.Error) error {
 		place := strings.TrimSpace(fmt.Sprintf("%s line %d", e.ProcName, e.LineNo))
 		messages[i] = fmt.Sprintf("%s (error %d, %s)", strings.TrimSuffix(e.Message, "."), e.Number, place)
 	}
-	return engine.Rejected(fault.ExecutionError, strings.Join(messages, ". "))
+	missing := map[int32]fault.NameKind{208: fault.Table, 207: fault.Column}[all[0].Number]
+	return fault.Lacking(missing, all[0].Message, engine.Rejected(fault.ExecutionError, strings.Join(messages, ". ")))
 }

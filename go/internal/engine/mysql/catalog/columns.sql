@@ -1,8 +1,21 @@
-SELECT table_schema, table_name, column_name, column_type, is_nullable = 'YES', column_comment
+-- MariaDB gives a default as SQL. MySQL gives a string's bare value.
+SELECT table_schema, table_name, column_name,
+  CASE
+    WHEN column_type IN ('int(11)', 'bigint(20)') THEN data_type
+    WHEN column_type IN ('int(10) unsigned', 'bigint(20) unsigned') THEN CONCAT(data_type, ' unsigned')
+    ELSE column_type
+  END,
+  is_nullable = 'YES',
+  IF(LENGTH(generation_expression) > 0, CONCAT('GENERATED AS (', generation_expression, ')'), CONCAT_WS(' ',
+    CONCAT('DEFAULT ', CASE
+      WHEN VERSION() LIKE '%MariaDB%' THEN NULLIF(CAST(column_default AS BINARY), 'NULL')
+      WHEN column_default IS NULL OR numeric_precision IS NOT NULL OR extra LIKE 'DEFAULT_GENERATED%'
+        OR data_type IN ('timestamp', 'datetime') AND column_default LIKE 'CURRENT_TIMESTAMP%' THEN column_default
+      ELSE CONCAT('''', REPLACE(column_default, '''', ''''''), '''')
+    END),
+    NULLIF(UPPER(TRIM(REPLACE(extra, 'DEFAULT_GENERATED', SPACE(0)))), SPACE(0)))),
+  column_comment
 FROM information_schema.columns
-WHERE (table_schema = COALESCE(NULLIF(:schema, ''), DATABASE())
-    OR :schema = '' AND DATABASE() IS NULL AND table_schema NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema'))
-  AND (:table = '' OR LOWER(table_name) = LOWER(:table))
-  AND LOWER(table_name) LIKE LOWER(:table_pattern) ESCAPE X'5C'
-  AND LOWER(column_name) LIKE LOWER(:column_pattern) ESCAPE X'5C'
-ORDER BY table_schema, table_name, ordinal_position
+WHERE table_schema IN (:schemas) AND (:narrowed = 0 OR table_name IN (:tables))
+  AND (CONVERT(column_name USING utf8mb4) LIKE :pattern ESCAPE '!' OR CONVERT(column_comment USING utf8mb4) LIKE :comment ESCAPE '!')
+ORDER BY table_schema, table_name, CAST(table_name AS BINARY), ordinal_position

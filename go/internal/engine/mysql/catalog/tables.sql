@@ -1,9 +1,10 @@
-SELECT table_schema, table_name, IF(table_type LIKE '%VIEW', 'view', 'table'), IF(table_type LIKE '%VIEW', '', table_comment)
+-- It asks for no statistics, for which the server would open every table.
+-- Under MariaDB's EMPTY_STRING_IS_NULL nothing equals an empty string, hence NULLIF.
+SELECT table_schema, table_name, IF(table_type LIKE '%VIEW', 'VIEW', ''), IF(table_type LIKE '%VIEW', '', table_comment)
 FROM information_schema.tables
-WHERE table_type <> 'SEQUENCE'
-  AND :kind IN ('', IF(table_type LIKE '%VIEW', 'view', 'table'))
-  AND (table_schema = COALESCE(NULLIF(:schema, ''), DATABASE())
-    OR :schema = '' AND DATABASE() IS NULL AND table_schema NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema'))
-  AND (:table = '' OR LOWER(table_name) = LOWER(:table))
-  AND LOWER(table_name) LIKE LOWER(:table_pattern) ESCAPE X'5C'
-ORDER BY 1, 2
+WHERE table_schema IN (:schemas) AND table_type <> 'SEQUENCE'
+  AND (NULLIF(:kind, '') IS NULL OR :kind = IF(table_type LIKE '%VIEW', 'view', 'table'))
+  AND (NULLIF(:table, '') IS NULL OR CONVERT(table_name USING utf8mb4) = :table)
+  AND (CONVERT(table_name USING utf8mb4) LIKE :pattern ESCAPE '!'
+    OR table_type NOT LIKE '%VIEW' AND CONVERT(table_comment USING utf8mb4) LIKE :comment ESCAPE '!')
+ORDER BY 1, 2, CAST(table_name AS BINARY)

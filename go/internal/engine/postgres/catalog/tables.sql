@@ -1,11 +1,11 @@
-SELECT n.nspname, c.relname, k.kind, pg_catalog.obj_description(c.oid, 'pg_class')
+SELECT n.nspname, c.relname,
+  CASE c.relkind WHEN 'v' THEN 'VIEW' WHEN 'm' THEN 'MATERIALIZED VIEW' WHEN 'f' THEN 'FOREIGN TABLE' END,
+  d.description
 FROM pg_catalog.pg_class c
 JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-JOIN (VALUES ('r', 'table'), ('p', 'table'), ('f', 'table'), ('v', 'view'), ('m', 'view')) k (relkind, kind)
-  ON k.relkind = c.relkind::text
-WHERE NOT c.relispartition
-  AND :kind IN ('', k.kind)
-  AND (lower(n.nspname) = lower(:schema) OR :schema = '' AND n.nspname !~ '^(pg_|information_schema$)')
-  AND lower(:table) IN ('', lower(c.relname))
-  AND lower(c.relname::text COLLATE "default") LIKE lower(:table_pattern)
+LEFT JOIN pg_catalog.pg_description d ON d.objoid = c.oid AND d.classoid = 'pg_catalog.pg_class'::regclass AND d.objsubid = 0
+WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND NOT c.relispartition AND n.nspname IN (:schemas)
+  AND :kind IN ('', CASE WHEN c.relkind IN ('v', 'm') THEN 'view' ELSE 'table' END)
+  AND (:table = '' OR lower(c.relname::text COLLATE "default") = lower(:table))
+  AND (c.relname::text COLLATE "default" ILIKE :pattern ESCAPE '!' OR d.description ILIKE :comment ESCAPE '!')
 ORDER BY 1, 2

@@ -1,9 +1,8 @@
-SELECT 'main', t.name, c.name, c.type, NOT c."notnull", ''
+-- CROSS JOIN fixes the order, so that no table is asked for its columns before it has passed the filter.
+SELECT 'main', t.name, c.name, c.type, NOT c."notnull", CASE WHEN c.hidden > 1 THEN 'GENERATED' ELSE 'DEFAULT ' || c.dflt_value END, ''
 FROM sqlite_schema t
-JOIN pragma_table_xinfo(t.name) c
-WHERE t.type IN ('table', 'view') AND t.name NOT LIKE 'sqlite\_%' ESCAPE '\' AND c.hidden <> 1
-  AND lower(:schema) IN ('', 'main')
-  AND lower(:table) IN ('', lower(t.name))
-  AND t.name LIKE :table_pattern ESCAPE '\'
-  AND c.name LIKE :column_pattern ESCAPE '\'
+CROSS JOIN pragma_table_xinfo(t.name) c
+WHERE t.type IN ('table', 'view') AND t.name NOT IN (:unreadable)
+  AND CASE :narrowed WHEN 0 THEN t.name NOT LIKE 'sqlite!_%' ESCAPE '!' ELSE t.name IN (:tables) END
+  AND c.hidden <> 1 AND c.name LIKE :pattern ESCAPE '!'
 ORDER BY t.name, c.cid

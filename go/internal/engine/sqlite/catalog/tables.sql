@@ -1,8 +1,7 @@
-SELECT 'main', name, type, ''
+SELECT 'main', name, CASE WHEN type = 'view' THEN 'VIEW' WHEN rootpage = 0 THEN 'VIRTUAL TABLE' END, ''
 FROM sqlite_schema
-WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\'
+WHERE type IN ('table', 'view') AND (name NOT LIKE 'sqlite!_%' ESCAPE '!' OR :table <> '')
   AND :kind IN ('', type)
-  AND lower(:schema) IN ('', 'main')
   AND lower(:table) IN ('', lower(name))
-  AND name LIKE :table_pattern ESCAPE '\'
+  AND name LIKE :pattern ESCAPE '!'
 ORDER BY name

@@ -1,4 +1,4 @@
--- A bracket would open a character class in LIKE, so each is escaped, once. max_length counts bytes, and is -1 for max.
+-- max_length counts bytes, and is -1 for max. A definition is NULL without the right to view it.
 SELECT s.name, o.name, c.name,
   TYPE_NAME(c.user_type_id) + CASE
     WHEN c.user_type_id <> c.system_type_id THEN ''
@@ -9,16 +9,21 @@ SELECT s.name, o.name, c.name,
     WHEN t.name IN ('time', 'datetime2', 'datetimeoffset') THEN '(' + CAST(c.scale AS varchar(5)) + ')'
     ELSE ''
   END,
-  c.is_nullable, CAST(p.value AS nvarchar(4000))
+  CAST(c.is_nullable AS int),
+  CASE
+    WHEN c.is_identity = 1 THEN 'IDENTITY'
+    WHEN c.is_computed = 1 THEN 'GENERATED' + COALESCE(' AS ' + g.definition, '')
+    WHEN c.default_object_id <> 0 THEN 'DEFAULT ' + COALESCE(OBJECT_DEFINITION(c.default_object_id), '(hidden)') COLLATE DATABASE_DEFAULT
+  END,
+  CAST(d.value AS nvarchar(4000))
 FROM sys.all_objects o
 JOIN sys.schemas s ON s.schema_id = o.schema_id
 JOIN sys.all_columns c ON c.object_id = o.object_id
 LEFT JOIN sys.types t ON t.user_type_id = c.user_type_id
-LEFT JOIN sys.extended_properties p
-  ON p.class = 1 AND p.major_id = o.object_id AND p.minor_id = c.column_id AND p.name = 'MS_Description'
-WHERE o.type IN ('U', 'ET', 'V')
-  AND (LOWER(s.name) = LOWER(:schema) OR :schema = '' AND o.is_ms_shipped = 0)
-  AND (:table = '' OR LOWER(o.name) = LOWER(:table))
-  AND LOWER(o.name) LIKE REPLACE(REPLACE(LOWER(:table_pattern), '\[', '['), '[', '\[') ESCAPE '\'
-  AND LOWER(c.name) LIKE REPLACE(REPLACE(LOWER(:column_pattern), '\[', '['), '[', '\[') ESCAPE '\'
+LEFT JOIN sys.computed_columns g ON g.object_id = c.object_id AND g.column_id = c.column_id
+LEFT JOIN sys.extended_properties d
+  ON d.class = 1 AND d.major_id = o.object_id AND d.minor_id = c.column_id AND d.name = 'MS_Description'
+WHERE o.type IN ('U', 'ET', 'V') AND (s.name = :schema OR :schema = '' AND o.is_ms_shipped = 0)
+  AND (:narrowed = 0 OR o.name IN (:tables))
+  AND (LOWER(c.name) LIKE LOWER(:pattern) ESCAPE '!' OR LOWER(CAST(d.value AS nvarchar(4000))) LIKE LOWER(:comment) ESCAPE '!')
 ORDER BY s.name, o.name, c.column_id

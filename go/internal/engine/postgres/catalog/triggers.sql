@@ -1,0 +1,16 @@
+SELECT n.nspname, c.relname, t.tgname,
+  CASE WHEN t.tgtype & 2 > 0 THEN 'BEFORE ' WHEN t.tgtype & 64 > 0 THEN 'INSTEAD OF ' ELSE 'AFTER ' END
+    || concat_ws(' OR ',
+      CASE WHEN t.tgtype & 4 > 0 THEN 'INSERT' END, CASE WHEN t.tgtype & 16 > 0 THEN 'UPDATE' END,
+      CASE WHEN t.tgtype & 8 > 0 THEN 'DELETE' END, CASE WHEN t.tgtype & 32 > 0 THEN 'TRUNCATE' END)
+    || CASE t.tgenabled WHEN 'D' THEN ' DISABLED' ELSE '' END,
+  d.description,
+  CASE WHEN :bodies = 1 THEN pg_catalog.pg_get_triggerdef(t.oid, true) END
+FROM pg_catalog.pg_trigger t
+JOIN pg_catalog.pg_class c ON c.oid = t.tgrelid
+JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+LEFT JOIN pg_catalog.pg_description d ON d.objoid = t.oid AND d.classoid = 'pg_catalog.pg_trigger'::regclass
+WHERE NOT t.tgisinternal AND NOT c.relispartition AND n.nspname IN (:schemas)
+  AND (:narrowed = 0 OR c.relname IN (:tables))
+  AND (t.tgname::text COLLATE "default" ILIKE :pattern ESCAPE '!' OR d.description ILIKE :comment ESCAPE '!')
+ORDER BY 1, 2, 3

@@ -1,0 +1,1 @@
+SELECT 'main', 'current', '', 'main' LIKE :pattern ESCAPE '!'

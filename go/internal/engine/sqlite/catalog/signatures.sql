@@ -1,0 +1,2 @@
+-- SQLite stores no routines.
+SELECT '', '', '', '', '', '', 0 WHERE false

@@ -1,0 +1,103 @@
+package schema
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+)
+
+// The marks on what only one side of a comparison has.
+const (
+	OnlyOurs   = "+"
+	OnlyTheirs = "-"
+)
+
+// Structure is all that a request finds in one database, without what says nothing of its structure.
+type Structure struct {
+	entries []entry
+	note    string
+}
+
+// Structure reads one side of a comparison.
+func (c *Catalog) Structure(ctx context.Context, r Request) (Structure, error) {
+	c.structureOnly = true
+	s := &search{Catalog: c, Request: r, level: levelFull}
+	entries, err := s.run(ctx)
+	return Structure{entries, s.note}, err
+}
+
+// Compare returns a page of the differences. What has changed shows as it is on each side.
+func Compare(ours, theirs Structure, r Request) Page {
+	var differences []entry
+	counterparts := map[string][]entry{}
+	for _, e := range theirs.entries {
+		counterparts[e.title] = append(counterparts[e.title], e)
+	}
+	alone := func(mark string, e entry) {
+		if e.title = mark + " " + e.title; r.DetailLevel != levelFull {
+			e.lines, e.body = nil, ""
+		}
+		differences = append(differences, e)
+	}
+	for _, e := range ours.entries {
+		same := counterparts[e.title]
+		if len(same) == 0 {
+			alone(OnlyOurs, e)
+			continue
+		}
+		counterparts[e.title] = same[1:]
+		if lines := changedLines(e, same[0]); lines != nil {
+			differences = append(differences, entry{title: e.title, lines: lines})
+		}
+	}
+	for _, left := range counterparts {
+		for _, e := range left {
+			alone(OnlyTheirs, e)
+		}
+	}
+	slices.SortFunc(differences, func(a, b entry) int { return bySubject(a.title, b.title) })
+
+	note := ours.note
+	switch {
+	case note == "" && theirs.note != "":
+		note = "in the second source " + theirs.note
+	case note != "" && theirs.note == "":
+		note = "in the first source " + note
+	}
+	return Page{noun: "difference", entries: cut(differences, r.window()), window: r.window(), note: note}
+}
+
+// changedLines ignores the order of columns, and how a body is laid out.
+func changedLines(ours, theirs entry) []string {
+	lines := slices.Concat(surplus(OnlyOurs, ours.lines, theirs.lines), surplus(OnlyTheirs, theirs.lines, ours.lines))
+	slices.SortFunc(lines, bySubject)
+	ourBody, theirBody := words(strings.Fields(ours.body)...), words(strings.Fields(theirs.body)...)
+	if ourBody != theirBody {
+		lines = append(lines, OnlyOurs+" | "+ourBody, OnlyTheirs+" | "+theirBody)
+	}
+	return lines
+}
+
+// surplus marks the lines that others lacks, or has fewer times.
+func surplus(mark string, lines, others []string) (marked []string) {
+	left := map[string]int{}
+	for _, line := range others {
+		left[line]++
+	}
+	for _, line := range lines {
+		if left[line]--; left[line] < 0 {
+			marked = append(marked, mark+" "+line)
+		}
+	}
+	return marked
+}
+
+// bySubject puts the two versions of one thing next to each other, ours first.
+func bySubject(a, b string) int {
+	subject := func(line string) string {
+		word, _, _ := strings.Cut(strings.TrimLeft(line, OnlyOurs+OnlyTheirs+" "), " ")
+		return word
+	}
+	return cmp.Or(cmp.Compare(subject(a), subject(b)), cmp.Compare(a, b))
+}

@@ -1,0 +1,127 @@
+package schema
+
+// path is where a table or a routine is.
+type path struct{ schema, name string }
+
+// A schema's standing says what becomes of it when none is named.
+const (
+	current  = "current"  // searched, and its objects need no qualifier
+	searched = "searched" // searched
+	system   = "system"   // not even listed
+)
+
+type namespace struct {
+	name, standing, comment string
+	matches                 bool
+}
+
+var schemasQuery = query[namespace]{file: "schemas", add: func(n *namespace, row []string) {
+	*n = namespace{name: row[0], standing: row[1], comment: row[2], matches: row[3] == "1"}
+}}
+
+// table is a view too. All but its first line of fields is filled in by describe.
+type table struct {
+	path
+	kind, comment string
+
+	columns            []column
+	indexes            []index
+	outgoing, incoming []foreignKey
+	storage            storage
+	definition         string
+}
+
+var tablesQuery = query[table]{file: "tables", add: func(t *table, row []string) {
+	*t = table{path: path{row[0], row[1]}, kind: row[2], comment: row[3]}
+}}
+
+type column struct {
+	table                         path
+	name, sqlType, value, comment string
+	nullable                      bool
+}
+
+var columnsQuery = query[column]{file: "columns", add: func(c *column, row []string) {
+	*c = column{table: path{row[0], row[1]}, name: row[2], sqlType: row[3], nullable: row[4] == "1", value: row[5], comment: row[6]}
+}}
+
+// The kinds of index that are also keys.
+const (
+	primaryKey = "PRIMARY KEY"
+	unique     = "UNIQUE"
+)
+
+type index struct {
+	table                        path
+	name, kind, options, comment string
+	keys, included               []indexPart
+}
+
+// indexPart is a column with what follows it, such as DESC, or an expression alone.
+type indexPart struct{ column, sql string }
+
+var indexesQuery = query[index]{file: "indexes", continues: sameObject, add: func(i *index, row []string) {
+	i.table, i.name, i.kind, i.options, i.comment = path{row[0], row[1]}, row[2], row[3], row[7], row[8]
+	if part := (indexPart{row[4], row[5]}); row[6] == "1" {
+		i.included = append(i.included, part)
+	} else {
+		i.keys = append(i.keys, part)
+	}
+}}
+
+type foreignKey struct {
+	child, parent               path
+	childColumns, parentColumns []string
+	onDelete, onUpdate          string
+}
+
+var foreignKeysQuery = query[foreignKey]{file: "foreign_keys", continues: sameObject, add: func(k *foreignKey, row []string) {
+	k.child, k.childColumns = path{row[0], row[1]}, append(k.childColumns, row[3])
+	k.parent, k.parentColumns = path{row[4], row[5]}, append(k.parentColumns, row[6])
+	k.onDelete, k.onUpdate = row[7], row[8]
+}}
+
+type storage struct {
+	table              path
+	rows, partitioning string
+}
+
+var storageQuery = query[storage]{file: "storage", add: func(s *storage, row []string) {
+	*s = storage{table: path{row[0], row[1]}, rows: row[2], partitioning: row[3]}
+}}
+
+type view struct {
+	path
+	definition string
+}
+
+var viewsQuery = query[view]{file: "views", add: func(v *view, row []string) {
+	*v = view{path{row[0], row[1]}, row[2]}
+}}
+
+type trigger struct {
+	table                      path
+	name, event, comment, body string
+}
+
+var triggersQuery = query[trigger]{file: "triggers", add: func(t *trigger, row []string) {
+	*t = trigger{table: path{row[0], row[1]}, name: row[2], event: row[3], comment: row[4], body: row[5]}
+}}
+
+type routine struct {
+	path
+	parameters             []string
+	returns, comment, body string
+}
+
+// Routines can share a name, so each row says whether it continues one.
+var routinesQuery = query[routine]{
+	file:      "signatures",
+	continues: func(_, row []string) bool { return row[6] == "1" },
+	add: func(r *routine, row []string) {
+		if r.parameters == nil {
+			*r = routine{path: path{row[0], row[1]}, returns: row[3], comment: row[4], body: row[5]}
+		}
+		r.parameters = append(r.parameters, row[2])
+	},
+}

@@ -1,0 +1,95 @@
+package schema
+
+import (
+	"embed"
+	"strings"
+	"unicode"
+
+	"dsh-dbhub-live/internal/source"
+)
+
+// reservedWords has each engine's words that are no names unless quoted, in any version that we know.
+//
+//go:embed reserved
+var reservedWords embed.FS
+
+// quoting is how an engine quotes a name, and when it must.
+type quoting struct {
+	open, close string
+	foldsCase   bool
+	reserved    map[string]bool
+}
+
+func quotingOf(engine source.Engine) quoting {
+	q := quoting{open: `"`, close: `"`, foldsCase: engine == source.Postgres, reserved: map[string]bool{}}
+	switch engine {
+	case source.MySQL, source.MariaDB:
+		q.open, q.close, engine = "`", "`", source.MySQL
+	case source.SQLServer:
+		q.open, q.close = "[", "]"
+	}
+	words, _ := reservedWords.ReadFile("reserved/" + string(engine) + ".txt")
+	for word := range strings.FieldsSeq(string(words)) {
+		q.reserved[word] = true
+	}
+	return q
+}
+
+// quote writes a name as SQL must spell it.
+func (q quoting) quote(name string) string {
+	lower := strings.ToLower(name)
+	plain := name != "" && !strings.ContainsFunc(name, endsWord) && (name[0] < '0' || name[0] > '9')
+	if plain && !q.reserved[lower] && (!q.foldsCase || name == lower) {
+		return name
+	}
+	return q.open + strings.ReplaceAll(name, q.close, q.close+q.close) + q.close
+}
+
+// endsWord reports whether a character cannot be in a bare name on every engine.
+func endsWord(r rune) bool {
+	const lastOfBasicPlane = 0xFFFF
+	return r > lastOfBasicPlane || !unicode.IsLetter(r) && r != '_' && (r < '0' || r > '9')
+}
+
+// split reads a name as a result shows it: perhaps quoted, and perhaps after its schema.
+func (q quoting) split(text string) path {
+	var p path
+	quoted := false
+	for i := 0; i < len(text); i++ {
+		switch char := text[i : i+1]; {
+		case quoted && strings.HasPrefix(text[i:], q.close+q.close):
+			p.name += q.close
+			i++
+		case quoted && char == q.close, !quoted && char == q.open:
+			quoted = !quoted
+		case !quoted && char == ".":
+			p = path{schema: p.name}
+		default:
+			p.name += char
+		}
+	}
+	return p
+}
+
+// likePattern turns the caller's pattern, in which a backslash escapes, into one for ESCAPE '!',
+// which reads the same under every sql_mode. Without a wildcard, it finds whatever contains it.
+func likePattern(pattern string) string {
+	var like strings.Builder
+	wild := false
+	for i := 0; i < len(pattern); i++ {
+		switch char := pattern[i]; {
+		case char == '\\' && i+1 < len(pattern) && strings.IndexByte(`%_\`, pattern[i+1]) >= 0:
+			i++
+			like.WriteByte('!')
+		case char == '!', char == '[', char == '\\': // a bracket opens a character class on SQL Server
+			like.WriteByte('!')
+		case char == '%', char == '_':
+			wild = true
+		}
+		like.WriteByte(pattern[i])
+	}
+	if wild || pattern == "" {
+		return like.String()
+	}
+	return "%" + like.String() + "%"
+}

@@ -1,0 +1,74 @@
+package schema
+
+import (
+	"fmt"
+	"strings"
+
+	"dsh-dbhub-live/internal/display"
+	"dsh-dbhub-live/internal/render"
+)
+
+const (
+	maxHeadingBytes = 1000
+	maxNoteBytes    = 1500
+	// closingBytes has room for the closing line and its note.
+	closingBytes = maxNoteBytes + 300
+)
+
+// entry is one object as text that has not been made safe to show.
+type entry struct {
+	title string
+	lines []string
+	// body is source code.
+	body string
+}
+
+// text starts every line itself, so that no name, comment or default can forge one.
+func (e entry) text() string {
+	var out strings.Builder
+	out.WriteString(display.Visible(e.title) + "\n")
+	for _, line := range e.lines {
+		out.WriteString(" " + display.Visible(line) + "\n")
+	}
+	for line := range strings.Lines(strings.TrimSpace(e.body)) {
+		line = strings.ReplaceAll(strings.TrimRight(line, " \t\r\n"), "\t", " ")
+		out.WriteString(" | " + display.Visible(line) + "\n")
+	}
+	return out.String()
+}
+
+// Page is a part of a list of objects, or of differences.
+type Page struct {
+	noun    string
+	entries []entry
+	window  window
+	note    string
+}
+
+// Text lays out under a heading as many whole entries as fit in a result, and counts them.
+func (p Page) Text(heading string) (text string, shown int) {
+	var out strings.Builder
+	out.WriteString(display.Shorten(heading, maxHeadingBytes) + "\n")
+	var remarks []string
+	for _, e := range p.entries[:min(len(p.entries), p.window.limit)] {
+		text, room := e.text(), render.MaxBytes-closingBytes-out.Len()
+		if len(text) > room && shown > 0 {
+			break
+		}
+		shown++
+		out.WriteString(display.Shorten(text, room))
+		if len(text) > room {
+			out.WriteString("\n")
+			remarks = append(remarks, fmt.Sprintf("truncated inside it at %d bytes: a table's columns and indexes can be listed by object_type", render.MaxBytes))
+			break
+		}
+	}
+	if shown < len(p.entries) {
+		remarks = append(remarks, fmt.Sprintf("truncated: for more, pass offset %d", p.window.offset+shown))
+	}
+	if p.note != "" {
+		remarks = append(remarks, display.Shorten(display.Visible(p.note), maxNoteBytes))
+	}
+	count := strings.Replace(display.Count(int64(shown), p.noun), "indexs", "indexes", 1)
+	return out.String() + "(" + strings.Join(append([]string{count}, remarks...), "; ") + ")", shown
+}

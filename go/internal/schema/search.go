@@ -1,0 +1,157 @@
+package schema
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"dsh-dbhub-live/internal/fault"
+)
+
+const (
+	defaultObjects = 100
+	mostObjects    = 1000
+	mostOffset     = 1_000_000_000
+	maxFilterBytes = 1000
+
+	levelNames   = "names"
+	levelSummary = "summary"
+	levelFull    = "full"
+)
+
+// Request says which objects to show, and how much of them.
+type Request struct {
+	ObjectType  string `json:"object_type"`
+	Pattern     string `json:"pattern"`
+	Schema      string `json:"schema"`
+	Table       string `json:"table"`
+	DetailLevel string `json:"detail_level"`
+	Limit       int    `json:"limit"`
+	Offset      int    `json:"offset"`
+}
+
+// Check refuses a request that no database could answer. It needs no connection.
+func (r Request) Check() error {
+	filters := r.Pattern + " " + r.Schema + " " + r.Table
+	switch {
+	case finderOf(r.ObjectType) == nil:
+		return fault.New(fault.InvalidInput, "object_type is missing or unknown. Use schema, table, view, column, index, procedure, function or trigger.")
+	case !slices.Contains([]string{"", levelNames, levelSummary, levelFull}, r.DetailLevel):
+		return fault.New(fault.InvalidInput, "detail_level is unknown. Use names, summary or full.")
+	case r.Limit < 0 || r.Limit > mostObjects || r.Offset < 0 || r.Offset > mostOffset:
+		return fault.New(fault.InvalidInput, "limit or offset is out of range. Give a limit of 1 to %d and an offset from 0.", mostObjects)
+	case r.Table != "" && slices.Contains([]string{"schema", "procedure", "function"}, r.ObjectType):
+		return fault.New(fault.InvalidInput, "a %s belongs to no table. Leave out table, and use pattern.", r.ObjectType)
+	case len(filters) > maxFilterBytes || !utf8.ValidString(filters) || strings.ContainsRune(filters, 0):
+		return fault.New(fault.InvalidInput, "pattern, schema or table is too long, or is not text. Give a name or a part of one.")
+	}
+	return nil
+}
+
+func (r Request) window() window { return window{r.Offset, cmp.Or(r.Limit, defaultObjects)} }
+
+// Search returns a page of the objects that a checked request asks for.
+func (c *Catalog) Search(ctx context.Context, r Request) (Page, error) {
+	s := &search{Catalog: c, Request: r, window: r.window(), level: cmp.Or(r.DetailLevel, levelNames)}
+	entries, err := s.run(ctx)
+	return Page{noun: r.ObjectType, entries: entries, window: s.window, note: s.note}, err
+}
+
+// search is one request in progress.
+type search struct {
+	*Catalog
+	Request
+	window window
+	level  string
+
+	filter  filter
+	schemas []namespace
+	// chosen are the tables that the request names.
+	chosen []table
+	// note says that the schema or the table does not exist.
+	note string
+}
+
+func (s *search) run(ctx context.Context) (_ []entry, err error) {
+	s.filter = filter{pattern: likePattern(s.Pattern), namesOnly: s.structureOnly, bodies: s.level == levelFull}
+	if s.schemas, err = schemasQuery.run(ctx, s.Catalog, s.filter, window{}); err != nil {
+		return nil, err
+	}
+	if !s.chooseSchema(s.Schema) {
+		return nil, nil
+	}
+	if s.Table != "" {
+		if err := s.chooseTables(ctx); err != nil || s.chosen == nil {
+			return nil, err
+		}
+		s.filter.tables = namesOf(s.chosen)
+	}
+	return finderOf(s.ObjectType)(s, ctx)
+}
+
+// chooseSchema settles where to look, and reports whether the schema exists.
+func (s *search) chooseSchema(name string) bool {
+	s.named, s.searched = "", nil
+	for _, n := range s.schemas {
+		if n.standing == current {
+			s.current = n.name
+		}
+		if n.standing == current || n.standing == searched {
+			s.searched = append(s.searched, n.name)
+		}
+	}
+	if name == "" {
+		return true
+	}
+	found := closest(s.schemas, func(n namespace) string { return n.name }, name, s.split(name).name)
+	if found == nil {
+		s.note = absent("schema", name, nearest(name, s.schemas, true, func(n namespace) (string, string) { return n.name, s.quote(n.name) }))
+		return false
+	}
+	s.named, s.searched = found[0].name, []string{found[0].name}
+	if s.structureOnly {
+		s.current = s.named // on one side only, it may be the current one
+	}
+	return true
+}
+
+// chooseTables takes the name as it is, or else as a result shows it.
+func (s *search) chooseTables(ctx context.Context) error {
+	for _, p := range slices.Compact([]path{{name: s.Table}, s.split(s.Table)}) {
+		if p.schema != "" && !s.chooseSchema(p.schema) {
+			return nil
+		}
+		tables, err := tablesQuery.run(ctx, s.Catalog, filter{table: p.name}, window{})
+		if s.chosen = closest(tables, func(t table) string { return t.name }, p.name); err != nil || s.chosen != nil {
+			return err
+		}
+	}
+	near, err := s.nearestTables(ctx, s.split(s.Table).name)
+	s.note = absent("table", s.Table, near)
+	return err
+}
+
+// closest returns the items that have one of the names or, failing that, one in another case.
+func closest[T any](items []T, nameOf func(T) string, names ...string) (found []T) {
+	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
+		for _, item := range items {
+			if slices.ContainsFunc(names, func(name string) bool { return same(nameOf(item), name) }) {
+				found = append(found, item)
+			}
+		}
+		if found != nil {
+			break
+		}
+	}
+	return found
+}
+
+func absent(kind, name string, near []string) string {
+	note := "there is no " + kind + " " + name
+	if len(near) > 0 {
+		note += "; nearest: " + strings.Join(near, ", ")
+	}
+	return note
+}
