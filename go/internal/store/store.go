@@ -95,7 +95,7 @@ type loaded struct {
 // Load reads the file. It takes no lock, since the file is only ever replaced whole.
 // Callers share the result, and must not change it.
 func (s Store) Load() (*Data, error) {
-	text, err := os.ReadFile(s.path(connectionsFile))
+	text, err := s.read(connectionsFile)
 	if last := lastLoaded.Load(); err == nil && last != nil && bytes.Equal(last.text, text) {
 		return last.data, nil
 	}
@@ -140,7 +140,7 @@ func (s Store) parse(data []byte, err error) (*Data, error) {
 // Update lets change alter the data, with no other writer in between. If it fails, nothing is written.
 func (s Store) Update(ctx context.Context, change func(*Data) error) error {
 	return s.locked(ctx, connectionsFile, func() error {
-		data, err := s.parse(os.ReadFile(s.path(connectionsFile)))
+		data, err := s.parse(s.read(connectionsFile))
 		if err != nil {
 			return err
 		}
@@ -185,7 +185,8 @@ func (s Store) replace(name string, data []byte) error {
 			_ = os.Remove(s.path(file.Name()))
 		}
 	}
-	if err := atomic.WriteFile(s.path(name), bytes.NewReader(data)); err != nil {
+	write := func() error { return atomic.WriteFile(s.path(name), bytes.NewReader(data)) }
+	if err := whileBusy(busyRetries, write); err != nil {
 		return failed(err)
 	}
 	return nil
