@@ -122,7 +122,7 @@ func TestKillInMidWriteLosesNothing(t *testing.T) {
 	// A large store keeps the temporary file in existence long enough to be seen.
 	stored, err := os.ReadFile(u.dataFile("connections.json"))
 	must(t, err)
-	ballast := fmt.Sprintf(`"connections": [{"handle": "ballast", "database": %q},`, strings.Repeat("x", 2<<20))
+	ballast := fmt.Sprintf(`"connections": [{"handle": "ballast", "access": "ask", "database": %q},`, strings.Repeat("x", 2<<20))
 	must(t, os.WriteFile(u.dataFile("connections.json"), bytes.Replace(stored, []byte(`"connections": [`), []byte(ballast), 1), 0o600))
 	temporary := func() bool {
 		matches, _ := filepath.Glob(u.dataFile("connections.json[0-9]*"))

@@ -84,8 +84,7 @@ func (d *Dialect) classify(ts tokens) Verdict {
 	case head.at(0).kind != word:
 		return write("it does not start with a keyword (a native client's own commands do not work here)")
 	}
-	// Escaped, since the cause may be an invisible character pasted with the keyword.
-	verdict := write("it starts with %s", strings.Trim(fmt.Sprintf("%+.40q", strings.ToUpper(head[0].text)), `"`))
+	verdict := write("it starts with %.40s", strings.ToUpper(head[0].text))
 	if rewrite := rewrites[head[0].text]; rewrite != "" {
 		verdict.Write += " (if it is only meant to read, " + rewrite + ")"
 	}

@@ -123,9 +123,8 @@ func (l *lexer) comment(rest string) bool {
 
 func (l *lexer) lineComment(rest string) {
 	length := lineLength(rest, l.lineEnds)
-	if l.batches && strings.Contains(strings.TrimRight(rest[:length], "\r"), "\r") {
-		l.doubt(length, "it has a lone carriage return in a comment")
-		return
+	if strings.Contains(strings.TrimRight(rest[:length], "\r"), "\r") {
+		l.refusal = "the comment on line %d holds a lone carriage return, which may not end it. Save the SQL with LF or CRLF line ends."
 	}
 	l.pos += length
 }

@@ -227,7 +227,6 @@ func TestSQLServerCatchesWritesThatLookLikeReads(t *testing.T) {
 		"SELECT 1 a\x01DELETE items":           "DELETE",
 		`SELECT 'a\' DELETE items --'`:         "DELETE",
 		"SELECT 1 /* /* */ ' */ DELETE a -- '": "DELETE",
-		"SELECT 1 -- a\rDELETE items":          "carriage return",
 		"SELECT 1 again: DELETE items":         "DELETE",
 	} {
 		if got := whyTransactSQLWrites(t, sql); !strings.Contains(got, reason) {

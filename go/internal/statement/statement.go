@@ -5,6 +5,7 @@ package statement
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"dsh-dbhub-live/internal/fault"
@@ -48,6 +49,9 @@ func (d *Dialect) Parse(sql string, params Params) ([]*Statement, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkSpaces(sql, all); err != nil {
+		return nil, err
+	}
 	var script []*Statement
 	for _, span := range d.split(all) {
 		st := &Statement{dialect: d, script: sql, tokens: all[span.from:span.to], start: all.at(span.from - 1).end, end: int32(len(sql))}
@@ -66,6 +70,18 @@ func (d *Dialect) Parse(sql string, params Params) ([]*Statement, error) {
 		return nil, err
 	}
 	return script, d.bind(script, params)
+}
+
+// checkSpaces names what comes with text pasted from a page or a chat. A server would take it for part of a name.
+func checkSpaces(sql string, ts tokens) error {
+	isOddSpace := func(r rune) bool { return r > unicode.MaxASCII && unicode.In(r, unicode.Z, unicode.Cf) }
+	for _, t := range ts {
+		if at := strings.IndexFunc(t.text, isOddSpace); at >= 0 && t.kind == word {
+			odd, _ := utf8.DecodeRuneInString(t.text[at:])
+			return fault.New(fault.InvalidInput, "line %d has the invisible character %U outside quotes. Replace it by a space.", 1+strings.Count(sql[:t.start], "\n"), odd)
+		}
+	}
+	return nil
 }
 
 // checkStableLexing refuses a script that could turn what we took for a comment,

@@ -129,6 +129,9 @@ func TestInputThatIsRefused(t *testing.T) {
 	}{
 		{mysql, "SET sql_mode = 'NO_BACKSLASH_ESCAPES'; SELECT 'a\\', ' -- ', tune()", "backslash"},
 		{mysql, "SELECT 1 /*!50000 , 2", "comment"},
+		{sqlite, "DELETE FROM t -- one row\rWHERE a = 1", "carriage return"},
+		{sqlserver, "SELECT 1 -- c\r'\nDELETE t --'", "carriage return"},
+		{postgres, "SELECT 1,\na\u00a0FROM t", "line 2 has the invisible character U+00A0"},
 		{postgres, "SELECT $a$ $b$", "dollar-quoted"},
 		{sqlserver, "DELETE TOP (1) t\nGO 5", "line 2 would repeat"},
 	} {

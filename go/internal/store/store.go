@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	syncatomic "sync/atomic"
 	"time"
@@ -130,6 +131,8 @@ func (s Store) parse(data []byte, err error) (*Data, error) {
 		err = errors.New("text follows the end")
 	case err == nil && doc.Version != formatVersion:
 		err = errors.New("no format version")
+	case err == nil && slices.ContainsFunc(doc.Connections, func(e Entry) bool { return e.Access == "" || e.Access.Check() != nil }):
+		err = errors.New("a connection's access is not read-only, ask or write")
 	}
 	if err != nil {
 		return nil, fault.New(fault.StoreError, "%s cannot be read (%v) and was left as it is. Repair it, restore it from a backup, or move it away to start afresh.", path, err)

@@ -60,8 +60,9 @@ func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 		content[:len(content)/2]: "cannot be read",
 		"":                       "cannot be read",
 		"{}":                     "no format version",
-		strings.Replace(content, `"access"`, `"acess"`, 1): "acess",
-		`{"version": 2, "connections": {"new": "shape"}}`:  "newer",
+		strings.Replace(content, `"access"`, `"acess"`, 1):   "acess",
+		strings.Replace(content, "read-only", "readonly", 1): "access is not",
+		`{"version": 2, "connections": {"new": "shape"}}`:    "newer",
 	} {
 		must(t, os.WriteFile(s.path(connectionsFile), []byte(damaged), 0o600))
 		err := s.Update(t.Context(), func(*Data) error { return nil })
