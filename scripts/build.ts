@@ -6,7 +6,7 @@ import { run } from "./command.js";
 import { root } from "./paths.js";
 import { requireGo } from "./provision.ts";
 
-/** Bundles the shim and the launcher. */
+/** Bundles the shim, the launcher and the browser half. */
 export function bundleHost(outdir = join(root, "lib")): void {
   rmSync(outdir, { recursive: true, force: true });
   buildSync({
@@ -17,6 +17,26 @@ export function bundleHost(outdir = join(root, "lib")): void {
     platform: "node",
     format: "esm",
     target: "node20",
+  });
+  bundleForBrowser(manifest.name, "npm/client/index.tsx", join(outdir, "client.js"));
+}
+
+/** DSH loads a package's browser half as a classic script, and lends it React through `require`. */
+export function bundleForBrowser(packageName: string, entry: string, outfile: string): void {
+  const opening = `window.__ModuleLoader__.load({ id: ${JSON.stringify(packageName)}, factory(require) {`;
+  buildSync({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    format: "cjs",
+    target: "es2022",
+    charset: "utf8",
+    jsx: "automatic",
+    loader: { ".css": "text" },
+    external: ["react", "react/jsx-runtime"],
+    banner: { js: `${opening}\nconst module = { exports: {} };` },
+    footer: { js: "return module.exports;\n} });" },
   });
 }
 

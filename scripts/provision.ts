@@ -30,7 +30,13 @@ export function provideDsh(version = developmentHost): string {
       cwd: folder,
     });
   });
-  return join(folder, "node_modules/@deepseek-ai/dsh/lib/bin.js");
+  return dshScriptIn(folder);
+}
+
+/** The script that the `dsh` command runs, in a folder that DSH was installed into. */
+export function dshScriptIn(folder: string): string {
+  const installed = join(folder, "node_modules/@deepseek-ai/dsh");
+  return join(installed, JSON.parse(readFileSync(join(installed, "package.json"), "utf8")).bin.dsh);
 }
 
 /** Returns the script that the `dbhub` command runs. */
@@ -84,6 +90,13 @@ export function provideDatabaseServers(): void {
   // Debian has no MySQL of its own.
   fetchFromCondaForge("mysql", ["mysql-server=8.4", "mysql-client=8.4"]);
   fetchFromCondaForge("mysql57", ["mysql=5.7"]);
+}
+
+/** Returns the program. The font is for the Chinese page. */
+export function provideChromium(): string {
+  provideDebianPackages(["chromium", "fonts-noto-cjk"]);
+  const program = process.env.CHROMIUM ?? outputOf("sh", ["-c", "command -v chromium"])?.trim();
+  return program ?? stop("Chromium is needed for the browser tests. Put it on PATH, or set CHROMIUM to its program.");
 }
 
 /** Go's race detector needs cgo. */

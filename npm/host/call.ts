@@ -1,88 +1,70 @@
-// One tool call is one process, and the process never outlives the call.
+// One call is one process, which ends with the call unless its result asks for it to be kept warm.
 
-import { brokenBinary, findBinary, versionMismatch } from "./binary.ts";
-import type { Subprocess } from "./dsh-types.ts";
-import { type Elicitation, McpClient, type Reply, type ToolAnswer } from "./mcp-client.ts";
+import { brokenBinary, versionMismatch } from "./binary.ts";
+import type { Elicitation, Reply, ToolAnswer } from "./mcp-client.ts";
+import { BinaryProcess, type Spawn } from "./process.ts";
+import type { WarmProcesses } from "./warm.ts";
 
 export interface ToolCall {
+  /** The binary's door: the model's, or the user's. */
+  command: "mcp" | "page";
   name: string;
   args: unknown;
   /** What only DSH knows about the caller. */
   host: { workspace?: string; title?: string; mode?: string; config?: object };
   /** Aborted when the user stops the call. */
   signal: AbortSignal;
-  spawn(program: string, args: string[], terminate: AbortSignal): Subprocess;
+  spawn: Spawn;
 }
-
-/** Generous, because a virus scanner can hold up the first run of a new binary. */
-const startLimitMs = 30_000;
-
-/** The time that the process gets to stop its query and exit by itself. */
-const exitLimitMs = 5_000;
 
 /** Resolves to the result's text, or rejects with an error whose message starts with a stable code. */
 export async function callBinary(
   call: ToolCall,
   ask: (elicitation: Elicitation, withdraw: AbortSignal) => Promise<Reply>,
+  warm: WarmProcesses,
 ): Promise<string> {
-  if (call.signal.aborted) throw notRun();
-  const binary = findBinary();
-  const termination = new AbortController();
-  const child = call.spawn(binary, ["mcp"], termination.signal);
-  const exit = describeExit(child);
-
-  const closing = new AbortController();
-  const client = new McpClient(child, (elicitation) => ask(elicitation, closing.signal));
-
-  let deadline = setTimeout(() => termination.abort(), startLimitMs);
-  function close(): void {
-    if (closing.signal.aborted) return;
-    closing.abort();
-    client.close();
-    clearTimeout(deadline);
-    deadline = setTimeout(() => termination.abort(), exitLimitMs);
+  const key = JSON.stringify([call.command, call.host.workspace, Object(call.args).source]);
+  const kept = await warm.take(key);
+  if (call.signal.aborted) {
+    await kept?.end();
+    throw notRun();
   }
+  const binary = kept ?? new BinaryProcess(call.spawn, call.command);
+
+  const over = new AbortController();
   // Windows has no SIGTERM, so terminating the process there would leave its query running on the server.
   function cancel(): void {
-    client.cancel();
-    close();
+    binary.client.cancel();
+    over.abort();
+    void binary.end();
   }
   call.signal.addEventListener("abort", cancel);
 
   let sent = false;
   let mismatch: Error | undefined;
-  let outcome: ToolAnswer | Error;
+  let answer: ToolAnswer;
   try {
-    mismatch = versionMismatch(await client.initialize());
+    if (!kept) mismatch = versionMismatch(await binary.shakeHands());
     if (mismatch) throw mismatch;
-    closing.signal.throwIfAborted();
-    clearTimeout(deadline);
+    over.signal.throwIfAborted();
     sent = true;
-    outcome = await client.callTool(call.name, call.args, { "dsh-dbhub-live/host": call.host });
+    binary.ask = (elicitation) => ask(elicitation, over.signal);
+    answer = await binary.client.callTool(call.name, call.args, { "dsh-dbhub-live/host": call.host });
   } catch (error) {
-    outcome = error as Error;
-  }
-
-  call.signal.removeEventListener("abort", cancel);
-  close();
-  const howItEnded = await exit;
-  clearTimeout(deadline);
-
-  if (mismatch) throw mismatch;
-  if (outcome instanceof Error) {
-    const cause = `${outcome.message}; ${howItEnded}`;
+    over.abort();
+    const cause = `${(error as Error).message}; ${await binary.end()}`;
+    if (mismatch) throw mismatch;
     if (sent) throw unanswered(call.signal.aborted ? "CANCELLED" : "BINARY_FAILED", cause);
-    throw call.signal.aborted ? notRun() : brokenBinary(binary, cause);
+    throw call.signal.aborted ? notRun() : brokenBinary(binary.path, cause);
+  } finally {
+    call.signal.removeEventListener("abort", cancel);
+    over.abort();
   }
-  if (outcome.isError) throw new Error(outcome.text);
-  return outcome.text;
-}
 
-function describeExit(child: Subprocess): Promise<string> {
-  return child.done.then(
-    ({ exitCode, signal }) => (signal ? `ended by ${signal}` : `exit code ${exitCode}`),
-    (error: Error) => error.message,
-  );
+  if (answer.keepWarmSeconds > 0 && !call.signal.aborted) warm.keep(key, binary, answer.keepWarmSeconds);
+  else await binary.end();
+  if (answer.isError) throw new Error(answer.text);
+  return answer.text;
 }
 
 function notRun(): Error {

@@ -3,7 +3,7 @@
 
 import type { Readable, Writable } from "node:stream";
 
-export interface Context {
+export interface Context extends Scope {
   tools: { register(tool: Tool): void };
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined;
   /** Runs the callback once the services exist, which may be never. */
@@ -13,6 +13,21 @@ export interface Context {
 interface Scope {
   /** Runs `start` now, and what it returns when the plugin or an injected service is unloaded. */
   effect(start: () => () => void): void;
+  /** The listener may replace each prompt before it is sent. */
+  on(
+    event: "system-prompt/assemble",
+    listener: (prompt: Prompt, context: unknown, next: () => Promise<Prompt>) => Promise<Prompt>,
+  ): void;
+}
+
+interface Prompt {
+  sections: { name: string }[];
+}
+
+export interface Workspace {
+  path: string;
+  title: string;
+  sessionIds: readonly string[];
 }
 
 /** Any of these may be missing from a profile. */
@@ -25,7 +40,7 @@ interface Services {
   sandboxPolicy: { resolve(scope: { session: Session }): { mode: string } };
   subprocess: { spawn(spec: SubprocessSpec): Subprocess };
   systemPrompt: { section(section: { name: string; order: number; text: string }): void };
-  workspaceRegistry: { resolveByPath(path: string): Promise<{ title: string } | undefined> };
+  workspaceRegistry: { list(): Workspace[]; resolveByPath(path: string): Promise<Workspace | undefined> };
 }
 
 interface Tool {

@@ -2,7 +2,7 @@
 
 import { brokenBinary } from "./binary.ts";
 import type { ToolCall } from "./call.ts";
-import type { ApprovalOutcome, Context, Credentials, Execution, Session, Subprocess } from "./dsh-types.ts";
+import type { ApprovalOutcome, Context, Credentials, Execution, Session, Subprocess, Workspace } from "./dsh-types.ts";
 import type { Decision } from "./page-protocol.ts";
 import type { Caller } from "./questions.ts";
 
@@ -33,6 +33,7 @@ export function registerTool(
   async function execute(args: unknown, execution: Execution): Promise<string> {
     const host = await describeSession(ctx, execution.agent?.session);
     const call: ToolCall = {
+      command: "mcp",
       name,
       args,
       host,
@@ -66,11 +67,41 @@ export function registerTool(
   );
 }
 
-export function addPromptSection(ctx: Context, name: string, text: string): void {
-  ctx.inject(["systemPrompt"], ({ systemPrompt }) => {
-    withoutStoppingBoot(`the prompt section ${name}`, () =>
-      systemPrompt.section({ name, order: promptSectionOrder, text }),
-    );
+/** Describes a call that the user makes on the page, outside any conversation. */
+export function userCall(
+  ctx: Context,
+  request: Pick<ToolCall, "name" | "args" | "host" | "signal">,
+): [ToolCall, Caller] {
+  return [
+    { ...request, command: "page", spawn: (program, args, terminate) => spawn(ctx, program, args, terminate) },
+    {
+      callId: "page",
+      rejectsUnasked: true,
+      askApproval: () => Promise.reject(new Error("DSH asks for approval only during a turn")),
+      credentials: () => credentials(ctx),
+    },
+  ];
+}
+
+export function listWorkspaces(ctx: Context): Workspace[] {
+  return ctx.get("workspaceRegistry")?.list() ?? [];
+}
+
+export function onUnload(ctx: Context, stop: () => void): void {
+  ctx.effect(() => stop);
+}
+
+/** `isWanted` is asked for each prompt, and must not reject. */
+export function addPromptSection(ctx: Context, name: string, text: string, isWanted: () => Promise<boolean>): void {
+  ctx.inject(["systemPrompt"], (scope) => {
+    withoutStoppingBoot(`the prompt section ${name}`, () => {
+      scope.systemPrompt.section({ name, order: promptSectionOrder, text });
+      // A section's own text can be a function, but not one that waits.
+      scope.on("system-prompt/assemble", async (_prompt, _context, next) => {
+        const [prompt, wanted] = await Promise.all([next(), isWanted()]);
+        return wanted ? prompt : { ...prompt, sections: prompt.sections.filter((section) => section.name !== name) };
+      });
+    });
   });
 }
 

@@ -1,15 +1,16 @@
 // The host half of the plugin. It decides nothing: every tool call goes to the Go binary.
 
 import definitions from "../../go/internal/mcpserver/tools.json" with { type: "json" };
-import { callBinary } from "./call.ts";
-import { addPromptSection, addRoute, registerTool } from "./dsh.ts";
+import { callBinary, type ToolCall } from "./call.ts";
+import { addPromptSection, addRoute, listWorkspaces, onUnload, registerTool, userCall } from "./dsh.ts";
 import type { Context } from "./dsh-types.ts";
 import { pageOperations } from "./page-operations.ts";
 import { pagePath } from "./page-protocol.ts";
 import { servePage } from "./page-route.ts";
-import { accessPolicy } from "./policy.ts";
-import { answerQuestion } from "./questions.ts";
+import { accessPolicy, PolicySwitch } from "./policy.ts";
+import { answerQuestion, type Caller } from "./questions.ts";
 import { Relay } from "./relay.ts";
+import { WarmProcesses } from "./warm.ts";
 
 export interface Config {
   announceAccessPolicy?: boolean;
@@ -24,23 +25,31 @@ export const inject = ["tools"];
 
 export function apply(ctx: Context, config?: Config | null): void {
   const relay = new Relay();
-  for (const definition of definitions) {
-    registerTool(ctx, definition, (call, caller) =>
-      callBinary({ ...call, host: { ...call.host, config: config ?? undefined } }, (elicitation, withdraw) =>
-        answerQuestion(elicitation, caller, relay, withdraw),
-      ),
-    );
+  const warm = new WarmProcesses();
+  onUnload(ctx, () => warm.close());
+
+  function run(call: ToolCall, caller: Caller): Promise<string> {
+    const configured = { ...call, host: { ...call.host, config: config ?? undefined } };
+    return callBinary(configured, (question, withdraw) => answerQuestion(question, caller, relay, withdraw), warm);
+  }
+  for (const definition of definitions) registerTool(ctx, definition, run);
+
+  async function runForUser(name: string, args = {}, host = {}, signal = new AbortController().signal) {
+    return JSON.parse(await run(...userCall(ctx, { name, args, host, signal })));
+  }
+  const policy = new PolicySwitch(() => runForUser("settings"));
+  if (config?.announceAccessPolicy !== false) {
+    addPromptSection(ctx, "dbhub-live:access-policy", accessPolicy, () => policy.isOn());
   }
 
-  const operations = pageOperations(relay);
+  const operations = pageOperations(relay, {
+    workspaces: () => listWorkspaces(ctx),
+    run: (name, ...rest) => runForUser(name, ...rest).finally(() => name === "settings" && policy.forget()),
+  });
   addRoute(ctx, {
     path: pagePath,
     serve: (request) => servePage(operations, request),
     // A poll held across a reload of the plugin would keep the page from the new relay.
     onRemoved: () => relay.clear(),
   });
-
-  if (config?.announceAccessPolicy !== false) {
-    addPromptSection(ctx, "dbhub-live:access-policy", accessPolicy);
-  }
 }

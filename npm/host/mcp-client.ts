@@ -1,4 +1,4 @@
-// The little of MCP that one tool call needs, as newline-delimited JSON-RPC.
+// The little of MCP that a tool call needs, as newline-delimited JSON-RPC.
 
 import type { Readable, Writable } from "node:stream";
 import { ownVersion } from "./binary.ts";
@@ -14,11 +14,19 @@ export interface Elicitation {
 export type Reply = Answer | Decision;
 
 /** Rejects when there is nobody or nothing to ask. */
-type Ask = (elicitation: Elicitation) => Promise<Reply>;
+export type Ask = (elicitation: Elicitation) => Promise<Reply>;
 
 export interface ToolAnswer {
   text: string;
   isError: boolean;
+  /** How long the server asks to be kept for another call. */
+  keepWarmSeconds: number;
+}
+
+interface ToolResult {
+  content: { text: string }[];
+  isError?: boolean;
+  _meta?: { "dsh-dbhub-live/keepWarmSeconds"?: number };
 }
 
 interface Message {
@@ -57,10 +65,15 @@ export class McpClient {
     return (result as { serverInfo?: { version?: string } }).serverInfo?.version;
   }
 
+  async ping(): Promise<void> {
+    await this.#request("ping", {});
+  }
+
   async callTool(name: string, args: unknown, meta?: object): Promise<ToolAnswer> {
     const result = await this.#request("tools/call", { name, arguments: args, _meta: meta });
-    const { content, isError = false } = result as { content: { text: string }[]; isError?: boolean };
-    return { text: content.map((part) => part.text).join("\n"), isError };
+    const { content, isError = false, _meta } = result as ToolResult;
+    const text = content.map((part) => part.text).join("\n");
+    return { text, isError, keepWarmSeconds: _meta?.["dsh-dbhub-live/keepWarmSeconds"] ?? 0 };
   }
 
   /** Asks the server to give up the current request. It may still answer. */

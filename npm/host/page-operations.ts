@@ -1,19 +1,54 @@
 // Everything that the page may ask of the shim.
 
-import { type Answer, decisions } from "./page-protocol.ts";
+import { binaryOperations } from "./binary-operations.ts";
+import type { Workspace } from "./dsh-types.ts";
+import { type Answer, type BinaryOperation, decisions } from "./page-protocol.ts";
 import { type Handlers, InvalidRequest, isObject } from "./page-route.ts";
 import type { Relay } from "./relay.ts";
 
-export function pageOperations(relay: Relay): Handlers {
+export interface PageHost {
+  workspaces(): Workspace[];
+  /** Resolves to the operation's reply, or rejects with an error that starts with a code. */
+  run(
+    name: BinaryOperation,
+    args: object,
+    host: { workspace?: string; title?: string },
+    stop: AbortSignal,
+  ): Promise<unknown>;
+}
+
+export function pageOperations(relay: Relay, host: PageHost): Handlers {
+  const forwarded = Object.fromEntries(binaryOperations.map((name) => [name, forward(name, host)]));
   return {
+    ...(forwarded as Pick<Handlers, BinaryOperation>),
     async questions({ seen }, hangUp) {
       if (seen !== undefined && !areStrings(seen)) throw new InvalidRequest();
       return { questions: await relay.poll(seen, hangUp) };
     },
-    async answer({ id, answer }) {
+    async answer({ id, answer, awaitNext }, hangUp) {
       if (typeof id !== "string" || !isAnswer(answer)) throw new InvalidRequest();
-      return { taken: relay.answer(id, { action: answer.action, content: answer.content }) };
+      const next = awaitNext === true ? relay.questionAfter(id, hangUp) : undefined;
+      return { taken: relay.answer(id, { action: answer.action, content: answer.content }), next: await next };
     },
+  };
+}
+
+/** The binary checks the arguments. */
+function forward(name: BinaryOperation, host: PageHost) {
+  return async ({ args = {}, workspace, sessionId }: Record<string, unknown>, hangUp: AbortSignal) => {
+    if (!isObject(args) || !isStringOrAbsent(workspace) || !isStringOrAbsent(sessionId)) throw new InvalidRequest();
+    const all = host.workspaces();
+    const registered = all.find(({ path, sessionIds }) =>
+      sessionId ? sessionIds.includes(sessionId) : path === workspace,
+    );
+    if (sessionId && !registered) return { failure: "NO_WORKSPACE: this conversation belongs to no workspace." };
+
+    const added = name === "overview" && { workspaces: all.map(({ path, title }) => ({ path, title })) };
+    const place = { workspace: registered?.path ?? workspace, title: registered?.title };
+    return host.run(name, { ...args, ...added }, place, hangUp).then(
+      (value) => ({ value }),
+      (error: Error) => ({ failure: error.message }),
+    );
   };
 }
 
@@ -25,4 +60,8 @@ function isAnswer(value: unknown): value is Answer {
 
 function areStrings(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === "string");
+}
+
+function isStringOrAbsent(value: unknown): value is string | undefined {
+  return value === undefined || typeof value === "string";
 }

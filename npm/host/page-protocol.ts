@@ -1,4 +1,6 @@
-// What the page and the shim say to each other. It imports nothing, so that both halves can bundle it.
+// What the page and the shim say to each other. It imports only types, so that both halves can bundle it.
+
+import type { BinaryOperations } from "./binary-operations.ts";
 
 /** Takes a POST of a JSON object, whose `op` names the operation. */
 export const pagePath = "/api/dsh-dbhub-live/page";
@@ -32,9 +34,31 @@ export interface Answer {
   content?: Record<string, string>;
 }
 
-export interface Operations {
+export type BinaryOperation = keyof BinaryOperations;
+
+/** The workspace in which an operation runs: by its path, or that of a session. */
+export interface Place {
+  workspace?: string;
+  sessionId?: string;
+}
+
+/** What the shim passes on to `dbhub-live page`. A failure's text starts with a code. */
+type ForwardedOperations = {
+  [Name in BinaryOperation]: {
+    request: Place & { args: BinaryOperations[Name]["request"] };
+    reply: { value: BinaryOperations[Name]["reply"] } | { failure: string };
+  };
+};
+
+export interface Operations extends ForwardedOperations {
   /** A long poll, held while the pending questions' ids are those in `seen`. Without `seen` it returns at once. */
   questions: { request: { seen?: string[] }; reply: { questions: PendingQuestion[] } };
-  /** `taken` is false if the question has been answered or withdrawn. */
-  answer: { request: { id: string; answer: Answer }; reply: { taken: boolean } };
+  /**
+   * `taken` is false if the question has been answered or withdrawn.
+   * With `awaitNext`, the reply is held until the same call asks again or ends.
+   */
+  answer: {
+    request: { id: string; answer: Answer; awaitNext?: boolean };
+    reply: { taken: boolean; next?: PendingQuestion };
+  };
 }

@@ -17,6 +17,8 @@ const answerLimitMs = 600_000;
 
 interface Parked {
   shown: PendingQuestion;
+  /** Aborted when the call that asks is over. All of a call's questions share it. */
+  call: AbortSignal;
   /** Without an answer, it withdraws the question. */
   settle(answer?: Answer): void;
 }
@@ -47,7 +49,7 @@ export class Relay {
         else reject(new Error("the question was withdrawn"));
       };
       const stopWaiting = onAbortOrAfter(withdraw, answerLimitMs, settle);
-      this.#parked.set(id, { shown: { id, ...question }, settle });
+      this.#parked.set(id, { shown: { id, ...question }, call: withdraw, settle });
       this.#endPolls();
     });
   }
@@ -57,6 +59,20 @@ export class Relay {
     const parked = this.#parked.get(id);
     parked?.settle(answer);
     return parked !== undefined;
+  }
+
+  /** The next question of the call that asked this one, unless that call ends first or takes too long. */
+  async questionAfter(id: string, hangUp: AbortSignal): Promise<PendingQuestion | undefined> {
+    const call = this.#parked.get(id)?.call;
+    if (!call) return undefined;
+    const givenUp = AbortSignal.any([call, hangUp, AbortSignal.timeout(pollLimitMs)]);
+    let next: Parked | undefined;
+    while (!next && !givenUp.aborted) {
+      await this.#hold(givenUp);
+      next = [...this.#parked.values()].find((parked) => parked.call === call && parked.shown.id !== id);
+    }
+    if (this.#polls.size === 0) this.#startAbsence();
+    return next?.shown;
   }
 
   /** The pending questions, oldest first, once they differ from those seen or the poll has been held long enough. */

@@ -21,17 +21,28 @@ export interface Database {
   client: [string, ...string[]];
 }
 
-export async function startDatabases() {
+/** A real OpenSSH server on loopback that takes a password. Starting one needs root. */
+export interface Bastion {
+  port: number;
+  user: string;
+  password: string;
+  /** A name for the loopback address that only the bastion can resolve. */
+  privateHost: string;
+}
+
+type Servers = Record<Engine, Database> & { sshd: Bastion };
+
+export async function startDatabases<Name extends keyof Servers = Engine>(names?: Name[]) {
   provideDatabaseServers();
   const program = join(cache, "bin", "testdb-serve");
   buildGo("./internal/testdb/serve", program);
 
   // It stops the servers when its stdin closes, so they also end if this process is killed.
-  const serve = spawn(program, engines, { cwd: root, stdio: ["pipe", "pipe", "inherit"] });
+  const serve = spawn(program, names ?? engines, { cwd: root, stdio: ["pipe", "pipe", "inherit"] });
   const exited = once(serve, "exit");
   for await (const line of createInterface(serve.stdout)) {
     return {
-      databases: JSON.parse(line) as Record<Engine, Database>,
+      databases: JSON.parse(line) as Pick<Servers, Name>,
       async [Symbol.asyncDispose]() {
         serve.stdin.end();
         await exited;

@@ -6,13 +6,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { binaryInPackage, platformPackage } from "../../npm/host/binary.ts";
 import { tarballs } from "../../scripts/pack.ts";
-import { provideDsh } from "../../scripts/provision.ts";
+import { developmentHost, provideDsh } from "../../scripts/provision.ts";
 
 type Profile = "headless" | "web";
 
 export class DshHome {
   /** The script that the `dsh` command runs. */
-  readonly dsh = provideDsh();
+  readonly dsh: string;
+  readonly version: string;
   /** Holds everything below, and is all that DSH is given to write to. */
   readonly scratch = realpathSync(mkdtempSync(join(tmpdir(), "dbhub-dsh-")));
   readonly path = join(this.scratch, "dsh");
@@ -21,7 +22,7 @@ export class DshHome {
   /** The one profile that has the plugin. */
   readonly profile: Profile;
   readonly binary: string;
-  readonly #profileFolder: string;
+  readonly profileFolder: string;
 
   /** Built from nothing, so that no key, proxy or setting of the developer's reaches DSH. */
   readonly env: NodeJS.ProcessEnv = {
@@ -32,24 +33,31 @@ export class DshHome {
     DSH_TELEMETRY_DISABLED: "1",
   };
 
-  constructor({ profile = "headless" as Profile, withPlatformPackage = true } = {}) {
+  constructor({
+    profile = "headless" as Profile,
+    withPlatformPackage = true,
+    version = developmentHost,
+    dsh = provideDsh(version),
+  } = {}) {
+    this.dsh = dsh;
+    this.version = version;
     this.profile = profile;
-    this.#profileFolder = join(this.path, "profiles", profile);
-    this.binary = join(this.#profileFolder, "node_modules", platformPackage, binaryInPackage);
+    this.profileFolder = join(this.path, "profiles", profile);
+    this.binary = join(this.profileFolder, "node_modules", platformPackage, binaryInPackage);
     mkdirSync(this.workspace);
     // Any plugin command creates the profile.
     this.#plugin("list");
     if (withPlatformPackage) {
       // Stands in for the registry, from which the main package would get its optional dependency.
       const override = JSON.stringify({ [platformPackage]: `file:${tarballs.platform}` });
-      appendFileSync(join(this.#profileFolder, "pnpm-workspace.yaml"), `overrides: ${override}\n`);
+      appendFileSync(join(this.profileFolder, "pnpm-workspace.yaml"), `overrides: ${override}\n`);
     }
     this.#plugin("add", tarballs.main, "--offline", "--store-dir", join(this.scratch, "pnpm-store"));
   }
 
   /** Runs the installed package's `dbhub-live` command in the workspace, and returns what it prints. */
   cli(args: string[], input = ""): string {
-    const launcher = join(this.#profileFolder, "node_modules", ".bin", "dbhub-live");
+    const launcher = join(this.profileFolder, "node_modules", ".bin", "dbhub-live");
     return execFileSync(launcher, args, { cwd: this.workspace, env: this.env, input, stdio: "pipe", encoding: "utf8" });
   }
 

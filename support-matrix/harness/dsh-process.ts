@@ -6,7 +6,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../../npm/host/index.ts";
 import type { DshHome } from "./dsh-home.ts";
-import { standInService } from "./stand-in-plugin.ts";
+import { standInRows } from "./stand-ins.ts";
 import type { Question, Report, UserAction } from "./user-plugin.ts";
 
 export interface DshOptions {
@@ -18,21 +18,26 @@ export interface DshOptions {
   answers?: UserAction[];
   /** Aborting it presses Stop. */
   stop?: AbortSignal;
+  /** Replaces the limit on DSH's life. 0 is none. */
+  limitMs?: number;
 }
 
 /** Only keeps a hung DSH from outliving the harness. */
 const runLimitMs = 120_000;
 
 export function startDsh(home: DshHome, modelUrl: string, args: string[], options: DshOptions) {
-  const { config, env, answers = [], stop } = options;
+  const { config, env, answers = [], stop, limitMs = runLimitMs } = options;
   const patch = join(home.scratch, "turn.patch.yml");
-  const rows = [...scriptedRows(modelUrl, config), ...(home.profile === "web" ? standInRows : [])];
+  const rows = [...scriptedRows(modelUrl, config), ...(home.profile === "web" ? standInRows(home) : [])];
   writeFileSync(patch, JSON.stringify(rows));
 
   const child = fork(home.dsh, ["--profile", home.profile, "--patch", patch, ...args], {
     cwd: home.workspace,
     env: {
       ...home.env,
+      // The update check finds nothing there, and so does not leave this machine.
+      npm_config_registry: modelUrl,
+      DBHUB_LIVE_RELEASE_URL: modelUrl,
       ...env,
       DEEPSEEK_BASE_URL: modelUrl,
       DEEPSEEK_SEARCH_BASE_URL: modelUrl,
@@ -40,7 +45,7 @@ export function startDsh(home: DshHome, modelUrl: string, args: string[], option
     },
     execArgv: [],
     stdio: ["ignore", "pipe", "pipe", "ipc"],
-    timeout: runLimitMs,
+    timeout: limitMs,
   });
   const closed = once(child, "close");
 
@@ -51,12 +56,15 @@ export function startDsh(home: DshHome, modelUrl: string, args: string[], option
     });
   }
   const questions: Question[] = [];
-  const turnEnded = new Promise<void>((resolve) => {
-    child.on("message", (report: Report) => {
-      if (report === "turn ended") return resolve();
+  let turn = Promise.withResolvers<void>();
+  child.on("message", (report: Report) => {
+    if (report === "turn ended") {
+      turn.resolve();
+      turn = Promise.withResolvers();
+    } else {
       child.send(answers[questions.length] ?? "away");
       questions.push(report);
-    });
+    }
   });
   stop?.addEventListener("abort", () => child.connected && child.send("stop"));
 
@@ -64,7 +72,8 @@ export function startDsh(home: DshHome, modelUrl: string, args: string[], option
     child,
     /** The approval questions so far. */
     questions,
-    turnEnded,
+    /** Resolves when a turn next ends. */
+    nextTurnEnd: () => turn.promise,
     /** Resolves to the exit code, or to the signal that ended DSH. */
     ended: closed.then(([exitCode, signal]): number | string => signal ?? exitCode),
     /** DSH's stdout and stderr so far. */
@@ -93,8 +102,3 @@ function scriptedRows(modelUrl: string, config: Config | undefined): object[] {
     { insert: [{ id: "scripted-user", name: import.meta.resolve("./user-plugin.ts") }] },
   ];
 }
-
-const standInRows = [
-  { insert: [{ id: "stand-in", name: import.meta.resolve("./stand-in-plugin.ts") }] },
-  { id: "dbhub-live", inject: [standInService] },
-];

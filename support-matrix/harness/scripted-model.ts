@@ -30,7 +30,10 @@ export interface ModelRequest {
   tools?: { function: { name: string; description: string; parameters: object } }[];
 }
 
-export async function startScriptedModel(script: ScriptedCall[]) {
+/** The calls for a conversation's one prompt, or a function that gives those for each prompt that it knows. */
+export type Script = ScriptedCall[] | ((prompt: string) => ScriptedCall[] | undefined);
+
+export async function startScriptedModel(script: Script) {
   const requests: ModelRequest[] = [];
   const server = createServer(async (incoming, response) => {
     if (incoming.url !== "/chat/completions") {
@@ -56,9 +59,9 @@ export function toolResults(request: ModelRequest): string[] {
 }
 
 /** Chosen by the request's content and not its order, because DSH also asks for a title, without tools. */
-function reply(request: ModelRequest, script: ScriptedCall[]): object {
+function reply(request: ModelRequest, script: Script): object {
   const step = toolResults(request).length;
-  const call = request.tools && script[step];
+  const call = request.tools && (Array.isArray(script) ? script[step] : nextCall(request, script));
   if (!call) return { delta: { role: "assistant", content: "Done." }, finish_reason: "stop" };
 
   const invocation = { name: call.tool, arguments: JSON.stringify(call.args) };
@@ -69,4 +72,14 @@ function reply(request: ModelRequest, script: ScriptedCall[]): object {
     },
     finish_reason: "tool_calls",
   };
+}
+
+/** Follows the last prompt that the script knows, because DSH adds `user` messages of its own. */
+function nextCall({ messages }: ModelRequest, script: (prompt: string) => ScriptedCall[] | undefined) {
+  const asked = messages.findLastIndex(({ role, content }) => role === "user" && script(textOf(content)));
+  return script(textOf(messages[asked]?.content))?.[toolResults({ messages: messages.slice(asked) }).length];
+}
+
+function textOf(content: string | { text?: string }[] = ""): string {
+  return typeof content === "string" ? content : content.map(({ text }) => text ?? "").join("");
 }

@@ -39,6 +39,7 @@ type commands struct {
 	Settings settingsCommand `cmd:"" help:"Show or change the plugin's settings."`
 	Doctor   doctorCommand   `cmd:"" help:"Check the data folder, and finish an upgrade."`
 	MCP      mcpCommand      `cmd:"" name:"mcp" help:"Serve the four tools to an MCP client on stdio."`
+	Page     pageCommand     `cmd:"" hidden:""`
 }
 
 // env is what every command works with.

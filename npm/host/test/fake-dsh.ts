@@ -113,11 +113,11 @@ export class FakePage {
 /** Applies the plugin to a DSH with these services. */
 export function loadPlugin(services = {}, config = undefined) {
   const tools = new Map();
-  const spawned = Promise.withResolvers();
+  const children = new PassThrough({ objectMode: true });
   const subprocess = {
     spawn(spec) {
       const child = new FakeChild(spec);
-      spawned.resolve(child);
+      children.write(child);
       return child;
     },
   };
@@ -125,21 +125,25 @@ export function loadPlugin(services = {}, config = undefined) {
   const connection = { fetch: { register: (route) => routes.push(route) } };
   const all = { subprocess, connection, tools: { register: (tool) => tools.set(tool.name, tool) }, ...services };
   const effects = new DisposableStack();
+  const listeners = new Map();
+  const scope = { effect: (start) => effects.defer(start()), on: (event, listener) => listeners.set(event, listener) };
   plugin.apply(
     {
+      ...scope,
       tools: all.tools,
       get: (name) => all[name],
-      inject: (names, callback) =>
-        names.every((name) => all[name]) && callback({ ...all, effect: (start) => effects.defer(start()) }),
+      inject: (names, callback) => names.every((name) => all[name]) && callback({ ...all, ...scope }),
     },
     config,
   );
-  return { tools, routes, spawned: spawned.promise, unload: () => effects.dispose() };
+  const spawned = children[Symbol.asyncIterator]();
+  const nextChild = async () => (await spawned.next()).value;
+  return { tools, routes, listeners, nextChild, unload: () => effects.dispose() };
 }
 
 /** Calls dbhub_execute_sql and waits for its process. */
 export async function startCall({ services = {}, config = undefined, args = {}, execution = {} } = {}) {
-  const { tools, routes, spawned, unload } = loadPlugin(services, config);
+  const { tools, routes, nextChild, unload } = loadPlugin(services, config);
   const stop = new AbortController();
   const result = tools
     .get("dbhub_execute_sql")
@@ -150,7 +154,7 @@ export async function startCall({ services = {}, config = undefined, args = {}, 
     result,
     page: new FakePage(routes[0]),
     unload,
-    child: await spawned,
+    child: await nextChild(),
     stop: () => stop.abort({ kind: "user" }),
   };
 }

@@ -1,6 +1,6 @@
 // Command serve starts the named engines' test databases for the JavaScript
 // tests and the benchmark. It prints them as one line of JSON and stops them
-// when its stdin closes.
+// when its stdin closes. The name sshd starts a bastion that takes a password.
 package main
 
 import (
@@ -27,6 +27,13 @@ func serve(engines []string) error {
 	defer stop()
 	databases := map[string]any{}
 	for _, engine := range engines {
+		if engine == "sshd" {
+			lifetime := &lifetime{}
+			defer lifetime.end()
+			bastion := testdb.NewBastion(lifetime, testdb.ByPassword)
+			databases[engine] = map[string]any{"port": bastion.Route.Port, "user": bastion.Login.SSHUser, "password": bastion.Login.SSHPassword, "privateHost": testdb.PrivateHost}
+			continue
+		}
 		server, err := testdb.Start(source.Engine(engine))
 		if err != nil {
 			return err

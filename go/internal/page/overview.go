@@ -1,0 +1,128 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"dsh-dbhub-live/internal/hub"
+	"dsh-dbhub-live/internal/source"
+)
+
+// Folder is a workspace as DSH's registry names it.
+type Folder struct {
+	Path  string `json:"path"`
+	Title string `json:"title"`
+}
+
+// Workspace is a folder with its connections.
+type Workspace struct {
+	Folder
+	Connections list[Connection] `json:"connections"`
+	// Notes say what could not be read.
+	Notes list[string] `json:"notes"`
+}
+
+// Connection is one line of the page.
+type Connection struct {
+	Handle string        `json:"handle"`
+	Env    string        `json:"env"`
+	Access source.Access `json:"access"`
+	Origin hub.Origin    `json:"origin"`
+	File   string        `json:"file,omitempty"`
+	// Label is the target as the model sees it.
+	Label  string        `json:"label"`
+	Engine source.Engine `json:"engine"`
+	// Place is the server, or a SQLite file's folder, and may be cut to fit. Database never is.
+	Place     string `json:"place"`
+	Database  string `json:"database"`
+	Tunnelled bool   `json:"tunnelled"`
+	// Problem is why a declared connection cannot be used.
+	Problem string             `json:"problem,omitempty"`
+	Form    hub.ConnectionForm `json:"form"`
+}
+
+// Overview is what the page shows when it opens.
+type Overview struct {
+	Version  string       `json:"version"`
+	Settings hub.Settings `json:"settings"`
+	// Pinned holds the settings that the config block fixes.
+	Pinned     hub.SomeSettings `json:"pinned"`
+	Workspaces list[Workspace]  `json:"workspaces"`
+}
+
+type overviewRequest struct {
+	Workspaces []Folder `json:"workspaces"`
+}
+
+// overview lists DSH's workspaces, and then any other that has a stored connection.
+func (d door) overview(ctx context.Context, caller hub.Caller, request overviewRequest) (Overview, error) {
+	overview := Overview{Version: d.updates.Version, Pinned: caller.Config.SomeSettings}
+	all, _, err := d.hub.Sources(ctx, caller)
+	if err != nil {
+		return overview, err
+	}
+	folders := request.Workspaces
+	for _, src := range all {
+		if src.Origin == hub.Stored && !slices.ContainsFunc(folders, func(f Folder) bool { return f.Path == src.Workspace }) {
+			folders = append(folders, Folder{Path: src.Workspace})
+		}
+	}
+	for _, folder := range folders {
+		caller.Workspace, caller.Title = folder.Path, folder.Title
+		workspace, err := d.connections(ctx, caller, nothing{})
+		if err != nil {
+			return overview, err
+		}
+		overview.Workspaces = append(overview.Workspaces, workspace)
+	}
+	overview.Settings, err = d.hub.Settings(ctx, caller, hub.SomeSettings{})
+	return overview, err
+}
+
+// connections lists the caller's workspace.
+func (d door) connections(ctx context.Context, caller hub.Caller, _ nothing) (Workspace, error) {
+	all, notes, err := d.hub.Sources(ctx, caller)
+	workspace := Workspace{Folder: Folder{caller.Workspace, cmp.Or(caller.Title, filepath.Base(caller.Workspace))}, Notes: notes}
+	for _, src := range all {
+		if src.Workspace == caller.Workspace {
+			workspace.Connections = append(workspace.Connections, describe(src))
+		}
+	}
+	return workspace, err
+}
+
+func describe(src hub.Source) Connection {
+	c := Connection{
+		Handle: src.Handle, Env: src.Env, Access: src.Access, Origin: src.Origin, File: src.File,
+		Engine: src.Engine, Database: src.Database, Tunnelled: src.SSH != (source.SSH{}), Form: src.Form(),
+	}
+	c.Form.SSHProxyJump = withoutAccounts(c.Form.SSHProxyJump)
+	if err := src.Problem(); err != nil {
+		c.Problem = err.Error()
+		return c
+	}
+	c.Label = src.String()
+	if src.Engine == source.SQLite {
+		c.Place, c.Database = filepath.Split(src.Database)
+	} else {
+		server := source.Target{Engine: src.Engine, Host: src.Host, Port: src.Port, Instance: src.Instance}
+		_, c.Place, _ = strings.Cut(server.String(), "://")
+	}
+	return c
+}
+
+// withoutAccounts masks each user@ in a list of jump hosts.
+func withoutAccounts(proxyJump string) string {
+	hops := strings.Split(proxyJump, ",")
+	for i, hop := range hops {
+		if at := strings.LastIndexByte(hop, '@'); at >= 0 {
+			hops[i] = accountMask + hop[at:]
+		}
+	}
+	return strings.Join(hops, ",")
+}
+
+const accountMask = "***"

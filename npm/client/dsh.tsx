@@ -1,0 +1,139 @@
+// Every call that the browser half makes to DSH.
+
+import type { ComponentType } from "react";
+import type { Context, MenuItem, SlotEntry, ToolBlock } from "./dsh-types.ts";
+import { type Store, useStore } from "./store.ts";
+import { language } from "./words/translate.ts";
+
+const id = "dbhub-live";
+const order = 60;
+
+export function whileLoaded(ctx: Context, start: (unloaded: AbortSignal) => void): void {
+  ctx.effect(() => {
+    const unloading = new AbortController();
+    start(unloading.signal);
+    return () => unloading.abort();
+  });
+}
+
+export function followLanguage(ctx: Context): void {
+  ctx.inject(["locale"], (scope) => {
+    const follow = () => language.set(scope.locale.getLocale().active.startsWith("zh") ? "zh" : "en");
+    follow();
+    scope.effect(() => scope.locale.subscribe(follow));
+  });
+}
+
+export function addSettingsSection(ctx: Context, label: () => string, Page: ComponentType): void {
+  fill(ctx, { name: "settings.section", id, order, label }, Page);
+}
+
+export function addConfigureControl(ctx: Context, summary: () => string, Page: ComponentType): void {
+  fill(ctx, { name: "plugins.row.config", key: `dsh-dbhub-live#${id}` }, ({ view }: { view: string }) =>
+    view === "summary" ? summary() : <Page />,
+  );
+}
+
+interface Panel {
+  label(): string;
+  Icon: ComponentType<{ size?: number }>;
+  Page: ComponentType;
+  isListed: Store<boolean>;
+}
+
+/** Only the entry comes and goes, so that a user who turns it off on this very page can turn it on again. */
+export function addSidebarPanel(ctx: Context, { label, Icon, Page, isListed }: Panel): void {
+  fill(ctx, { name: "main", key: id }, Page);
+  const name = "sidebar.panellist";
+  ctx.slots.inject(name, () => {
+    let remove: (() => void) | undefined;
+    function list(wanted: boolean): void {
+      if (wanted === (remove !== undefined)) return;
+      remove?.();
+      remove = wanted ? ctx.slots.register({ name, id, order, label }, Icon) : undefined;
+    }
+    list(isListed.get());
+    const unsubscribe = isListed.subscribe(() => list(isListed.get()));
+    return () => {
+      unsubscribe();
+      list(false);
+    };
+  });
+}
+
+export function addOverlay(ctx: Context, Overlay: ComponentType): void {
+  fill(ctx, { name: "shell.overlay", id }, Overlay);
+}
+
+export interface ToolCall {
+  /** JSON, as the model wrote it. */
+  args?: string;
+  /** Absent while the call runs. */
+  result?: { text: string; isError: boolean; milliseconds?: number };
+}
+
+export function addToolView(ctx: Context, tool: string, View: ComponentType<ToolCall>): void {
+  fill(ctx, { name: "tool.call.toolview", key: tool }, ({ block }: { block: ToolBlock }) => {
+    if (block.kind !== "tool-result") return <View args={block.argsRaw} />;
+    const text = block.content.map((part) => part.text ?? "").join("\n");
+    const milliseconds = block.callTime ? block.time - block.callTime : undefined;
+    return <View args={block.call?.argsRaw} result={{ text, isError: block.isError, milliseconds }} />;
+  });
+}
+
+export function addMentions(ctx: Context, offer: (sessionId: string, query: string) => Promise<MenuItem[]>): void {
+  ctx.inject(["inputTriggers"], (scope) =>
+    scope.effect(() =>
+      scope.inputTriggers.registerSource({
+        trigger: "@",
+        name: id,
+        order,
+        showGroupTitle: false,
+        candidates: ({ sessionId }, { query }) => offer(sessionId, query),
+        onPick: ({ candidate }) => ({ text: `${candidate.value} ` }),
+      }),
+    ),
+  );
+}
+
+interface Command {
+  name: string;
+  describe(): Pick<MenuItem, "description" | "section">;
+  run(sessionId: string): void;
+}
+
+/** A source of its own, because DSH's command service takes a description as a string on some versions and as a function on others. */
+export function addCommand(ctx: Context, { name, describe, run }: Command): void {
+  const token = `/${name}`;
+  ctx.inject(["inputTriggers"], (scope) =>
+    scope.effect(() =>
+      scope.inputTriggers.registerSource({
+        trigger: "/",
+        name: id,
+        order,
+        showGroupTitle: false,
+        candidates: async (_session, { query, position }) =>
+          position === "leading" && name.startsWith(query) ? [{ name, value: name, ...describe() }] : [],
+        onPick({ session }) {
+          run(session.sessionId);
+          return { text: "" };
+        },
+        async matchEnter({ sessionId }, line) {
+          async function submit() {
+            run(sessionId);
+            return { kind: "success" as const };
+          }
+          return line === token ? { claim: { name, token, submit } } : undefined;
+        },
+      }),
+    ),
+  );
+}
+
+function fill<Props extends object>(ctx: Context, entry: SlotEntry, Component: ComponentType<Props>): void {
+  function InUsersLanguage(props: Props) {
+    useStore(language);
+    return <Component {...props} />;
+  }
+  ctx.slots.inject(entry.name, () => ctx.slots.register(entry, InUsersLanguage));
+}

@@ -1,0 +1,79 @@
+import { useState } from "react";
+import type { Entry, Workspace } from "../../host/binary-operations.ts";
+import { run } from "../channel.ts";
+import { IconButton } from "../controls/buttons.tsx";
+import { Select } from "../controls/inputs.tsx";
+import { Failure } from "../controls/notices.tsx";
+import { useLoaded } from "../task.ts";
+import { duration, moment, t, translated } from "../words/translate.ts";
+
+const outcomes = ["ok", "error", "READONLY_VIOLATION", "APPROVAL_DENIED", "EXECUTION_ERROR", "TIMEOUT"];
+
+function outcomeName(outcome: string): string {
+  return translated(`activity.${outcome}`) ?? translated(`error.${outcome}`) ?? outcome;
+}
+
+export function Activity({ workspaces }: { workspaces: Workspace[] }) {
+  const [source, setSource] = useState("");
+  const [outcome, setOutcome] = useState("");
+  const { value, failure, reload } = useLoaded(
+    (signal) => run("activity", { source, outcome }, { signal }),
+    [source, outcome],
+  );
+  const sources = workspaces.flatMap(({ title, connections }) =>
+    connections.map(({ handle, env }) => [handle, `${title} / ${env}`] as const),
+  );
+
+  return (
+    <>
+      <div className="dbh-bar">
+        <Select
+          aria-label={t("activity.source")}
+          options={[["", t("activity.anySource")], ...sources]}
+          value={source}
+          onChange={setSource}
+        />
+        <Select
+          aria-label={t("activity.outcome")}
+          options={[["", t("activity.anyOutcome")], ...outcomes.map((name) => [name, outcomeName(name)] as const)]}
+          value={outcome}
+          onChange={setOutcome}
+        />
+        <IconButton icon="refresh" label={t("activity.refresh")} onClick={reload} />
+      </div>
+      <Failure text={failure} />
+      {value?.entries.length === 0 && <p className="dbh-empty">{t("activity.empty")}</p>}
+      {value && <Entries entries={value.entries} />}
+      {value?.truncated && <small>{t("activity.truncated", { count: value.entries.length })}</small>}
+    </>
+  );
+}
+
+export function Entries({ entries }: { entries: Entry[] }) {
+  return (
+    <ol className="dbh-entries">
+      {entries.map((entry, place) => (
+        <li key={place}>
+          <code>{entry.statement}</code>
+          <span className={entry.outcome === "ok" ? "dbh-muted" : "dbh-warning"}>{outcomeName(entry.outcome)}</span>
+          <small>{particulars(entry)}</small>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function particulars({ time, source, origin, kind, decision, rows, durationMs }: Entry): string {
+  const rowCount = rows > 0 && t("result.rows", { count: rows });
+  return [
+    moment(time),
+    source,
+    origin,
+    translated(`kind.${kind}`),
+    translated(`decision.${decision}`),
+    rowCount,
+    duration(durationMs),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import type { Connection } from "../../host/binary-operations.ts";
+import { CopyButton } from "../controls/buttons.tsx";
+import { Busy, Failure, Passed } from "../controls/notices.tsx";
+import { engineNames } from "../words/engines.ts";
+import { duration, t } from "../words/translate.ts";
+import type { TestState } from "./connection-tests.ts";
+
+interface LineProps {
+  connection: Connection;
+  test?: TestState;
+  failure?: string;
+  access: ReactNode;
+  actions?: ReactNode;
+}
+
+/** One connection, on the page and under /db. */
+export function ConnectionLine({ connection, test, failure, access, actions }: LineProps) {
+  const { env, engine, place, database, label, handle, origin, file = "" } = connection;
+  const result = test === "running" ? undefined : test;
+  return (
+    <li className="dbh-connection" aria-label={env}>
+      <span className="dbh-env">
+        <strong>{env}</strong>
+        {origin !== "stored" && (
+          <span className="dbh-tag" title={t(`row.${origin}Hint`, { file })}>
+            {t(`row.${origin}`)}
+          </span>
+        )}
+        {connection.tunnelled && <span className="dbh-tag">SSH</span>}
+      </span>
+      <span className="dbh-target" title={label}>
+        <span className="dbh-engine">{engineNames[engine] ?? engine}</span>
+        <span className="dbh-place">{place}</span>
+        <span className="dbh-database">{database}</span>
+        {test === "running" && <Busy />}
+        {result && !result.error && <Passed>{duration(result.milliseconds)}</Passed>}
+      </span>
+      <span className="dbh-access">{access}</span>
+      <span className="dbh-handle">
+        <CopyButton icon="handle" text={handle} label={t("row.copyHandle", { handle })}>
+          <code>{handle}</code>
+        </CopyButton>
+      </span>
+      <span className="dbh-actions">{actions}</span>
+      <Failure text={failure ?? result?.error ?? connection.problem} milliseconds={result?.milliseconds} />
+    </li>
+  );
+}

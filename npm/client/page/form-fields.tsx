@@ -1,0 +1,129 @@
+import type { ReactNode } from "react";
+import type { ConnectionForm } from "../../host/binary-operations.ts";
+import { Field, Select, Switch, TextInput } from "../controls/inputs.tsx";
+import { engineNames } from "../words/engines.ts";
+import { type Key, t } from "../words/translate.ts";
+import { type Method, tlsFiles } from "./form-method.ts";
+
+export type Form = Partial<ConnectionForm>;
+
+export interface Draft {
+  form: Form;
+  change(some: Form): void;
+}
+
+type TextName = {
+  [Name in keyof ConnectionForm]: ConnectionForm[Name] extends string
+    ? `field.${Name}` extends Key
+      ? Name
+      : never
+    : never;
+}[keyof ConnectionForm];
+
+const secrets: TextName[] = ["url", "password", "sshPassword", "sshPassphrase"];
+
+/** These come back blank from the binary, which keeps them for a form that leaves them so. */
+const login: TextName[] = ["user", "password", "sshUser", "sshPassword", "sshPassphrase"];
+
+const tlsModes = ["disable", "require", "verify-ca", "verify-full"] as const;
+
+type TextFieldProps = Draft & { name: TextName; label?: string; hint?: string; placeholder?: string; look?: "whole" };
+
+export function TextField({ form, change, name, label, hint, look, ...attributes }: TextFieldProps) {
+  return (
+    <Field label={label ?? t(`field.${name}`)} hint={hint} look={look}>
+      <TextInput
+        secret={secrets.includes(name)}
+        placeholder={form.original && login.includes(name) ? t("form.kept") : undefined}
+        value={form[name] ?? ""}
+        onChange={(value) => change({ [name]: value })}
+        {...attributes}
+      />
+    </Field>
+  );
+}
+
+export function ServerFields(draft: Draft) {
+  const { form, change } = draft;
+  return (
+    <div className="dbh-grid">
+      <Field label={t("field.type")}>
+        <Select options={Object.entries(engineNames)} value={form.type ?? ""} onChange={(type) => change({ type })} />
+      </Field>
+      {form.type === "sqlite" ? (
+        <TextField {...draft} name="database" label={t("field.file")} look="whole" />
+      ) : (
+        <>
+          <TextField {...draft} name="database" />
+          <TextField {...draft} name="host" />
+          <TextField {...draft} name="port" placeholder={t("form.default")} />
+          <TextField {...draft} name="user" />
+          <TextField {...draft} name="password" />
+        </>
+      )}
+    </div>
+  );
+}
+
+export function AdvancedFields({ method, ...draft }: Draft & { method: Method }) {
+  const { form, change } = draft;
+  return (
+    <>
+      <Group title={t("form.tunnel")}>
+        <TextField {...draft} name="sshHost" hint={t("form.tunnelHint")} />
+        <TextField {...draft} name="sshPort" placeholder="22" />
+        <TextField {...draft} name="sshUser" />
+        <Field label={t("field.sshAuth")}>
+          <Select
+            options={[
+              ["", t("sshAuth.any")],
+              ["key", t("sshAuth.key")],
+              ["password", t("sshAuth.password")],
+            ]}
+            value={form.sshAuth ?? ""}
+            onChange={(sshAuth) => change({ sshAuth })}
+          />
+        </Field>
+        {form.sshAuth !== "password" && <TextField {...draft} name="sshKeyPath" placeholder={t("form.default")} />}
+        {form.sshAuth !== "password" && <TextField {...draft} name="sshPassphrase" />}
+        {form.sshAuth !== "key" && <TextField {...draft} name="sshPassword" />}
+        <TextField {...draft} name="sshProxyJump" placeholder="account@host:22" />
+      </Group>
+      {method === "fields" && form.type !== "sqlite" && (
+        <Group title="TLS">
+          <Field label={t("field.sslMode")}>
+            <Select
+              options={[["", t("tls.prefer")], ...tlsModes.map((mode) => [mode, t(`tls.${mode}`)] as const)]}
+              value={form.sslMode ?? ""}
+              onChange={(sslMode) => change({ sslMode })}
+            />
+          </Field>
+          {tlsFiles.map((name) => (
+            <TextField key={name} {...draft} name={name} />
+          ))}
+        </Group>
+      )}
+      <Group title={t("form.elsewhere")}>
+        <TextField {...draft} name="passwordEnv" />
+        <TextField {...draft} name="passwordRef" />
+      </Group>
+      <Group title={t("form.session")}>
+        <TextField {...draft} name="readTimeout" placeholder="60s" />
+        <TextField {...draft} name="writeTimeout" placeholder="120s" />
+        {method === "fields" && form.type === "postgres" && <TextField {...draft} name="searchPath" look="whole" />}
+        <Field look="line" label={t("field.keepWarm")} hint={t("form.keepWarmHint")}>
+          <Switch value={form.keepWarm ?? false} onChange={(keepWarm) => change({ keepWarm })} />
+        </Field>
+      </Group>
+    </>
+  );
+}
+
+function Group({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <fieldset>
+      <legend>{title}</legend>
+      <div className="dbh-grid">{children}</div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,66 @@
+import type { Overview } from "../../host/binary-operations.ts";
+import { run } from "../channel.ts";
+import { Button } from "../controls/buttons.tsx";
+import { Disclosure } from "../controls/disclosure.tsx";
+import { Failure, Notes } from "../controls/notices.tsx";
+import { useLoaded, useTask } from "../task.ts";
+import { t } from "../words/translate.ts";
+import { Entries } from "./activity.tsx";
+
+export function Status({ overview }: { overview: Overview }) {
+  const { value: diagnosis, failure, reload } = useLoaded((signal) => run("diagnose", {}, { signal }), [overview]);
+  const { enabled } = overview.settings;
+  const count = overview.workspaces.flatMap(({ connections }) => connections).length;
+  const { findings = [], recentErrors = [], cleanUpOffer } = diagnosis ?? {};
+  const problems = findings.filter(({ ok }) => !ok).map(({ text }) => text);
+
+  const summary = (
+    <>
+      <span className="dbh-dot" data-on={enabled} />
+      <span className="dbh-grow">
+        {t(enabled ? "status.on" : "status.off")} · {t("status.connections", { count })}
+        {enabled && problems.length > 0 && ` · ${t("status.problems", { count: problems.length })}`}
+      </span>
+      <small>{t("status.details")}</small>
+    </>
+  );
+  return (
+    <>
+      <Disclosure className="dbh-status" summary={summary}>
+        <div className="dbh-card">
+          <Failure text={failure} />
+          {problems.length > 0 && (
+            <p className="dbh-lines dbh-warning" lang="en">
+              {problems.join("\n")}
+            </p>
+          )}
+          <Notes notes={findings.filter(({ ok }) => ok).map(({ text }) => text)} />
+          <h3>{t("status.recentErrors")}</h3>
+          {recentErrors.length > 0 ? <Entries entries={recentErrors} /> : <small>{t("status.noErrors")}</small>}
+        </div>
+      </Disclosure>
+      {cleanUpOffer && <CleanUpOffer offer={cleanUpOffer} onAnswered={reload} />}
+    </>
+  );
+}
+
+function CleanUpOffer({ offer, onAnswered }: { offer: string; onAnswered(): void }) {
+  const task = useTask();
+  const answer = (remove: boolean) => task.start(() => run("cleanUp", { remove }).then(onAnswered));
+  return (
+    <div className="dbh-card">
+      <h3>{t("cleanUp.title")}</h3>
+      <p>{t("cleanUp.text")}</p>
+      <Disclosure summary={<small>{t("status.details")}</small>}>
+        <Notes notes={[offer]} />
+      </Disclosure>
+      <Failure text={task.failure} />
+      <div className="dbh-bar">
+        <Button look="primary" onClick={() => answer(true)}>
+          {t("cleanUp.remove")}
+        </Button>
+        <Button onClick={() => answer(false)}>{t("cleanUp.keep")}</Button>
+      </div>
+    </div>
+  );
+}

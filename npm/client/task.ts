@@ -1,0 +1,37 @@
+// The states of a request, for the component that shows them.
+
+import { type DependencyList, useEffect, useRef, useState } from "react";
+
+export interface Task {
+  busy: boolean;
+  failure?: string;
+  /** Stops the work under way, as unmounting does too. */
+  start(work: (signal: AbortSignal) => Promise<unknown>): void;
+}
+
+export function useTask(): Task {
+  const [state, setState] = useState<Omit<Task, "start">>({ busy: false });
+  const running = useRef<AbortController>();
+  useEffect(() => () => running.current?.abort(), []);
+
+  function start(work: (signal: AbortSignal) => Promise<unknown>): void {
+    running.current?.abort();
+    running.current = new AbortController();
+    const { signal } = running.current;
+    setState({ busy: true });
+    work(signal).then(
+      () => signal.aborted || setState({ busy: false }),
+      (error: Error) => signal.aborted || setState({ busy: false, failure: error.message }),
+    );
+  }
+  return { ...state, start };
+}
+
+/** Loads a value, and again whenever one of `inputs` changes. The last value stays until the next has come. */
+export function useLoaded<T>(load: (signal: AbortSignal) => Promise<T>, inputs: DependencyList) {
+  const [value, setValue] = useState<T>();
+  const { busy, failure, start } = useTask();
+  const reload = () => start(async (signal) => setValue(await load(signal)));
+  useEffect(reload, inputs);
+  return { value, busy, failure, reload };
+}
