@@ -109,6 +109,8 @@ func TestEachEnginesOwnObjectsAreDescribed(t *testing.T) {
 			"items", []string{" UNIQUE (lower(name), qty DESC) INCLUDE (note) WHERE qty > 0\n"}},
 		"generated values": {append(mysqlFamily, testdb.MySQL57), "CREATE TABLE x (n int AUTO_INCREMENT PRIMARY KEY, a int, b int AS (a + 1), s text, KEY (s(4)))",
 			"x", []string{" n int AUTO_INCREMENT PRIMARY KEY\n", " b int GENERATED AS (", " INDEX (s (4))\n"}},
+		"keys between odd names": {append(mysqlFamily, testdb.MySQL57), "CREATE TABLE `客户-A` (n int PRIMARY KEY); CREATE TABLE `发票/b` (n int, FOREIGN KEY (n) REFERENCES `客户-A` (n))",
+			"客户-a", []string{" REFERENCED BY `发票/b`(n)\n"}},
 		"a functional index": {[]source.Engine{mysql}, "CREATE INDEX x ON items ((qty + 1))", "items", []string{" INDEX ((`qty` + 1))\n"}},
 		"an implied parent key": {onlySQLite, "CREATE TABLE x (n REFERENCES ITEMS); CREATE INDEX i ON x (n) WHERE n > 0",
 			"", []string{" n REFERENCES items(id)\n INDEX (n) AS (n) WHERE n > 0\n", " REFERENCED BY orders(item_id), x(n)\n"}},
@@ -155,8 +157,8 @@ func TestAnAccountThatMayOnlySelectSeesKeysAndComments(t *testing.T) {
 			postgres: "CREATE ROLE %[1]s LOGIN PASSWORD '%[2]s'; GRANT SELECT ON ALL TABLES IN SCHEMA public TO %[1]s",
 			mysql:    "CREATE USER %[1]s IDENTIFIED BY '%[2]s'; GRANT SELECT ON * TO %[1]s",
 		}.of(db), db.Login.User, db.Login.Password))
-		connected(t, db, source.ReadOnly).mcp(nil).describe("").
-			ok("-- 订单主表\n", "-- Amount 金额\n", " PRIMARY KEY (shop, seq)\n", " UNIQUE\n", "REFERENCES t_order(shop, seq)", "REFERENCED BY t_line(b, a)")
+		connected(t, db, source.ReadOnly).mcp(nil).describe("t_order").
+			ok("-- 订单主表\n", "-- Amount 金额\n", " PRIMARY KEY (shop, seq)\n", " UNIQUE\n", "REFERENCED BY t_line(b, a)")
 	})
 }
 

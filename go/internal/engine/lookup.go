@@ -32,6 +32,9 @@ import (
 //	:kind      table, view or empty for both; procedure or function
 //	:pattern   for the name, in any case, with ESCAPE '!'; or else :comment for the comment
 //	:bodies    1 if bodies are wanted
+//
+// An engine may also have children, the names of the tables that reference :tables. If that
+// succeeds, foreign_keys gets them in :tables too, and :with_children is 1.
 func Lookup(ctx context.Context, conn Conn, query string, params statement.Params, sink Sink) error {
 	file, err := fs.ReadFile(conn.Catalog(), "catalog/"+query+".sql")
 	if err != nil {

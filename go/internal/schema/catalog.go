@@ -43,7 +43,9 @@ type filter struct {
 	namesOnly bool
 	// tables are exact names. Rows of other tables may come all the same.
 	tables []string
-	bodies bool
+	// withChildren promises that tables also holds every table that references one that is wanted.
+	withChildren bool
+	bodies       bool
 }
 
 func (c *Catalog) params(f filter) statement.Params {
@@ -53,7 +55,8 @@ func (c *Catalog) params(f filter) statement.Params {
 	params := statement.Params{
 		"schema": c.named, "schemas": c.searched, "kind": f.kind, "table": f.table,
 		"pattern": cmp.Or(f.pattern, "%"), "comment": f.pattern,
-		"narrowed": flag(len(f.tables) > 0), "tables": f.tables, "unreadable": slices.Collect(maps.Keys(c.unreadable)), "bodies": flag(f.bodies),
+		"narrowed": flag(len(f.tables) > 0), "tables": f.tables, "with_children": flag(f.withChildren),
+		"unreadable": slices.Collect(maps.Keys(c.unreadable)), "bodies": flag(f.bodies),
 	}
 	if f.namesOnly {
 		params["comment"] = nil

@@ -71,7 +71,12 @@ func (d *description) addIndexes(ctx context.Context) error {
 }
 
 func (d *description) addForeignKeys(ctx context.Context) error {
-	keys, err := foreignKeysQuery.run(ctx, d.Catalog, d.filter, window{})
+	f := d.filter
+	// A shortcut that not every engine or account has. Without it, MariaDB opens every table to find incoming keys.
+	if children, err := childrenQuery.run(ctx, d.Catalog, f, window{}); err == nil {
+		f.tables, f.withChildren = slices.Concat(f.tables, children), true
+	}
+	keys, err := foreignKeysQuery.run(ctx, d.Catalog, f, window{})
 	for _, key := range keys {
 		child, parent := d.at(key.child), d.at(key.parent)
 		child.outgoing, parent.incoming = append(child.outgoing, key), append(parent.incoming, key)

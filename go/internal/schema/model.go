@@ -81,6 +81,8 @@ var foreignKeysQuery = query[foreignKey]{file: "foreign_keys", continues: sameOb
 	k.onDelete, k.onUpdate = row[7], row[8]
 }}
 
+var childrenQuery = query[string]{file: "children", add: func(name *string, row []string) { *name = row[0] }}
+
 type storage struct {
 	table              path
 	rows, partitioning string
