@@ -1,0 +1,20 @@
+// Figures as Markdown tables, printed row by row as they are measured.
+
+import { dbhubVersion } from "../provision.ts";
+
+/** The headings over our figure, DBHub's, and how they compare. */
+export const sideBySide = ["dbhub-live", `DBHub ${dbhubVersion}`, "Ratio"];
+
+export function printHead(title: string, headings: string[]): void {
+  console.log(`\n${title}\n`);
+  printRow(headings);
+  console.log(`${"|---".repeat(headings.length)}|`);
+}
+
+export function printRow(cells: (string | number)[]): void {
+  console.log(`| ${cells.join(" | ")} |`);
+}
+
+export function timeCells(ours: number, theirs: number): string[] {
+  return [`${ours.toFixed(1)} ms`, `${theirs.toFixed(1)} ms`, `${(theirs / ours).toFixed(1)}×`];
+}
