@@ -32,6 +32,7 @@ type Server struct {
 }
 
 // Serve answers until in ends or ctx does. It then stops the calls under way and waits for them.
+// Out must keep concurrent writes apart, as a file does.
 func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	core := server.NewMCPServer("dsh-dbhub-live", s.Version, server.WithToolCapabilities(false))
 	for _, operation := range s.Operations {
@@ -41,7 +42,7 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	}
 	stdio := server.NewStdioServer(core)
 	server.WithWorkerPoolSize(maxConcurrentCalls)(stdio)
-	if err := stdio.Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
+	if err := stdio.Listen(ctx, bounded(in, out), out); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil
