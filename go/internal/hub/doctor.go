@@ -42,8 +42,15 @@ func (h *Hub) Doctor(ctx context.Context, caller Caller, offerAgain bool) []Find
 			findings = failed(fmt.Errorf("%s: %w", src.Handle, err))
 		}
 	}
-	if info, err := os.Stat(h.store.Dir); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
+	info, err := os.Stat(h.store.Dir)
+	if err != nil {
+		return findings
+	}
+	if info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 		findings = failed(fmt.Errorf("%s is open to other users; run chmod go= on it", h.store.Dir))
+	}
+	if err := checkWritable(h.store.Dir); err != nil {
+		findings = failed(fmt.Errorf("the data folder cannot be written to, so writes and edits are refused: %w", err))
 	}
 	return findings
 }

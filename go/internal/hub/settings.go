@@ -91,9 +91,11 @@ func checkWritable(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	probe, err := os.MkdirTemp(dir, ".dbhub-live")
+	probe, err := os.CreateTemp(dir, ".dbhub-live")
 	if err != nil {
 		return err
 	}
-	return os.Remove(probe)
+	// A full disk may still take an empty file, or a short one.
+	_, err = probe.Write(make([]byte, 4096))
+	return cmp.Or(err, probe.Close(), os.Remove(probe.Name()))
 }
