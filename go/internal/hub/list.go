@@ -21,6 +21,16 @@ func (h *Hub) Sources(ctx context.Context, caller Caller) (all []Source, notes [
 	return known.sorted(), known.notes, nil
 }
 
+// OwnSources is Sources for the caller's workspace alone, and cheap enough to call for every workspace in turn.
+func (h *Hub) OwnSources(ctx context.Context, caller Caller) (own []Source, notes []string, err error) {
+	known, err := h.configuredIn(ctx, caller, func(workspace string) bool { return workspace == caller.Workspace })
+	if err != nil {
+		return nil, nil, err
+	}
+	known.addDiscovered()
+	return known.all, known.notes, nil
+}
+
 func (s *sources) sorted() []Source {
 	order := func(c Source) string {
 		if c.Workspace == s.caller.Workspace {

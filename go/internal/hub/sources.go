@@ -73,6 +73,11 @@ func (h *Hub) sources(ctx context.Context, caller Caller) (*sources, error) {
 
 // configured leaves out what would be discovered, which costs a look at the project's files.
 func (h *Hub) configured(ctx context.Context, caller Caller) (*sources, error) {
+	return h.configuredIn(ctx, caller, func(string) bool { return true })
+}
+
+// configuredIn also leaves out the stored connections of unwanted workspaces.
+func (h *Hub) configuredIn(ctx context.Context, caller Caller, wanted func(workspace string) bool) (*sources, error) {
 	data, note, err := h.load(ctx, caller)
 	if err != nil {
 		return nil, err
@@ -85,7 +90,9 @@ func (h *Hub) configured(ctx context.Context, caller Caller) (*sources, error) {
 	declared := s.all
 	for i := range data.Connections {
 		entry := &data.Connections[i]
-		s.protect(entry.Connection)
+		if s.protect(entry.Connection); !wanted(entry.Workspace) {
+			continue
+		}
 		if slices.ContainsFunc(declared, func(d Source) bool { return d.Workspace == entry.Workspace && d.Env == entry.Env }) {
 			s.notes = append(s.notes, fmt.Sprintf("The stored connection %q is hidden by the declared one.", entry.Env))
 			continue

@@ -84,12 +84,10 @@ func (d door) overview(ctx context.Context, caller hub.Caller, request overviewR
 
 // connections lists the caller's workspace.
 func (d door) connections(ctx context.Context, caller hub.Caller, _ nothing) (Workspace, error) {
-	all, notes, err := d.hub.Sources(ctx, caller)
+	own, notes, err := d.hub.OwnSources(ctx, caller)
 	workspace := Workspace{Folder: Folder{caller.Workspace, cmp.Or(caller.Title, filepath.Base(caller.Workspace))}, Notes: notes}
-	for _, src := range all {
-		if src.Workspace == caller.Workspace {
-			workspace.Connections = append(workspace.Connections, describe(src))
-		}
+	for _, src := range own {
+		workspace.Connections = append(workspace.Connections, describe(src))
 	}
 	return workspace, err
 }
