@@ -126,7 +126,9 @@ export class McpClient {
 async function* readMessages(stream: Readable): AsyncGenerator<Message> {
   let unfinished = "";
   for await (const chunk of stream.setEncoding("utf8")) {
-    const lines = (unfinished + chunk).split("\n");
+    // Only the new text is searched, or a long line would take quadratic time.
+    const lines = chunk.split("\n");
+    lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
     for (const line of lines) yield parseMessage(line);
   }
