@@ -14,6 +14,8 @@ builds:
     # The flags of scripts/build.ts, so that the binary that the tests ran is the one that is released.
     flags: [-trimpath]
     ldflags: ["-s -w -X main.version={{ .Env.PACKAGE_VERSION }}"]
+    # 2000-01-01, as in the archives.
+    mod_timestamp: "946684800"
 
 archives:
   - formats: [tar.gz]
@@ -21,12 +23,10 @@ archives:
       - goos: windows
         formats: [zip]
     # A fixed owner and date keep the checksums the same from one build to the next.
-    builds_info:
-      <<: &fixed { owner: root, group: root, mtime: "2000-01-01T00:00:00Z" }
-      mode: 0755
+    builds_info: { owner: root, group: root, mode: 0755 }
     files:
       - src: LICENSE
-        info: &text { <<: *fixed, mode: 0644 }
+        info: &text { owner: root, group: root, mode: 0644, mtime: "2000-01-01T00:00:00Z" }
       - src: dist/THIRD-PARTY-LICENSES.txt
         strip_parent: true
         info: *text

@@ -68,7 +68,7 @@ jobs:
           grep -v /testdb "$RUNNER_TEMP/imports" | cut -d' ' -f1 | xargs go test
       - name: The shim
         run: |
-          tests=$(ls npm/host/test/*.test.ts)
+          tests=$(ls npm/*/test/*.test.ts)
           if [ "$RUNNER_OS" = Windows ]; then
             echo "::notice::Not run on Windows: the launcher's tests, whose binary is a shell script"
             tests=$(grep -v -e /launcher.test -e /binary.test <<< "$tests")

@@ -24,6 +24,18 @@ const chromiumFlags = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
+export function launchChromium(home: DshHome) {
+  const env = { PATH: process.env.PATH, HOME: join(home.scratch, "browser") };
+  return chromium.launch({ executablePath: provideChromium(), args: chromiumFlags, env });
+}
+
+/** For a DSH of any version: assumes nothing of its first-run notice but the button, if it shows one. */
+export async function visit(tab: Page, url: string): Promise<void> {
+  tab.setDefaultTimeout(waitLimitMs);
+  await tab.addLocatorHandler(tab.getByRole("button", { name: "Continue", exact: true }), (button) => button.click());
+  await tab.goto(url);
+}
+
 /** Starts DSH, registers the home's workspace, and opens a first tab. `home` must have the web profile. */
 export async function openInBrowser(home: DshHome, options: DshOptions = {}) {
   const scripts = new Map<string, ScriptedCall[]>();
@@ -32,8 +44,7 @@ export async function openInBrowser(home: DshHome, options: DshOptions = {}) {
     await startWebDsh(home, (prompt) => scripts.get(prompt), { limitMs: runLimitMs, ...options }),
   );
   await addWorkspace(web.origin, home.workspace);
-  const env = { PATH: process.env.PATH, HOME: join(home.scratch, "browser") };
-  const browser = started.use(await chromium.launch({ executablePath: provideChromium(), args: chromiumFlags, env }));
+  const browser = started.use(await launchChromium(home));
 
   /** What the browser has been sent by the plugin's route and over DSH's sockets. */
   const received: Promise<string>[] = [];

@@ -35,6 +35,7 @@ export class DshHome {
 
   constructor({
     profile = "headless" as Profile,
+    withPlugin = true,
     withPlatformPackage = true,
     version = developmentHost,
     dsh = provideDsh(version),
@@ -46,13 +47,14 @@ export class DshHome {
     this.binary = join(this.profileFolder, "node_modules", platformPackage, binaryInPackage);
     mkdirSync(this.workspace);
     // Any plugin command creates the profile.
-    this.#plugin("list");
+    this.plugin("list");
+    if (!withPlugin) return;
     if (withPlatformPackage) {
       // Stands in for the registry, from which the main package would get its optional dependency.
       const override = JSON.stringify({ [platformPackage]: `file:${tarballs.platform}` });
       appendFileSync(join(this.profileFolder, "pnpm-workspace.yaml"), `overrides: ${override}\n`);
     }
-    this.#plugin("add", tarballs.main, "--offline", "--store-dir", join(this.scratch, "pnpm-store"));
+    this.plugin("add", tarballs.main, "--offline");
   }
 
   /** Runs the installed package's `dbhub-live` command in the workspace, and returns what it prints. */
@@ -75,8 +77,10 @@ export class DshHome {
     rmSync(this.scratch, { recursive: true, force: true });
   }
 
-  #plugin(...args: string[]): void {
-    execFileSync(process.execPath, [this.dsh, "plugin", "--profile", this.profile, ...args], {
+  /** Runs `dsh plugin`. */
+  plugin(...args: string[]): void {
+    const store = `--config.store-dir=${join(this.scratch, "pnpm-store")}`;
+    execFileSync(process.execPath, [this.dsh, "plugin", "--profile", this.profile, ...args, store], {
       // The real HOME, because pnpm may be a Corepack or version-manager shim that lives there.
       env: { ...this.env, HOME: process.env.HOME, npm_config_update_notifier: "false" },
       stdio: "pipe",

@@ -9,10 +9,12 @@ export class ScriptedPage {
   /** Every question that was shown, in order. */
   readonly dialogs: PendingQuestion[] = [];
   readonly #origin: string;
+  readonly #login: { cookie?: string };
   readonly #closing = new AbortController();
 
-  constructor(origin: string) {
+  constructor(origin: string, cookie?: string) {
     this.#origin = origin;
+    this.#login = cookie ? { cookie } : {};
   }
 
   /** Returns at once, and from then on the page counts as open. */
@@ -40,7 +42,7 @@ export class ScriptedPage {
   async #post<Name extends keyof Operations>(op: Name, request: Operations[Name]["request"]) {
     const response = await fetch(this.#origin + pagePath, {
       method: "POST",
-      headers: { "content-type": "application/json", origin: this.#origin },
+      headers: { "content-type": "application/json", origin: this.#origin, ...this.#login },
       body: JSON.stringify({ op, ...request }),
       signal: this.#closing.signal,
     });

@@ -35,6 +35,13 @@ function printedUrl(dsh: RunningDsh): Promise<string> {
   });
 }
 
+/** Exchanges the launch token in DSH's printed URL for its cookie. Undefined if DSH sets none. */
+export async function logIn(url: string): Promise<string | undefined> {
+  const { headers } = await fetch(url, { redirect: "manual" });
+  const cookies = headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
+  return cookies.join("; ") || undefined;
+}
+
 /** Does what DSH's own page does when the user opens a folder. Returns the workspace's id. */
 export async function addWorkspace(origin: string, path: string): Promise<string> {
   return (await callDsh<{ workspace: { workspaceId: string } }>(origin, "workspace.create", { path })).workspace
