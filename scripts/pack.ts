@@ -6,9 +6,10 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { binaryFor, type Platform, packageFor, platformPackage, platforms, thisPlatform } from "../npm/host/binary.ts";
 import manifest from "../package.json" with { type: "json" };
-import { buildBinary, bundleHost } from "./build.ts";
+import { bundleHost } from "./build.ts";
 import { stop } from "./command.js";
 import { root } from "./paths.js";
+import { buildReleasedBinary } from "./release/binary.ts";
 import { licencesFile, writeLicences } from "./release/licences.ts";
 
 export interface Binary {
@@ -40,7 +41,7 @@ export const tarballs = { main: tarballOf(manifest.name), platform: tarballOf(pl
 export function pack(): void {
   using scratch = mkdtempDisposableSync(join(tmpdir(), "dbhub-build-"));
   const path = join(scratch.path, "binary");
-  buildBinary(path);
+  buildReleasedBinary(path);
   writeLicences();
   packWith([{ platform: thisPlatform, path }]);
 }

@@ -5,10 +5,11 @@ import { join } from "node:path";
 import { root } from "./paths.js";
 
 if (process.features.typescript) {
-  const { buildBinary, bundleHost } = await import("./build.ts");
+  const { bundleHost } = await import("./build.ts");
+  const { buildReleasedBinary } = await import("./release/binary.ts");
   const { binaryInPackage } = await import("../npm/host/binary.ts");
   bundleHost();
-  buildBinary(join(root, "lib", binaryInPackage));
+  buildReleasedBinary(join(root, "lib", binaryInPackage));
 } else {
   // DSH does not run on such a Node, so this is `npm install` in a checkout, whose tasks build for themselves.
   console.log("dsh-dbhub-live was not built: building it on install needs Node 22.18 or later.");

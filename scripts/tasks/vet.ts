@@ -3,13 +3,15 @@
 import { platforms } from "../../npm/host/binary.ts";
 import { succeeds } from "../command.js";
 import { requireGo } from "../provision.ts";
+import { compilerFlags } from "../release/binary.ts";
 import { goTarget } from "../release/targets.ts";
 import { runSteps } from "../steps.ts";
 
 requireGo();
 const steps = platforms.map((platform) => [
   `${platform.os}-${platform.cpu}`,
-  // With the release's -trimpath, the two share what they compile.
-  () => succeeds("go", ["vet", "-C", "go", "-trimpath", "./..."], { env: { ...process.env, ...goTarget(platform) } }),
+  // With the release's flags, the two share what they compile.
+  () =>
+    succeeds("go", ["vet", "-C", "go", ...compilerFlags, "./..."], { env: { ...process.env, ...goTarget(platform) } }),
 ]);
 runSteps(Object.fromEntries(steps));

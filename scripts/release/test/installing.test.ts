@@ -12,9 +12,9 @@ import manifest from "../../../package.json" with { type: "json" };
 import { DshHome } from "../../../support-matrix/harness/dsh-home.ts";
 import { executeSql } from "../../../support-matrix/harness/scripted-model.ts";
 import { runTurn } from "../../../support-matrix/harness/turn.ts";
-import { buildGo } from "../../build.ts";
 import { packWith, tarballOf } from "../../pack.ts";
 import { root } from "../../paths.js";
+import { buildReleasedBinary } from "../binary.ts";
 import { publish, publishingOrder } from "../publish.ts";
 import { startRegistry } from "../registry.ts";
 import { createSample, query, row } from "./sample.ts";
@@ -31,7 +31,7 @@ async function assertModelCanQuery(home) {
 function packEarlier(scratch) {
   const earlier = { version: "0.0.1", folder: join(scratch, "earlier") };
   const path = join(scratch, "earlier-binary");
-  buildGo("./cmd/dbhub-live", path, ["-trimpath", "-ldflags", `-s -w -X main.version=${earlier.version}`]);
+  buildReleasedBinary(path, earlier.version);
   packWith([{ platform: thisPlatform, path }], earlier);
   return earlier;
 }

@@ -4,10 +4,11 @@ import { mkdtempDisposableSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { binaryFor, packageFor, platforms } from "../../../npm/host/binary.ts";
+import { binaryFor, binaryInPackage, packageFor, platformPackage, platforms } from "../../../npm/host/binary.ts";
 import manifest from "../../../package.json" with { type: "json" };
 import { tarballOf } from "../../pack.ts";
 import { provideQemu } from "../../provision.ts";
+import { buildReleasedBinary } from "../binary.ts";
 import { goTarget } from "../targets.ts";
 import { createSample, query, row } from "./sample.ts";
 
@@ -45,6 +46,15 @@ for (const platform of platforms) {
     );
   });
 }
+
+test("GoReleaser's binary is, byte for byte, the one that the tests and the matrix build", () => {
+  using unpacked = unpack(platformPackage);
+  const rebuilt = join(unpacked.path, "rebuilt");
+  buildReleasedBinary(rebuilt);
+
+  const released = readFileSync(join(unpacked.path, binaryInPackage));
+  assert.ok(released.equals(readFileSync(rebuilt)), "the flags differ, or the checkout changed after the snapshot");
+});
 
 test("the linux-arm64 binary queries SQLite under emulation", () => {
   provideQemu();
