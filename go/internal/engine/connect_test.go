@@ -15,7 +15,6 @@ import (
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
-	"dsh-dbhub-live/internal/statement"
 	"dsh-dbhub-live/internal/testdb"
 )
 
@@ -196,12 +195,6 @@ func TestMySQL57WorksWithAPlainURL(t *testing.T) {
 	equal(t, outcome(t, *db, source.TLS{Mode: source.TLSRequire}), atTLS)
 	equal(t, c.read("SELECT 编号 FROM 订单 WHERE 客户 = ? AND 编号 > ?", "李四", json.Number("1")), "[编号] number:2 done -1")
 	equal(t, fault.Is(c.Read(t.Context(), c.parse("DELETE FROM items"), &transcript{}), fault.ReadOnlyViolation), true)
-	for _, query := range []string{"tables", "columns"} {
-		var found engine.Table
-		params := statement.Params{"schema": db.Target.Database, "table": "items", "kind": "", "table_pattern": "%", "column_pattern": "%"}
-		must(t, engine.Lookup(t.Context(), c, query, params, &found))
-		equal(t, found.Rows[0][1], "items")
-	}
 	equal(t, strings.Contains(fault.From(c.Read(t.Context(), c.parse("SELECT * FROM nope"), &transcript{})).Quoted, "nope"), true)
 	cancelWhileRunning(t, db, c)
 

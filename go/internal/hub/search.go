@@ -66,17 +66,13 @@ func (h *Hub) inspect(ctx context.Context, caller Caller, name string, request s
 		return err
 	}
 	r.Source, r.Decision = entry.Handle, decisionAllowed
-	s, err := h.open(ctx, caller, entry)
-	if err != nil {
-		return err
-	}
-	defer s.close()
-	ctx, cancel := context.WithTimeout(ctx, entry.ReadLimit())
-	defer cancel()
-
-	shown, err := read(ctx, s.catalog(), heading(entry.Connection))
-	r.Rows = int64(shown)
-	return s.failure(ctx, entry.ReadLimit(), err)
+	return h.withSession(ctx, caller, entry, func(s *session) error {
+		ctx, cancel := context.WithTimeout(ctx, entry.ReadLimit())
+		defer cancel()
+		shown, err := read(ctx, s.catalog(), heading(entry.Connection))
+		r.Rows = int64(shown)
+		return s.failure(ctx, entry.ReadLimit(), err)
+	})
 }
 
 func (s *session) catalog() *schema.Catalog { return schema.NewCatalog(s.Conn, s.target.Engine) }

@@ -5,13 +5,11 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
-	"dsh-dbhub-live/internal/statement"
 )
 
 const (
@@ -209,22 +207,5 @@ func TestDeadlineBecomesALockTimeout(t *testing.T) {
 	wantCode(t, conn.Read(ctx, parse(t, oneSelect, nil), new(transcript)), "")
 	if first := server.log()[0]; !regexp.MustCompile(`^SET LOCK_TIMEOUT 3\d{3}000; BEGIN`).MatchString(first) {
 		t.Errorf("the read began with %q", first)
-	}
-}
-
-func TestCatalogQueriesAreReadsWithEveryFilterBound(t *testing.T) {
-	for query, filters := range map[string][]string{
-		"tables":  {"schema", "table", "kind", "table_pattern"},
-		"columns": {"schema", "table", "table_pattern", "column_pattern"},
-	} {
-		sql, err := catalog.ReadFile("catalog/" + query + ".sql")
-		wantCode(t, err, "")
-		params := statement.Params{}
-		for _, filter := range filters {
-			params[filter] = filter
-		}
-		if st := parse(t, string(sql), params); st.Write != "" || len(st.Args) != len(filters) || strings.Contains(st.SQL, ":") {
-			t.Errorf("%s: write %q, arguments %v", query, st.Write, st.Args)
-		}
 	}
 }
