@@ -41,7 +41,8 @@ func openHandle(path string, writable bool) (*handle, error) {
 		flags = lib.SQLITE_OPEN_READWRITE
 	}
 	name, out := h.cString(path), h.tls.Alloc(pointerSize)
-	code := lib.Xsqlite3_open_v2(h.tls, name, out, flags, 0)
+	// One goroutine at a time uses a handle, and locking for every cell took a fifth of an export's time.
+	code := lib.Xsqlite3_open_v2(h.tls, name, out, flags|lib.SQLITE_OPEN_NOMUTEX, 0)
 	h.db = pointerAt(out)
 	h.tls.Free(pointerSize)
 	libc.Xfree(h.tls, name)
