@@ -2,13 +2,10 @@ package testdb
 
 import (
 	"fmt"
-	"io"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"sync"
 	"testing"
 )
 
@@ -19,46 +16,10 @@ func (db *Database) Behind(port int) *Database {
 	return &moved
 }
 
-// Proxy puts a relay in front of the database. Tamper sees each chunk that a client
-// sends and returns what to pass on; with cut, the client is then disconnected.
-func (db *Database) Proxy(t testing.TB, tamper func(sent []byte) (passOn []byte, cut bool)) *Database {
+// Proxy puts a relay in front of the database.
+func (db *Database) Proxy(t testing.TB, tamper Tamper) *Database {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	mustRun(t, err)
-	t.Cleanup(func() { _ = listener.Close() })
-	var tampering sync.Mutex
-	relay := func(client net.Conn) {
-		defer client.Close()
-		server, err := net.Dial("tcp", db.Target.Address())
-		if err != nil {
-			return
-		}
-		defer server.Close()
-		go func() { _, _ = io.Copy(client, server) }()
-		for chunk := make([]byte, 64<<10); ; {
-			n, err := client.Read(chunk)
-			if err != nil {
-				return
-			}
-			tampering.Lock()
-			passOn, cut := tamper(chunk[:n])
-			tampering.Unlock()
-			if cut {
-				_ = client.Close()
-			}
-			_, _ = server.Write(passOn)
-		}
-	}
-	go func() {
-		for {
-			client, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			go relay(client)
-		}
-	}()
-	return db.Behind(listener.Addr().(*net.TCPAddr).Port)
+	return db.Behind(NewRelay(t, db.Target.Address(), tamper).Port)
 }
 
 // PgBouncer puts a transaction pooler with one server connection in front of the

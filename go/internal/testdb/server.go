@@ -36,6 +36,8 @@ type Server struct {
 	client  func(database string) []string
 	process *exec.Cmd
 	exited  chan struct{}
+	// relaunch starts the process again on the same port and files.
+	relaunch func() error
 }
 
 // Variants of the engines, which Start, New and Each take in an engine's place.
@@ -90,13 +92,26 @@ func newServer(engine source.Engine) (*Server, error) {
 // Stop ends the server, waits for it and removes its files.
 func (s *Server) Stop() {
 	if s.process != nil {
-		// PostgreSQL's immediate shutdown also ends its children, which a kill would orphan.
-		if s.Engine != source.Postgres || s.process.Process.Signal(syscall.SIGQUIT) != nil {
-			_ = s.process.Process.Kill()
-		}
-		<-s.exited
+		s.end(os.Kill)
 	}
 	_ = os.RemoveAll(s.Dir)
+}
+
+// Restart ends the server and waits until it is back.
+func (s *Server) Restart() error {
+	// Killed, the MySQL family would lose commits, since it is told not to flush them.
+	s.end(syscall.SIGTERM)
+	return s.relaunch()
+}
+
+func (s *Server) end(signal os.Signal) {
+	if s.Engine == source.Postgres {
+		signal = syscall.SIGQUIT // its immediate shutdown also ends its children, which a kill would orphan
+	}
+	if s.process.Process.Signal(signal) != nil {
+		_ = s.process.Process.Kill()
+	}
+	<-s.exited
 }
 
 // SocketHost is the Host of a target that reaches the server through its Unix socket.
@@ -109,6 +124,7 @@ func (s *Server) SocketHost() string {
 
 // launch starts the server's process and waits until its client can run SQL in the database.
 func (s *Server) launch(database string, argv ...string) error {
+	s.relaunch = func() error { return s.launch(database, argv...) }
 	log, err := os.Create(filepath.Join(s.Dir, "server.log"))
 	if err != nil {
 		return err

@@ -46,6 +46,8 @@ type Bastion struct {
 	// Dir holds the server's files. Its host keys are host_ed25519 and host_ecdsa.
 	Dir string
 
+	server     *Server
+	sshd       string
 	codeSecret []byte
 	codesGiven uint64
 }
@@ -67,13 +69,22 @@ func NewBastion(t testing.TB, methods SSHMethods, settings ...string) *Bastion {
 		Login:      source.Login{SSHUser: server.Login.User, SSHPassword: server.Login.Password},
 		KeyPath:    filepath.Join(server.Dir, "client_key"),
 		Dir:        server.Dir,
+		server:     server,
+		sshd:       sshd,
 		codeSecret: []byte(rand.Text()[:20]),
 	}
 	b.Route = source.SSH{Host: "127.0.0.1", Port: server.Port, KeyPath: b.KeyPath}
 	b.writeAccount(t, strings.Contains(string(methods), string(ByPasswordAndCode)))
 	b.writeConfig(t, methods, settings)
-	b.launch(t, server, sshd)
+	b.launch(t)
 	return b
+}
+
+// Restart ends sshd and waits until it is back. As with any sshd, those who are logged in stay so.
+func (b *Bastion) Restart(t testing.TB) {
+	t.Helper()
+	b.server.end(os.Kill)
+	b.launch(t)
 }
 
 // writeAccount writes the files that stand in for those of /etc.
@@ -116,7 +127,7 @@ LogLevel VERBOSE
 	b.Authorize(t, NewSSHKey(t, b.KeyPath))
 }
 
-func (b *Bastion) launch(t testing.TB, server *Server, sshd string) {
+func (b *Bastion) launch(t testing.TB) {
 	t.Helper()
 	const script = `
 		for file in etc/*; do mount -n --bind "$file" "/$file"; done
@@ -126,14 +137,14 @@ func (b *Bastion) launch(t testing.TB, server *Server, sshd string) {
 	log, err := os.Create(filepath.Join(b.Dir, "server.log"))
 	mustRun(t, err)
 	defer log.Close()
-	process := exec.Command("setpriv", "--pdeathsig=KILL", "unshare", "--mount", "--propagation=private", "sh", "-ec", script, sshd)
+	process := exec.Command("setpriv", "--pdeathsig=KILL", "unshare", "--mount", "--propagation=private", "sh", "-ec", script, b.sshd)
 	process.Dir, process.Stderr = b.Dir, log
-	mustRun(t, server.run(process))
+	mustRun(t, b.server.run(process))
 	for deadline := time.After(time.Minute); !strings.Contains(b.Log(), "Server listening"); {
 		select {
 		case <-time.After(10 * time.Millisecond):
 			continue
-		case <-server.exited:
+		case <-b.server.exited:
 		case <-deadline:
 		}
 		t.Fatalf("sshd did not come up:\n%s", b.Log())
