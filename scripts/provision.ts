@@ -99,6 +99,10 @@ export function provideChromium(): string {
   return program ?? stop("Chromium is needed for the browser tests. Put it on PATH, or set CHROMIUM to its program.");
 }
 
+export function provideGnuTime(): void {
+  provideDebianPackages(["time"]);
+}
+
 /** Go's race detector needs cgo. */
 export function provideCCompiler(): void {
   provideDebianPackages(["gcc", "libc6-dev"]);

@@ -1,12 +1,12 @@
 // What every benchmark starts from: both programs, and a fresh database on each engine.
 
 import { execFileSync } from "node:child_process";
-import { mkdtempDisposableSync } from "node:fs";
+import { mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Engine, engines, startDatabases } from "../../support-matrix/harness/databases.ts";
 import { buildBinary } from "../build.ts";
-import { provideDbhub } from "../provision.ts";
+import { provideDbhub, provideGnuTime } from "../provision.ts";
 import type { Pair } from "./contender.ts";
 
 export interface Options {
@@ -22,22 +22,44 @@ export async function startRig() {
   await using stack = new AsyncDisposableStack();
   const cwd = stack.use(mkdtempDisposableSync(join(tmpdir(), "dbhub-bench-"))).path;
   const dbhub = provideDbhub();
+  provideGnuTime();
   const binary = join(cwd, "dbhub-live");
   buildBinary(binary);
   const { databases } = stack.use(await startDatabases());
   const env = { DSH_HOME: cwd };
-  for (const engine of engines) {
-    execFileSync(binary, ["add", engine], { cwd, env, input: databases[engine].url, stdio: "pipe" });
+  const config = (engine: Engine) => join(cwd, `${engine}.toml`);
+  /** Tells both programs where the engine's database is. */
+  function connect(engine: Engine, url: string): void {
+    execFileSync(binary, ["add", engine, "--replace", "--no-test"], { cwd, env, input: url, stdio: "pipe" });
+    writeFileSync(config(engine), guardedDbhub(url));
   }
+  for (const engine of engines) connect(engine, databases[engine].url);
 
   const resources = stack.move();
   return {
     databases,
+    binary,
+    cwd,
+    env,
+    connect,
     /** The same call to both programs. The tool is named as DBHub names it. */
     pair: (engine: Engine, tool: string, args: object): Pair => [
       { command: [binary, "mcp"], cwd, env, tool: `dbhub_${tool}`, args: { source: engine, ...args } },
-      { command: [process.execPath, dbhub, "--transport=stdio"], cwd, env: { DSN: databases[engine].url }, tool, args },
+      {
+        command: [process.execPath, dbhub, "--transport=stdio", `--config=${config(engine)}`],
+        cwd,
+        env: {},
+        tool,
+        args,
+      },
     ],
     [Symbol.asyncDispose]: () => resources.disposeAsync(),
   };
+}
+
+/** DBHub's read-only guard is off by default, whereas ours is always on. */
+function guardedDbhub(url: string): string {
+  return `sources = [{ id = "db", dsn = ${JSON.stringify(url)} }]
+tools = [{ name = "execute_sql", source = "db", readonly = true }, { name = "search_objects", source = "db" }]
+`;
 }

@@ -15,6 +15,6 @@ export function printRow(cells: (string | number)[]): void {
   console.log(`| ${cells.join(" | ")} |`);
 }
 
-export function timeCells(ours: number, theirs: number): string[] {
-  return [`${ours.toFixed(1)} ms`, `${theirs.toFixed(1)} ms`, `${(theirs / ours).toFixed(1)}×`];
+export function timeCells(ours: number, theirs: number, decimals = 1): string[] {
+  return [`${ours.toFixed(decimals)} ms`, `${theirs.toFixed(decimals)} ms`, `${(theirs / ours).toFixed(1)}×`];
 }

@@ -2,16 +2,31 @@
 
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { breadth } from "../bench/breadth.ts";
 import { coldCall } from "../bench/cold-call.ts";
+import { coldMemory } from "../bench/cold-memory.ts";
+import { exportRows } from "../bench/export.ts";
+import { largeCell, millionRows } from "../bench/large-results.ts";
 import { type Options, type Rig, startRig } from "../bench/rig.ts";
+import { roundTrips } from "../bench/round-trips.ts";
 import { search } from "../bench/search.ts";
+import { shim } from "../bench/shim.ts";
 import { tokens } from "../bench/tokens.ts";
+import { warmCall } from "../bench/warm-call.ts";
 import { stop } from "../command.js";
 
 const benchmarks: Record<string, (rig: Rig, options: Options) => Promise<void>> = {
   "cold-call": coldCall,
+  "cold-memory": coldMemory,
+  "warm-call": warmCall,
+  "round-trips": roundTrips,
+  "million-rows": millionRows,
+  "large-cell": largeCell,
+  shim,
   tokens,
   search,
+  export: exportRows,
+  breadth,
 };
 
 const { values, positionals } = parseArgs({
