@@ -42,7 +42,7 @@ export interface MenuItem {
   value: string;
 }
 
-interface TriggerSource {
+export interface TriggerSource {
   trigger: "@" | "/";
   name: string;
   order: number;

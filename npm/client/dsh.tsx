@@ -1,7 +1,7 @@
 // Every call that the browser half makes to DSH.
 
 import type { ComponentType } from "react";
-import type { Context, MenuItem, SlotEntry, ToolBlock } from "./dsh-types.ts";
+import type { Context, MenuItem, SlotEntry, ToolBlock, TriggerSource } from "./dsh-types.ts";
 import { type Store, useStore } from "./store.ts";
 import { language } from "./words/translate.ts";
 
@@ -82,18 +82,11 @@ export function addToolView(ctx: Context, tool: string, View: ComponentType<Tool
 }
 
 export function addMentions(ctx: Context, offer: (sessionId: string, query: string) => Promise<MenuItem[]>): void {
-  ctx.inject(["inputTriggers"], (scope) =>
-    scope.effect(() =>
-      scope.inputTriggers.registerSource({
-        trigger: "@",
-        name: id,
-        order,
-        showGroupTitle: false,
-        candidates: ({ sessionId }, { query }) => offer(sessionId, query),
-        onPick: ({ candidate }) => ({ text: `${candidate.value} ` }),
-      }),
-    ),
-  );
+  addToComposer(ctx, {
+    trigger: "@",
+    candidates: ({ sessionId }, { query }) => offer(sessionId, query),
+    onPick: ({ candidate }) => ({ text: `${candidate.value} ` }),
+  });
 }
 
 interface Command {
@@ -102,31 +95,30 @@ interface Command {
   run(sessionId: string): void;
 }
 
-/** A source of its own, because DSH's command service takes a description as a string on some versions and as a function on others. */
+/** Not through DSH's command service, which takes a description as a string or as a function, by version. */
 export function addCommand(ctx: Context, { name, describe, run }: Command): void {
   const token = `/${name}`;
+  addToComposer(ctx, {
+    trigger: "/",
+    candidates: async (_session, { query, position }) =>
+      position === "leading" && name.startsWith(query) ? [{ name, value: name, ...describe() }] : [],
+    onPick({ session }) {
+      run(session.sessionId);
+      return { text: "" };
+    },
+    async matchEnter({ sessionId }, line) {
+      async function submit() {
+        run(sessionId);
+        return { kind: "success" as const };
+      }
+      return line === token ? { claim: { name, token, submit } } : undefined;
+    },
+  });
+}
+
+function addToComposer(ctx: Context, source: Omit<TriggerSource, "name" | "order" | "showGroupTitle">): void {
   ctx.inject(["inputTriggers"], (scope) =>
-    scope.effect(() =>
-      scope.inputTriggers.registerSource({
-        trigger: "/",
-        name: id,
-        order,
-        showGroupTitle: false,
-        candidates: async (_session, { query, position }) =>
-          position === "leading" && name.startsWith(query) ? [{ name, value: name, ...describe() }] : [],
-        onPick({ session }) {
-          run(session.sessionId);
-          return { text: "" };
-        },
-        async matchEnter({ sessionId }, line) {
-          async function submit() {
-            run(sessionId);
-            return { kind: "success" as const };
-          }
-          return line === token ? { claim: { name, token, submit } } : undefined;
-        },
-      }),
-    ),
+    scope.effect(() => scope.inputTriggers.registerSource({ ...source, name: id, order, showGroupTitle: false })),
   );
 }
 

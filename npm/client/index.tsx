@@ -47,8 +47,7 @@ export function apply(ctx: Context): void {
       <QuestionDialog />
     </>
   ));
-  dsh.addToolView(ctx, "dbhub_execute_sql", (call) => <ResultView title={t("result.query")} {...call} />);
-  dsh.addToolView(ctx, "dbhub_search_objects", (call) => <ResultView title={t("result.schema")} {...call} />);
+  dsh.addToolView(ctx, "dbhub_execute_sql", ResultView);
   dsh.addMentions(ctx, offerConnections);
   dsh.addCommand(ctx, {
     name: "db",

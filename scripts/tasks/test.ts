@@ -20,13 +20,20 @@ runSteps({
     }
     return passed;
   },
-  shim: () => nodeTests("npm/host/test/*.test.ts"),
+  shim: () => nodeTests("npm/{host,client}/test/*.test.ts"),
   scripts: () => nodeTests("scripts/test/*.test.ts"),
+  matrix: () => nodeTests("support-matrix/matrix/test/*.test.ts"),
   // One file at a time, because they share the database servers.
   e2e: () =>
     nodeTests(
       "support-matrix/e2e/*.test.ts",
       "--test-global-setup=support-matrix/e2e/setup.ts",
+      "--test-concurrency=1",
+    ),
+  browser: () =>
+    nodeTests(
+      "support-matrix/browser/*.test.ts",
+      "--test-global-setup=support-matrix/browser/setup.ts",
       "--test-concurrency=1",
     ),
 });

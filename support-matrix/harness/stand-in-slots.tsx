@@ -1,7 +1,14 @@
 // A browser plugin, never shipped, that gives DSH 0.1.0-rc.8 the slots of the declared versions that it lacks:
 // `sidebar.panellist`, `main` and `plugins.row.config`, with the same kinds, keys and props.
 
-import { type ComponentType, type CSSProperties, type ReactNode, useEffect, useSyncExternalStore } from "react";
+import {
+  type ComponentType,
+  type CSSProperties,
+  type ReactNode,
+  useEffect,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import type { SlotEntry } from "../../npm/client/dsh-types.ts";
 import { Store, useStore } from "../../npm/client/store.ts";
 
@@ -20,8 +27,8 @@ interface Context {
 
 export const inject = ["slots"];
 
-/** The panel that is open, and the sidebar that it lies beside. */
-const selected = new Store<{ id?: string; left: number } | undefined>(undefined);
+/** The id of the panel that is open. */
+const selected = new Store<string | undefined>(undefined);
 
 const entryStyle: CSSProperties = {
   all: "unset",
@@ -57,7 +64,7 @@ export function apply({ slots }: Context): void {
         type="button"
         style={{ ...entryStyle, flex: 1 }}
         aria-label={label?.()}
-        onClick={({ currentTarget }) => selected.set({ id, left: currentTarget.getBoundingClientRect().right + 12 })}
+        onClick={() => selected.set(id)}
       >
         {renderSlot("sidebar.panellist", { size: 16, active: false }, { only: id })}
         {wide && label?.()}
@@ -85,6 +92,13 @@ function Main({ renderSlot }: Owner) {
     document.addEventListener("pointerdown", leave);
     return () => document.removeEventListener("pointerdown", leave);
   }, []);
+  const [left, setLeft] = useState(0);
+  useEffect(() => {
+    const sidebar = document.querySelector('[class*="sidebarCol"]');
+    const observer = new ResizeObserver(() => setLeft(sidebar?.getBoundingClientRect().right ?? 0));
+    if (sidebar) observer.observe(sidebar);
+    return () => observer.disconnect();
+  }, []);
   if (!panel) return null;
   return (
     <div
@@ -92,12 +106,12 @@ function Main({ renderSlot }: Owner) {
       style={{
         position: "fixed",
         inset: 0,
-        left: panel.left,
+        left,
         background: "var(--dsw-alias-bg-base)",
         pointerEvents: "auto",
       }}
     >
-      {renderSlot("main", {}, { entryKey: panel.id })}
+      {renderSlot("main", {}, { entryKey: panel })}
     </div>
   );
 }

@@ -2,7 +2,6 @@ package page
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"dsh-dbhub-live/internal/discover"
@@ -39,10 +38,6 @@ type sourceRequest struct {
 }
 
 func (d door) save(ctx context.Context, caller hub.Caller, form hub.ConnectionForm) (Saved, error) {
-	form, err := d.withAccounts(ctx, caller, form)
-	if err != nil {
-		return Saved{}, err
-	}
 	return saved(d.hub.Save(ctx, caller, form))
 }
 
@@ -52,29 +47,7 @@ type testFormRequest struct {
 }
 
 func (d door) testForm(ctx context.Context, caller hub.Caller, request testFormRequest) (TestResult, error) {
-	form, err := d.withAccounts(ctx, caller, request.ConnectionForm)
-	if err != nil {
-		return TestResult{}, err
-	}
-	return tested(d.hub.TestForm(ctx, caller, form, request.TunnelOnly)), nil
-}
-
-// withAccounts puts back the jump hosts' accounts, which the form was shown without.
-func (d door) withAccounts(ctx context.Context, caller hub.Caller, form hub.ConnectionForm) (hub.ConnectionForm, error) {
-	if !strings.Contains(form.SSHProxyJump, accountMask+"@") {
-		return form, nil
-	}
-	all, _, err := d.hub.Sources(ctx, caller)
-	if err != nil {
-		return form, err
-	}
-	for _, src := range all {
-		if src.Handle == form.Original && withoutAccounts(src.SSH.ProxyJump) == form.SSHProxyJump {
-			form.SSHProxyJump = src.SSH.ProxyJump
-			return form, nil
-		}
-	}
-	return form, fault.New(fault.InvalidInput, "the jump hosts changed. Type their accounts again in place of %s.", accountMask)
+	return tested(d.hub.TestForm(ctx, caller, request.ConnectionForm, request.TunnelOnly)), nil
 }
 
 func (d door) test(ctx context.Context, caller hub.Caller, request sourceRequest) (TestResult, error) {

@@ -35,7 +35,7 @@ type Connection struct {
 	// Label is the target as the model sees it.
 	Label  string        `json:"label"`
 	Engine source.Engine `json:"engine"`
-	// Place is the server, or a SQLite file's folder, and may be cut to fit. Database never is.
+	// Place is the server, or a SQLite file's folder, up to the separator. It may be cut to fit; Database never is.
 	Place     string `json:"place"`
 	Database  string `json:"database"`
 	Tunnelled bool   `json:"tunnelled"`
@@ -97,7 +97,7 @@ func describe(src hub.Source) Connection {
 		Handle: src.Handle, Env: src.Env, Access: src.Access, Origin: src.Origin, File: src.File,
 		Engine: src.Engine, Database: src.Database, Tunnelled: src.SSH != (source.SSH{}), Form: src.Form(),
 	}
-	c.Form.SSHProxyJump = withoutAccounts(c.Form.SSHProxyJump)
+	c.Form.SSHProxyJump = source.WithoutAccounts(c.Form.SSHProxyJump)
 	if err := src.Problem(); err != nil {
 		c.Problem = err.Error()
 		return c
@@ -111,16 +111,3 @@ func describe(src hub.Source) Connection {
 	}
 	return c
 }
-
-// withoutAccounts masks each user@ in a list of jump hosts.
-func withoutAccounts(proxyJump string) string {
-	hops := strings.Split(proxyJump, ",")
-	for i, hop := range hops {
-		if at := strings.LastIndexByte(hop, '@'); at >= 0 {
-			hops[i] = accountMask + hop[at:]
-		}
-	}
-	return strings.Join(hops, ",")
-}
-
-const accountMask = "***"

@@ -1,4 +1,4 @@
-// A query or a schema search in the conversation.
+// A query in the conversation.
 
 import { memo, useMemo } from "react";
 import { CopyButton } from "../controls/buttons.tsx";
@@ -9,7 +9,8 @@ import type { ToolCall } from "../dsh.tsx";
 import { duration, t } from "../words/translate.ts";
 import { type Closing, isNumeric, readResult, type Table, toClipboardText } from "./result-text.ts";
 
-export function ResultView({ title, args, result }: ToolCall & { title: string }) {
+export function ResultView({ args, result }: ToolCall) {
+  const title = t("result.query");
   const { source, sql, ...others } = readArguments(args);
   const text = result && !result.isError ? result.text : "";
   const { heading, parts } = useMemo(() => readResult(text), [text]);

@@ -21,7 +21,7 @@ export function ConnectionLine({ connection, test, failure, access, actions }: L
   return (
     <li className="dbh-connection" aria-label={env}>
       <span className="dbh-env">
-        <strong>{env}</strong>
+        <strong title={env}>{env}</strong>
         {origin !== "stored" && (
           <span className="dbh-tag" title={t(`row.${origin}Hint`, { file })}>
             {t(`row.${origin}`)}
@@ -31,8 +31,11 @@ export function ConnectionLine({ connection, test, failure, access, actions }: L
       </span>
       <span className="dbh-target" title={label}>
         <span className="dbh-engine">{engineNames[engine] ?? engine}</span>
-        <span className="dbh-place">{place}</span>
-        <span className="dbh-database">{database}</span>
+        <span className="dbh-place">{place.slice(0, -1)}</span>
+        <span className="dbh-database">
+          <span className="dbh-muted">{place.slice(-1)}</span>
+          {database}
+        </span>
         {test === "running" && <Busy />}
         {result && !result.error && <Passed>{duration(result.milliseconds)}</Passed>}
       </span>

@@ -16,9 +16,11 @@ const ownFields: Record<Method, Name[]> = {
   scan: ["candidate", "mise"],
 };
 
-/** Leaves out what was typed for another method, or for a server when the engine is SQLite, and is now out of sight. */
+/** Leaves out what was typed for another method, engine or kind of SSH login, and is now out of sight. */
 export function shownFields(form: Partial<ConnectionForm>, method: Method): Partial<ConnectionForm> {
   const hidden: string[] = methods.flatMap((other) => (other === method ? [] : ownFields[other]));
   if (method === "fields" && form.type === "sqlite") hidden.push("host", "port", "user", "password");
+  if (form.sshAuth === "password") hidden.push("sshKeyPath", "sshPassphrase");
+  if (form.sshAuth === "key") hidden.push("sshPassword");
   return Object.fromEntries(Object.entries(form).filter(([name]) => !hidden.includes(name)));
 }

@@ -180,7 +180,6 @@ export const en = {
 
   "command.description": "List and test this workspace's connections",
   "result.query": "Query",
-  "result.schema": "Schema",
   "result.running": "Running…",
   "result.rows": "{count} row|{count} rows",
   "result.affected": "{count} row affected|{count} rows affected",

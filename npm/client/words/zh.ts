@@ -180,7 +180,6 @@ export const zh: typeof en = {
 
   "command.description": "列出并测试当前工作区的连接",
   "result.query": "查询",
-  "result.schema": "库表结构",
   "result.running": "正在执行…",
   "result.rows": "{count} 行",
   "result.affected": "影响 {count} 行",

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"dsh-dbhub-live/internal/hub"
+	door "dsh-dbhub-live/internal/page"
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/testdb"
+)
+
+// pageDoor starts the page's door as the shim does. Any question that reaches the user fails the test.
+func (u *user) pageDoor(config object) *client {
+	u.t.Helper()
+	c := &client{t: u.t, process: u.command("page"), answer: func(question string) string {
+		u.t.Errorf("the user was asked: %s", question)
+		return ""
+	}}
+	stdout, errOut := c.process.StdoutPipe()
+	stdin, errIn := c.process.StdinPipe()
+	must(u.t, errors.Join(errOut, errIn, c.process.Start()))
+	c.stdin, c.stdout = stdin, bufio.NewReader(stdout)
+	u.t.Cleanup(func() { must(u.t, errors.Join(stdin.Close(), c.process.Wait())) })
+	c.await(c.request("initialize", object{"protocolVersion": "2025-11-25", "capabilities": object{"elicitation": object{}}}))
+	return c.asDSH(object{"workspace": u.workspace, "config": config})
+}
+
+func decoded[T any](r reply) (value T) {
+	r.t.Helper()
+	must(r.t, json.Unmarshal([]byte(r.ok().text), &value))
+	return value
+}
+
+func TestThePageListsEveryWorkspaceWithItsDeclaredAndDiscoveredConnections(t *testing.T) {
+	u := newUser(t)
+	u.add("prod", "postgres://alice:hunter2@db.example.test/orders", "--no-test", "--ssh-host", "inner", "--ssh-user", "alice", "--ssh-jump", "alice@outer")
+	blog := filepath.Join(filepath.Dir(u.workspace), "blog")
+	must(t, os.Mkdir(blog, 0o700))
+	must(t, os.WriteFile(filepath.Join(blog, ".env"), []byte("DATABASE_URL=mysql://alice:hunter2@db.example.test/posts"), 0o600))
+	c := u.pageDoor(object{"defaultMaxRows": 7, "connections": object{
+		"broken": object{"acess": "write"},
+		"fixed":  object{"url": "postgres://alice:hunter2@db.example.test/facts", "workspace": blog, "ssh": object{"host": "inner", "proxyJump": "alice@outer"}},
+	}})
+
+	result := c.call("overview", object{"workspaces": []object{{"path": blog, "title": "Blog"}}}).lacks("alice", "hunter2", "null")
+	overview := decoded[door.Overview](result)
+	var lines []string
+	for _, workspace := range overview.Workspaces {
+		for _, c := range workspace.Connections {
+			code, _, _ := strings.Cut(c.Problem, ":")
+			lines = append(lines, strings.Join([]string{workspace.Title, c.Env, string(c.Origin), c.Place + c.Database + code}, " "))
+		}
+	}
+	equal(t, strings.Join(lines, "\n"), `Blog broken declared INVALID_INPUT
+Blog fixed declared db.example.test:5432/facts
+Blog default discovered db.example.test:3306/posts
+shop broken declared INVALID_INPUT
+shop prod stored db.example.test:5432/orders`)
+	equal(t, *overview.Pinned.DefaultMaxRows, 7)
+	c.call("remove", object{"source": "broken"}).fails("SOURCE_DECLARED")
+}
+
+func TestThePageIsNotAskedAgainForWhatTheUserClicked(t *testing.T) {
+	u := connected(t, testdb.New(t, sqlite), source.ReadOnly)
+	c := u.pageDoor(nil)
+	c.call("setAccess", object{"source": "db", "access": "write"}).ok()
+	c.call("settings", object{"enabled": false}).ok(`"enabled":false`)
+	u.mcp(nil).sql("SELECT 1").fails("PLUGIN_DISABLED")
+	c.call("settings", object{"enabled": true}).ok(`"enabled":true`)
+	u.mcp(nil).sql("DELETE FROM items").ok("3 rows affected")
+
+	c.call("activity", object{"outcome": "error"}).ok("PLUGIN_DISABLED").lacks("DELETE")
+	c.call("activity", object{"outcome": "ok"}).ok("DELETE").lacks("PLUGIN_DISABLED")
+	c.call("activity", object{"source": "another"}).ok(`"entries":[]`)
+}
+
+func TestAWrongPasswordIsAnErrorInTheForm(t *testing.T) {
+	db := testdb.New(t, postgres)
+	c := newUser(t).pageDoor(nil)
+	form := object{"env": "db", "url": db.URL(), "password": "mistyped"}
+
+	c.call("testForm", form).ok(`"error":"AUTH_FAILED: [database login] `).lacks(db.Login.User, "mistyped")
+	c.call("save", form).fails("AUTH_FAILED").lacks(db.Login.User, "mistyped")
+	c.call("connections", nil).ok(`"connections":[]`)
+}
+
+func TestThePageOffersOnceToRemoveThePlaintext(t *testing.T) {
+	for name, remove := range map[string]bool{"removed": true, "kept": false} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t)
+			old, err := json.Marshal(object{u.workspace: object{"dsn": "mysql://alice:hunter2@db.example.test/posts"}})
+			must(t, err)
+			plaintext := u.dataFile("credentials.json")
+			must(t, os.MkdirAll(filepath.Dir(plaintext), 0o700))
+			must(t, os.WriteFile(plaintext, old, 0o600))
+			c := u.pageDoor(nil)
+
+			for range 2 {
+				c.call("diagnose", nil).ok("cleanUpOffer").lacks("alice", "hunter2")
+			}
+			for _, finding := range decoded[[]hub.Finding](c.call("cleanUp", object{"remove": remove})) {
+				equal(t, finding.OK, true)
+			}
+			c.call("diagnose", nil).ok().lacks("cleanUpOffer")
+			_, err = os.Stat(plaintext)
+			equal(t, os.IsNotExist(err), remove)
+		})
+	}
+}
