@@ -33,7 +33,11 @@ export async function startRig() {
     execFileSync(binary, ["add", engine, "--replace", "--no-test"], { cwd, env, input: url, stdio: "pipe" });
     writeFileSync(config(engine), guardedDbhub(url));
   }
-  for (const engine of engines) connect(engine, databases[engine].url);
+  for (const engine of engines) {
+    connect(engine, databases[engine].url);
+    // This also spares both an account's first login to MySQL, which takes further steps.
+    execFileSync(binary, ["test", engine], { cwd, env, stdio: "pipe" });
+  }
 
   const resources = stack.move();
   return {

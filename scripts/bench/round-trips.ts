@@ -26,8 +26,6 @@ export async function roundTrips(rig: Rig): Promise<void> {
       await server.call(expected);
       return proxy.trips() - before;
     }
-    // An account's first login to MySQL takes two more, to fetch the server's key.
-    await count(pair[0]);
     printRow([engine, await count(pair[0]), await count(pair[1])]);
   }
 }
