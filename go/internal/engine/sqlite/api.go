@@ -23,6 +23,8 @@ const (
 	pointerSize = int(unsafe.Sizeof(uintptr(0)))
 )
 
+var errHotJournal = fault.New(fault.SourceUnreachable, "a program that was killed left a write to the file half done.")
+
 func init() { lib.PatchIssue199() } // the driver's own fix for the page size on arm64
 
 // handle is an open database.
@@ -184,8 +186,11 @@ func (h *handle) check(code int32) error {
 		return engine.Rejected(fault.ReadOnlyViolation, "SQLite does not allow it in a read")
 	case lib.SQLITE_READONLY:
 		// The other extended codes are about the state of the file.
-		if lib.Xsqlite3_extended_errcode(h.tls, h.db) == code {
+		switch lib.Xsqlite3_extended_errcode(h.tls, h.db) {
+		case code:
 			return engine.Rejected(fault.ReadOnlyViolation, "attempt to write a read-only database")
+		case lib.SQLITE_READONLY_ROLLBACK:
+			return errHotJournal
 		}
 	}
 	message := libc.GoString(lib.Xsqlite3_errmsg(h.tls, h.db))

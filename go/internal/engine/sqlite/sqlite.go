@@ -5,6 +5,7 @@ package sqlite
 import (
 	"context"
 	"embed"
+	"errors"
 	"io/fs"
 	"os"
 	"runtime"
@@ -36,7 +37,11 @@ func Open(ctx context.Context, target source.Target, _ source.Login, _ engine.Di
 	var journal engine.Table
 	if c.reader, err = openHandle(c.path, false); err == nil {
 		// SQLite looks at the file only when a statement needs it.
-		if err = c.reader.run(ctx, "PRAGMA journal_mode", nil, &journal, true); err != nil {
+		look := func() error { return c.reader.run(ctx, "PRAGMA journal_mode", nil, &journal, true) }
+		if err = look(); errors.Is(err, errHotJournal) && rollBackJournal(ctx, c.path) == nil {
+			err = look()
+		}
+		if err != nil {
 			c.Close()
 		}
 	}
@@ -45,6 +50,16 @@ func Open(ctx context.Context, target source.Target, _ source.Login, _ engine.Di
 	}
 	c.isWAL = journal.Rows[0][0] == "wal"
 	return c, nil
+}
+
+// rollBackJournal restores what was last committed, as any SQLite client does on opening the file. A read-only handle cannot.
+func rollBackJournal(ctx context.Context, path string) error {
+	h, err := openHandle(path, true)
+	if err != nil {
+		return err
+	}
+	defer (&conn{writer: h}).Close()
+	return h.exec(ctx, "PRAGMA journal_mode")
 }
 
 // Reusable is false where an idle handle gets in the way: it holds a lock in WAL mode, and the file itself on Windows.
