@@ -154,7 +154,7 @@ export const en = {
   "decision.approved": "approved",
 
   "question.destination": "Sent only to",
-  "question.private": "The model does not see what you type here.",
+  "question.private": "No account or secret typed here is sent to the model.",
   "question.continue": "Continue",
   "question.allow": "Allow",
   "question.decline": "Decline",

@@ -154,7 +154,7 @@ export const zh: typeof en = {
   "decision.approved": "已批准",
 
   "question.destination": "仅发送到",
-  "question.private": "模型看不到你在这里输入的内容。",
+  "question.private": "在这里输入的账号和密码不会发送给模型。",
   "question.continue": "继续",
   "question.allow": "允许",
   "question.decline": "拒绝",
