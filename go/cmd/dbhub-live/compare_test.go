@@ -40,6 +40,17 @@ func TestCompareShowsOnlyTheDifferences(t *testing.T) {
 	}
 }
 
+func TestCompareSeesPartitioningAndTheSpacesInAString(t *testing.T) {
+	dev, prod := testdb.New(t, postgres), testdb.New(t, postgres)
+	dev.Native(t, "CREATE TABLE log (n int) PARTITION BY RANGE (n); CREATE VIEW gap AS SELECT 'a  b' AS s")
+	prod.Native(t, "CREATE TABLE log (n int); CREATE VIEW gap AS SELECT 'a b' AS s")
+	u := connected(t, dev, source.ReadOnly)
+	u.add("prod", prod.URL())
+	c := u.mcp(nil)
+	c.search("table", "compareTo", "prod").is("log", " + PARTITION BY RANGE (n), 0 partitions", "(1 difference)")
+	c.search("view", "compareTo", "prod").ok(" + | SELECT 'a  b'", " - | SELECT 'a b'")
+}
+
 func TestCompareToObeysTheRulesForASource(t *testing.T) {
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.ReadOnly)

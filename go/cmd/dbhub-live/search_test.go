@@ -54,6 +54,7 @@ func TestSearchListsTablesAndColumns(t *testing.T) {
 		c.search("table").ok("\nitems\n", "\n订单\n").lacks("item_names", "pg_class", "sqlite_", "ticket_seq")
 		c.search("view", "pattern", `ITEM\_N%`).is("item_names VIEW", "(1 view)")
 		c.search("view", "pattern", "names", "detail_level", "full").ok("item_names VIEW\n name ", "\n | ").lacks(db.Target.Database + "`")
+		c.search("view", "pattern", "item_name").is("item_names VIEW", "(1 view)")
 		c.search("table", "pattern", "RDER").is("orders", "(1 table)")
 		c.search("table", "pattern", "items", "detail_level", "summary").ok("\nitems(id, name, qty, note)")
 		c.search("column", "pattern", "客%").is("订单.客户", "(1 column)")
@@ -170,6 +171,14 @@ func TestNamesAreShownAsSQLMustSpellThem(t *testing.T) {
 		table := quotedFor(db, `"order"`)
 		c.search("table", "table", table, "detail_level", "summary").ok("\n" + table + "(" + columns + ")")
 		c.sql("SELECT " + columns + " FROM " + table).ok("(0 rows)")
+	})
+}
+
+func TestTablesThatDifferOnlyInCaseKeepTheirOwnColumns(t *testing.T) {
+	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
+		db.Native(t, quotedFor(db, `CREATE TABLE "Twin" (upper_one int); CREATE TABLE twin (lower_one int)`))
+		connected(t, db, source.ReadOnly).mcp(nil).search("table", "pattern", "twin", "detail_level", "summary").
+			ok("(upper_one)", "twin(lower_one)", "(2 tables)")
 	})
 }
 

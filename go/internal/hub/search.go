@@ -44,7 +44,7 @@ func (h *Hub) compare(ctx context.Context, caller Caller, search Search) (string
 			return "", err
 		}
 	}
-	legend := fmt.Sprintf("%s only in %s; %s only in %s", schema.OnlyOurs, headings[0], schema.OnlyTheirs, headings[1])
+	legend := fmt.Sprintf("%s only in %s; %s only in %s; CHECK constraints are not compared", schema.OnlyOurs, headings[0], schema.OnlyTheirs, headings[1])
 	text, _ := schema.Compare(sides[0], sides[1], search.Request).Text(legend)
 	return text, nil
 }

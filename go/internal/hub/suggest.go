@@ -25,5 +25,5 @@ func (s *session) failureWithNames(ctx context.Context, limit time.Duration, err
 	if err != nil || ctx.Err() != nil || len(near) == 0 {
 		return told
 	}
-	return adding(told, "Nearest: "+s.login.Scrub(strings.Join(near, ", "))+".")
+	return adding(told, "Nearest: "+strings.Join(near, ", ")+".")
 }

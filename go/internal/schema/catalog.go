@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/source"
@@ -49,7 +50,7 @@ type filter struct {
 }
 
 func (c *Catalog) params(f filter) statement.Params {
-	if len(f.tables) > mostBoundNames {
+	if len(f.tables) > mostBoundNames || c.engine == source.MariaDB && differOnlyInCase(f.tables) {
 		f.tables = nil
 	}
 	params := statement.Params{
@@ -62,6 +63,19 @@ func (c *Catalog) params(f filter) statement.Params {
 		params["comment"] = nil
 	}
 	return params
+}
+
+// differOnlyInCase reports whether two of the names do. MariaDB would take them for one, and look up only that.
+func differOnlyInCase(names []string) bool {
+	spellings := map[string]string{}
+	for _, name := range names {
+		folded := strings.ToLower(name)
+		if other, seen := spellings[folded]; seen && other != name {
+			return true
+		}
+		spellings[folded] = name
+	}
+	return false
 }
 
 func flag(set bool) json.Number {

@@ -3,8 +3,10 @@ package schema
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // The marks on what only one side of a comparison has.
@@ -72,11 +74,18 @@ func Compare(ours, theirs Structure, r Request) Page {
 func changedLines(ours, theirs entry) []string {
 	lines := slices.Concat(surplus(OnlyOurs, ours.lines, theirs.lines), surplus(OnlyTheirs, theirs.lines, ours.lines))
 	slices.SortFunc(lines, bySubject)
-	ourBody, theirBody := words(strings.Fields(ours.body)...), words(strings.Fields(theirs.body)...)
+	ourBody, theirBody := oneLine(ours.body), oneLine(theirs.body)
 	if ourBody != theirBody {
 		lines = append(lines, OnlyOurs+" | "+ourBody, OnlyTheirs+" | "+theirBody)
 	}
 	return lines
+}
+
+var wordOrString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:'[^']*'|\S)+`) })
+
+// oneLine leaves one space between words, and strings as they are.
+func oneLine(body string) string {
+	return words(wordOrString().FindAllString(body, -1)...)
 }
 
 // surplus marks the lines that others lacks, or has fewer times.

@@ -39,6 +39,9 @@ func (s style) comment(text string) string {
 
 // heading writes what follows a table's name.
 func (s style) heading(t table) string {
+	if s.structureOnly {
+		return t.kind
+	}
 	rows := ""
 	if t.storage.rows != "" {
 		rows = "~" + t.storage.rows + " rows"
@@ -61,6 +64,9 @@ func (s style) table(t table) []string {
 		if !s.inlinesIndex(i) {
 			lines = append(lines, s.index(i, ""))
 		}
+	}
+	if t.storage.partitioning != "" && s.structureOnly {
+		lines = append(lines, t.storage.partitioning)
 	}
 	if len(t.incoming) > 0 && !s.structureOnly {
 		children := each(t.incoming, func(key foreignKey) string { return s.path(key.child) + s.list(key.childColumns) })

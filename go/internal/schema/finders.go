@@ -68,11 +68,8 @@ func (s *search) findTables(ctx context.Context) (_ []entry, err error) {
 			return entry{title: words(s.path(t.path)+s.list(names), s.heading(t))}
 		}), err
 	}
-	parts := []part{(*description).addColumns, (*description).addIndexes, (*description).addForeignKeys, (*description).addDefinitions}
-	if !s.structureOnly {
-		parts = append(parts, (*description).addStorage)
-	}
-	err = s.describe(ctx, tables, parts...)
+	err = s.describe(ctx, tables,
+		(*description).addColumns, (*description).addIndexes, (*description).addForeignKeys, (*description).addDefinitions, (*description).addStorage)
 	return each(tables, func(t table) entry {
 		return entry{title: words(s.path(t.path), s.heading(t)), lines: s.table(t), body: t.definition}
 	}), err

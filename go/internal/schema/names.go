@@ -72,7 +72,7 @@ func (q quoting) split(text string) path {
 }
 
 // likePattern turns the caller's pattern, in which a backslash escapes, into one for ESCAPE '!',
-// which reads the same under every sql_mode. Without a wildcard, it finds whatever contains it.
+// which reads the same under every sql_mode. Without a %, it finds whatever contains it.
 func likePattern(pattern string) string {
 	var like strings.Builder
 	wild := false
@@ -83,7 +83,7 @@ func likePattern(pattern string) string {
 			like.WriteByte('!')
 		case char == '!', char == '[', char == '\\': // a bracket opens a character class on SQL Server
 			like.WriteByte('!')
-		case char == '%', char == '_':
+		case char == '%':
 			wild = true
 		}
 		like.WriteByte(pattern[i])

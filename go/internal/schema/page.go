@@ -69,6 +69,6 @@ func (p Page) Text(heading string) (text string, shown int) {
 	if p.note != "" {
 		remarks = append(remarks, display.Shorten(display.Visible(p.note), maxNoteBytes))
 	}
-	count := strings.Replace(display.Count(int64(shown), p.noun), "indexs", "indexes", 1)
+	count := display.Count(int64(shown), p.noun)
 	return out.String() + "(" + strings.Join(append([]string{count}, remarks...), "; ") + ")", shown
 }
