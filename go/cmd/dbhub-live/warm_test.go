@@ -66,6 +66,11 @@ func TestNothingPassesFromOneCallToTheNext(t *testing.T) {
 			c.sql("SELECT @kept := 7, last_insert_id(8)").ok("[7,8]")
 			c.sql("SELECT @kept, last_insert_id()").ok("[null,0]")
 		}
+		if db.Target.Engine == postgres {
+			db.Native(t, "CREATE VIEW locking AS SELECT pg_try_advisory_lock(7) AS taken")
+			c.sql("SELECT * FROM locking").ok(`["t"]`)
+			equal(t, db.Native(t, "SELECT pg_try_advisory_lock(7)"), "t")
+		}
 		if db.Target.Engine == sqlite {
 			must(t, os.Rename(testdb.New(t, sqlite).Target.Database, db.Target.Database))
 			c.sql("SELECT * FROM items").ok("(3 rows)")

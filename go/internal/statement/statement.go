@@ -129,7 +129,7 @@ func (s *Statement) LeavesState() bool {
 	})
 }
 
-var sessionFunctions = names{"last_insert_id", "setseed"}
+var sessionFunctions = names{"last_insert_id", "setseed", "sql_calc_found_rows", "found_rows"}
 
 // IsSetting reports whether the statement is a SET.
 func (s *Statement) IsSetting() bool { return s.code[0].is("set") }

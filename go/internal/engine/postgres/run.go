@@ -35,7 +35,7 @@ func (c *conn) read(ctx context.Context, st *statement.Statement, args []any, si
 	if sink.MaxRows() > 0 && !st.Reduces() {
 		query.maxRows = sink.MaxRows() + 1
 	}
-	err := c.pipeline(ctx, append(steps, query), []step{{sql: "ROLLBACK"}})
+	err := c.pipeline(ctx, append(steps, query), []step{{sql: "ROLLBACK"}, c.unlock()})
 	if !c.pg.IsClosed() && c.pg.TxStatus() != idle {
 		// A late cancel request hit the ROLLBACK.
 		cleanup, cancel := context.WithTimeout(context.Background(), engine.StopWait)
@@ -45,6 +45,12 @@ func (c *conn) read(ctx context.Context, st *statement.Statement, args []any, si
 		}
 	}
 	return err
+}
+
+// unlock frees the advisory locks that a view took, which outlive the rollback. Behind a pooler the
+// process has another number, and its locks may be other people's.
+func (c *conn) unlock() step {
+	return step{sql: fmt.Sprintf("SELECT pg_catalog.pg_advisory_unlock_all() WHERE pg_catalog.pg_backend_pid() = %d", c.pg.PID())}
 }
 
 // timeLimit sets ours unless the administrator or the script has set a tighter one.
