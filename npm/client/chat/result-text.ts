@@ -54,14 +54,18 @@ function readClosing(text: string): Closing {
 }
 
 /** Decimals and long integers arrive as strings. A leading zero marks a code, and not a number. */
+const plainNumber = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
+
 export function isNumeric({ rows }: Table, column: number): boolean {
   const values = rows.flatMap((row) => row[column] ?? []);
-  return values.length > 0 && values.every((value) => /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i.test(value));
+  return values.length > 0 && values.every((value) => plainNumber.test(value));
 }
 
-/** Tab-separated, quoted as spreadsheets expect. */
+/** Tab-separated, quoted as spreadsheets expect. As in a CSV export, an apostrophe keeps text from running as a formula. */
 export function toClipboardText({ columns, rows }: Table): string {
+  const defuse = (cell: Cell) =>
+    cell && /^\s*[=+\-@＝＋－＠]/.test(cell) && !plainNumber.test(cell) ? `'${cell}` : cell;
   const quote = (cell: Cell) =>
     cell === null ? "NULL" : /["\t\r\n]|^NULL$/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
-  return [columns, ...rows].map((row) => row.map(quote).join("\t")).join("\n");
+  return [columns, ...rows].map((row) => row.map(defuse).map(quote).join("\t")).join("\n");
 }

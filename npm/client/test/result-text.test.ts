@@ -56,3 +56,10 @@ test("copied cells cannot be taken for two cells or for NULL", () => {
     'a\tb\n"x\t""y"\tNULL\n"NULL"\t',
   );
 });
+
+test("copied text does not run as a formula, and numbers stay numbers", () => {
+  assert.equal(
+    toClipboardText(tableOf('["=a","b"]', '["-1+2",-1.5]', '[" @x","-2.50"]')),
+    "'=a\tb\n'-1+2\t-1.5\n' @x\t-2.50",
+  );
+});
