@@ -78,6 +78,7 @@ export interface ConnectionForm {
   env: string;
   original: string;
   candidate: number;
+  candidateLabel: string;
   mise: boolean;
   url: string;
   type: string;
@@ -198,6 +199,7 @@ interface TestFormRequest {
   env: string;
   original: string;
   candidate: number;
+  candidateLabel: string;
   mise: boolean;
   url: string;
   type: string;

@@ -156,9 +156,12 @@ type question struct {
 	Name string
 }
 
-func (u *user) start() *client {
+func (u *user) start() *client { return u.serve("mcp") }
+
+// serve runs a command that speaks MCP.
+func (u *user) serve(command string) *client {
 	u.t.Helper()
-	c := &client{t: u.t, process: u.command("mcp")}
+	c := &client{t: u.t, process: u.command(command)}
 	c.process.Stderr = os.Stderr
 	stdout, err := c.process.StdoutPipe()
 	must(u.t, err)

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,15 +16,11 @@ import (
 // pageDoor starts the page's door as the shim does. Any question that reaches the user fails the test.
 func (u *user) pageDoor(config object) *client {
 	u.t.Helper()
-	c := &client{t: u.t, process: u.command("page"), answer: func(question string) string {
+	c := u.serve("page")
+	c.answer = func(question string) string {
 		u.t.Errorf("the user was asked: %s", question)
 		return ""
-	}}
-	stdout, errOut := c.process.StdoutPipe()
-	stdin, errIn := c.process.StdinPipe()
-	must(u.t, errors.Join(errOut, errIn, c.process.Start()))
-	c.stdin, c.stdout = stdin, bufio.NewReader(stdout)
-	u.t.Cleanup(func() { must(u.t, errors.Join(stdin.Close(), c.process.Wait())) })
+	}
 	c.await(c.request("initialize", object{"protocolVersion": "2025-11-25", "capabilities": object{"elicitation": object{}}}))
 	return c.asDSH(object{"workspace": u.workspace, "config": config})
 }
@@ -78,6 +72,20 @@ func TestThePageIsNotAskedAgainForWhatTheUserClicked(t *testing.T) {
 	c.call("activity", object{"outcome": "error"}).ok("PLUGIN_DISABLED").lacks("DELETE")
 	c.call("activity", object{"outcome": "ok"}).ok("DELETE").lacks("PLUGIN_DISABLED")
 	c.call("activity", object{"source": "another"}).ok(`"entries":[]`)
+}
+
+func TestThePageSavesOnlyTheCandidateThatTheUserSaw(t *testing.T) {
+	u := newUser(t)
+	offer := func(url string) {
+		must(t, os.WriteFile(filepath.Join(u.workspace, ".env"), []byte("DATABASE_URL="+url), 0o600))
+	}
+	offer("postgres://alice:hunter2@dev.example.test/shop")
+	c := u.pageDoor(nil)
+	form := object{"env": "dev", "skipTest": true, "candidate": 1, "candidateLabel": decoded[door.Scan](c.call("scan", nil)).Candidates[0].Label}
+	offer("postgres://alice:hunter2@prod.example.test/shop")
+	c.call("save", form).fails("SOURCE_CHANGED")
+	offer("postgres://alice:hunter2@dev.example.test/shop")
+	c.call("save", form).ok()
 }
 
 func TestAWrongPasswordIsAnErrorInTheForm(t *testing.T) {

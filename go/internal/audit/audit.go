@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -37,6 +38,11 @@ type Entry struct {
 	// Outcome is "ok" or an error's code.
 	Outcome     string `json:"outcome"`
 	Transaction string `json:"transaction,omitempty"`
+}
+
+// HasOutcome takes ok, error, an error's code, or nothing for any.
+func (e Entry) HasOutcome(wanted string) bool {
+	return wanted == "" || strings.EqualFold(e.Outcome, wanted) || wanted == "error" && e.Outcome != "ok"
 }
 
 // Log is the audit log in a data folder. Any number of processes may share it.

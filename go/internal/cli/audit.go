@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"dsh-dbhub-live/internal/audit"
@@ -22,7 +21,7 @@ func (c auditCommand) Run(e env) error {
 	entries, err := e.hub.Audit(func(entry audit.Entry) bool {
 		return (c.Source == "" || entry.Source == handle) &&
 			(c.Kind == "" || entry.Kind == c.Kind) &&
-			(c.Outcome == "" || strings.EqualFold(entry.Outcome, c.Outcome) || c.Outcome == "error" && entry.Outcome != "ok") &&
+			entry.HasOutcome(c.Outcome) &&
 			(c.Since == 0 || time.Since(entry.Time) <= c.Since)
 	}, c.Limit)
 	if err != nil {

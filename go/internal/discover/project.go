@@ -42,7 +42,7 @@ type project struct {
 func search(workspace string, look func(*project)) Result {
 	root, err := os.OpenRoot(workspace)
 	if err != nil {
-		return Result{Problems: []Problem{{File: ".", Cause: "the workspace is not a folder that can be read."}}}
+		return Result{Problems: []Problem{{File: workspace, Cause: "it is not a folder that can be read."}}}
 	}
 	defer root.Close()
 	p := &project{workspace: workspace, root: root, dotenvs: map[dotenvKey]variables{}, springs: map[string][]springDocument{}}

@@ -42,7 +42,7 @@ func (h *Hub) cleanUp(ctx context.Context, caller Caller, insist bool) (findings
 	if len(what) == 0 {
 		return findings, nil
 	}
-	remains := append(findings, Finding{OK: true, Text: "the earlier version's plaintext is still there (doctor --clean removes it): " + strings.Join(what, ", ")})
+	remains := append(slices.Clip(findings), Finding{OK: true, Text: "the earlier version's plaintext is still there (doctor --clean removes it): " + strings.Join(what, ", ")})
 	if (len(findings) > 0 || upgrade.Asked) && !insist {
 		return remains, nil
 	}

@@ -46,7 +46,7 @@ func (h *Hub) prove(ctx context.Context, caller Caller, d draft) (draft, error) 
 		question := Question{Kind: Secret, Topic: "password", Text: "Log in to " + route(d.Target) + ".", Destination: route(d.Target)}
 		// After a refusal, the account may be what is wrong.
 		if d.login.User == "" || d.login.Password != "" {
-			question.Fields = []Field{{Name: "user", Label: "Account", Value: d.login.User}}
+			question.Fields = []Field{{Name: "user", Label: "Account"}}
 		}
 		question.Fields = append(question.Fields, Field{Name: "password", Label: "Password", Secret: true})
 		if d.login.Password != "" {

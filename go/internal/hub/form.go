@@ -18,9 +18,11 @@ type ConnectionForm struct {
 	// Original is the handle of the connection being edited. Its login fills what is left blank, unless the destination changed.
 	Original string `json:"original"`
 	// Candidate is a place in the list of Scan, counting from 1.
-	Candidate int    `json:"candidate"`
-	Mise      bool   `json:"mise"`
-	URL       string `json:"url"`
+	Candidate int `json:"candidate"`
+	// CandidateLabel is what the user saw in that place. The files may have changed since.
+	CandidateLabel string `json:"candidateLabel"`
+	Mise           bool   `json:"mise"`
+	URL            string `json:"url"`
 
 	Type       string `json:"type"`
 	Host       string `json:"host"`
@@ -163,6 +165,9 @@ func (f ConnectionForm) draft(ctx context.Context, caller Caller) (d draft, err 
 	switch {
 	case f.Candidate != 0:
 		d, err = numbered(scan(ctx, caller, f.Mise), f.Candidate)
+		if err == nil && d.String() != f.CandidateLabel {
+			err = fault.New(fault.SourceChanged, "the project's files changed since the scan, so nothing was done. Scan again.")
+		}
 	case strings.TrimSpace(f.URL) != "" || f.Type == "":
 		d.Target, d.login, err = source.Parse(f.URL, caller.Workspace)
 	default:

@@ -53,7 +53,7 @@ func (h *Hub) List(ctx context.Context, caller Caller) (string, error) {
 		return "", err
 	}
 	all := known.sorted()
-	lines := append(known.notes, "This workspace, "+display.Visible(caller.Workspace)+":")
+	lines := append(slices.Clip(known.notes), "This workspace, "+display.Visible(caller.Workspace)+":")
 	if len(all) == 0 || all[0].Workspace != caller.Workspace {
 		lines = append(lines, "No connection. Add one with dbhub_configure, or the user runs: "+addCommand(caller.Workspace, source.DefaultEnv))
 	}

@@ -34,7 +34,8 @@ func (c *configuring) offer(ctx context.Context, route source.SSHFields, login s
 		method, err := c.caller.ask(ctx, question, "the connection")
 		if fault.Is(err, fault.ApprovalUnavailable) {
 			break
-		} else if err != nil && question.Problem != "" {
+		}
+		if err != nil && question.Problem != "" {
 			return d, adding(err, "What was tried first gave "+question.Problem)
 		} else if err != nil {
 			return d, err

@@ -60,7 +60,7 @@ func (h *Hub) open(ctx context.Context, caller Caller, src unlocked) (*session, 
 		return s, nil
 	}
 	s.close()
-	if fault.Is(err, fault.AuthFailed) && src.Origin != Declared {
+	if fault.Is(err, fault.AuthFailed) && src.Origin != Declared && caller.Origin != PageOrigin {
 		err = adding(err, fmt.Sprintf("To have the user enter it again, call dbhub_configure with only env %q.", src.Env))
 	}
 	return nil, err

@@ -29,8 +29,7 @@ type activityRequest struct {
 }
 
 func (r activityRequest) passes(entry audit.Entry) bool {
-	return (r.Source == "" || entry.Source == r.Source) &&
-		(r.Outcome == "" || entry.Outcome == r.Outcome || r.Outcome == "error" && entry.Outcome != "ok")
+	return (r.Source == "" || entry.Source == r.Source) && entry.HasOutcome(r.Outcome)
 }
 
 func (d door) activity(_ context.Context, _ hub.Caller, request activityRequest) (Activity, error) {

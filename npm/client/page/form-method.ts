@@ -13,7 +13,7 @@ export const tlsFiles = ["caFile", "certFile", "keyFile"] as const;
 const ownFields: Record<Method, Name[]> = {
   string: ["url"],
   fields: ["type", "host", "port", "database", "user", "password", "searchPath", "sslMode", ...tlsFiles],
-  scan: ["candidate", "mise"],
+  scan: ["candidate", "candidateLabel", "mise"],
 };
 
 /** Leaves out what was typed for another method, engine or kind of SSH login, and is now out of sight. */

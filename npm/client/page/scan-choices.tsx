@@ -20,7 +20,9 @@ export function ScanChoices({ workspace, form: { mise = false, candidate }, chan
           `${label}\n${file} ${name}`,
         ])}
         value={String(candidate)}
-        onChange={(number) => change({ candidate: Number(number) })}
+        onChange={(number) =>
+          change({ candidate: Number(number), candidateLabel: scan.candidates[Number(number) - 1]?.label })
+        }
       />
       {scan.candidates.length === 0 && <p>{t("scan.none")}</p>}
       <Notes notes={scan.notes} />
