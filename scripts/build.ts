@@ -40,11 +40,6 @@ export function bundleForBrowser(packageName: string, entry: string, outfile: st
   });
 }
 
-/** Builds this machine's binary as it is released. */
-export function buildBinary(output: string): void {
-  buildGo("./cmd/dbhub-live", output, ["-trimpath", "-ldflags", `-s -w -X main.version=${manifest.version}`]);
-}
-
 export function buildGo(mainPackage: string, output: string, flags: string[] = []): void {
   requireGo();
   run("go", ["build", "-C", "go", ...flags, "-o", output, mainPackage], { env: { ...process.env, CGO_ENABLED: "0" } });

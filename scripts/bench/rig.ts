@@ -5,8 +5,8 @@ import { mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Engine, engines, startDatabases } from "../../support-matrix/harness/databases.ts";
-import { buildBinary } from "../build.ts";
 import { provideDbhub, provideGnuTime } from "../provision.ts";
+import { buildReleasedBinary } from "../release/binary.ts";
 import type { Pair } from "./contender.ts";
 
 export interface Options {
@@ -24,7 +24,7 @@ export async function startRig() {
   const dbhub = provideDbhub();
   provideGnuTime();
   const binary = join(cwd, "dbhub-live");
-  buildBinary(binary);
+  buildReleasedBinary(binary);
   const { databases } = stack.use(await startDatabases());
   const env = { DSH_HOME: cwd };
   const config = (engine: Engine) => join(cwd, `${engine}.toml`);
