@@ -88,7 +88,7 @@ jobs:
     timeout-minutes: 30
     services:
       sqlserver:
-        image: mcr.microsoft.com/mssql/server:2022-latest
+        image: ${{ vars.SQL_SERVER_IMAGE }}
         env:
           ACCEPT_EULA: "Y"
           # The server lives for this job and listens on its loopback alone.
