@@ -19,7 +19,7 @@ type ConnectionForm struct {
 	Original string `json:"original"`
 	// Candidate is a place in the list of Scan, counting from 1.
 	Candidate int `json:"candidate"`
-	// CandidateLabel is what the user saw in that place. The files may have changed since.
+	// CandidateLabel, if known, is what the user saw in that place. The files may have changed since.
 	CandidateLabel string `json:"candidateLabel"`
 	Mise           bool   `json:"mise"`
 	URL            string `json:"url"`
@@ -165,7 +165,7 @@ func (f ConnectionForm) draft(ctx context.Context, caller Caller) (d draft, err 
 	switch {
 	case f.Candidate != 0:
 		d, err = numbered(scan(ctx, caller, f.Mise), f.Candidate)
-		if err == nil && d.String() != f.CandidateLabel {
+		if err == nil && f.CandidateLabel != "" && d.String() != f.CandidateLabel {
 			err = fault.New(fault.SourceChanged, "the project's files changed since the scan, so nothing was done. Scan again.")
 		}
 	case strings.TrimSpace(f.URL) != "" || f.Type == "":
