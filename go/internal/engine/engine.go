@@ -5,7 +5,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"net"
 	"time"
 
@@ -33,8 +32,8 @@ type Conn interface {
 	// Dialect is how this session reads SQL.
 	Dialect() *statement.Dialect
 
-	// Catalog holds the engine's catalog queries, as Lookup describes them.
-	Catalog() fs.FS
+	// Catalog returns the SQL of one of the queries that Lookup describes.
+	Catalog(query string) ([]byte, error)
 
 	// Read runs one statement alone, under the engine's read-only mode, and never
 	// commits it. It fails with READONLY_VIOLATION if the engine finds a write. When the

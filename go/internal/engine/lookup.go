@@ -36,7 +36,7 @@ import (
 // An engine may also have children, the names of the tables that reference :tables. If that
 // succeeds, foreign_keys gets them in :tables too, and :with_children is 1.
 func Lookup(ctx context.Context, conn Conn, query string, params statement.Params, sink Sink) error {
-	file, err := fs.ReadFile(conn.Catalog(), "catalog/"+query+".sql")
+	file, err := conn.Catalog(query)
 	if err != nil {
 		return err
 	}
@@ -46,6 +46,11 @@ func Lookup(ctx context.Context, conn Conn, query string, params statement.Param
 	}
 	script[0].Verdict = statement.Verdict{} // it is ours, and needs no judging
 	return conn.Read(ctx, script[0], sink)
+}
+
+// CatalogFile reads a query from an engine's folder.
+func CatalogFile(folder fs.FS, query string) ([]byte, error) {
+	return fs.ReadFile(folder, "catalog/"+query+".sql")
 }
 
 // mentioned keeps the params that sql uses, and gives each item of a list a placeholder of its own.

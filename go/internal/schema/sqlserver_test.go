@@ -2,7 +2,6 @@ package schema
 
 import (
 	"context"
-	"io/fs"
 	"os"
 	"strings"
 	"testing"
@@ -20,7 +19,9 @@ type recorder struct {
 
 func (*recorder) Dialect() *statement.Dialect { return statement.SQLServer() }
 
-func (*recorder) Catalog() fs.FS { return os.DirFS("../engine/sqlserver") }
+func (*recorder) Catalog(query string) ([]byte, error) {
+	return engine.CatalogFile(os.DirFS("../engine/sqlserver"), query)
+}
 
 func (r *recorder) Read(_ context.Context, st *statement.Statement, _ engine.Sink) error {
 	r.sent = st

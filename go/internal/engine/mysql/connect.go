@@ -7,7 +7,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"strings"
 
@@ -39,6 +38,8 @@ type conn struct {
 
 	id, hostname, sqlMode string
 	mariaDB               bool
+	// hasDictionary is true from MySQL 8 on, whose catalog is in indexed tables rather than in files.
+	hasDictionary bool
 	// transactionless servers, Doris and StarRocks, refuse a SELECT inside a transaction.
 	transactionless bool
 	// settings is the SET statement that is in force, and readOnly whether it made the session read-only.
@@ -140,6 +141,7 @@ func (c *conn) identify(ctx context.Context) error {
 	product := strings.ToLower(row[1] + row[2])
 	c.id, c.sqlMode, c.hostname = row[0], row[3], row[4]
 	c.mariaDB = strings.Contains(product, "mariadb")
+	c.hasDictionary = !c.mariaDB && !strings.HasPrefix(row[1], "5.")
 	c.transactionless = strings.Contains(product, "doris") || strings.Contains(product, "starrocks")
 	return nil
 }
@@ -164,7 +166,12 @@ func (c *conn) abandon() { _ = c.socket.Close() }
 
 func (c *conn) Dialect() *statement.Dialect { return statement.MySQL(c.mariaDB, c.sqlMode) }
 
-func (c *conn) Catalog() fs.FS { return catalog }
+func (c *conn) Catalog(query string) ([]byte, error) {
+	if query == "children" && c.hasDictionary {
+		query = "children_8"
+	}
+	return engine.CatalogFile(catalog, query)
+}
 
 func (c *conn) Reusable() bool { return !c.writing }
 

@@ -8,7 +8,6 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"io/fs"
 	"net"
 	"os"
 	"strings"
@@ -105,7 +104,7 @@ func (c *conn) Dialect() *statement.Dialect {
 	return statement.Postgres(c.pg.ParameterStatus("standard_conforming_strings") != "off")
 }
 
-func (c *conn) Catalog() fs.FS { return catalog }
+func (c *conn) Catalog(query string) ([]byte, error) { return engine.CatalogFile(catalog, query) }
 
 func (c *conn) Reusable() bool { return !c.pg.IsClosed() && c.pg.TxStatus() == idle }
 

@@ -71,7 +71,7 @@ func (c *conn) Reusable() bool {
 
 func (c *conn) Dialect() *statement.Dialect { return statement.SQLite() }
 
-func (c *conn) Catalog() fs.FS { return catalog }
+func (c *conn) Catalog(query string) ([]byte, error) { return engine.CatalogFile(catalog, query) }
 
 func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
 	err := c.reader.run(ctx, st.SQL, st.Args, sink, true)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/tls"
 	"embed"
-	"io/fs"
 	"net"
 	"strings"
 
@@ -93,7 +92,7 @@ func (c *conn) Dialect() *statement.Dialect { return statement.SQLServer() }
 // Reusable is false, because a read may SET options for the rest of the session.
 func (c *conn) Reusable() bool { return false }
 
-func (c *conn) Catalog() fs.FS { return catalog }
+func (c *conn) Catalog(query string) ([]byte, error) { return engine.CatalogFile(catalog, query) }
 
 // Close leaves out the driver's own, which only adds handing its buffer to the
 // next session, even while a reader is still using it.

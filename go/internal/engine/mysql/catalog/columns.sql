@@ -16,6 +16,6 @@ SELECT table_schema, table_name, column_name,
     NULLIF(UPPER(TRIM(REPLACE(extra, 'DEFAULT_GENERATED', SPACE(0)))), SPACE(0)))),
   column_comment
 FROM information_schema.columns
-WHERE table_schema IN (:schemas) AND (:narrowed = 0 OR table_name IN (:tables))
+WHERE /*!80013 table_catalog = 'def' AND */ table_schema IN (:schemas) AND (:narrowed = 0 OR table_name IN (:tables))
   AND (CONVERT(column_name USING utf8mb4) LIKE :pattern ESCAPE '!' OR CONVERT(column_comment USING utf8mb4) LIKE :comment ESCAPE '!')
 ORDER BY table_schema, table_name, CAST(table_name AS BINARY), ordinal_position

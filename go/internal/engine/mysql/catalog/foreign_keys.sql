@@ -7,8 +7,8 @@ FROM information_schema.key_column_usage k
 LEFT JOIN (
   SELECT DISTINCT constraint_schema, table_name, constraint_name, delete_rule, update_rule
   FROM information_schema.referential_constraints
-  WHERE constraint_schema IN (:schemas) AND (:narrowed = 0 OR table_name IN (:tables))
+  WHERE /*!80013 constraint_catalog = 'def' AND */ constraint_schema IN (:schemas) AND (:narrowed = 0 OR table_name IN (:tables))
 ) r ON r.constraint_schema = k.table_schema AND r.table_name = k.table_name AND r.constraint_name = k.constraint_name
-WHERE k.table_schema IN (:schemas) AND k.referenced_table_name IS NOT NULL
+WHERE /*!80013 k.table_catalog = 'def' AND */ k.table_schema IN (:schemas) AND k.referenced_table_name IS NOT NULL
   AND (:narrowed = 0 OR k.table_name IN (:tables) OR :with_children = 0 AND k.referenced_table_name IN (:tables))
 ORDER BY k.table_schema, k.table_name, k.constraint_name, k.ordinal_position

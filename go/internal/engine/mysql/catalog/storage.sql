@@ -1,3 +1,3 @@
 SELECT table_schema, table_name, table_rows, IF(create_options LIKE '%partitioned%', 'PARTITIONED', '')
 FROM information_schema.tables
-WHERE table_schema IN (:schemas) AND (:narrowed = 0 OR table_name IN (:tables))
+WHERE /*!80013 table_catalog = 'def' AND */ table_schema IN (:schemas) AND (:narrowed = 0 OR table_name IN (:tables))

@@ -1,4 +1,4 @@
 -- The server writes the database's name before every table and column.
 SELECT table_schema, table_name, REPLACE(view_definition, CONCAT('`', table_schema, '`.'), SPACE(0))
 FROM information_schema.views
-WHERE table_schema IN (:schemas) AND (:narrowed = 0 OR table_name IN (:tables))
+WHERE /*!80013 table_catalog = 'def' AND */ table_schema IN (:schemas) AND (:narrowed = 0 OR table_name IN (:tables))
