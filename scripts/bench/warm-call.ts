@@ -1,21 +1,36 @@
 // A small query to a process that is already running and connected.
 
 import { engines } from "../../support-matrix/harness/databases.ts";
-import { inTurns, median, Server } from "./contender.ts";
+import { inTurns, median, type Pair, Server } from "./contender.ts";
 import type { Options, Rig } from "./rig.ts";
 import { tenRows } from "./sales.ts";
 import { printHead, printRow, sideBySide, timeCells } from "./table.ts";
 
-export async function warmCall(rig: Rig, { rounds = 501 }: Options): Promise<void> {
-  printHead(`Warm call for 10 rows, median of ${rounds} after as many untimed`, ["Engine", ...sideBySide]);
+/** About as many calls as a conversation makes. */
+const early = 20;
+/** Node compiles DBHub's code only once it has run this often. */
+const many = 500;
+
+export async function warmCall(rig: Rig, { rounds = 9 }: Options): Promise<void> {
+  const title = `Warm call for 10 rows, median over ${rounds} processes: the ${early} calls after the first, then ${many} after ${many} more`;
+  printHead(title, ["Engine", ...sideBySide, ...sideBySide]);
   for (const engine of engines) {
     const { pair, expected } = tenRows(rig, engine);
-    await using us = new Server(pair[0]);
-    await using them = new Server(pair[1]);
-    await Promise.all([us.initialize(), them.initialize()]);
-    const measure = () => inTurns([us, them], async (server) => (await server.call(expected)).ms, rounds, median);
-    // Node compiles code only once it has run often.
-    await measure();
-    printRow([engine, ...timeCells(...(await measure()), 2)]);
+    const runs = [];
+    for (let round = 0; round < rounds; round++) runs.push(await earlyAndLate(pair, expected));
+    const cells = (times: [number, number][]) =>
+      timeCells(median(times.map(([ours]) => ours)), median(times.map(([, theirs]) => theirs)), 2);
+    printRow([engine, ...cells(runs.map((run) => run.first)), ...cells(runs.map((run) => run.last))]);
   }
+}
+
+async function earlyAndLate(pair: Pair, expected: string[]) {
+  await using us = new Server(pair[0]);
+  await using them = new Server(pair[1]);
+  await Promise.all([us.initialize(), them.initialize()]);
+  const measure = (calls: number) => inTurns([us, them], async (server) => (await server.call(expected)).ms, calls, median);
+  await measure(1);
+  const first = await measure(early);
+  await measure(many);
+  return { first, last: await measure(many) };
 }

@@ -80,7 +80,7 @@ func TestExportOverwritesNothingAndLeavesNothingHalfDone(t *testing.T) {
 	line, err := c.stdout.ReadString('\n')
 	must(t, err)
 	reply{t: t, text: line + u.exports()[0]}.has("notifications/progress", ".csv.partial")
-	c.send(object{"method": "notifications/cancelled", "params": object{"requestId": id}})
+	c.cancel(id)
 	eventually(t, "the file is removed", func() bool { return len(u.exports()) == 0 })
 
 	for range 5 {

@@ -254,6 +254,10 @@ func (c *client) begin(tool string, arguments any) (id int) {
 	return c.request("tools/call", object{"name": tool, "arguments": arguments, "_meta": c.meta})
 }
 
+func (c *client) cancel(id int) {
+	c.send(object{"method": "notifications/cancelled", "params": object{"requestId": id}})
+}
+
 func (c *client) finish(id int) reply {
 	c.t.Helper()
 	return c.reply(c.await(id))

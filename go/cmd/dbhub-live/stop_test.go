@@ -42,7 +42,7 @@ func isBusy(t *testing.T, db *testdb.Database) bool {
 func TestGivingUpStopsTheQueryOnTheServer(t *testing.T) {
 	ways := map[string]func(c *client, id int){
 		"cancel": func(c *client, id int) {
-			c.send(object{"method": "notifications/cancelled", "params": object{"requestId": id}})
+			c.cancel(id)
 		},
 		"closed stdin": func(c *client, _ int) { must(c.t, c.stdin.Close()) },
 		"SIGTERM":      func(c *client, _ int) { must(c.t, c.process.Process.Signal(syscall.SIGTERM)) },

@@ -36,7 +36,7 @@ func TestQueriesRunAndStopThroughATunnel(t *testing.T) {
 
 		id := c.begin("dbhub_execute_sql", object{"source": "db", "sql": slow.of(db)})
 		eventually(t, "the query starts", func() bool { return isBusy(t, db) })
-		c.send(object{"method": "notifications/cancelled", "params": object{"requestId": id}})
+		c.cancel(id)
 		eventually(t, "the query stops", func() bool { return !isBusy(t, db) })
 	})
 }

@@ -7,11 +7,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -23,6 +25,8 @@ const (
 	lockWait     = 2 * time.Second
 	// outcomeBytes is room for an entry to grow by when its outcome is known.
 	outcomeBytes = 96
+	// O_NONBLOCK means nothing to a file, but spares Go four system calls that try it out.
+	openFlags = os.O_CREATE | syscall.O_NONBLOCK
 )
 
 // Entry is one call. It never holds a secret, a parameter's value or a row.
@@ -98,13 +102,16 @@ func (l Log) add(entry Entry, room int) (*Line, error) {
 	text := append(encode(entry), padding(room)...)
 	line := &Line{log: l, length: len(text)}
 	err := l.locked(func() (err error) {
-		if info, err := os.Stat(l.path(0)); err == nil && info.Size() >= maxFileBytes {
+		var size int64
+		if line.file, size, err = l.open(); err == nil && size >= maxFileBytes {
+			_ = line.file.Close()
 			l.rotate()
+			line.file, size, err = l.open()
 		}
-		if line.file, err = os.OpenFile(l.path(0), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+		if err != nil {
 			return err
 		}
-		if line.offset, err = appendLine(line.file, text); err != nil {
+		if line.offset, err = appendLine(line.file, size, text); err != nil {
 			return errors.Join(err, line.file.Close())
 		}
 		return nil
@@ -112,18 +119,25 @@ func (l Log) add(entry Entry, room int) (*Line, error) {
 	return line, err
 }
 
-// appendLine adds a whole line or nothing, and returns where it starts.
-func appendLine(file *os.File, text []byte) (int64, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return 0, err
+// open returns the newest file.
+func (l Log) open() (file *os.File, size int64, err error) {
+	if file, err = os.OpenFile(l.path(0), os.O_RDWR|openFlags, 0o600); err != nil {
+		return nil, 0, err
 	}
-	line, start, last := slices.Concat(text, []byte{'\n'}), info.Size(), []byte{'\n'}
+	if size, err = file.Seek(0, io.SeekEnd); err != nil {
+		return nil, 0, errors.Join(err, file.Close())
+	}
+	return file, size, nil
+}
+
+// appendLine adds a whole line or nothing, and returns where it starts.
+func appendLine(file *os.File, size int64, text []byte) (int64, error) {
+	line, start, last := slices.Concat(text, []byte{'\n'}), size, []byte{'\n'}
 	if _, _ = file.ReadAt(last, start-1); last[0] != '\n' {
 		line, start = append([]byte{'\n'}, line...), start+1 // a crash tore the last line
 	}
-	if _, err := file.WriteAt(line, info.Size()); err != nil {
-		return 0, errors.Join(err, file.Truncate(info.Size()))
+	if _, err := file.WriteAt(line, size); err != nil {
+		return 0, errors.Join(err, file.Truncate(size))
 	}
 	return start, nil
 }
@@ -168,17 +182,25 @@ func (l Log) Read(keep func(Entry) bool, limit int) ([]Entry, error) {
 }
 
 func (l Log) locked(work func() error) error {
+	lock := flock.New(filepath.Join(l.Dir, "audit.lock"), flock.SetFlag(openFlags))
+	if taken, _ := lock.TryLock(); !taken {
+		if err := l.await(lock); err != nil {
+			return err
+		}
+	}
+	defer lock.Close()
+	return work()
+}
+
+// await takes a lock that another process holds, or whose folder is missing.
+func (l Log) await(lock *flock.Flock) error {
 	if err := os.MkdirAll(l.Dir, 0o700); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
-	lock := flock.New(filepath.Join(l.Dir, "audit.lock"))
-	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
-		return err
-	}
-	defer lock.Close()
-	return work()
+	_, err := lock.TryLockContext(ctx, time.Millisecond)
+	return err
 }
 
 func (l Log) path(age int) string {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"dsh-dbhub-live/internal/audit"
@@ -18,6 +19,8 @@ type Hub struct {
 	store store.Store
 	audit audit.Log
 	pool  pool
+	// nothingToImport spares later calls the look for an earlier version's files.
+	nothingToImport atomic.Bool
 }
 
 // New returns a hub for a data folder.

@@ -88,6 +88,7 @@ func (h *Hub) configuredIn(ctx context.Context, caller Caller, wanted func(works
 	}
 	s.addDeclared(ctx)
 	declared := s.all
+	s.all = slices.Grow(s.all, len(data.Connections))
 	for i := range data.Connections {
 		entry := &data.Connections[i]
 		if s.protect(entry.Connection); !wanted(entry.Workspace) {

@@ -20,11 +20,15 @@ func (h *Hub) load(ctx context.Context, caller Caller) (data *store.Data, note s
 	if data, err = h.store.Load(); err != nil {
 		return nil, "", err
 	}
+	if data.Upgrade == nil && h.nothingToImport.Load() {
+		return data, "", nil
+	}
 	if data.Upgrade == nil {
 		found, unreadable := legacy.Read(h.store.Dir)
 		if unreadable != nil {
 			return data, "The earlier version's connections were not imported: " + fault.From(unreadable).Message, nil
 		} else if found == nil {
+			h.nothingToImport.Store(true)
 			return data, "", nil
 		}
 		if data, err = h.importRows(ctx, found); err != nil {

@@ -2,9 +2,9 @@ package mcpserver
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
@@ -17,37 +17,24 @@ const (
 	maxOutlineBytes = 4 << 10
 )
 
-// boundedInput passes on lines up to the limit, and itself refuses longer ones,
-// of which the library would hold and parse several copies.
-type boundedInput struct {
-	in     *bufio.Reader
-	out    io.Writer
-	unread []byte
-	err    error
-}
-
-func bounded(in io.Reader, out io.Writer) io.Reader {
-	return &boundedInput{in: bufio.NewReaderSize(in, 64<<10), out: out}
-}
-
-func (b *boundedInput) Read(into []byte) (int, error) {
-	for len(b.unread) == 0 {
-		if b.err != nil {
-			return 0, b.err
+// nextMessage returns the next line that is neither blank nor refused. The last needs no line end.
+func (s *stdio) nextMessage() ([]byte, error) {
+	for {
+		line, err := s.nextLine()
+		if len(bytes.TrimSpace(line)) > 0 {
+			return line, nil
+		} else if err != nil {
+			return nil, err
 		}
-		b.unread, b.err = b.nextLine()
 	}
-	n := copy(into, b.unread)
-	b.unread = b.unread[n:]
-	return n, nil
 }
 
-// nextLine returns nothing for a line that it has refused.
-func (b *boundedInput) nextLine() (line []byte, err error) {
+// nextLine refuses a line past the limit, of which the library would hold and parse several copies, and returns nothing.
+func (s *stdio) nextLine() (line []byte, err error) {
 	var oversized *outline
 	for more := true; more; more = errors.Is(err, bufio.ErrBufferFull) {
 		var part []byte
-		part, err = b.in.ReadSlice('\n')
+		part, err = s.in.ReadSlice('\n')
 		if line = append(line, part...); oversized == nil && len(line) > maxMessageBytes {
 			oversized = &outline{}
 		}
@@ -57,12 +44,12 @@ func (b *boundedInput) nextLine() (line []byte, err error) {
 		}
 	}
 	if oversized != nil {
-		b.refuse(oversized.text)
+		s.refuse(oversized.text)
 	}
 	return line, err
 }
 
-func (b *boundedInput) refuse(outline []byte) {
+func (s *stdio) refuse(outline []byte) {
 	var request struct {
 		ID     mcp.RequestId
 		Method mcp.MCPMethod
@@ -77,7 +64,7 @@ func (b *boundedInput) refuse(outline []byte) {
 	if request.Method != mcp.MethodToolsCall {
 		response = mcp.NewJSONRPCError(request.ID, mcp.INVALID_REQUEST, text, nil)
 	}
-	_ = json.NewEncoder(b.out).Encode(response)
+	s.send(response)
 }
 
 // outline is a JSON object with what it nests left empty. That keeps a request's id, which may follow its parameters.

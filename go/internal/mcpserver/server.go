@@ -9,14 +9,10 @@ import (
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/hub"
 )
-
-// maxConcurrentCalls is high enough that slow queries do not hold up a quick one.
-const maxConcurrentCalls = 16
 
 // Operation is something that a client can call.
 type Operation struct {
@@ -34,18 +30,18 @@ type Server struct {
 // Serve answers until in ends or ctx does. It then stops the calls under way and waits for them.
 // Out must keep concurrent writes apart, as a file does.
 func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	core := server.NewMCPServer("dsh-dbhub-live", s.Version, server.WithToolCapabilities(false))
+	client := newStdio("dsh-dbhub-live", s.Version, in, out)
+	turns := newTurns()
 	for _, operation := range s.Operations {
-		core.AddTool(operation.Tool, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return s.call(ctx, operation, &asker{server: core, request: request}), nil
+		client.core.AddTool(operation.Tool, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			if err := turns.take(ctx); err != nil {
+				return mcp.NewToolResultError(err.Error()), nil
+			}
+			defer turns.end()
+			return s.call(ctx, operation, &asker{server: client.core, request: request}), nil
 		})
 	}
-	stdio := server.NewStdioServer(core)
-	server.WithWorkerPoolSize(maxConcurrentCalls)(stdio)
-	if err := stdio.Listen(ctx, bounded(in, out), out); !errors.Is(err, context.Canceled) {
-		return err
-	}
-	return nil
+	return client.serve(ctx)
 }
 
 func (s Server) call(ctx context.Context, operation Operation, asker *asker) *mcp.CallToolResult {

@@ -94,7 +94,7 @@ func (s Store) ensureKey() error {
 }
 
 func (s Store) cipher() (cipher.AEAD, error) {
-	key, err := s.read(keyFile)
+	key, err := s.current(keyFile)
 	if err == nil && len(key) != keyBytes {
 		err = fmt.Errorf("%s is damaged", s.path(keyFile))
 	}

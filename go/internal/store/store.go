@@ -96,7 +96,7 @@ type loaded struct {
 // Load reads the file. It takes no lock, since the file is only ever replaced whole.
 // Callers share the result, and must not change it.
 func (s Store) Load() (*Data, error) {
-	text, err := s.read(connectionsFile)
+	text, err := s.current(connectionsFile)
 	if last := lastLoaded.Load(); err == nil && last != nil && bytes.Equal(last.text, text) {
 		return last.data, nil
 	}

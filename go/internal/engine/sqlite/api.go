@@ -29,15 +29,17 @@ func init() { lib.PatchIssue199() } // the driver's own fix for the page size on
 
 // handle is an open database.
 type handle struct {
-	tls *libc.TLS
-	db  uintptr
+	tls  *libc.TLS
+	db   uintptr
+	jobs chan func()
 	// abandoned means that a statement that would not stop still uses it.
 	abandoned bool
 }
 
 // openHandle never creates a file, and takes the path as it is, not as a URI.
 func openHandle(path string, writable bool) (*handle, error) {
-	h := &handle{tls: libc.NewTLS()}
+	h := &handle{tls: libc.NewTLS(), jobs: make(chan func(), 1)}
+	go h.work()
 	flags := int32(lib.SQLITE_OPEN_READONLY)
 	if writable {
 		flags = lib.SQLITE_OPEN_READWRITE
@@ -62,6 +64,7 @@ func openHandle(path string, writable bool) (*handle, error) {
 }
 
 func (h *handle) close() {
+	close(h.jobs)
 	lib.Xsqlite3_close_v2(h.tls, h.db)
 	h.tls.Close()
 }

@@ -12,15 +12,22 @@ func (h *handle) exec(ctx context.Context, sql string) error {
 	return h.run(ctx, sql, nil, &engine.Table{}, false)
 }
 
-// run works in a goroutine, because one call of a built-in such as instr cannot be interrupted
-// and may take minutes. The handle is then left to that goroutine.
+// work lasts as long as the handle, since SQLite needs a deep stack that is slow to grow anew.
+func (h *handle) work() {
+	for job := range h.jobs {
+		job()
+	}
+}
+
+// run gives the statement to another goroutine, because one call of a built-in such as instr
+// cannot be interrupted and may take minutes. The handle is then left to that goroutine.
 func (h *handle) run(ctx context.Context, sql string, args []any, sink engine.Sink, asRead bool) error {
 	if h.abandoned {
 		return engine.Lost(errStuck)
 	}
 	gate, done, stuck := &gate{Sink: sink}, make(chan error, 1), make(chan struct{})
 	defer engine.Arm(ctx, func(context.Context) { h.interrupt() }, func() { close(stuck) }).Release()
-	go func() { done <- h.stream(sql, args, gate, asRead) }()
+	h.jobs <- func() { done <- h.stream(sql, args, gate, asRead) }
 	select {
 	case err := <-done:
 		return err

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/testdb"
+)
+
+const endlessRead = "WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT max(n) FROM up"
+
+func TestASlowCallHoldsUpNoOther(t *testing.T) {
+	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).mcp(nil)
+	slow := c.begin("dbhub_execute_sql", object{"source": "db", "sql": endlessRead})
+	c.await(c.request("ping", object{}))
+	c.sql("SELECT 7").ok("[7]")
+	c.cancel(slow)
+	c.finish(slow).fails("CANCELLED")
+}
+
+func TestACancellationCannotOvertakeItsCall(t *testing.T) {
+	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).mcp(nil)
+	slowToDecode := endlessRead + " -- " + strings.Repeat("<", 1_000_000)
+	id := c.begin("dbhub_execute_sql", object{"source": "db", "sql": slowToDecode})
+	c.cancel(id)
+	c.finish(id).fails("CANCELLED")
+}
+
+func TestCallsPastTheQueueAreRefusedAndTheRestCanBeStopped(t *testing.T) {
+	const running, waiting = 16, 100
+	db := testdb.New(t, postgres)
+	c := connected(t, db, source.ReadOnly).mcp(nil)
+	first := c.lastID + 1
+	for range running + waiting + 1 {
+		c.begin("dbhub_execute_sql", object{"source": "db", "sql": "SELECT pg_sleep(50)"})
+	}
+	next := func() reply {
+		line, err := c.stdout.ReadBytes('\n')
+		must(t, err)
+		var response struct{ Result json.RawMessage }
+		must(t, json.Unmarshal(line, &response))
+		return c.reply(response.Result)
+	}
+	next().fails("INVALID_INPUT", "did not run")
+	for id := c.lastID; id >= first; id-- {
+		c.cancel(id)
+	}
+	for range running + waiting {
+		next().fails("CANCELLED")
+	}
+	c.sql("SELECT 7").ok("[7]")
+}
+
+func TestMessagesAsOtherClientsWriteThem(t *testing.T) {
+	const ping = `{"jsonrpc":"2.0","id":"one","method":"ping"}`
+	for name, tc := range map[string]struct{ sent, want string }{
+		"blank lines and CRLF":  {"\r\n\n" + ping + "\r\n", `"id":"one","result"`},
+		"no last line end":      {ping, `"id":"one","result"`},
+		"an answer to nothing":  {`{"jsonrpc":"2.0","id":1,"result":{"action":"accept"}}` + "\n" + ping, `"id":"one","result"`},
+		"text that is not JSON": {"hello\n", `"code":-32700`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			output := newUser(t).run(tc.sent, "mcp").ok(tc.want).text
+			equal(t, strings.Count(output, "\n"), 0)
+		})
+	}
+}
