@@ -3,9 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Engine, engines, nativeSql } from "../../support-matrix/harness/databases.ts";
-import type { Measure, User } from "./user.ts";
-
-type Works = Record<string, Measure>;
+import type { User, Works } from "./user.ts";
 
 const mebibyte = 1 << 20;
 
@@ -24,8 +22,8 @@ export const inputs: { size: number; unit: string; prepare(user: User, size: num
 const times = <T>(count: number, make: (n: number) => T) => Array.from({ length: count }, (_, n) => make(n + 1));
 
 /** Connects to each engine under its own name, and labels its works with that. */
-function onEach(user: User, chosen: readonly Engine[], worksOn: (engine: Engine) => Works): Works {
-  const labelled = chosen.flatMap((engine) => {
+function onEach(user: User, worksOn: (engine: Engine) => Works): Works {
+  const labelled = engines.flatMap((engine) => {
     user.add(engine, engine);
     return Object.entries(worksOn(engine)).map(([work, measure]) => [`${work}, ${engine}`, measure]);
   });
@@ -38,10 +36,11 @@ function connections(user: User, count: number): Works {
   user.add("own", "postgres");
   const last = `env${count - 1}`;
   return {
-    "MCP list": user.mcp("list_sources", {}, 'env="own"'),
-    "MCP read": user.mcp("execute_sql", { source: "own", sql: "SELECT name FROM items" }, "bolt"),
-    "MCP unknown source": user.mcp("execute_sql", { source: "nowhere", sql: "SELECT 1" }, "UNKNOWN_SOURCE: "),
+    ...user.tool("list", "list_sources", {}, 'env="own"'),
+    ...user.tool("read", "execute_sql", { source: "own", sql: "SELECT name FROM items" }, "bolt"),
+    ...user.tool("unknown source", "execute_sql", { source: "nowhere", sql: "SELECT 1" }, "UNKNOWN_SOURCE: "),
     "MCP configure": user.mcp("configure", { env: "twin", copyFrom: "own" }, "twin"),
+    "DSH configure": user.dsh("configure", { env: "triplet", copyFrom: "own" }, "triplet"),
     "CLI list": user.cli(["list"], last),
     "CLI add": user.cli(["add", "more"], "more", user.rig.databases.postgres.url),
     "CLI set": user.cli(["set", "more", "--read-timeout=9s"], "9s"),
@@ -63,9 +62,9 @@ function longScript(user: User, bytes: number): Works {
   const calls = filled("SELECT name FROM items WHERE id IN (", "abs(-1234567), ", "1)");
   const literal = filled("SELECT name FROM items WHERE name <> '", "it''s; ", "'");
   const insert = filled("CREATE TEMPORARY TABLE t (a text); INSERT INTO t VALUES ", "('some text to keep'), ", "('')");
-  return onEach(user, engines, (source) => ({
-    "MCP list of values": user.mcp("execute_sql", { source, sql: list }, "bolt"),
-    "MCP list of calls": user.mcp("execute_sql", { source, sql: calls }, "bolt"),
+  return onEach(user, (source) => ({
+    ...user.tool("list of values", "execute_sql", { source, sql: list }, "bolt"),
+    ...user.tool("list of calls", "execute_sql", { source, sql: calls }, "bolt"),
     "CLI one literal": user.cli(["sql", source], "bolt", literal),
     "CLI one INSERT": user.cli(["sql", source], "committed", insert),
   }));
@@ -76,9 +75,9 @@ function manyStatements(user: User, count: number): Works {
   const inserts = (value: (n: number) => unknown) =>
     `CREATE TEMPORARY TABLE t (n int); ${times(count, (n) => `INSERT INTO t VALUES (${value(n)});`).join("")}`;
   const bound = { sql: inserts(() => "?"), params: times(count, (n) => n) };
-  return onEach(user, engines, (source) => ({
-    "MCP reads": user.mcp("execute_sql", { source, sql: reads }, '["n"]\n[2]'),
-    "MCP bound writes": user.mcp("execute_sql", { source, ...bound }, "committed"),
+  return onEach(user, (source) => ({
+    ...user.tool("reads", "execute_sql", { source, sql: reads }, '["n"]\n[2]'),
+    ...user.tool("bound writes", "execute_sql", { source, ...bound }, "committed"),
     "CLI writes": user.cli(["sql", source], "committed", inserts(String)),
   }));
 }
@@ -89,12 +88,12 @@ function wideTable(user: User, count: number): Works {
   const create = `CREATE TABLE ${table} (${times(count, (n) => `c${n} int`).join(", ")});
     INSERT INTO ${table} VALUES ${times(200, () => row).join(", ")};`;
   const sql = `SELECT * FROM ${table}`;
-  return onEach(user, engines, (source) => {
+  return onEach(user, (source) => {
     nativeSql(user.rig.databases[source], create);
     const full = { source, object_type: "table", table, detail_level: "full" };
     return {
-      "MCP read": user.mcp("execute_sql", { source, sql }, `,${count}]`),
-      "MCP describe": user.mcp("search_objects", full, `c${count} `),
+      ...user.tool("read", "execute_sql", { source, sql }, `,${count}]`),
+      ...user.tool("describe", "search_objects", full, `c${count} `),
       "CLI export to JSON": user.cli(["sql", source, sql, "--export=json"], "exported 200 rows"),
     };
   });
@@ -104,7 +103,7 @@ function repository(user: User, count: number): Works {
   for (let n = 0; n < count; n++) user.write(`src/part${Math.floor(n / 100)}/file${n}.ts`, "");
   user.write("services/billing/.env", "DATABASE_URL=postgres://app:secret@127.0.0.1/billing");
   return {
-    "MCP list": user.mcp("list_sources", {}, "No connection"),
+    ...user.tool("list", "list_sources", {}, "No connection"),
     "CLI scan": user.cli(["scan"], "/billing"),
     "Page scan": user.page("scan", {}, "/billing"),
   };
@@ -133,30 +132,30 @@ function oversized(user: User, bytes: number): Works {
   user.add("db", "sqlite");
   const text = "x".repeat(bytes);
   return {
-    "MCP message": user.mcp("execute_sql", { source: "db", sql: text }, "INVALID_INPUT: "),
+    ...user.tool("message", "execute_sql", { source: "db", sql: text }, "INVALID_INPUT: "),
     "CLI SQL": user.cli(["sql", "db"], "INVALID_INPUT: ", text),
     "CLI connection string": user.cli(["add", "long"], "INVALID_INPUT: ", text),
   };
 }
 
-/** MySQL is left out: it takes minutes to create so many. */
 function manyTables(user: User, count: number): Works {
   const wrapped = {
     postgres: (creates: string) => `SET client_min_messages = warning; ${creates} ANALYZE pg_class, pg_attribute;`,
     mariadb: (creates: string) => `SET GLOBAL sync_frm = 0; SET default_storage_engine = MEMORY; ${creates}`,
+    mysql: (creates: string) => `SET sql_log_bin = 0, default_storage_engine = MEMORY; ${creates}`,
     sqlite: (creates: string) => `BEGIN; ${creates} COMMIT;`,
   };
   const create = (n: number) => `CREATE TABLE IF NOT EXISTS part_${n} (id integer PRIMARY KEY, own_${n}_code int);\n`;
-  return onEach(user, Object.keys(wrapped) as Engine[], (source) => {
-    nativeSql(user.rig.databases[source], wrapped[source as keyof typeof wrapped](times(count, create).join("")));
+  return onEach(user, (source) => {
+    nativeSql(user.rig.databases[source], wrapped[source](times(count, create).join("")));
     user.add(`${source}_twin`, source);
-    const search = (args: object, expected: string) =>
-      user.mcp("search_objects", { source, object_type: "table", ...args }, expected);
+    const search = (work: string, args: object, expected: string) =>
+      user.tool(work, "search_objects", { source, object_type: "table", ...args }, expected);
     return {
-      "MCP names": search({}, "part_1"),
-      "MCP describe": search({ detail_level: "full" }, "own_1_code"),
-      "MCP find a column": search({ object_type: "column", pattern: `own_${count}_code` }, `part_${count}`),
-      "MCP compare": search({ compareTo: `${source}_twin` }, "(0 differences"),
+      ...search("names", {}, "part_1"),
+      ...search("describe", { detail_level: "full" }, "own_1_code"),
+      ...search("find a column", { object_type: "column", pattern: `own_${count}_code` }, `part_${count}`),
+      ...search("compare", { compareTo: `${source}_twin` }, "(0 differences"),
       "CLI misspelt table": user.cli(["sql", source, `SELECT * FROM prat_${count}`], "EXECUTION_ERROR: "),
     };
   });

@@ -53,8 +53,10 @@ export class Server {
     return performance.now() - this.#spawned;
   }
 
-  async call(expected: string[]): Promise<{ text: string; ms: number }> {
-    const { tool, args, refused = false } = this.#contender;
+  async call(
+    expected: string[],
+    { tool, args, refused = false } = this.#contender,
+  ): Promise<{ text: string; ms: number }> {
     const sent = performance.now();
     const { text, isError } = await this.#client.callTool(tool, args);
     const ms = performance.now() - sent;

@@ -4,15 +4,12 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Contender, median, type Program, requireParts, Server } from "./contender.ts";
-
-/** The unit in which CPU time is counted. */
-export const tickMs = 10;
+import type { StandInHost } from "./stand-in-host.ts";
 
 const inMb = (kib: string | undefined) => (Number(kib) * 1024) / 1e6;
 
 export interface Usage {
   ms: number;
-  cpuMs: number;
   peakMb: number;
 }
 
@@ -22,8 +19,19 @@ export async function usageOfCall(contender: Contender, expected: string[]): Pro
   const starting = await server.initialize();
   const { ms } = await server.call(expected);
   const [, peakKib] = /^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${server.pid}/status`, "utf8")) ?? [];
-  const [userTicks, systemTicks] = readFileSync(`/proc/${server.pid}/stat`, "utf8").split(" ").slice(13);
-  return { ms: starting + ms, cpuMs: (Number(userTicks) + Number(systemTicks)) * tickMs, peakMb: inMb(peakKib) };
+  return { ms: starting + ms, peakMb: inMb(peakKib) };
+}
+
+/** The time is up to the answer, and the memory is the binary's. */
+export async function usageThroughShim(host: StandInHost, contender: Contender, expected: string[]): Promise<Usage> {
+  const { wrapper, peakMb } = memoryGauge(contender.cwd);
+  return { ms: await host.call(contender, expected, wrapper), peakMb: peakMb() };
+}
+
+function memoryGauge(folder: string) {
+  const report = join(folder, "usage.txt");
+  const wrapper: [string, ...string[]] = ["/usr/bin/time", "--quiet", "--format=%M", `--output=${report}`];
+  return { wrapper, peakMb: () => inMb(readFileSync(report, "utf8")) };
 }
 
 interface Run {
@@ -37,20 +45,19 @@ interface Run {
 /** Up to the exit. */
 export function usageOfCommand(program: Program, { input, expected = [], stdout }: Run): Usage & { text: string } {
   const { command, cwd, env, refused = false } = program;
-  const report = join(cwd, "usage.txt");
-  const args = ["--quiet", "--format=%U %S %M", `--output=${report}`, ...command];
+  const { wrapper, peakMb } = memoryGauge(cwd);
+  const [time, ...args] = [...wrapper, ...command];
   const started = performance.now();
-  const ran = spawnSync("/usr/bin/time", args, { cwd, env, input, stdio: ["pipe", stdout, "pipe"] });
+  const ran = spawnSync(time, args, { cwd, env, input, stdio: ["pipe", stdout, "pipe"] });
   const ms = performance.now() - started;
   const text = `${ran.stdout ?? ""}${ran.stderr}`;
   requireParts(command.join(" "), text, expected, (ran.status !== 0) === refused);
-  const [user, system, peakKib] = readFileSync(report, "utf8").split(" ");
-  return { text, ms, cpuMs: Math.round((Number(user) + Number(system)) * 1000), peakMb: inMb(peakKib) };
+  return { text, ms, peakMb: peakMb() };
 }
 
 export function medianUsage(usages: Usage[]): Usage {
   const of = (figure: keyof Usage) => median(usages.map((usage) => usage[figure]));
-  return { ms: of("ms"), cpuMs: of("cpuMs"), peakMb: of("peakMb") };
+  return { ms: of("ms"), peakMb: of("peakMb") };
 }
 
 export const megabytes = ({ peakMb }: Usage) => `${peakMb.toFixed(1)} MB`;

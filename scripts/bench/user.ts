@@ -3,11 +3,14 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Engine } from "../../support-matrix/harness/databases.ts";
-import type { Program } from "./contender.ts";
+import type { Contender, Program } from "./contender.ts";
 import type { Rig } from "./rig.ts";
-import { type Usage, usageOfCall, usageOfCommand } from "./usage.ts";
+import type { StandInHost } from "./stand-in-host.ts";
+import { type Usage, usageOfCall, usageOfCommand, usageThroughShim } from "./usage.ts";
 
 export type Measure = () => Usage | Promise<Usage>;
+
+export type Works = Record<string, Measure>;
 
 /** Each way in takes a text that the answer must hold. If that is an error's code, the work must be refused. */
 export class User {
@@ -15,8 +18,10 @@ export class User {
   readonly workspace: string;
   readonly dataFolder: string;
   readonly #home: string;
+  readonly #host: StandInHost;
 
-  constructor(rig: Rig, home: string) {
+  constructor(rig: Rig, host: StandInHost, home: string) {
+    this.#host = host;
     this.rig = rig;
     this.#home = home;
     this.dataFolder = join(home, "storages", "dsh-dbhub-live");
@@ -45,11 +50,24 @@ export class User {
   }
 
   mcp(tool: string, args: object, expected: string): Measure {
-    return () => usageOfCall({ ...this.#program(["mcp"], expected), tool: `dbhub_${tool}`, args }, [expected]);
+    return () => usageOfCall(this.#toolCall(tool, args, expected), [expected]);
+  }
+
+  dsh(tool: string, args: object, expected: string): Measure {
+    return () => usageThroughShim(this.#host, this.#toolCall(tool, args, expected), [expected]);
+  }
+
+  /** The same call from an MCP client and from DSH. */
+  tool(work: string, ...call: [tool: string, args: object, expected: string]): Works {
+    return { [`MCP ${work}`]: this.mcp(...call), [`DSH ${work}`]: this.dsh(...call) };
   }
 
   page(operation: string, args: object, expected: string): Measure {
     return () => usageOfCall({ ...this.#program(["page"], expected), tool: operation, args }, [expected]);
+  }
+
+  #toolCall(tool: string, args: object, expected: string): Contender {
+    return { ...this.#program(["mcp"], expected), tool: `dbhub_${tool}`, args };
   }
 
   #program(args: string[], expected: string): Program {

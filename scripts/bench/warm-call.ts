@@ -28,7 +28,8 @@ async function earlyAndLate(pair: Pair, expected: string[]) {
   await using us = new Server(pair[0]);
   await using them = new Server(pair[1]);
   await Promise.all([us.initialize(), them.initialize()]);
-  const measure = (calls: number) => inTurns([us, them], async (server) => (await server.call(expected)).ms, calls, median);
+  const measure = (calls: number) =>
+    inTurns([us, them], async (server) => (await server.call(expected)).ms, calls, median);
   await measure(1);
   const first = await measure(early);
   await measure(many);
