@@ -69,6 +69,10 @@ func (l *lexer) next() {
 func (l *lexer) emit(kind kind, length int) *token {
 	start := l.pos
 	l.pos += length
+	if count := len(l.tokens); count == cap(l.tokens) {
+		// Room for the rest at the rate so far, since append would copy a long script's tokens many times.
+		l.tokens = slices.Grow(l.tokens, 1+count*(len(l.sql)-start)/l.pos)
+	}
 	l.tokens = append(l.tokens, token{kind: kind, text: l.sql[start:l.pos], start: int32(start), end: int32(l.pos), condition: l.condition})
 	return &l.tokens[len(l.tokens)-1]
 }
