@@ -123,3 +123,14 @@ func TestToolsAreListed(t *testing.T) {
 	must(t, json.Unmarshal(c.await(c.request("tools/list", object{})), &listed))
 	equal(t, fmt.Sprint(listed.Tools), "[{dbhub_configure} {dbhub_execute_sql} {dbhub_list_sources} {dbhub_search_objects}]")
 }
+
+func TestTheCommandLineIsToldOfCommandsRatherThanTools(t *testing.T) {
+	db, u := testdb.New(t, postgres), newUser(t)
+	u.run("", "sql", "db", "SELECT 1").fails("UNKNOWN_SOURCE", "dsh-dbhub-live add").lacks("dbhub_")
+	handle := u.add("db", db.URL())
+	u.add("stale", strings.Replace(db.URL(), db.Login.Password, "wrong", 1), "--no-test")
+	u.run("", "sql", "stale", "SELECT 1").fails("AUTH_FAILED", "--replace stale").lacks("dbhub_")
+	u.run("", "sql", "bd", "SELECT 1").fails("UNKNOWN_SOURCE", "dbhub-live list").lacks("dbhub_")
+	u.run("", "sql", "db", "SELECT nothing").fails("EXECUTION_ERROR", "Correct the SQL.").lacks("dbhub_")
+	u.run("", "sql", handle, "SELECT 1", "--workspace", t.TempDir()).fails("OTHER_WORKSPACE", "dbhub-live copy").lacks("dbhub_")
+}

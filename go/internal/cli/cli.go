@@ -87,7 +87,7 @@ func run(ctx context.Context, version string, args []string) error {
 	if err != nil {
 		return fault.New(fault.InvalidInput, "the current folder is gone (%v). Pass --workspace.", err)
 	}
-	caller := hub.Caller{Workspace: workspace, Origin: "cli", Ask: askOnTerminal, Host: hub.OwnProcess{}}
+	caller := hub.Caller{Workspace: workspace, Origin: hub.CLIOrigin, Ask: askOnTerminal, Host: hub.OwnProcess{}}
 	h := hub.New(dir)
 	defer h.Close()
 	return command.Run(env{ctx: ctx, hub: h, caller: caller, version: version})

@@ -25,7 +25,7 @@ func (s *sources) find(name string) (Source, error) {
 	}
 	name = display.Shorten(strings.TrimSpace(name), maxNameBytes)
 	if name == "" {
-		return Source{}, fault.New(fault.InvalidInput, "no source is named. Give a handle or an environment name; dbhub_list_sources shows them.")
+		return Source{}, fault.New(fault.InvalidInput, "no source is named. Give a handle or an environment name; %s shows them.", s.caller.lister())
 	}
 	env, _ := source.EnvName(name)
 	if i := slices.IndexFunc(s.all, func(e Source) bool { return strings.EqualFold(e.Handle, name) }); i >= 0 {
@@ -69,8 +69,8 @@ func (h *Hub) usable(ctx context.Context, caller Caller, name string) (*sources,
 		err = cmp.Or(known.checkEnabled(), err)
 	}
 	if err == nil && found.Workspace != caller.Workspace {
-		err = fault.New(fault.OtherWorkspace, "%s belongs to the workspace %s. Copy it here with dbhub_configure and copyFrom, which the user confirms.",
-			found.Handle, display.Visible(found.Workspace))
+		err = fault.New(fault.OtherWorkspace, "%s belongs to the workspace %s. Copy it here with %s.",
+			found.Handle, display.Visible(found.Workspace), caller.told("dbhub_configure and copyFrom, which the user confirms", "dbhub-live copy"))
 	}
 	if err != nil {
 		return nil, unlocked{Source: found}, err
@@ -96,15 +96,15 @@ func unknownSource(entries []Source, caller Caller, name string) error {
 		}
 	}
 	if len(near) == 0 {
-		return fault.New(fault.UnknownSource, "there is no source %q, and this workspace has no connection. Add one with dbhub_configure, or the user runs: %s",
-			name, addCommand(caller.Workspace, source.DefaultEnv))
+		return fault.New(fault.UnknownSource, "there is no source %q, and this workspace has no connection. Add one with%s: %s",
+			name, caller.told(" dbhub_configure, or the user runs", ""), addCommand(caller.Workspace, source.DefaultEnv))
 	}
 	slices.SortStableFunc(near, func(a, b suggestion) int { return cmp.Compare(a.distance, b.distance) })
 	var labels []string
 	for _, s := range near[:min(len(near), maxSuggestions)] {
 		labels = append(labels, s.label)
 	}
-	return fault.New(fault.UnknownSource, "there is no source %q. Nearest: %s. dbhub_list_sources shows them all.", name, strings.Join(labels, ", "))
+	return fault.New(fault.UnknownSource, "there is no source %q. Nearest: %s. %s shows them all.", name, strings.Join(labels, ", "), caller.lister())
 }
 
 // nameDistance counts a name that contains the other as one slip away.

@@ -47,7 +47,7 @@ func (c *call) readAll(ctx context.Context, limit time.Duration, sink engine.Sin
 		case fault.Is(err, fault.ReadOnlyViolation):
 			return 0, c.whyNotARead(i, fault.From(err).Message), nil
 		case fault.Is(err, fault.ExecutionError):
-			err = adding(err, "Correct the SQL; dbhub_search_objects shows the real names.")
+			err = adding(err, c.caller.told("Correct the SQL; dbhub_search_objects shows the real names.", "Correct the SQL."))
 		case fault.Is(err, fault.SourceUnreachable):
 			err = adding(err, "Nothing was changed; try again.")
 		}

@@ -61,7 +61,8 @@ func (h *Hub) open(ctx context.Context, caller Caller, src unlocked) (*session, 
 	}
 	s.close()
 	if fault.Is(err, fault.AuthFailed) && src.Origin != Declared && caller.Origin != PageOrigin {
-		err = adding(err, fmt.Sprintf("To have the user enter it again, call dbhub_configure with only env %q.", src.Env))
+		err = adding(err, caller.told(fmt.Sprintf("To have the user enter it again, call dbhub_configure with only env %q.", src.Env),
+			"To enter it again, run: "+addCommand(src.Workspace, src.Env, "--replace")))
 	}
 	return nil, err
 }

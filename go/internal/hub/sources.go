@@ -28,6 +28,9 @@ type Source struct {
 	secrets func(context.Context) (source.Login, error)
 }
 
+// Problem is why a declared connection cannot be used, or nil.
+func (s Source) Problem() error { return s.problem }
+
 // Origin is where a connection is defined.
 type Origin string
 
@@ -125,7 +128,8 @@ func (s *sources) addDiscovered() {
 		connection.Target, connection.Access = candidate.Target, s.ceiling(candidate.Target)
 		s.all = append(s.all, Source{Connection: connection, Origin: Discovered, File: candidate.File, secrets: func(context.Context) (source.Login, error) {
 			if candidate.LacksPassword {
-				return candidate.Login, fault.New(fault.SecretMissing, "the password in %q is a placeholder that the project's files do not fill. To have the user enter it, call dbhub_configure with no arguments.", candidate.File)
+				return candidate.Login, fault.New(fault.SecretMissing, "the password in %q is a placeholder that the project's files do not fill. %s", candidate.File,
+					s.caller.told("To have the user enter it, call dbhub_configure with no arguments.", "To enter it, run: "+addCommand(s.caller.Workspace, source.DefaultEnv)))
 			}
 			return candidate.Login, nil
 		}})
