@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -64,6 +65,33 @@ func TestMessagesAsOtherClientsWriteThem(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			output := newUser(t).run(tc.sent, "mcp").ok(tc.want).text
 			equal(t, strings.Count(output, "\n"), 0)
+		})
+	}
+}
+
+func TestOnlyACleanAcceptanceOfTheQuestionApproves(t *testing.T) {
+	const accept = `"result":{"action":"accept"}`
+	for name, tc := range map[string]struct{ replies, code string }{
+		"its id in quotes":     {replies: `{"jsonrpc":"2.0","id":"1",` + accept + `}`},
+		"beside a null error":  {replies: `{"jsonrpc":"2.0","id":1,"error":null,` + accept + `}`},
+		"beside an error":      {`{"jsonrpc":"2.0","id":1,"error":{"code":-1,"message":"no"},` + accept + `}`, "APPROVAL_UNAVAILABLE"},
+		"for another question": {`{"jsonrpc":"2.0","id":2,` + accept + "}\n" + `{"jsonrpc":"2.0","id":1,"result":{"action":"decline"}}`, "APPROVAL_DENIED"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := testdb.New(t, sqlite)
+			c := connected(t, db, source.Ask).mcp(always("decline"))
+			id := c.begin("dbhub_execute_sql", object{"source": "db", "sql": "UPDATE items SET qty = 0"})
+			question, err := c.stdout.ReadString('\n')
+			must(t, err)
+			reply{t: t, text: question}.has(`"id":1,`, "elicitation/create")
+			_, err = fmt.Fprintln(c.stdin, tc.replies)
+			must(t, err)
+			if result := c.finish(id); tc.code == "" {
+				result.ok("committed")
+			} else {
+				result.fails(tc.code)
+			}
+			equal(t, db.Native(t, itemsProbe) == itemsAtFirst, tc.code != "")
 		})
 	}
 }

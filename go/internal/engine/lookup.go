@@ -31,7 +31,8 @@ import (
 //	:table     for tables, a name in any case, if any
 //	:kind      table, view or empty for both; procedure or function
 //	:pattern   for the name, in any case, with ESCAPE '!'; or else :comment for the comment
-//	:bodies    1 if bodies are wanted; :estimates, likewise
+//	:bodies    1 if bodies are wanted
+//	:estimates 1 if estimates of rows are wanted
 //
 // An engine may also have children, the names of the tables that reference :tables. If that
 // succeeds, foreign_keys gets them in :tables too, and :with_children is 1.

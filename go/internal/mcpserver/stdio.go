@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -14,7 +15,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 )
 
-// reliefAfter is how long a request may keep the next message from being read.
+// reliefAfter is how long a request may keep the next message from being read, unless that is waiting already.
 const reliefAfter = time.Millisecond
 
 // stdio carries messages between one client and the library. The library's own transport
@@ -23,7 +24,7 @@ type stdio struct {
 	core *server.MCPServer
 	in   *bufio.Reader
 	out  io.Writer
-	// handling is read-locked for each message, so that taking the lock waits for them all.
+	// handling is read-locked for each message.
 	handling sync.RWMutex
 	// awaited holds, by its id, where the answer to each of our requests goes.
 	awaited sync.Map
@@ -50,7 +51,7 @@ func (s *stdio) serve(ctx context.Context) error {
 		return err
 	}
 	serving, stop := context.WithCancelCause(s.core.WithContext(ctx, session))
-	defer s.handling.Lock()
+	defer s.handling.Lock() // waits for the messages being handled, and lets no other start
 	go s.read(serving, stop)
 	for {
 		select {
@@ -74,8 +75,12 @@ func (s *stdio) read(ctx context.Context, stop context.CancelCauseFunc) {
 			return
 		}
 		var relief *time.Timer
-		// Any sooner, and the message that cancels a request could overtake it.
-		onStart := func() { relief = time.AfterFunc(reliefAfter, func() { s.read(ctx, stop) }) }
+		patience := reliefAfter
+		if s.in.Buffered() > 0 {
+			patience = 0
+		}
+		// The timer starts only when the library knows the request, so that no cancellation can overtake it.
+		onStart := func() { relief = time.AfterFunc(patience, func() { s.read(ctx, stop) }) }
 		s.handle(context.WithValue(ctx, onStartKey{}, onStart), message)
 		if relief != nil && !relief.Stop() {
 			return
@@ -90,23 +95,31 @@ func (s *stdio) handle(ctx context.Context, message []byte) {
 		s.send(response)
 		return
 	}
-	var reply struct {
-		ID     int64
-		Method string
-		Result json.RawMessage
-	}
-	if json.Unmarshal(message, &reply) == nil && reply.Method == "" {
-		if results, awaited := s.awaited.LoadAndDelete(reply.ID); awaited {
-			results.(chan []byte) <- reply.Result
+	var answer reply
+	if json.Unmarshal(message, &answer) == nil && answer.Method == "" {
+		if replies, awaited := s.awaited.LoadAndDelete(answer.ID.String()); awaited {
+			replies.(chan reply) <- answer
 		}
 	}
 }
 
+// reply is a client's answer to a request of ours, unless it has a method.
+type reply struct {
+	// ID takes a number in quotes too, as some clients send it back.
+	ID     json.Number
+	Method string
+	Result json.RawMessage
+	Error  any
+}
+
 // Elicit implements server.ElicitationHandler.
 func (s *stdio) Elicit(ctx context.Context, request mcp.ElicitationRequest) (*mcp.ElicitationResult, error) {
-	id, results := s.lastID.Add(1), make(chan []byte, 1)
-	s.awaited.Store(id, results)
-	defer s.awaited.Delete(id)
+	if mcp.IsModernProtocol(server.RequestProtocolVersion(ctx)) {
+		return nil, errors.New("this protocol has no requests from the server")
+	}
+	id, replies := s.lastID.Add(1), make(chan reply, 1)
+	s.awaited.Store(fmt.Sprint(id), replies)
+	defer s.awaited.Delete(fmt.Sprint(id))
 	s.send(mcp.JSONRPCRequest{
 		JSONRPC: mcp.JSONRPC_VERSION, ID: mcp.NewRequestId(id),
 		Request: mcp.Request{Method: string(mcp.MethodElicitationCreate)}, Params: request.Params,
@@ -114,10 +127,12 @@ func (s *stdio) Elicit(ctx context.Context, request mcp.ElicitationRequest) (*mc
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()
-	case result := <-results:
-		// A client's error has no result, and so fails here.
-		var answer mcp.ElicitationResult
-		return &answer, json.Unmarshal(result, &answer)
+	case answer := <-replies:
+		if answer.Error != nil {
+			return nil, errors.New("the client could not ask")
+		}
+		var result mcp.ElicitationResult
+		return &result, json.Unmarshal(answer.Result, &result)
 	}
 }
 
