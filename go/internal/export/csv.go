@@ -2,7 +2,6 @@ package export
 
 import (
 	"bytes"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -60,13 +59,29 @@ func appendText(out, text []byte) []byte {
 
 // isFormula reports whether a spreadsheet might run the text. East Asian Excel takes the full-width signs too.
 func isFormula(text []byte) bool {
-	first, _ := utf8.DecodeRune(bytes.TrimLeftFunc(text, unicode.IsSpace))
-	return strings.ContainsRune("=+-@＝＋－＠", first) || len(text) > 0 && (text[0] == '\t' || text[0] == '\r')
+	for rest := text; len(rest) > 0; {
+		r, size := utf8.DecodeRune(rest)
+		switch rest = rest[size:]; r {
+		case '=', '+', '-', '@', '＝', '＋', '－', '＠':
+			return true
+		}
+		if !unicode.IsSpace(r) {
+			break
+		}
+	}
+	return len(text) > 0 && (text[0] == '\t' || text[0] == '\r')
 }
+
+var callsForQuotes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c < ' ' || c == '"' || c == ',' || c == ';'
+	}
+	return table
+}()
 
 func needsQuotes(text []byte) bool {
 	for _, c := range text {
-		if c < ' ' || c == '"' || c == ',' || c == ';' {
+		if callsForQuotes[c] {
 			return true
 		}
 	}

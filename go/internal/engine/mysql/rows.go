@@ -99,7 +99,7 @@ func stream(rows resultSets, sink engine.Sink, brake *engine.Brake) error {
 	columns := make([]column, len(names))
 	for i := range columns {
 		_, scale, _ := rows.ColumnTypePrecisionScale(i)
-		columns[i] = column{typeName: rows.ColumnTypeDatabaseTypeName(i), scale: scale}
+		columns[i] = column{kind: kindOf(rows.ColumnTypeDatabaseTypeName(i)), scale: scale}
 	}
 	values, cells := make([]driver.Value, len(names)), make([]engine.Cell, len(names))
 	for full := false; ; {
@@ -122,15 +122,15 @@ func stream(rows resultSets, sink engine.Sink, brake *engine.Brake) error {
 
 // column turns the driver's values back into the server's text.
 type column struct {
-	typeName string
-	scale    int64
-	buffer   []byte
+	kind   engine.Kind
+	scale  int64
+	buffer []byte
 }
 
 func (c *column) cell(value driver.Value) engine.Cell {
 	switch v := value.(type) {
 	case []byte:
-		return engine.Cell{Kind: c.kind(), Data: v}
+		return engine.Cell{Kind: c.kind, Data: v}
 	case int64:
 		c.buffer = strconv.AppendInt(c.buffer[:0], v, 10)
 	case float32:
@@ -143,8 +143,8 @@ func (c *column) cell(value driver.Value) engine.Cell {
 	return engine.Cell{Kind: engine.Number, Data: c.buffer}
 }
 
-func (c *column) kind() engine.Kind {
-	switch c.typeName {
+func kindOf(typeName string) engine.Kind {
+	switch typeName {
 	case "DECIMAL", "UNSIGNED BIGINT":
 		return engine.Number
 	case "BINARY", "VARBINARY", "TINYBLOB", "BLOB", "MEDIUMBLOB", "LONGBLOB", "BIT", "GEOMETRY", "VECTOR":
