@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"slices"
@@ -168,6 +169,19 @@ func TestAFailureNamesItsLayer(t *testing.T) {
 				failsAt(t, err, test.code, test.layer)
 				equal(t, strings.Contains(err.Error(), test.db.Login.User), false)
 			})
+		}
+	})
+}
+
+// MySQL answers each unknown account with a login plugin picked at random, so one name proves little.
+func TestEveryUnknownAccountIsARefusedLogin(t *testing.T) {
+	testdb.Each(t, []source.Engine{testdb.MariaDBTLS, testdb.MySQLTLS}, func(t *testing.T, db *testdb.Database) {
+		for i := range 60 {
+			db.Login.User = fmt.Sprint("unheard_of_", i)
+			db.Target.TLS.Mode = []source.TLSMode{source.TLSPrefer, source.TLSDisable}[i%2]
+			_, err := dialing(t, *db, new(net.Dialer).DialContext)
+			failsAt(t, err, fault.AuthFailed, fault.LayerDatabaseLogin)
+			equal(t, strings.Contains(fmt.Sprint(err), db.Login.User), false)
 		}
 	})
 }

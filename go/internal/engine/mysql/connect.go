@@ -114,6 +114,9 @@ func connectError(ctx context.Context, target source.Target, attempt *engine.Att
 	switch refusal.Number {
 	case 1045, 1130, 1698, 1862, 3118, 4151: // denied; host not allowed; expired; locked
 		return engine.LoginRefused(target)
+	case 1524: // MySQL also gives this for an unknown account, whose plugin it picks at random
+		return fault.At(fault.LayerDatabaseLogin, fault.New(fault.AuthFailed,
+			"%s refused the login: the account does not exist, or its login plugin is off, as mysql_native_password is from MySQL 8.4 on.", target))
 	case 1044, 1049:
 		return engine.NoSuchDatabase(target)
 	case 3159: // require_secure_transport
