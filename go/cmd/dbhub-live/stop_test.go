@@ -65,6 +65,20 @@ func TestGivingUpStopsTheQueryOnTheServer(t *testing.T) {
 	})
 }
 
+func TestAReadThatAnAdministratorStopsIsNotBlamedOnItsSQL(t *testing.T) {
+	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
+		c := connected(t, db, source.ReadOnly).mcp(nil)
+		stop := fmt.Sprintf(per{postgres: "SELECT pg_cancel_backend(%s)", mysql: "KILL QUERY %s"}.of(db), c.sessionID(db))
+		id := c.begin("dbhub_execute_sql", object{"source": "db", "sql": "SELECT sum(n % 2) AS slow FROM (" + endless.of(db) + ") t"})
+		eventually(t, "the query starts", func() bool { return isBusy(t, db) })
+		eventually(t, "the query stops", func() bool {
+			db.Native(t, stop) // PostgreSQL ignores one that comes between two messages
+			return !isBusy(t, db)
+		})
+		c.finish(id).fails("TIMEOUT", per{postgres: "user request", mysql: "interrupted"}.of(db)).lacks("Correct the SQL")
+	})
+}
+
 func TestTimeoutsAreSetPerConnection(t *testing.T) {
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		u := connected(t, db, source.Write)

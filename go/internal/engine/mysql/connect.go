@@ -188,7 +188,7 @@ func rejection(err error) error {
 		return nil
 	case !fromServer, answer.Number == 1053, answer.Number == 1927: // shutdown; connection killed
 		return engine.Lost(err)
-	case answer.Number == 1969, answer.Number == 3024:
+	case answer.Number == 1317, answer.Number == 1969, answer.Number == 3024: // KILL QUERY; the time limits
 		return engine.Rejected(fault.Timeout, answer.Message)
 	case answer.Number == 1792:
 		return engine.Rejected(fault.ReadOnlyViolation, answer.Message)
