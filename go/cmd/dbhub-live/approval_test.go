@@ -55,6 +55,10 @@ func TestAccessRule(t *testing.T) {
 func TestTheQuestionShowsWhatWouldRun(t *testing.T) {
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, per{postgres: "ANALYZE items", mysql: "ANALYZE TABLE items"}.of(db))
+		if db.Target.Engine == mysql {
+			db.Native(t, "SET GLOBAL explain_format = TREE") // the default in MySQL 9.6
+			defer db.Native(t, "SET GLOBAL explain_format = DEFAULT")
+		}
 		c := connected(t, db, source.Ask).mcp(always("decline"))
 		question := func(sql string, more ...any) reply {
 			c.sql(sql, more...).fails("APPROVAL_DENIED")

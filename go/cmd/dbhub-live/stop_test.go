@@ -13,7 +13,7 @@ import (
 // slow runs for far longer than any test waits. On MySQL it is not SLEEP, which notices a closed socket by itself.
 var slow = per{
 	postgres: "SELECT pg_sleep(600) AS slow",
-	mysql:    "SELECT BENCHMARK(1000000000000, MD5('x')) AS slow",
+	mysql:    "SELECT BENCHMARK(1000000000000, SHA2('x', 256)) AS slow",
 	sqlite:   "SELECT 1 AS slow FROM flags UNION ALL SELECT count(*) FROM (" + endless[sqlite] + ")", // slow after its first row
 }
 

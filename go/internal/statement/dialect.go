@@ -77,7 +77,9 @@ func Default(engine source.Engine) *Dialect {
 		return SQLite()
 	case source.SQLServer:
 		return SQLServer()
+	case source.MariaDB:
+		return MySQL(MariaDB, "")
 	default:
-		return MySQL(engine == source.MariaDB, "")
+		return MySQL(MySQL8, "")
 	}
 }

@@ -7,28 +7,40 @@ import (
 	"sync"
 )
 
-// Each server's own functions. A name that only the other has is free for a stored function.
+// Flavor is the kind of server behind MySQL's protocol.
+type Flavor int
+
+// MySQL8 includes the later versions.
+const (
+	MySQL5 Flavor = iota
+	MySQL8
+	MariaDB
+)
+
+// The functions that a flavor has throughout. Any other name may be free for a stored function.
 var (
 	//go:embed builtins/mysql.txt
 	mysqlBuiltins string
+	//go:embed builtins/mysql_8.txt
+	addedInMySQL8 string
 	//go:embed builtins/mariadb.txt
 	mariadbBuiltins string
-
-	mysqlGrammar   = sync.OnceValue(func() *grammar { return mysqlFamily(mysqlBuiltins) })
-	mariadbGrammar = sync.OnceValue(func() *grammar { return mysqlFamily(mariadbBuiltins) })
 )
 
+var mysqlGrammars = [...]func() *grammar{
+	MySQL5:  sync.OnceValue(func() *grammar { return mysqlFamily(mysqlBuiltins) }),
+	MySQL8:  sync.OnceValue(func() *grammar { return mysqlFamily(mysqlBuiltins + addedInMySQL8) }),
+	MariaDB: sync.OnceValue(func() *grammar { return mysqlFamily(mariadbBuiltins) }),
+}
+
 // MySQL returns the dialect of MySQL or MariaDB for a value of sql_mode.
-func MySQL(mariaDB bool, sqlMode string) *Dialect {
-	modes, rules := strings.Split(sqlMode, ","), mysqlGrammar
-	if mariaDB {
-		rules = mariadbGrammar
-	}
-	return &Dialect{grammar: rules(), Syntax: Syntax{
+func MySQL(flavor Flavor, sqlMode string) *Dialect {
+	modes := strings.Split(sqlMode, ",")
+	return &Dialect{grammar: mysqlGrammars[flavor](), Syntax: Syntax{
 		backslashEscapes:    !slices.Contains(modes, "NO_BACKSLASH_ESCAPES"),
 		doubleQuotedStrings: !slices.Contains(modes, "ANSI_QUOTES"),
 		backticks:           true,
-		brackets:            mariaDB && slices.Contains(modes, "MSSQL"),
+		brackets:            flavor == MariaDB && slices.Contains(modes, "MSSQL"),
 		lineEnds:            "\n",
 		variables:           true,
 		castsDecimals:       true,
@@ -66,7 +78,8 @@ func mysqlFamily(builtins string) *grammar {
 			reset persist, reset binary, prepare * from, execute immediate, start transaction, start slave, start replica
 			stop slave, stop replica, change master, change replication, commit, xa *, install plugin, install component
 			install soname, uninstall *, lock table, lock tables, lock instance, backup stage, backup lock
-			set transaction, set * transaction, set names, set character, set charset, set statement, set password, set role`),
+			set transaction, set * transaction, set names, set character, set charset, set statement, set password, set role
+			language javascript`),
 		scopes: phrasesOf("global, session, local, persist, persist_only"),
 
 		runLater:           phrasesOf("create, alter, grant, revoke"),

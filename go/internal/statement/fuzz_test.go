@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-var everyDialect = []*Dialect{postgres, Postgres(false), mysql, MySQL(true, "ANSI_QUOTES,NO_BACKSLASH_ESCAPES,MSSQL"), sqlite, sqlserver}
+var everyDialect = []*Dialect{postgres, Postgres(false), mysql, MySQL(MariaDB, "ANSI_QUOTES,NO_BACKSLASH_ESCAPES,MSSQL"), sqlite, sqlserver}
 
 // exercise calls everything that looks at a user's text.
 func exercise(d *Dialect, sql string) []*Statement {

@@ -9,8 +9,8 @@ import (
 
 var (
 	postgres  = Postgres(true)
-	mysql     = MySQL(false, "")
-	mariadb   = MySQL(true, "")
+	mysql     = MySQL(MySQL8, "")
+	mariadb   = MySQL(MariaDB, "")
 	sqlite    = SQLite()
 	sqlserver = SQLServer()
 )

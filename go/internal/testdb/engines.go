@@ -47,7 +47,8 @@ func (s *Server) startMariaDB() error {
 }
 
 func (s *Server) startMySQL() error {
-	return s.startProvisionedMySQL("mysql", "--innodb-redo-log-capacity=16M", "--mysqlx=off", "--log-bin-trust-function-creators", "--sync-binlog=0")
+	return s.startProvisionedMySQL("mysql", "--innodb-redo-log-capacity=16M", "--mysqlx=off", "--log-bin-trust-function-creators",
+		"--sync-binlog=0", "--gtid-mode=off", "--enforce-gtid-consistency=off")
 }
 
 func (s *Server) startMySQL57() error {

@@ -37,9 +37,7 @@ type conn struct {
 	dial   engine.Dial
 
 	id, hostname, sqlMode string
-	mariaDB               bool
-	// hasDictionary is true from MySQL 8 on, whose catalog is in indexed tables rather than in files.
-	hasDictionary bool
+	flavor                statement.Flavor
 	// transactionless servers, Doris and StarRocks, refuse a SELECT inside a transaction.
 	transactionless bool
 	// settings is the SET statement that is in force, and readOnly whether it made the session read-only.
@@ -143,8 +141,14 @@ func (c *conn) identify(ctx context.Context) error {
 	row := facts.Rows[0]
 	product := strings.ToLower(row[1] + row[2])
 	c.id, c.sqlMode, c.hostname = row[0], row[3], row[4]
-	c.mariaDB = strings.Contains(product, "mariadb")
-	c.hasDictionary = !c.mariaDB && !strings.HasPrefix(row[1], "5.")
+	switch {
+	case strings.Contains(product, "mariadb"):
+		c.flavor = statement.MariaDB
+	case strings.HasPrefix(row[1], "5."):
+		c.flavor = statement.MySQL5
+	default:
+		c.flavor = statement.MySQL8
+	}
 	c.transactionless = strings.Contains(product, "doris") || strings.Contains(product, "starrocks")
 	return nil
 }
@@ -167,10 +171,11 @@ func (c *conn) arm(ctx context.Context) *engine.Brake {
 
 func (c *conn) abandon() { _ = c.socket.Close() }
 
-func (c *conn) Dialect() *statement.Dialect { return statement.MySQL(c.mariaDB, c.sqlMode) }
+func (c *conn) Dialect() *statement.Dialect { return statement.MySQL(c.flavor, c.sqlMode) }
 
 func (c *conn) Catalog(query string) ([]byte, error) {
-	if query == "children" && c.hasDictionary {
+	// From MySQL 8 on, the catalog is in indexed tables rather than in files.
+	if query == "children" && c.flavor == statement.MySQL8 {
 		query = "children_8"
 	}
 	return engine.CatalogFile(catalog, query)

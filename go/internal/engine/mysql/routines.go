@@ -26,7 +26,7 @@ func (c *conn) Routines(ctx context.Context, call statement.Routine, caller stri
 		routines[i].Schema = row[1]
 		for _, definition := range shown.Rows {
 			sqlMode, text := definition[1], definition[2]
-			routines[i].Verdict = statement.MySQL(c.mariaDB, sqlMode).JudgeBody(text)
+			routines[i].Verdict = statement.MySQL(c.flavor, sqlMode).JudgeBody(text)
 		}
 	}
 	return routines, nil

@@ -71,7 +71,7 @@ func (c *conn) warnings(sink engine.Sink) {
 			sink.Notice(fmt.Sprintf("%s %s: %s", row[0], row[1], row[2]))
 		}
 	}
-	if c.mariaDB && len(warnings.Rows) > 0 {
+	if c.flavor == statement.MariaDB && len(warnings.Rows) > 0 {
 		// It would repeat them until a statement uses a table.
 		_ = c.exec("DO (SELECT 1 FROM (SELECT 1) t)")
 	}
@@ -79,8 +79,12 @@ func (c *conn) warnings(sink engine.Sink) {
 
 func (c *conn) Estimate(ctx context.Context, st *statement.Statement) (int64, bool) {
 	var plan engine.Table
+	explain := "EXPLAIN"
+	if c.flavor == statement.MySQL8 {
+		explain += " FORMAT=TRADITIONAL" // a setting can choose another, and later versions do
+	}
 	// With several tables, the plan does not say how many rows of which would change.
-	if c.Read(ctx, st.Explained("EXPLAIN"), &plan) != nil || len(plan.Rows) != 1 {
+	if c.Read(ctx, st.Explained(explain), &plan) != nil || len(plan.Rows) != 1 {
 		return 0, false
 	}
 	column := slices.Index(plan.Names, "rows")

@@ -10,13 +10,14 @@ import (
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/statement"
 )
 
 // prepareSession sets, in one round trip and only when they change, the character set, the limits and,
 // for reads, that every statement starts a read-only transaction. A server may lack any of them.
 func (c *conn) prepareSession(ctx context.Context, maxRows int) error {
 	timeout, timeoutUnit, readOnly := "max_execution_time", time.Millisecond, "transaction_read_only"
-	if c.mariaDB {
+	if c.flavor == statement.MariaDB {
 		timeout, timeoutUnit, readOnly = "max_statement_time", time.Second, "tx_read_only"
 	}
 	// The server may have ignored the character set in the handshake, and lexing depends on it.

@@ -1,0 +1,14 @@
+package statement
+
+import "testing"
+
+func TestARoutineInJavaScriptIsAWrite(t *testing.T) {
+	for definition, want := range map[string]string{
+		"CREATE FUNCTION `j`() RETURNS int\n    LANGUAGE JAVASCRIPT\nAS $$ session.runSql(\"KILL 7\"); return 1 $$": "it uses LANGUAGE JAVASCRIPT",
+		"CREATE FUNCTION `s`() RETURNS int RETURN (SELECT count(*) FROM code WHERE language = 'javascript')":        "",
+	} {
+		if got := mysql.JudgeBody(definition).Write; got != want {
+			t.Errorf("%s: got %q", definition, got)
+		}
+	}
+}
