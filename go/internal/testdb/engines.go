@@ -39,7 +39,7 @@ func (s *Server) startMariaDB() error {
 		return err
 	}
 	err = s.initialize("mariadb-install-db", "--no-defaults", "--datadir="+filepath.Join(s.Dir, "data"),
-		"--auth-root-authentication-method=normal", "--skip-test-db", "--innodb-log-file-size=16M")
+		"--auth-root-authentication-method=normal", "--skip-test-db", "--innodb-log-file-size=16M", s.ownTmpdir())
 	if err != nil {
 		return err
 	}
@@ -64,18 +64,21 @@ func (s *Server) startProvisionedMySQL(folder string, options ...string) error {
 	// The build of 5.7 does not find its own error messages.
 	messages := "--lc-messages-dir=" + filepath.Join(bin, "..", "share", "mysql")
 	server := slices.Concat([]string{filepath.Join(bin, "mysqld"), "--no-defaults", "--user=root", messages}, options)
-	if err := s.initialize(append(server, "--initialize-insecure", "--datadir="+filepath.Join(s.Dir, "data"))...); err != nil {
+	if err := s.initialize(append(server, "--initialize-insecure", s.ownTmpdir(), "--datadir="+filepath.Join(s.Dir, "data"))...); err != nil {
 		return err
 	}
 	return s.launchMySQLFamily(filepath.Join(bin, "mysql"), server...)
 }
+
+// ownTmpdir keeps a server that starts from deleting the temporary tables of the others.
+func (s *Server) ownTmpdir() string { return "--tmpdir=" + s.Dir }
 
 func (s *Server) launchMySQLFamily(client string, server ...string) error {
 	socket := "--socket=" + s.SocketHost()
 	s.client = func(database string) []string {
 		return []string{client, "--no-defaults", socket, "--user=root", "--default-character-set=utf8mb4", "--comments", "-NBr", database}
 	}
-	err := s.launch("mysql", append(slices.Concat(server, s.tlsOptions()), socket, "--datadir="+filepath.Join(s.Dir, "data"),
+	err := s.launch("mysql", append(slices.Concat(server, s.tlsOptions()), socket, s.ownTmpdir(), "--datadir="+filepath.Join(s.Dir, "data"),
 		"--bind-address=127.0.0.1", "--port="+strconv.Itoa(s.Port), "--secure-file-priv=",
 		"--innodb-flush-log-at-trx-commit=0", "--max-allowed-packet=256M")...)
 	if err != nil {
