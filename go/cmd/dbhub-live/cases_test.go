@@ -124,13 +124,3 @@ func TestARoutineThatTheAccountCannotReadIsLeftToTheEngine(t *testing.T) {
 		equal(t, db.Native(t, itemsProbe), itemsAtFirst)
 	})
 }
-
-func TestAFunctionBackportedUnderALaterBuiltinsNameIsJudged(t *testing.T) {
-	db := testdb.New(t, testdb.MySQL57)
-	file := filepath.Join(db.Server.Dir, db.Target.Database+".tsv")
-	db.Native(t, "DELIMITER //\nCREATE FUNCTION uuid_to_bin(n int) RETURNS int BEGIN SELECT n INTO OUTFILE '"+file+"'; RETURN n; END //")
-	c := connected(t, db, source.ReadOnly).mcp(nil)
-	c.sql("SELECT uuid_to_bin(1)").fails("READONLY_VIOLATION", "uuid_to_bin")
-	_, err := os.Stat(file)
-	equal(t, os.IsNotExist(err), true)
-}

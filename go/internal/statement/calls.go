@@ -36,6 +36,8 @@ func (d *Dialect) calls(ts tokens) Verdict {
 		case d.HasSideEffects(routine.Name):
 			return write("it calls %s, which has side effects", routine.Name)
 		case d.builtins == "":
+		case isPlain && !d.IsBuiltin(routine.Name) && lists(d.builtinsAtTimes, routine.Name):
+			verdict.Builtins = append(verdict.Builtins, routine.Name)
 		case !d.IsBuiltin(routine.Name), !isPlain && (d.builtinSchema == "" || routine.Schema != d.builtinSchema):
 			verdict.Routines = append(verdict.Routines, routine)
 		case isPlain && d.overloading:
@@ -67,9 +69,11 @@ func (d *Dialect) HasSideEffects(function string) bool {
 }
 
 // IsBuiltin reports whether the engine has a harmless function of this name.
-func (d *Dialect) IsBuiltin(function string) bool {
-	// A search of the text costs less than building a set at every start.
-	return !strings.Contains(function, "\n") && strings.Contains(d.builtins, "\n"+function+"\n")
+func (d *Dialect) IsBuiltin(function string) bool { return lists(d.builtins, function) }
+
+// lists searches the text, which costs less than building a set at every start.
+func lists(lines, name string) bool {
+	return !strings.Contains(name, "\n") && strings.Contains(lines, "\n"+name+"\n")
 }
 
 func (ts tokens) routineAt(i int) Routine {

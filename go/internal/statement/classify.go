@@ -13,7 +13,7 @@ type Verdict struct {
 	Write string
 	// Routines are the calls that only the catalog can judge.
 	Routines []Routine
-	// Builtins are the harmless functions that it calls by a name that a user's function could overload,
+	// Builtins are the harmless functions that it calls by a name that a user's function could have too,
 	// and Members the names after a dot, where x.f can mean f(x).
 	Builtins, Members []string
 	// PlansWrite marks a plain EXPLAIN of a write.

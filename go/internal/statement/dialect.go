@@ -48,6 +48,7 @@ type grammar struct {
 	// Calls.
 	sideEffects       names
 	builtins          string  // one harmless function a line; empty where no routine can have side effects
+	builtinsAtTimes   string  // the same, for those that depend on the version
 	beforeParenthesis phrases // keywords that a parenthesis follows
 	builtinSchema     string  // where the built-ins live, if a call can say so
 	overloading       bool    // a user's function may share a built-in's name, and x.f can mean f(x)

@@ -17,7 +17,7 @@ const (
 	MariaDB
 )
 
-// The functions that a flavor has throughout. Any other name may be free for a stored function.
+// The functions that a flavor has in all its versions, as checked on MySQL 5.7.20 and 8.0.19 to 9.6, and MariaDB 10.11.
 var (
 	//go:embed builtins/mysql.txt
 	mysqlBuiltins string
@@ -26,6 +26,11 @@ var (
 	//go:embed builtins/mariadb.txt
 	mariadbBuiltins string
 )
+
+// The functions that only some versions have. In the others, the name is free for a stored function.
+//
+//go:embed builtins/mysql_family_at_times.txt
+var mysqlFamilyAtTimes string
 
 var mysqlGrammars = [...]func() *grammar{
 	MySQL5:  sync.OnceValue(func() *grammar { return mysqlFamily(mysqlBuiltins) }),
@@ -69,6 +74,7 @@ func mysqlFamily(builtins string) *grammar {
 		dottedSequences:  builtins == mariadbBuiltins,
 		strictCalls:      true,
 		builtins:         builtins,
+		builtinsAtTimes:  mysqlFamilyAtTimes,
 		beforeParenthesis: phrasesOf(`against, all, and, any, as, between, binary, by, case, cast, char, columns, datetime
 			decimal, distinct, div, else, elseif, except, exists, float, from, having, if, in, index, int, intersect
 			interval, join, json_table, key, lateral, like, match, mod, not, on, or, over, partition, regexp, return

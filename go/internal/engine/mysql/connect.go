@@ -40,6 +40,8 @@ type conn struct {
 	flavor                statement.Flavor
 	// transactionless servers, Doris and StarRocks, refuse a SELECT inside a transaction.
 	transactionless bool
+	// hasSuspects means that any read from now on may run a stored function, which can leave state behind.
+	hasSuspects bool
 	// settings is the SET statement that is in force, and readOnly whether it made the session read-only.
 	settings          string
 	readOnly, writing bool
@@ -181,7 +183,7 @@ func (c *conn) Catalog(query string) ([]byte, error) {
 	return engine.CatalogFile(catalog, query)
 }
 
-func (c *conn) Reusable() bool { return !c.writing }
+func (c *conn) Reusable() bool { return !c.writing && !c.hasSuspects }
 
 func (c *conn) Close() { _ = c.session.Close() }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/statement"
 )
 
@@ -32,9 +33,27 @@ func (c *conn) Routines(ctx context.Context, call statement.Routine, caller stri
 	return routines, nil
 }
 
-// Suspects implements engine.RoutineReader. Every call shows in the text.
-func (c *conn) Suspects(context.Context, statement.Verdict) ([]statement.Routine, error) {
-	return nil, nil
+// Suspects implements engine.RoutineReader. Routines tells which of them exist.
+func (c *conn) Suspects(_ context.Context, verdict statement.Verdict) (suspects []statement.Routine, _ error) {
+	for _, name := range verdict.Builtins {
+		suspects = append(suspects, statement.Routine{Name: name})
+	}
+	return suspects, nil
+}
+
+// checkSuspects fails if a stored function may answer to one of the built-ins, whose names are from our own list.
+func (c *conn) checkSuspects(builtins []string) error {
+	if len(builtins) == 0 {
+		return nil
+	}
+	var found engine.Table
+	err := c.query(`SELECT 1 FROM information_schema.routines
+WHERE routine_name IN ('`+strings.Join(builtins, "', '")+`') AND LOWER(routine_schema) = LOWER(DATABASE())`, nil, &found, nil)
+	if len(found.Rows) == 0 && !fault.Is(err, fault.ExecutionError) {
+		return err
+	}
+	c.hasSuspects = true
+	return engine.ErrSuspects
 }
 
 func quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }

@@ -21,6 +21,9 @@ func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Si
 	brake := c.arm(ctx)
 	guarded, err := c.beginRead(ctx, st, sink.MaxRows())
 	if err == nil {
+		err = c.checkSuspects(st.Builtins)
+	}
+	if err == nil {
 		err = c.query(st.SQL, st.Args, sink, brake)
 	}
 	brake.Release()
@@ -46,7 +49,7 @@ func (c *conn) beginRead(ctx context.Context, st *statement.Statement, maxRows i
 		return false, err
 	}
 	switch {
-	case len(st.Routines) > 0:
+	case len(st.Routines) > 0, c.hasSuspects:
 		c.settings = "" // one that we cannot read might change them
 	case st.PlansWrite && c.readOnly: // which read-only mode refuses
 		return true, c.exec("START TRANSACTION READ WRITE")
