@@ -36,7 +36,7 @@ func (d *Dialect) calls(ts tokens) Verdict {
 		case d.HasSideEffects(routine.Name):
 			return write("it calls %s, which has side effects", routine.Name)
 		case d.builtins == "":
-		case isPlain && !d.IsBuiltin(routine.Name) && lists(d.builtinsAtTimes, routine.Name):
+		case isPlain && lists(d.builtinsAtTimes, routine.Name) && !d.IsBuiltin(routine.Name):
 			verdict.Builtins = append(verdict.Builtins, routine.Name)
 		case !d.IsBuiltin(routine.Name), !isPlain && (d.builtinSchema == "" || routine.Schema != d.builtinSchema):
 			verdict.Routines = append(verdict.Routines, routine)
