@@ -89,6 +89,12 @@ type RoutineReader interface {
 	Suspects(ctx context.Context, verdict statement.Verdict) ([]statement.Routine, error)
 }
 
+// FileGuard is a Conn whose SQL can reach other database files than its own.
+type FileGuard interface {
+	// Protect makes a statement fail with READONLY_VIOLATION if it would change a file for which isProtected holds.
+	Protect(isProtected func(path string) bool)
+}
+
 // Routine is the verdict on a stored routine's body.
 type Routine struct {
 	Schema string

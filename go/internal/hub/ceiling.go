@@ -21,7 +21,7 @@ func (s *sources) protect(connection source.Connection) {
 
 // ceiling is the loosest access for a connection that the user did not set up.
 func (s *sources) ceiling(target source.Target) source.Access {
-	if slices.ContainsFunc(s.readOnly, target.SameServer) {
+	if target.Options.ReadOnly || slices.ContainsFunc(s.readOnly, target.SameServer) {
 		return source.ReadOnly
 	}
 	return source.Ask

@@ -199,7 +199,7 @@ func (c *configuring) target(old source.Target) (source.Target, error) {
 	if namesPort := c.Port != "" || strings.ContainsAny(c.Host, `:,\`); !namesPort {
 		target.Port, target.Instance = old.Port, old.Instance
 	}
-	target.TLS, target.SearchPath, target.ReadIntent = old.TLS, old.SearchPath, old.ReadIntent
+	target.TLS, target.SearchPath, target.ReadIntent, target.Options = old.TLS, old.SearchPath, old.ReadIntent, old.Options
 	return target, err
 }
 

@@ -102,6 +102,9 @@ func (d declaration) describe(c *source.Connection, variables *expander) (fromUR
 	if err != nil {
 		return fromURL, err
 	}
+	if c.Options.ReadOnly {
+		c.Access = source.ReadOnly
+	}
 	route := source.SSHFields{Host: text(d.SSH.Host), Port: text(d.SSH.Port), Auth: text(d.SSH.Auth), KeyPath: text(d.SSH.KeyPath), ProxyJump: text(d.SSH.ProxyJump)}
 	if c.Target, err = route.Before(c.Target); err != nil {
 		return fromURL, err

@@ -104,6 +104,9 @@ func (h *Hub) sealed(ctx context.Context, place slot, d draft, access source.Acc
 // save puts an entry in a slot and deletes the entry moved, if any, unless another process has changed either.
 func (h *Hub) save(ctx context.Context, caller Caller, place slot, entry store.Entry, moved *store.Entry) (source.Connection, error) {
 	entry.Workspace, entry.Env, entry.Aliases = caller.Workspace, place.env, nil
+	if entry.Options.ReadOnly {
+		entry.Access = source.ReadOnly
+	}
 	err := h.store.Update(ctx, func(data *store.Data) error {
 		// Outside DSH the workspace's title shows only in its other handles.
 		if i := slices.IndexFunc(data.Connections, func(e store.Entry) bool { return e.Workspace == caller.Workspace }); i >= 0 && caller.Title == "" {

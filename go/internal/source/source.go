@@ -54,9 +54,10 @@ type Target struct {
 	// ReadIntent asks a SQL Server availability group for a replica.
 	ReadIntent bool `json:"readIntent,omitempty"`
 	// SearchPath is PostgreSQL's search_path, as SET would take it in a string.
-	SearchPath string `json:"searchPath,omitempty"`
-	TLS        TLS    `json:"tls,omitzero"`
-	SSH        SSH    `json:"ssh,omitzero"`
+	SearchPath string  `json:"searchPath,omitempty"`
+	TLS        TLS     `json:"tls,omitzero"`
+	SSH        SSH     `json:"ssh,omitzero"`
+	Options    Options `json:"options,omitzero"`
 }
 
 // NeedsConsent reports whether reaching the target may log in as the user without a
