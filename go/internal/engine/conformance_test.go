@@ -142,6 +142,7 @@ func (s *transcript) MaxRows() int           { return s.maxRows }
 func (s *transcript) Columns(names []string) { fmt.Fprint(s, names) }
 func (s *transcript) Done(affected int64)    { fmt.Fprintf(s, " done %d", affected) }
 func (s *transcript) Notice(string)          {}
+func (s *transcript) Inserted(string)        {}
 
 func (s *transcript) Row(cells []engine.Cell) bool {
 	if s.rows++; s.room > 0 && s.rows > s.room {

@@ -94,6 +94,8 @@ type Sink interface {
 	// Row offers a row, which is valid only during the call, and reports whether it was taken.
 	// After a refusal, no further row of that result set need be offered.
 	Row(cells []Cell) bool
+	// Inserted gives, before Done, the id that the server generated for an insert. It ends with the call otherwise.
+	Inserted(id string)
 	// Done ends a result set, or a statement that has none. Affected counts the
 	// rows changed, and is negative where the statement changes none by nature.
 	Done(affected int64)

@@ -15,6 +15,17 @@ func Rejected(code fault.Code, message string) error {
 	return quoting(code, "", strings.TrimSuffix(message, "."), ".")
 }
 
+// RejectedWithStep wraps a server's answer that correcting the SQL would not change, with the next step that would.
+func RejectedWithStep(code fault.Code, message, nextStep string) error {
+	return quoting(code, "", strings.TrimSuffix(message, "."), ". "+nextStep)
+}
+
+// Next steps that fit every engine.
+const (
+	AskForPermission = "The account lacks a permission, which only the database's administrator can grant."
+	WaitForLock      = "Another session holds a lock that this needs. Try again when its transaction has ended."
+)
+
 // Lost reports a session that broke off.
 func Lost(err error) error {
 	return quoting(fault.SourceUnreachable, "the connection was lost (", fmt.Sprint(err), ").")

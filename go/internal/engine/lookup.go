@@ -136,6 +136,9 @@ func (t *Table) Row(cells []Cell) bool {
 	return true
 }
 
+// Inserted implements Sink.
+func (t *Table) Inserted(string) {}
+
 // Done implements Sink.
 func (t *Table) Done(int64) {}
 

@@ -111,6 +111,9 @@ func (w *Writer) Row(cells []engine.Cell) bool {
 	return true
 }
 
+// Inserted implements engine.Sink. A read inserts nothing.
+func (w *Writer) Inserted(string) {}
+
 // Done implements engine.Sink.
 func (w *Writer) Done(affected int64) {
 	if w.inResult {

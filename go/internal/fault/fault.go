@@ -31,6 +31,7 @@ const (
 	TransactionLeftOpen Code = "TRANSACTION_LEFT_OPEN"
 	OutcomeUnknown      Code = "OUTCOME_UNKNOWN"
 	Timeout             Code = "TIMEOUT"
+	LockTimeout         Code = "LOCK_TIMEOUT"
 	Cancelled           Code = "CANCELLED"
 	StoreError          Code = "STORE_ERROR"
 	ExportFailed        Code = "EXPORT_FAILED"
@@ -48,6 +49,8 @@ type Error struct {
 	Layer Layer
 	// Missing is set if a server rejected a statement for a name that it does not have.
 	Missing Missing
+	// IsMistake means that the SQL itself is wrong, so that correcting it is the next step.
+	IsMistake bool
 }
 
 // Missing is a server's complaint about an unknown name. It may name the login, and is never shown.
@@ -69,8 +72,15 @@ const (
 func Lacking(kind NameKind, message string, err error) error {
 	marked := *From(err)
 	if kind != "" {
-		marked.Missing = Missing{kind, message}
+		marked.Missing, marked.IsMistake = Missing{kind, message}, true
 	}
+	return &marked
+}
+
+// Mistake marks a rejection as caused by the SQL itself, and not by a permission, a lock or the server's state.
+func Mistake(err error) error {
+	marked := *From(err)
+	marked.IsMistake = true
 	return &marked
 }
 

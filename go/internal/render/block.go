@@ -23,6 +23,7 @@ type block struct {
 	header   []cell   // nil without a result set
 	rows     [][]cell
 	affected int64
+	insertID string
 
 	pastMaxRows, pastMaxBytes bool
 }
@@ -123,6 +124,9 @@ func (b *block) closing(l layout, advice Advice) string {
 		parts = append(parts, display.Count(b.affected, "row")+" affected")
 	case b.header == nil:
 		parts = append(parts, "done")
+	}
+	if b.insertID != "" {
+		parts = append(parts, "last insert id "+b.insertID)
 	}
 	return "(" + strings.Join(parts, "; ") + ")"
 }

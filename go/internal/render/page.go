@@ -86,6 +86,9 @@ func (p *Page) Row(values []engine.Cell) bool {
 	return true
 }
 
+// Inserted implements engine.Sink.
+func (p *Page) Inserted(id string) { p.open.insertID = id }
+
 // Done implements engine.Sink.
 func (p *Page) Done(affected int64) {
 	b := p.open

@@ -110,6 +110,10 @@ func (b *binder) rewrite(st *Statement) error {
 		sql.WriteString(b.native(st.script, t, numbers[key], value))
 		copied = t.end
 	}
+	if b.maxParameters > 0 && len(st.Args) > b.maxParameters {
+		return fault.New(fault.InvalidInput, "a statement has %d parameters, and the database takes at most %d. Split it into several.",
+			len(st.Args), b.maxParameters)
+	}
 	sql.WriteString(st.script[copied:st.end])
 	st.SQL = strings.Trim(sql.String(), " \t\r\n")
 	return nil

@@ -40,6 +40,9 @@ type grammar struct {
 	nestedBlocks        bool    // a body may hold further blocks
 	lexerSettings       []string
 
+	// maxParameters is the most that the protocol lets one statement have, or 0 for no limit.
+	maxParameters int
+
 	// Reads.
 	queries, explains  phrases // how a read starts
 	pragmas            bool

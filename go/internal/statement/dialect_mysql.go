@@ -61,6 +61,8 @@ func mysqlFamily(builtins string) *grammar {
 		nestedBlocks:  true,
 		lexerSettings: []string{"sql_mode", "names", "character", "charset"},
 
+		maxParameters: 65535,
+
 		queries:  phrasesOf("select, with, values, table, show, help, checksum table"),
 		explains: phrasesOf("explain, describe, desc, analyze"),
 		writes:   phrasesOf("into, for update, for share, lock in share mode"),

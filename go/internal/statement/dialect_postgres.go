@@ -32,6 +32,8 @@ var postgresGrammar = sync.OnceValue(func() *grammar {
 		bodies:        phrasesOf("begin atomic * *"), // not an empty one, which ends in the same piece
 		lexerSettings: []string{"standard_conforming_strings", "client_encoding", "names"},
 
+		maxParameters: 65535,
+
 		queries:    phrasesOf("select, with, values, table, show"),
 		explains:   phrasesOf("explain"),
 		writes:     phrasesOf("into, for update, for no key update, for share, for key share"),

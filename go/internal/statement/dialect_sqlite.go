@@ -23,6 +23,8 @@ var sqliteGrammar = sync.OnceValue(func() *grammar {
 		definitions: phrasesOf("create trigger, create temp trigger, create temporary trigger"),
 		bodies:      phrasesOf("begin"),
 
+		maxParameters: 32766,
+
 		queries:  phrasesOf("select, with, values"),
 		explains: phrasesOf("explain"),
 		pragmas:  true,

@@ -42,6 +42,8 @@ func (s *transcript) Row(cells []engine.Cell) bool {
 
 func (s *transcript) Done(affected int64) { s.lines = append(s.lines, fmt.Sprint("done ", affected)) }
 
+func (s *transcript) Inserted(id string) { s.lines = append(s.lines, "inserted "+id) }
+
 func (s *transcript) Notice(text string) { s.lines = append(s.lines, "notice "+text) }
 
 // session opens the engine on a responder with this script.
