@@ -87,10 +87,11 @@ func waitForLock(tls *libc.TLS, db uintptr, _ int32) int32 {
 }
 
 // authorizeRead denies what a read-only handle would still do. Changes to tables pass
-// here because virtual tables and EXPLAIN compile them without running them.
+// here because virtual tables and EXPLAIN compile them without running them. Transactions pass
+// because a file that was opened read-only cannot be locked for writing.
 func authorizeRead(_ *libc.TLS, _ uintptr, action int32, first, second, _, _ uintptr) int32 {
 	switch action {
-	case lib.SQLITE_ATTACH, lib.SQLITE_DETACH, lib.SQLITE_TRANSACTION, lib.SQLITE_SAVEPOINT:
+	case lib.SQLITE_ATTACH, lib.SQLITE_DETACH:
 		return lib.SQLITE_DENY
 	case lib.SQLITE_PRAGMA:
 		if !statement.PragmaReads(libc.GoString(first), second != 0) {

@@ -65,7 +65,8 @@ func rollBackJournal(ctx context.Context, path string) error {
 // Reusable is false where an idle handle gets in the way: it holds a lock in WAL mode, and the file itself on Windows.
 func (c *conn) Reusable() bool {
 	now, err := os.Stat(c.path)
-	return !c.isWAL && runtime.GOOS != "windows" && c.writer == nil && !c.reader.abandoned &&
+	return !c.isWAL && runtime.GOOS != "windows" &&
+		c.writer == nil && !c.reader.abandoned && !c.reader.inTransaction() &&
 		err == nil && os.SameFile(now, c.file) && now.ModTime().Equal(c.file.ModTime()) && now.Size() == c.file.Size()
 }
 
