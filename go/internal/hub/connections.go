@@ -3,7 +3,6 @@ package hub
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"dsh-dbhub-live/internal/fault"
@@ -56,6 +55,9 @@ func (h *Hub) transfer(ctx context.Context, caller Caller, name, env string, rep
 		return none, err
 	}
 	entry, err := h.storable(ctx, src)
+	if err == nil && place.held != nil {
+		err = h.confirmLoosening(ctx, caller, place.held.Connection, entry.Access)
+	}
 	if err != nil {
 		return none, err
 	}
@@ -72,7 +74,9 @@ func (h *Hub) Remove(ctx context.Context, caller Caller, name string) (source.Co
 	case src.Origin == Discovered:
 		err = fault.New(fault.InvalidInput, "%s is not stored, but found in %q. Take it out of that file.", src.Handle, src.File)
 	default:
-		err = h.store.Update(ctx, func(data *store.Data) error { return remove(data, *src.entry) })
+		err = h.recordChange(caller, &src.Connection, nil, func() error {
+			return h.store.Update(ctx, func(data *store.Data) error { return remove(data, *src.entry) })
+		})
 	}
 	return src.Connection, err
 }
@@ -91,9 +95,8 @@ func (h *Hub) Set(ctx context.Context, caller Caller, name string, change Change
 		return none, err
 	}
 	entry, err := h.storable(ctx, src)
-	if err = cmp.Or(err, change.Access.Check()); err == nil && change.Access.LooserThan(src.Access) {
-		text := fmt.Sprintf("Loosen %s from %s to %s?", heading(src.Connection), src.Access, change.Access)
-		err = caller.confirm(ctx, "loosen", text, "loosening "+src.Handle)
+	if err = cmp.Or(err, change.Access.Check()); err == nil {
+		err = h.confirmLoosening(ctx, caller, src.Connection, change.Access)
 	}
 	if err != nil {
 		return none, err
