@@ -57,11 +57,46 @@ func TestExportHasEveryRowExactly(t *testing.T) {
 func TestExportedTextStaysText(t *testing.T) {
 	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).mcp(nil)
 	for value, want := range map[string]string{
-		"'=1+1'": "'=1+1", "'+86'": "'+86", "'-5'": "'-5", "'@x'": "'@x", "' ＝1'": "' ＝1", "char(9) || 'x'": "\"'\tx\"",
+		"'=1+1'": "'=1+1", "'+86'": "+86", "'-5'": "-5", "'@x'": "'@x", "' ＝1'": "' ＝1", "char(9) || 'x'": "\"'\tx\"",
 		`'a,"b"' || char(10)`: "\"a,\"\"b\"\"\n\"", "-1.5": "-1.5", "-9e999": "'-Inf", "x'00ff'": "0x00FF", "NULL": `""`,
 	} {
 		equal(t, c.sql("SELECT "+value+` AS "=h"`, "export", "csv").exported()[0], "\ufeff'=h\r\n"+want+"\r\n")
 	}
+}
+
+func TestExportSaysWhereCSVIsNotExact(t *testing.T) {
+	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).mcp(nil)
+	const inexact = "SELECT '=1' AS a, '-$5.00' AS b, '@x' AS c; SELECT NULL AS a UNION ALL SELECT ''"
+	c.sql(inexact, "export", "csv").ok("a ' before 2 cells", `1 NULL as ""`, "A JSON export is exact")
+	for format, sql := range map[string]string{"json": inexact, "csv": "SELECT '+8613800138000' AS a, NULL AS b"} {
+		equal(t, strings.Contains(c.sql(sql, "export", format).ok().text, "notice"), false)
+	}
+}
+
+func TestExportRemovesWhatAKilledOneLeft(t *testing.T) {
+	db := testdb.New(t, sqlite)
+	u := connected(t, db, source.ReadOnly)
+	// The second statement gives no row, so the export stays alive without filling the disk.
+	victim := u.command("sql", "db", "SELECT 1; SELECT count(*) FROM ("+endless.of(db)+")", "--export", "csv")
+	must(t, victim.Start())
+	t.Cleanup(func() { _ = victim.Process.Kill() })
+	var partial string
+	eventually(t, "the export has begun", func() bool {
+		partial = append(u.exports(), "")[0]
+		info, err := os.Stat(partial)
+		return err == nil && info.Size() > 0
+	})
+
+	u.run("", "sql", "db", "SELECT 1", "--export", "json").ok()
+	_, err := os.Stat(partial)
+	must(t, err)
+
+	must(t, victim.Process.Kill())
+	_ = victim.Wait()
+	u.run("", "sql", "db", "SELECT 1", "--export", "json").ok()
+	left := u.exports()
+	equal(t, len(left), 2)
+	equal(t, filepath.Ext(left[0])+filepath.Ext(left[1]), ".json.json")
 }
 
 func TestExportOverwritesNothingAndLeavesNothingHalfDone(t *testing.T) {

@@ -10,14 +10,12 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"dsh-dbhub-live/internal/engine"
 )
 
-const (
-	// unfinished ends the name of a file until all of the call's files are complete.
-	unfinished = ".partial"
-	flushBytes = 256 << 10
-)
+const flushBytes = 256 << 10
 
 // Format is a kind of file.
 type Format string
@@ -28,13 +26,15 @@ const (
 	JSON Format = "json"
 )
 
-// encoding writes one format. Each method appends to out.
+// encoding writes one format. A method that takes out appends to it.
 type encoding interface {
 	startFile(out []byte) []byte
 	startResult(out []byte, sql string, columns []string) []byte
 	row(out []byte, cells []engine.Cell) []byte
 	endResult(out []byte, rows int64) []byte
 	endFile(out []byte) []byte
+	// notices say where the files differ from the results.
+	notices() []string
 }
 
 // Result says where a result set went.
@@ -58,6 +58,7 @@ type Writer struct {
 	file                 *os.File
 	pending              []byte
 	paths                []string
+	locks                []*flock.Flock
 	results              []Result
 	inResult, previewing bool
 	total                int64
@@ -65,9 +66,11 @@ type Writer struct {
 }
 
 // New returns a writer whose files are named for the handle and the time.
+// It first removes what killed exports left in the folder.
 func New(dir, handle string, format Format, preview engine.Sink) *Writer {
+	removeAbandoned(dir)
 	now := time.Now().UTC()
-	w := &Writer{preview: preview, format: format, encoding: csvEncoding{}, stem: filepath.Join(dir, handle+now.Format("-20060102-150405"))}
+	w := &Writer{preview: preview, format: format, encoding: &csvEncoding{}, stem: filepath.Join(dir, handle+now.Format("-20060102-150405"))}
 	if format == JSON {
 		w.encoding = &jsonEncoding{handle: handle, time: now}
 	}
@@ -137,17 +140,23 @@ func (w *Writer) Finish() ([]Result, error) {
 	}
 	if w.err == nil {
 		w.paths = nil
+		for _, notice := range w.encoding.notices() {
+			w.preview.Notice(notice)
+		}
 	}
 	return w.results, w.err
 }
 
-// Discard removes whatever Finish has not named.
+// Discard ends every export. It removes whatever Finish has not named.
 func (w *Writer) Discard() {
 	if w.file != nil {
 		_ = w.file.Close()
 	}
 	for _, path := range w.paths {
 		_ = os.Remove(path + unfinished)
+	}
+	for _, lock := range w.locks {
+		release(lock)
 	}
 }
 
@@ -165,8 +174,9 @@ func (w *Writer) openFile() (err error) {
 			return err
 		}
 		if _, err := os.Lstat(path); err != nil {
-			w.file, w.paths, w.pending = file, append(w.paths, path), w.encoding.startFile(w.pending)
-			return nil
+			w.file, w.paths, w.locks = file, append(w.paths, path), append(w.locks, claim(file.Name()))
+			_, err := file.Write(w.encoding.startFile(nil))
+			return err
 		}
 		if err := errors.Join(file.Close(), os.Remove(file.Name())); err != nil {
 			return err
