@@ -47,7 +47,7 @@ func isOn(value string) bool  { return listed("true t yes on 1 mandatory", norma
 func isOff(value string) bool { return listed("false f no off 0", normalize(value)) }
 
 // withTLS fills in the TLS fields. Where options disagree, the strongest wins.
-func (s settings) withTLS(fields Fields, engine Engine, workspace string) (Fields, error) {
+func (s meanings) withTLS(fields Fields, engine Engine, workspace string) (Fields, error) {
 	if versions := normalize(s[tlsVersions]); strings.Contains(versions, "13") && !strings.Contains(versions, "12") {
 		return Fields{}, invalid("the string allows only TLS 1.3, which cannot be enforced. Remove that option; 1.3 is used whenever the server has it.")
 	}
@@ -92,7 +92,7 @@ func (s settings) withTLS(fields Fields, engine Engine, workspace string) (Field
 }
 
 // statedModes returns the mode that each option for turning TLS on or off asks for.
-func (s settings) statedModes(engine Engine) (stated []TLSMode, err error) {
+func (s meanings) statedModes(engine Engine) (stated []TLSMode, err error) {
 	// Most drivers verify once TLS is on, unless they are told how much to check.
 	verified := TLSVerifyFull
 	if s.trustsAnyServer() || s[sslMode] != "" {
@@ -137,7 +137,7 @@ func (s settings) statedModes(engine Engine) (stated []TLSMode, err error) {
 	return stated, nil
 }
 
-func (s settings) trustsAnyServer() bool {
+func (s meanings) trustsAnyServer() bool {
 	return isOn(s[trustServer]) || normalize(s[sslAccept]) == "acceptinvalidcerts" || strings.HasSuffix(s[sslFactory], "NonValidatingFactory")
 }
 

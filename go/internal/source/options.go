@@ -58,7 +58,7 @@ type optionRule struct {
 	refusal, harmless string
 }
 
-// optionRules is every option that matters. The rest tune a driver that we are not, and are dropped.
+// optionRules is every option that says where a string leads and how to log in. sessionReader reads the rest.
 var optionRules = []optionRule{
 	{meaning: hostName, keys: "host server servername datasource address addr networkaddress filename"},
 	{meaning: portNumber, keys: "port portnumber"},

@@ -29,11 +29,24 @@ func ParseAs(engine Engine, text, workspace string) (Target, Login, error) {
 	if engine = cmp.Or(named, engine, inferEngine(options)); engine == "" {
 		return Target{}, Login{}, invalid("the connection string does not show which database type it is for. Put sqlserver:, postgres:, mysql: or sqlite: in front of it.")
 	}
+	if options, err = withODBC(options); err != nil {
+		return Target{}, Login{}, err
+	}
 	given, err := translate(options)
 	if err != nil {
 		return Target{}, Login{}, err
 	}
-	return given.connection(engine, workspace)
+	target, login, err := given.connection(engine, workspace)
+	if err == nil {
+		s, _ := cutScheme(text)
+		target.Options = readSession(engine, s, options)
+	}
+	return target, login, err
+}
+
+// ParseOptions reads a URL's query alone, for a caller that has its own reading of where the URL leads.
+func ParseOptions(engine Engine, query string) Options {
+	return readSession(engine, scheme{}, queryOptions(query))
 }
 
 // readForm takes a string apart, and returns the engine if the string names one.
@@ -76,7 +89,7 @@ func readForm(expected Engine, text, workspace string) (engine Engine, options [
 type scheme struct {
 	engine       Engine
 	name, driver string
-	jdbc         bool
+	jdbc, r2dbc  bool
 	// goDSN marks go-sql-driver's form, which has no scheme and encodes no login.
 	goDSN bool
 }
@@ -84,8 +97,9 @@ type scheme struct {
 // cutScheme returns no engine, and all of the text, if it knows no such scheme.
 func cutScheme(text string) (s scheme, rest string) {
 	rest, s.jdbc = cutAnyPrefix(text, "jdbc:")
+	rest, s.r2dbc = cutAnyPrefix(rest, "r2dbc:")
 	for wrapped := true; wrapped; {
-		rest, wrapped = cutAnyPrefix(rest, "r2dbc:", "pool:", "p6spy:", "log4jdbc:", "jtds:")
+		rest, wrapped = cutAnyPrefix(rest, "pool:", "p6spy:", "log4jdbc:", "jtds:")
 	}
 	name, rest, found := strings.Cut(rest, ":")
 	s.name, s.driver, _ = strings.Cut(strings.ToLower(name), "+")

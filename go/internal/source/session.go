@@ -9,11 +9,13 @@ import (
 // Options are what a connection string says about its sessions, beyond where it leads.
 type Options struct {
 	// Charset and Collation are those of a MySQL session that does not use utf8mb4 as the server gives it.
+	// Charset is latin1 or empty, and Collation always belongs to the session's character set.
 	Charset   string `json:"charset,omitempty"`
 	Collation string `json:"collation,omitempty"`
 	// Immutable promises SQLite that nothing changes the file.
 	Immutable bool `json:"immutable,omitempty"`
 	// Settings are the server's variables, or SQLite's pragmas, that each session starts with.
+	// They are stored in clear. No value holds a quote or a backslash.
 	Settings Settings `json:"settings,omitempty"`
 
 	// ReadOnly means that the string asks for a read-only connection. It is stored as the connection's access.

@@ -84,7 +84,12 @@ func (l location) isPossible(engine Engine) bool {
 // hasStrayAt reports an @ that may be the true end of the login, before a mistyped host.
 func (l location) hasStrayAt() bool {
 	for pair := range strings.SplitSeq(l.query, "&") {
-		if key, value, _ := strings.Cut(pair, "="); meaningOf(key) == unknown && strings.Contains(value, "@") {
+		key, value, _ := strings.Cut(pair, "=")
+		// MySQL writes a variable as @@name.
+		if listed(setStatementKeys+" "+setListKeys, normalize(key)) {
+			value = strings.ReplaceAll(value, "@@", "")
+		}
+		if meaningOf(key) == unknown && strings.Contains(value, "@") {
 			return true
 		}
 	}
@@ -105,12 +110,25 @@ func queryOptions(query string) (options []option) {
 	for pair := range strings.SplitSeq(strings.ReplaceAll(query, "&amp;", "&"), "&") {
 		key, value, _ := strings.Cut(pair, "=")
 		// Elsewhere a + is kept, as it is far more often part of a password than a space.
-		if meaning := meaningOf(key); meaning == serverOptions || meaning == odbcString {
+		if meaning := meaningOf(key); meaning == odbcString {
 			value = strings.ReplaceAll(value, "+", " ")
+		} else if meaning == serverOptions {
+			value = plusAsSpace(value)
 		}
 		options = append(options, option{key, decode(value)})
 	}
 	return options
+}
+
+// plusAsSpace decodes a + as a form does, except before a digit, as in GMT+8.
+func plusAsSpace(text string) string {
+	out := []byte(text)
+	for i, c := range out {
+		if c == '+' && (i+1 == len(out) || out[i+1] < '0' || out[i+1] > '9') {
+			out[i] = ' '
+		}
+	}
+	return string(out)
 }
 
 // hasProperties tells SQL Server's host;key=value from a URL whose password holds a semicolon.

@@ -24,7 +24,8 @@ import (
 )
 
 const (
-	formatVersion = 1
+	// formatVersion is what is written. Format 1 is format 2 without a connection's options, and is read as it is.
+	formatVersion = 2
 
 	connectionsFile = "connections.json"
 	keyFile         = "secret.key"
@@ -129,7 +130,7 @@ func (s Store) parse(data []byte, err error) (*Data, error) {
 		return nil, fault.New(fault.StoreError, "%s was written by a newer dsh-dbhub-live and was left as it is. Update the plugin.", path)
 	case err == nil && decoder.More():
 		err = errors.New("text follows the end")
-	case err == nil && doc.Version != formatVersion:
+	case err == nil && doc.Version < 1:
 		err = errors.New("no format version")
 	case err == nil && slices.ContainsFunc(doc.Connections, func(e Entry) bool { return e.Access == "" || e.Access.Check() != nil }):
 		err = errors.New("a connection's access is not read-only, ask or write")
@@ -147,9 +148,15 @@ func (s Store) Update(ctx context.Context, change func(*Data) error) error {
 		if err != nil {
 			return err
 		}
+		before, _ := json.Marshal(data)
 		if err := change(data); err != nil {
 			return err
 		}
+		// An earlier release can go on reading its format until there is something to save.
+		if after, _ := json.Marshal(data); data.Version < formatVersion && bytes.Equal(before, after) {
+			return nil
+		}
+		data.Version = formatVersion
 		text, err := json.MarshalIndent(data, "", "  ")
 		if err != nil {
 			return err

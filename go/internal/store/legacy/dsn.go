@@ -13,10 +13,13 @@ import (
 
 // readDSN gives a stored DSN the meaning that it had to DBHub, which ran in the data
 // folder. A form that DBHub could not connect with is read as if it were pasted today.
+// Options for the session are honoured in either case, so that it sees what the application sees.
 func readDSN(dsn, dir, workspace string) (source.Target, source.Login, error) {
 	scheme, rest, _ := strings.Cut(dsn, "://")
 	if scheme == "sqlite" {
 		target, err := source.Fields{Engine: scheme, Host: filePath(rest, dir)}.Target(dir)
+		_, query, _ := strings.Cut(rest, "?")
+		target.Options = source.ParseOptions(target.Engine, query)
 		return target, source.Login{}, err
 	}
 	location, query, _ := strings.Cut(rest, "?")
@@ -50,6 +53,7 @@ func readDSN(dsn, dir, workspace string) (source.Target, source.Login, error) {
 		}
 	}
 	target, err := fields.Target(dir)
+	target.Options = source.ParseOptions(target.Engine, query)
 	return target, login, err
 }
 

@@ -163,8 +163,30 @@ func TestADSNMeansWhatItMeantToDBHub(t *testing.T) {
 		{dsn: `sqlite:///C:\x.db`, target: file(`C:\x.db`)},
 		{dsn: `sqlite:///\\nas\s\x.db`, target: file(`\\nas\s\x.db`)},
 	} {
-		if target, login, err := readDSN(test.dsn, dir, "/w"); err != nil || target != test.target || login != test.login {
+		target, login, err := readDSN(test.dsn, dir, "/w")
+		if target.Options.Ignored = ""; err != nil || target != test.target || login != test.login {
 			t.Errorf("%s: got %#v, %+v, %v", test.dsn, target, login, err)
+		}
+	}
+}
+
+func TestADSNKeepsItsOptionsForTheSession(t *testing.T) {
+	for _, test := range []struct {
+		dsn     string
+		options source.Options
+		access  source.Access
+	}{
+		{"mysql://app@db/x?charset=latin1&parseTime=true", source.Options{Charset: "latin1"}, source.Ask},
+		{"postgres://app@db/x?options=-c%20TimeZone%3DUTC", source.Options{Settings: "timezone=UTC"}, source.Ask},
+		{"postgres://app@db/x?default_transaction_read_only=on", source.Options{ReadOnly: true}, source.ReadOnly},
+		{"jdbc:postgresql://db/x?readOnly=true", source.Options{ReadOnly: true}, source.ReadOnly},
+		{"sqlite:///a.db?immutable=1", source.Options{Immutable: true, ReadOnly: true}, source.ReadOnly},
+		// This one was honoured as a request for a replica, beside the user's own choice of access.
+		{"sqlserver://app@db/x?applicationIntent=ReadOnly", source.Options{}, source.Ask},
+	} {
+		got := read(t, folder(t, credentialsFile, `{"/w": {"dsn": "`+test.dsn+`"}}`)).Rows[0].Connection
+		if got.Options != test.options || got.Access != test.access {
+			t.Errorf("%s: got %+v, %s", test.dsn, got.Options, got.Access)
 		}
 	}
 }

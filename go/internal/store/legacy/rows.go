@@ -93,7 +93,7 @@ func (s storedRow) row(dir, workspace string) (Row, error) {
 		return Row{}, err
 	}
 	row := Row{Connection: source.Connection{Access: source.Ask, Target: target}, Login: login, Refs: Refs{Password: s.DSNPasswordRef}}
-	if s.ReadOnly == true {
+	if s.ReadOnly == true || target.Options.ReadOnly {
 		row.Connection.Access = source.ReadOnly
 	}
 	if login.Password == passwordPlaceholder {

@@ -2,22 +2,26 @@ package source
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
-// settings are the known options of one string, by meaning.
-type settings map[meaning]string
+// meanings holds the options of one string that say where it leads and how to log in.
+type meanings map[meaning]string
 
-func translate(options []option) (settings, error) {
-	if odbc := valueOf(options, odbcString); odbc != "" {
-		inner, err := readProperties(odbc)
-		if err != nil {
-			return nil, err
-		}
-		options = append(options, inner...)
-	}
-	given := settings{}
-	for _, o := range append(options, startupOptions(valueOf(options, serverOptions))...) {
+// withODBC adds the options of the ODBC string that SQLAlchemy packs into one.
+func withODBC(options []option) ([]option, error) {
+	inner, err := readProperties(valueOf(options, odbcString))
+	return append(options, inner...), err
+}
+
+func translate(options []option) (meanings, error) {
+	// A server's parameter may choose a schema, a role or a server, but it is never a host or a login.
+	startup := slices.DeleteFunc(startupOptions(valueOf(options, serverOptions)), func(o option) bool {
+		return meaningOf(o.key) != searchPath && meaningOf(o.key) != refused
+	})
+	given := meanings{}
+	for _, o := range slices.Concat(options, startup) {
 		rule := ruleFor(o.key)
 		if rule.meaning == unknown || o.value == "" {
 			continue
@@ -37,18 +41,7 @@ func translate(options []option) (settings, error) {
 	return given, nil
 }
 
-// startupOptions picks, from libpq's options=-c name=value, those that choose a schema, a role or a server.
-func startupOptions(text string) (options []option) {
-	for word := range strings.FieldsSeq(strings.NewReplacer(`\ `, "\x00", ", ", ",").Replace(text)) {
-		key, value, _ := strings.Cut(strings.TrimPrefix(word, "-c"), "=")
-		if meaning := meaningOf(key); meaning == searchPath || meaning == refused {
-			options = append(options, option{key, strings.ReplaceAll(value, "\x00", " ")})
-		}
-	}
-	return options
-}
-
-func (s settings) connection(engine Engine, workspace string) (Target, Login, error) {
+func (s meanings) connection(engine Engine, workspace string) (Target, Login, error) {
 	fields, err := s.fields(engine, workspace)
 	if err != nil {
 		return Target{}, Login{}, err
@@ -71,7 +64,7 @@ func (s settings) connection(engine Engine, workspace string) (Target, Login, er
 	return target, login, nil
 }
 
-func (s settings) fields(engine Engine, workspace string) (Fields, error) {
+func (s meanings) fields(engine Engine, workspace string) (Fields, error) {
 	fields := Fields{Engine: string(engine), Host: cmp.Or(strings.Trim(s[socketPath], "()"), s[hostName]), Port: s[portNumber], Database: s[databaseName]}
 	switch {
 	case engine == SQLite && normalize(s[fileMode]) == "memory":
@@ -91,7 +84,7 @@ func (s settings) fields(engine Engine, workspace string) (Fields, error) {
 	return s.withTLS(fields, engine, workspace)
 }
 
-func (s settings) login() (Login, error) {
+func (s meanings) login() (Login, error) {
 	login := Login{User: s[userName], Password: s[passwordText]}
 	if domain := s[domainName]; domain != "" && login.User != "" && !strings.Contains(login.User, `\`) {
 		login.User = domain + `\` + login.User

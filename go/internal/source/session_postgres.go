@@ -1,0 +1,66 @@
+package source
+
+import (
+	"strings"
+	"unicode"
+)
+
+// postgresParameters are those that any account may set for a transaction. None changes who
+// the account is, whether it may write, or where a string ends. The planner's enable_* count too.
+const postgresParameters = `
+	timezone timezone_abbreviations datestyle intervalstyle extra_float_digits bytea_output xmlbinary xmloption
+	lc_monetary lc_numeric lc_time default_text_search_config array_nulls transform_null_equals row_security
+	client_min_messages check_function_bodies gin_fuzzy_search_limit
+	statement_timeout lock_timeout transaction_timeout idle_in_transaction_session_timeout
+	default_transaction_isolation synchronous_commit default_tablespace default_table_access_method
+	default_toast_compression work_mem maintenance_work_mem hash_mem_multiplier effective_cache_size
+	effective_io_concurrency random_page_cost seq_page_cost cpu_tuple_cost cpu_index_tuple_cost cpu_operator_cost
+	parallel_setup_cost parallel_tuple_cost max_parallel_workers max_parallel_workers_per_gather
+	max_parallel_maintenance_workers jit jit_above_cost geqo geqo_threshold from_collapse_limit join_collapse_limit
+	plan_cache_mode constraint_exclusion cursor_tuple_fraction default_statistics_target`
+
+// startupOptions reads libpq's options=-c name=value --name=value. A backslash keeps a space in a value.
+func startupOptions(text string) (options []option) {
+	const keptSpace = "\x00"
+	for word := range strings.FieldsSeq(strings.NewReplacer(`\ `, keptSpace, ", ", ",").Replace(text)) {
+		setting, _ := cutAnyPrefix(word, "--", "-c")
+		if key, value, _ := strings.Cut(setting, "="); setting != "" {
+			options = append(options, option{key, strings.ReplaceAll(value, keptSpace, " ")})
+		}
+	}
+	return options
+}
+
+func (r *sessionReader) readStartupOption(o option) bool {
+	return meaningOf(o.key) == searchPath || r.readAccess(o) || r.readParameter(o)
+}
+
+// readParameter reads a server's parameter, which most drivers also take as an option of their own.
+func (r *sessionReader) readParameter(o option) bool {
+	name := strings.ToLower(strings.ReplaceAll(o.key, "-", "_"))
+	value, _ := unquoted(plusAsSpace(o.value))
+	for known := range strings.FieldsSeq(postgresParameters) {
+		if normalize(known) == normalize(name) {
+			return value == "" || r.set(known, value)
+		}
+	}
+	isPlannerSwitch := strings.HasPrefix(name, "enable_") && isIdentifier(name) && (isOn(value) || isOff(value))
+	// These names are not from a list, so one could be the rest of a password.
+	return !r.afterSecret && (isPlannerSwitch || isPublicCustomParameter(name, value)) && r.set(name, value)
+}
+
+// isPublicCustomParameter reports whether an application's or an extension's parameter is safe to store in clear.
+// People pass encryption keys this way, so its name must say that it picks a tenant, or its value be too small for one.
+func isPublicCustomParameter(name, value string) bool {
+	const (
+		selectors   = "id tenant org organization organisation company customer workspace project region locale env"
+		smallNumber = len("0.001")
+	)
+	prefix, rest, _ := strings.Cut(name, ".")
+	if !isIdentifier(prefix) || !isIdentifier(rest) || soundsSecret(name) {
+		return false
+	}
+	isNumber := value != "" && !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsDigit(r) && r != '.' })
+	return listed(selectors, rest[strings.LastIndexByte(rest, '_')+1:]) ||
+		isOn(value) || isOff(value) || isNumber && len(value) <= smallNumber
+}
