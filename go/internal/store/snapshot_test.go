@@ -21,7 +21,7 @@ func TestARunningProcessSeesAnEditOfTheSameSize(t *testing.T) {
 		"by a copy that kept its time": {before: longAgo, after: longAgo, replaced: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, content := copyOfV1(t)
+			s, content := copyOf(t, "v1")
 			path := s.path(connectionsFile)
 			must(t, os.Chmod(path, 0o600))
 			must(t, os.Chtimes(path, tc.before, tc.before))
@@ -45,7 +45,7 @@ func TestARunningProcessSeesAnEditOfTheSameSize(t *testing.T) {
 }
 
 func TestARunningProcessNoticesAKeyThatWasRemoved(t *testing.T) {
-	s, _ := copyOfV1(t)
+	s, _ := copyOf(t, "v1")
 	longAgo := time.Now().Add(-time.Hour)
 	must(t, os.Chtimes(s.path(keyFile), longAgo, longAgo))
 	data, err := s.Load()

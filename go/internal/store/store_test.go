@@ -30,17 +30,15 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func copyOfV1(t *testing.T) (s Store, content string) {
+func copyOf(t *testing.T, fixture string) (s Store, content string) {
 	t.Helper()
 	s = Store{Dir: t.TempDir()}
-	must(t, os.CopyFS(s.Dir, os.DirFS("testdata/v1")))
-	data, err := os.ReadFile(s.path(connectionsFile))
-	must(t, err)
-	return s, string(data)
+	must(t, os.CopyFS(s.Dir, os.DirFS("testdata/"+fixture)))
+	return s, s.text(t)
 }
 
 func TestFormat1OpensHoweverAnEditorSavedIt(t *testing.T) {
-	s, content := copyOfV1(t)
+	s, content := copyOf(t, "v1")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(content)
 	must(t, err)
 	for _, saved := range []string{content, "\ufeff" + strings.ReplaceAll(content, "\n", "\r\n"), utf16} {
@@ -55,7 +53,7 @@ func TestFormat1OpensHoweverAnEditorSavedIt(t *testing.T) {
 }
 
 func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
-	s, content := copyOfV1(t)
+	s, content := copyOf(t, "v1")
 	for damaged, cause := range map[string]string{
 		content[:len(content)/2]: "cannot be read",
 		"":                       "cannot be read",
@@ -74,7 +72,7 @@ func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 }
 
 func TestAFailedChangeWritesNothing(t *testing.T) {
-	s, content := copyOfV1(t)
+	s, content := copyOf(t, "v1")
 	refusal := errors.New("no")
 	err := s.Update(t.Context(), func(data *Data) error {
 		data.Connections = nil
@@ -86,7 +84,7 @@ func TestAFailedChangeWritesNothing(t *testing.T) {
 }
 
 func TestALoginOpensForNoOtherDestination(t *testing.T) {
-	s, _ := copyOfV1(t)
+	s, _ := copyOf(t, "v1")
 	for _, redirect := range []func(*Entry){
 		func(e *Entry) { e.Host = "other.example" },
 		func(e *Entry) { e.Port++ },
@@ -104,7 +102,7 @@ func TestALoginOpensForNoOtherDestination(t *testing.T) {
 }
 
 func TestADamagedKeyIsReportedAndKept(t *testing.T) {
-	s, _ := copyOfV1(t)
+	s, _ := copyOf(t, "v1")
 	must(t, os.WriteFile(s.path(keyFile), []byte("short"), 0o600))
 	err := s.Seal(t.Context(), &Entry{Connection: v1Connection}, Secrets{Login: v1Login})
 	if key, _ := os.ReadFile(s.path(keyFile)); !fault.Is(err, fault.StoreError) || string(key) != "short" {

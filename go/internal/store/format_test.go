@@ -1,0 +1,81 @@
+package store
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/store/legacy"
+)
+
+// The program wrote each folder of testdata, and none is ever rewritten: every later release must open them.
+// v1-full comes from the first release, with connections of its own and some that it took over from 6.x.
+
+func (s Store) text(t *testing.T) string {
+	t.Helper()
+	data, err := os.ReadFile(s.path(connectionsFile))
+	must(t, err)
+	return string(data)
+}
+
+func TestEveryFormatOpensWholeAndIsSavedAsTheNewest(t *testing.T) {
+	app := Secrets{Login: source.Login{User: "app", Password: "pw1"}}
+	for fixture, secrets := range map[string][]Secrets{
+		"v1": {{Login: v1Login}},
+		"v1-full": {
+			{Login: source.Login{User: "app", Password: "p@ss", SSHUser: "ops", SSHPassword: "pw2"}},
+			app,
+			{
+				Login: source.Login{User: "app", SSHUser: "ops", SSHJump: "me@edge.example:2222"},
+				Refs:  legacy.Refs{Password: "DSH_DBHUB_DSN_0a1b2c3d4e", SSHPassphrase: "DSH_DBHUB_SSH_5f6a7b8c9d"},
+			},
+			{Login: source.Login{User: "app"}},
+			app,
+			{Login: source.Login{User: "app", PasswordEnv: "SHOP_PASSWORD", SSHUser: "ops", SSHJump: "me@localhost:4"}},
+			{Login: source.Login{User: "sa", Password: "密码"}},
+			{},
+		},
+		"v2": {app, {}},
+	} {
+		t.Run(fixture, func(t *testing.T) {
+			s, content := copyOf(t, fixture)
+			data, err := s.Load()
+			must(t, err)
+			for i, want := range secrets {
+				if got, err := s.Unseal(data.Connections[i]); err != nil || got != want {
+					t.Errorf("connection %d: got %+v, %v", i, got, err)
+				}
+			}
+
+			must(t, s.Update(t.Context(), func(*Data) error { return nil }))
+			if now := s.text(t); now != content {
+				t.Errorf("with nothing to save, the file became %s", now)
+			}
+
+			must(t, s.Update(t.Context(), func(data *Data) error {
+				data.Connections[0].Env += "-renamed"
+				return nil
+			}))
+			env := `"env": "` + data.Connections[0].Env
+			want := strings.NewReplacer(`"version": 1`, `"version": 2`, env, env+"-renamed").Replace(content)
+			if now := s.text(t); now != want {
+				t.Errorf("the file became %s", now)
+			}
+		})
+	}
+}
+
+func TestFormat2HoldsOptions(t *testing.T) {
+	s, _ := copyOf(t, "v2")
+	data, err := s.Load()
+	must(t, err)
+	for i, want := range []source.Options{
+		{Charset: "latin1", Collation: "latin1_bin", Settings: source.Settings("").With("time_zone", "+08:00").With("sql_mode", "")},
+		{Immutable: true},
+	} {
+		if got := data.Connections[i].Options; got != want {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
