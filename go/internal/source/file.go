@@ -38,6 +38,14 @@ func readFileURL(s scheme, rest, workspace string) ([]option, error) {
 	return append(queryOptions(query), option{"host", path}), nil
 }
 
+// cutFileOptions splits a bare path from the options that Go's drivers take after it. Any other ? is part of the name.
+func cutFileOptions(text string) (path, query string) {
+	if path, query, _ = strings.Cut(text, "?"); strings.Contains(query, "=") && !hasDatabaseExtension(text) {
+		return path, query
+	}
+	return text, ""
+}
+
 // besidePrisma finds a file that a Prisma URL names from the schema's folder.
 func besidePrisma(path, workspace string) string {
 	if beside := filepath.Join("prisma", path); !exists(Absolute(path, workspace)) && exists(Absolute(beside, workspace)) {

@@ -55,6 +55,7 @@ func readForm(expected Engine, text, workspace string) (engine Engine, options [
 	address, isURL := strings.CutPrefix(rest, "//")
 	firstKey, _, hasPairs := strings.Cut(rest, "=")
 	hasPairs = hasPairs && isName(firstKey, " _-")
+	path, query := cutFileOptions(text)
 	switch {
 	case !isURL && isGoDSN(text):
 		options, err = readURL(scheme{engine: MySQL, goDSN: true}, text)
@@ -77,8 +78,8 @@ func readForm(expected Engine, text, workspace string) (engine Engine, options [
 		}
 	case strings.Contains(text, "://") || s.jdbc && s.engine == "":
 		err = errUnknownEngine()
-	case expected == SQLite || hasDatabaseExtension(text) && !strings.Contains(text, "@"):
-		return SQLite, []option{{"host", text}}, nil
+	case expected == SQLite || hasDatabaseExtension(path) && !strings.Contains(text, "@"):
+		return SQLite, append(queryOptions(query), option{"host", path}), nil
 	default:
 		err = invalid("the text is not a connection string of a known form. " + howToWrite)
 	}

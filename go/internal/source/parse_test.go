@@ -84,6 +84,8 @@ var forms = []struct{ text, where, user, password string }{
 	{"jdbc:sqlite:file:a.db?cache=shared", "sqlite /workspace/a.db", "", ""},
 	{"file:./dev.db", "sqlite /workspace/dev.db", "", ""},
 	{"Data Source=my app.db;Cache=Shared", "sqlite /workspace/my app.db", "", ""},
+	{"data/a.db?_journal=WAL", "sqlite /workspace/data/a.db", "", ""},
+	{"data/why?.db", "sqlite /workspace/data/why?.db", "", ""},
 	{"data/a.sqlite3", "sqlite /workspace/data/a.sqlite3", "", ""},
 }
 

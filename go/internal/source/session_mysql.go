@@ -82,7 +82,7 @@ func (r *sessionReader) readVariable(o option) bool {
 	case quoted:
 		return r.set(name, value)
 	case word == "", word == "default":
-		r.settings = slices.DeleteFunc(r.settings, func(earlier option) bool { return earlier.key == name })
+		r.unset(name)
 		return true
 	case word == "true":
 		return r.set(name, "1")
@@ -129,7 +129,8 @@ func (r *sessionReader) chooseCharset() {
 	case isIdentifier(collation) && rules != "" && owner == cmp.Or(r.options.Charset, "utf8mb4"):
 		r.options.Collation = collation
 	// These have a twin that sorts the same characters in the same way.
-	case r.options.Charset == "" && listed("utf8 utf8mb3", owner) && listed("general_ci unicode_ci unicode_520_ci bin", rules):
+	case r.options.Charset == "" && listed("utf8 utf8mb3", owner) &&
+		listed("general_ci unicode_ci unicode_520_ci bin", rules):
 		r.options.Collation = "utf8mb4_" + rules
 	default:
 		r.ignore(m.collation.key, true)

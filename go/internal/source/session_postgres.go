@@ -1,9 +1,6 @@
 package source
 
-import (
-	"strings"
-	"unicode"
-)
+import "strings"
 
 // postgresParameters are those that any account may set for a transaction. None changes who
 // the account is, whether it may write, or where a string ends. The planner's enable_* count too.
@@ -60,7 +57,7 @@ func isPublicCustomParameter(name, value string) bool {
 	if !isIdentifier(prefix) || !isIdentifier(rest) || soundsSecret(name) {
 		return false
 	}
-	isNumber := value != "" && !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsDigit(r) && r != '.' })
+	isNumber := value != "" && strings.Trim(value, "0123456789.") == ""
 	return listed(selectors, rest[strings.LastIndexByte(rest, '_')+1:]) ||
 		isOn(value) || isOff(value) || isNumber && len(value) <= smallNumber
 }

@@ -131,12 +131,15 @@ func (r *sessionReader) set(name, value string) bool {
 
 // keep lets the last of several values win, as the servers do.
 func (r *sessionReader) keep(name, value string) bool {
-	others := slices.DeleteFunc(slices.Clone(r.settings), func(earlier option) bool { return earlier.key == name })
-	if len(others) == maxSettings || len(value) > maxValueBytes {
+	if r.unset(name); len(r.settings) == maxSettings || len(value) > maxValueBytes {
 		return false
 	}
-	r.settings = append(others, option{name, value})
+	r.settings = append(r.settings, option{name, value})
 	return true
+}
+
+func (r *sessionReader) unset(name string) {
+	r.settings = slices.DeleteFunc(r.settings, func(earlier option) bool { return earlier.key == name })
 }
 
 // ignore records an option that is not honoured. One whose name is not safe to repeat is only counted.

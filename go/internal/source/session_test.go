@@ -116,6 +116,7 @@ func TestSQLitePragmasBecomeSettings(t *testing.T) {
 		"file:a.db?immutable=1":                                           "read-only; immutable",
 		"file:a.db?immutable=0&mode=rwc":                                  "",
 		"file:a.db?_foreign_keys=on&_cslike=1":                            "foreign_keys=on; case_sensitive_like=on",
+		"./a.db?_fk=1":                                                    "foreign_keys=on",
 		"file:a.db?_fk=false":                                             "foreign_keys=off",
 		"file:a.db?_pragma=foreign_keys(0)&_pragma=busy_timeout(5)":       "foreign_keys=off",
 		"file:a.db?_pragma=recursive_triggers%3Dtrue":                     "recursive_triggers=on",
