@@ -1,10 +1,16 @@
 package statement
 
+import (
+	"slices"
+	"strings"
+)
+
 // What must be known of a batch, whose statements only the server can tell apart.
 
-// IsLastResult reports whether a batch is known to print nothing after its nth result set.
+// IsLastResult reports whether a batch is known to print nothing after its nth result set,
+// and to do nothing there that a later batch could depend on.
 func (s *Statement) IsLastResult(n int) bool {
-	outputs := 0
+	outputs, setsUpAfterwards := 0, false
 	for i, t := range s.code {
 		before := i - 1
 		for t.is("select") && s.code.at(before).is("(") {
@@ -17,14 +23,118 @@ func (s *Statement) IsLastResult(n int) bool {
 		case t.is("while", "goto"):
 			return false
 		case t.is("print", "raiserror"), t.is("select") && !continues, t.is("fetch") && !s.code.at(before).is("row", "rows"):
-			outputs++
+			outputs, setsUpAfterwards = outputs+1, false
+		case sessionStatements.starts(s.code[i:]):
+			setsUpAfterwards = true
 		}
 	}
-	return n >= outputs
+	return n >= outputs && (!setsUpAfterwards || s.IsLastBatch())
+}
+
+// IsLastBatch reports whether nothing but GO follows the batch in its script.
+func (s *Statement) IsLastBatch() bool {
+	for line := range strings.Lines(s.script[s.end:]) {
+		code, _, _ := strings.Cut(line, "--")
+		if code = strings.TrimSpace(code); code != "" && !strings.EqualFold(code, "go") {
+			return false
+		}
+	}
+	return true
+}
+
+// IsOnlyBatch reports whether the batch is its whole script.
+func (s *Statement) IsOnlyBatch() bool { return s.start == 0 && s.IsLastBatch() }
+
+// sessionStatements change the session and nothing else.
+var sessionStatements = phrasesOf(`use, set, declare, open, close, deallocate, execute as, exec as, revert, setuser
+	begin tran, begin transaction, begin distributed, commit, rollback, save`)
+
+// batchOnlySetsUp reports whether a batch only changes its session, and so would have no effect as a call's only one.
+func (s *Statement) batchOnlySetsUp() bool {
+	head := s.code.head()
+	if !sessionStatements.starts(head) && !head.at(0).is("if") || !sessionStatements.anywhere(head) ||
+		head.outermost().has("select", "fetch", "print", "raiserror", "throw", "waitfor", "readtext") {
+		return false
+	}
+	for i := range head {
+		if s.dialect.writes.starts(head[i:]) && !sessionStatements.starts(head[i:]) && !head.at(i-1).is("set", "level", "begin", "distributed", "commit", "rollback", "save") {
+			return false
+		}
+	}
+	return true
+}
+
+// ReadsEarlierRowCount reports whether the batch asks for @@ROWCOUNT before a statement of its own has touched any rows.
+func (s *Statement) ReadsEarlierRowCount() bool {
+	if s.dialect.runLater.starts(s.code) {
+		return false
+	}
+	at := slices.IndexFunc(s.code, func(t token) bool { return t.isVariable("@@rowcount") || t.is("rowcount_big") })
+	if at < 0 {
+		return false
+	}
+	// The statement that holds it may be the first, as in INSERT INTO log SELECT @@ROWCOUNT.
+	before := s.code[:at].head()
+	later := before.from(1).outermost()
+	switch first := before.at(0); {
+	case later.has("select"):
+		return first.is("insert") && !later.has("values", "from", ";")
+	case later.has("set") && !first.is("update"):
+		return false
+	}
+	return !later.has(";", "insert", "update", "delete", "merge", "exec", "execute", "if", "while", "print", "declare")
+}
+
+// HandlesErrors reports whether the batch decides for itself what an error does to its transaction.
+func (s *Statement) HandlesErrors() bool {
+	return s.code.has("catch") || slices.ContainsFunc(s.code, func(t token) bool { return t.isVariable("@@error") })
+}
+
+// Mentions reports whether the batch has one of these keywords, which are in lower case.
+func (s *Statement) Mentions(keywords ...string) bool { return s.code.has(keywords...) }
+
+func (t token) isVariable(name string) bool {
+	return t.kind == variable && strings.EqualFold(t.text, name)
+}
+
+// CommitCount returns the most COMMITs that the batch can run. That is unknown if a loop could repeat one, and of no
+// use if one may follow a ROLLBACK, which ends every enclosing transaction.
+func (s *Statement) CommitCount() (count int, known bool) {
+	known = true
+	for i, t := range s.code {
+		if t.is("commit") {
+			count++
+			known = !s.code.has("goto") && !s.code[:i].has("while", "rollback")
+		}
+		if !known || count > maxCommits {
+			return 0, false
+		}
+	}
+	return count, true
+}
+
+const maxCommits = 100
+
+// RollbackNames returns, as they are written, the words that follow ROLLBACK TRAN and so may name a transaction.
+func (s *Statement) RollbackNames() []string {
+	const longestName = 32
+	var found []string
+	for i, t := range s.code {
+		if t.isName() && s.code.at(i-2).is("rollback") && s.code.at(i-1).is("tran", "transaction") && len(t.text) <= longestName {
+			found = append(found, t.spelling(s.script))
+		}
+	}
+	return found
+}
+
+// IsLoneInsert reports whether the batch is one INSERT that returns nothing, and changes nothing else.
+func (s *Statement) IsLoneInsert() bool {
+	return s.code[0].is("insert") && !s.code[1:].has("insert", "update", "delete", "merge", "exec", "execute", "output",
+		"scope_identity", "set", "use", "create", "alter", "drop", "commit", "rollback", "return")
 }
 
 // sqlserverStatements are the common first words that cannot be a procedure's name, which needs no EXEC there.
-var sqlserverStatements = phrasesOf("select, with, declare, set, print, if, while, begin, insert, update, delete, merge, truncate, create, alter, drop, grant, deny, revoke, use")
+var sqlserverStatements = phrasesOf("select, with, declare, set, print, if, while, begin, insert, update, delete, merge, truncate, create, alter, drop, grant, deny, revoke, use, commit, rollback, save, open, fetch, close, deallocate")
 
 // CallsProcedure reports whether a batch may run a procedure or SQL from a string, and so may commit unseen.
 func (s *Statement) CallsProcedure() bool {

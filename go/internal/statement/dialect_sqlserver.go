@@ -24,21 +24,24 @@ var sqlserverGrammar = sync.OnceValue(func() *grammar {
 	return &grammar{
 		runLater: phrasesOf(routines),
 
+		// The server takes 2,100, of which sp_executesql needs two.
+		maxParameters: 2098,
+
 		// Any other first word would be run as a procedure's name.
-		queries: phrasesOf("select, with, declare, set, print, raiserror, if, while, begin, waitfor"),
+		queries: phrasesOf(`select, with, declare, set, print, raiserror, if, while, begin, waitfor
+			use, commit, rollback, save, open, fetch, close, deallocate`),
 		// A statement can start at any token, so every word that starts a write counts wherever it stands.
 		writes: phrasesOf(`insert, update, delete, merge, into, truncate, writetext, updatetext, bulk
 			create, alter, drop, add, trigger, rename object, rename database, grant, deny, revoke
-			exec, execute, setuser, revert, use, set, open symmetric key, open master key
+			exec, execute, setuser, revert, set, open symmetric key, open master key
 			tran, transaction, commit, rollback, save, backup, restore, dump, load database, load log, dbcc, kill, shutdown
 			reconfigure, checkpoint, openrowset, openquery, opendatasource, next value for
 			with log, nowait * log, seterror * log
 			receive, send on, begin dialog, begin conversation, end conversation, move conversation, get conversation
-			updlock, xlock, tablock, tablockx, holdlock, serializable, repeatableread, scroll_locks`),
-		exceptions: phrasesOf(`merge join, merge union, use hint (, use plan, with log as, into @, insert @, insert into @
-			set @, set statistics, set datefirst, set dateformat, set language, set lock_timeout, set deadlock_priority
-			set transaction isolation level read, set transaction isolation level snapshot, ` + switchings(`nocount xact_abort
-			ansi_nulls ansi_padding ansi_warnings arithabort concat_null_yields_null numeric_roundabort quoted_identifier`)),
+			updlock, xlock, tablock, tablockx, holdlock, serializable, repeatableread, scroll_locks
+			` + guardOptions),
+		exceptions: phrasesOf(`merge join, merge union, with log as, into @, insert @, insert into @
+			set @, set transaction isolation level read, set transaction isolation level snapshot, ` + settingsOf(harmlessOptions)),
 
 		// Prefixes, since the server ignores spaces at the end of a quoted name.
 		sideEffects: strings.Fields(`xp_* sp_* fn_dump_dblog* fn_full_dblog* fn_get_audit_file* fn_trace_gettable*
@@ -46,20 +49,27 @@ var sqlserverGrammar = sync.OnceValue(func() *grammar {
 			dm_os_file_exists* dm_os_enumerate_filesystem* ai_generate_embeddings`),
 
 		controls: []controlRule{
+			rule(Alone, routines, "native_compilation"),
 			rule(Transactional, routines, ""),
-			rule(SelfManaged, "", "begin tran, begin transaction, begin distributed, commit"),
+			rule(SelfManaged, "", "begin tran, begin transaction, begin distributed, commit, save tran, save transaction"),
 			rule(Alone, "", `create database, alter database, drop database, backup, restore, reconfigure, kill, shutdown
-				create fulltext, alter fulltext, drop fulltext, resumable = on`),
+				create fulltext, alter fulltext, drop fulltext, resumable = on, memory_optimized = on
+				sp_configure, sp_addlinkedserver, sp_addlinkedsrvlogin, sp_dropserver, dbcc shrinkfile, dbcc shrinkdatabase`),
 			rule(SelfManaged, "", "rollback"), // after ALTER DATABASE, which may end in WITH ROLLBACK IMMEDIATE
 		},
 	}
 })
 
-// switchings spells out SET ON and SET OFF for each option, so that no other, such as NOEXEC, can be listed behind it.
-func switchings(options string) string {
-	var list string
-	for option := range strings.FieldsSeq(options) {
-		list += "set " + option + " on, set " + option + " off, "
-	}
-	return list
+const (
+	// harmlessOptions change only how this session reads and reports.
+	harmlessOptions = `ansi_null_dflt_off ansi_null_dflt_on ansi_nulls ansi_padding ansi_warnings arithabort arithignore
+		concat_null_yields_null cursor_close_on_commit datefirst dateformat deadlock_priority forceplan language
+		lock_timeout nocount numeric_roundabort quoted_identifier rowcount showplan_all showplan_text showplan_xml
+		statistics textsize xact_abort`
+	// guardOptions could keep a read's transaction from being opened. One SET may list them behind a harmless option.
+	guardOptions = "noexec, parseonly, fmtonly, implicit_transactions, ansi_defaults, remote_proc_transactions"
+)
+
+func settingsOf(options string) string {
+	return "set " + strings.Join(strings.Fields(options), ", set ")
 }

@@ -88,6 +88,11 @@ func TestSQLServerLetsHarmlessReadsPass(t *testing.T) {
 		"SET DATEFORMAT dmy SET LANGUAGE us_english SET LOCK_TIMEOUT 100 SET DEADLOCK_PRIORITY LOW SELECT 1",
 		"SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED SELECT * FROM items",
 		"SET TRANSACTION ISOLATION LEVEL SNAPSHOT SELECT * FROM items",
+		"SET ANSI_NULLS, QUOTED_IDENTIFIER ON SET ROWCOUNT 5 SET TEXTSIZE 100 SELECT * FROM items",
+		"SET SHOWPLAN_XML ON\nGO\nSELECT * FROM items\nGO\nSET SHOWPLAN_XML OFF",
+		"USE shop; SELECT * FROM items",
+		"USE [my shop]\nGO\nSELECT * FROM items",
+		"DECLARE c CURSOR FOR SELECT id FROM items\nGO\nOPEN c\nGO\nFETCH NEXT FROM c\nGO\nCLOSE c\nGO\nDEALLOCATE c",
 	} {
 		if reason := whyTransactSQLWrites(t, sql); reason != "" {
 			t.Errorf("%q is refused: %s", sql, reason)
@@ -125,23 +130,20 @@ func TestSQLServerCatchesAWriteWhereverItStarts(t *testing.T) {
 		"EXECUTE AS USER = 'dbo'",
 		"SETUSER 'guest'",
 		"REVERT",
-		"USE master",
-		"USE hint",
 		"OPEN SYMMETRIC KEY k DECRYPTION BY CERTIFICATE c",
 		"OPEN MASTER KEY DECRYPTION BY PASSWORD = 'a'",
 		"SET IDENTITY_INSERT items ON",
 		"SET CONTEXT_INFO 0x01",
 
 		// What would defeat the rollback.
-		"COMMIT",
-		"ROLLBACK",
-		"BEGIN TRAN",
 		"BEGIN DISTRIBUTED TRANSACTION",
-		"SAVE TRAN a",
 		"SET NOEXEC ON",
 		"SET NOCOUNT, NOEXEC ON",
 		"SET ANSI_NULLS, IMPLICIT_TRANSACTIONS ON",
-		"SET SHOWPLAN_XML ON",
+		"SET ROWCOUNT 1 SET NOCOUNT, PARSEONLY ON",
+		"SET NOCOUNT, FMTONLY ON",
+		"SET NOCOUNT, ANSI_DEFAULTS OFF",
+		"SET QUERY_GOVERNOR_COST_LIMIT 1",
 
 		// SQL from a string, and procedures.
 		"EXEC('DELETE FROM items')",
@@ -208,7 +210,7 @@ func TestSQLServerCatchesWritesThatLookLikeReads(t *testing.T) {
 		"SELECT * FROM master..[FN_TRACE_GETTABLE ] ('a', 1)":                  "FN_TRACE_GETTABLE",
 		"SELECT * FROM ::fn_trace_gettable('a', 1)":                            "fn_trace_gettable",
 		"SELECT * FROM sys.dm_os_enumerate_filesystem('a', '*')":               "dm_os_enumerate_filesystem",
-		"SELECT AI_GENERATE_EMBEDDINGS(name USE MODEL m) FROM items":           "USE",
+		"SELECT AI_GENERATE_EMBEDDINGS(name USE MODEL m) FROM items":           "ai_generate_embeddings",
 
 		// A batch's first word may be a procedure.
 		"purge_items":            "PURGE_ITEMS",
@@ -240,16 +242,18 @@ func TestSQLServerKnowsWhichBatchesCanEndATransaction(t *testing.T) {
 		control        statement.Control
 		callsProcedure bool
 	}{
-		"UPDATE items SET note = 'COMMIT'":                             {statement.Transactional, false},
-		"CREATE PROCEDURE p AS BEGIN TRAN EXEC q COMMIT":               {statement.Transactional, false},
-		"INSERT items EXEC list_items":                                 {statement.Transactional, true},
-		"dbo.purge_items 1":                                            {statement.Transactional, true},
-		"BEGIN TRAN DELETE items COMMIT":                               {statement.SelfManaged, false},
-		"IF @@TRANCOUNT > 0 ROLLBACK":                                  {statement.SelfManaged, false},
-		"IF DB_ID('d') IS NULL CREATE DATABASE d":                      {statement.Alone, false},
-		"ALTER DATABASE d SET SINGLE_USER WITH ROLLBACK IMMEDIATE":     {statement.Alone, false},
-		"ALTER INDEX i ON items REBUILD WITH (RESUMABLE = ON)":         {statement.Alone, false},
-		"EXEC sp_configure 'max degree of parallelism', 2 RECONFIGURE": {statement.Alone, true},
+		"UPDATE items SET note = 'COMMIT'":               {statement.Transactional, false},
+		"CREATE PROCEDURE p AS BEGIN TRAN EXEC q COMMIT": {statement.Transactional, false},
+		"INSERT items EXEC list_items":                   {statement.Transactional, true},
+		"dbo.purge_items 1":                              {statement.Transactional, true},
+		"BEGIN TRAN DELETE items COMMIT":                 {statement.SelfManaged, false},
+		"IF @@TRANCOUNT > 0 ROLLBACK":                    {statement.SelfManaged, false},
+		"SAVE TRAN a DELETE items":                       {statement.SelfManaged, false},
+		"CREATE TABLE m (n int PRIMARY KEY NONCLUSTERED) WITH (MEMORY_OPTIMIZED = ON)": {statement.Alone, false},
+		"IF DB_ID('d') IS NULL CREATE DATABASE d":                                      {statement.Alone, false},
+		"ALTER DATABASE d SET SINGLE_USER WITH ROLLBACK IMMEDIATE":                     {statement.Alone, false},
+		"ALTER INDEX i ON items REBUILD WITH (RESUMABLE = ON)":                         {statement.Alone, false},
+		"EXEC sp_configure 'max degree of parallelism', 2 RECONFIGURE":                 {statement.Alone, true},
 	} {
 		batch := parseTransactSQL(t, sql)[0]
 		if batch.Control() != want.control || batch.CallsProcedure() != want.callsProcedure {

@@ -1,6 +1,7 @@
 package sqlserver
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"errors"
@@ -15,13 +16,8 @@ import (
 	"dsh-dbhub-live/internal/statement"
 )
 
-const (
-	// fatalClass is the severity from which the server ends the session.
-	fatalClass = 20
-
-	errTransactionCountChanged = 266
-	errEndedInTrigger          = 3609
-)
+// insertedID names the column in which we ask for the identity of an INSERT.
+const insertedID = "dbhub_inserted_id"
 
 // batch passes the answer to one batch on to a sink.
 type batch struct {
@@ -31,6 +27,11 @@ type batch struct {
 	isRead bool
 	// isOwn batches are short and keep the transaction in order, so they are never interrupted.
 	isOwn bool
+	// isLookup batches are catalog queries, to which a script's SET STATISTICS must not add a plan.
+	isLookup bool
+	// wantsID has the INSERT's identity asked for. Until it comes, its count is held back in inserted.
+	wantsID  bool
+	inserted []int64
 
 	brake *engine.Brake
 	// results counts the batch's own result sets so far, and outputs all that the sink was told is done.
@@ -45,14 +46,46 @@ func (c *conn) command(ctx context.Context, sql string) ([][]string, error) {
 	return table.Rows, err
 }
 
+// prepare runs the commands, if there are any, as one batch.
+func (c *conn) prepare(ctx context.Context, commands []string) (err error) {
+	if len(commands) > 0 {
+		_, err = c.command(ctx, strings.Join(commands, "; "))
+	}
+	return err
+}
+
+// lockLimit is the only time limit that a session can set. The server also ends a batch whose
+// socket closes. It is set once for a script, so that the script's own setting stands.
+func (c *conn) lockLimit(ctx context.Context) []string {
+	const never = -1
+	if c.hasLockLimit {
+		return nil
+	}
+	c.hasLockLimit = true
+	return []string{fmt.Sprintf("SET LOCK_TIMEOUT %d", cmp.Or(engine.ServerLimit(ctx).Milliseconds(), never))}
+}
+
+// trackRowCount refuses a batch that would read our @@ROWCOUNT in place of that of the batch before it.
+func (c *conn) trackRowCount(b *batch) error {
+	switch {
+	case b.isOwn || b.isLookup:
+		c.hasLostRowCount = c.hasRunBatch
+	case c.hasLostRowCount && b.ReadsEarlierRowCount():
+		return fault.New(fault.ExecutionError, "@@ROWCOUNT cannot be carried over this GO. Read it in the batch whose rows it counts.")
+	default:
+		c.hasRunBatch, c.hasLostRowCount = !b.IsLastBatch(), false
+	}
+	return nil
+}
+
 // run sends the batch and reads its answer to the end, which leaves the session ready or closed.
 func (c *conn) run(ctx context.Context, b *batch) error {
-	sql, args, err := request(b.Statement)
-	if err != nil {
+	sql, args, err := b.request()
+	if err = cmp.Or(err, c.trackRowCount(b)); err != nil {
 		return err
 	}
 	// The driver must not see ctx itself: it takes a passed deadline for a broken socket.
-	running, interrupt := context.WithCancel(context.Background())
+	running, interrupt := context.WithCancel(c.transaction.listen())
 	defer interrupt()
 	b.brake = engine.Arm(ctx, func(context.Context) {
 		if !b.isOwn {
@@ -64,6 +97,11 @@ func (c *conn) run(ctx context.Context, b *batch) error {
 	answer, err := c.send(running, sql, args)
 	if err == nil {
 		err = b.relay(answer)
+	}
+	b.releaseCounts("")
+	if !isEnd(err) {
+		// The end of the transaction may have gone unheard. Taking it for closed costs at most a nested one.
+		c.transaction.open.Store(false)
 	}
 	if fatal := slices.IndexFunc(b.errors, func(e mssql.Error) bool { return e.Class >= fatalClass }); fatal >= 0 {
 		err = b.errors[fatal]
@@ -95,7 +133,10 @@ func (b *batch) relay(answer *reply) error {
 			if err := b.relayResult(answer); err != nil {
 				return err
 			}
-		case reached.count >= 0 && !b.isRead && !b.failed():
+		case reached.count < 0, b.isRead, b.failed():
+		case b.wantsID:
+			b.inserted = append(b.inserted, reached.count)
+		default:
 			b.done(reached.count)
 		}
 	}
@@ -103,10 +144,14 @@ func (b *batch) relay(answer *reply) error {
 
 func (b *batch) relayResult(answer *reply) error {
 	names := answer.rows.Columns()
+	if b.wantsID && slices.Equal(names, []string{insertedID}) {
+		return b.relayID(answer)
+	}
+	b.releaseCounts("")
 	if !isPlan(names) {
 		b.results++
 	}
-	wanted, cut := !b.failed(), false
+	wanted, cut := !b.failed() && (!b.isLookup || !isPlan(names)), false
 	if wanted {
 		b.sink.Columns(names)
 	}
@@ -134,6 +179,27 @@ func (b *batch) relayResult(answer *reply) error {
 	}
 	b.done(end.count)
 	return nil
+}
+
+func (b *batch) relayID(answer *reply) error {
+	var id string
+	row := newRow(answer.rows, 1)
+	end, err := answer.eachRow(1, func(values []driver.Value) { id = string(row.cells(values)[0].Data) })
+	b.note(end)
+	b.releaseCounts(id)
+	return err
+}
+
+// releaseCounts passes on the counts that were held back. Those of triggers come before the INSERT's own.
+func (b *batch) releaseCounts(id string) {
+	for i, count := range b.inserted {
+		// Of several rows the server gives only the last one's id.
+		if id != "" && count == 1 && i == len(b.inserted)-1 && !b.failed() {
+			b.sink.Inserted(id)
+		}
+		b.done(count)
+	}
+	b.inserted = nil
 }
 
 // isPlan recognises what SET STATISTICS XML or PROFILE adds after each query, unseen in the batch's text.
@@ -165,21 +231,10 @@ func (b *batch) note(reached step) {
 // isWrapperComplaint recognises sp_executesql objecting to a transaction that the batch
 // opened or ended on purpose. It undoes nothing, and without parameters would not be raised.
 func (b *batch) isWrapperComplaint(e mssql.Error) bool {
-	return e.Number == errTransactionCountChanged && len(b.Args) > 0 && b.Control() == statement.SelfManaged &&
+	return e.Number == errTransactionCountChanged && len(b.Args) > 0 && b.Mentions("tran", "transaction", "commit", "rollback") &&
 		(e.ProcName == "" || strings.HasSuffix(e.ProcName, executeSQL))
 }
 
 func (b *batch) raised(number int32) bool {
 	return slices.ContainsFunc(b.errors, func(e mssql.Error) bool { return e.Number == number })
-}
-
-// rejection gives every error, since the cause and its consequence come as two.
-func rejection(all []mssql.Error) error {
-	messages := make([]string, len(all))
-	for i, e := range all {
-		place := strings.TrimSpace(fmt.Sprintf("%s line %d", e.ProcName, e.LineNo))
-		messages[i] = fmt.Sprintf("%s (error %d, %s)", strings.TrimSuffix(e.Message, "."), e.Number, place)
-	}
-	missing := map[int32]fault.NameKind{208: fault.Table, 207: fault.Column}[all[0].Number]
-	return fault.Lacking(missing, all[0].Message, engine.Rejected(fault.ExecutionError, strings.Join(messages, ". ")))
 }

@@ -5,7 +5,6 @@ package sqlserver
 import (
 	"context"
 	"crypto/tls"
-	"embed"
 	"net"
 	"strings"
 
@@ -18,13 +17,23 @@ import (
 	"dsh-dbhub-live/internal/statement"
 )
 
-//go:embed catalog
-var catalog embed.FS
-
 // conn goes below database/sql, which keeps one known session and retries nothing.
 type conn struct {
 	session *mssql.Conn
 	socket  net.Conn
+
+	transaction transaction
+	// hasHiddenCommit means that a batch committed, and left another transaction open.
+	hasHiddenCommit bool
+	// isMidScript means that the transaction which guards a script's reads stays open for its next batch.
+	isMidScript bool
+	// hasRunBatch means that a batch of the script has run, and hasLostRowCount that SQL of ours ran after it.
+	hasRunBatch, hasLostRowCount bool
+
+	// What we have set on the session.
+	hasLockLimit, isImplicit, abortsOnError bool
+	// scriptSetsAbort means that the script has chosen XACT_ABORT for itself.
+	scriptSetsAbort bool
 }
 
 // Open implements engine.Open.
@@ -34,6 +43,7 @@ func Open(ctx context.Context, target source.Target, login source.Login, dial en
 		return nil, fault.At(fault.LayerDatabaseLogin,
 			fault.New(fault.AuthFailed, `%s needs an account. Give a SQL Server login, or DOMAIN\name, and its password.`, target))
 	}
+	logAnnouncements()
 	return engine.Connect(target, dial, func(attempt *engine.Attempt) (engine.Conn, error) {
 		d := &dialer{target: target, attempt: attempt, login: ctx}
 		connector := mssql.NewConnectorConfig(configure(target, login, attempt.TLS))
@@ -58,6 +68,7 @@ func configure(target source.Target, login source.Login, encryption *tls.Config)
 		Protocols:      []string{"tcp"},
 		Encryption:     msdsn.EncryptionRequired,
 		TLSConfig:      encryption,
+		LogFlags:       msdsn.LogTransaction,
 		DisableRetry:   true,
 		DialTimeout:    -1, // the context decides
 	}
@@ -91,8 +102,6 @@ func (c *conn) Dialect() *statement.Dialect { return statement.SQLServer() }
 
 // Reusable is false, because a read may SET options for the rest of the session.
 func (c *conn) Reusable() bool { return false }
-
-func (c *conn) Catalog(query string) ([]byte, error) { return engine.CatalogFile(catalog, query) }
 
 // Close leaves out the driver's own, which only adds handing its buffer to the
 // next session, even while a reader is still using it.

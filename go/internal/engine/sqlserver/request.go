@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/shopspring/decimal"
+	"golang.org/x/text/encoding/unicode"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
-	"dsh-dbhub-live/internal/statement"
 )
 
 const (
@@ -20,17 +20,20 @@ const (
 	maxPrecision, maxSizedText = 38, 4000
 )
 
-// request returns what the driver must be given to run the statement.
+// request returns what the driver must be given to run the batch.
 //
 // It calls sp_executesql itself, because the driver would declare a decimal as
 // text, which the server then rounds to the type of whatever it meets.
-func request(st *statement.Statement) (sql string, args []driver.NamedValue, err error) {
-	if len(st.Args) == 0 {
-		// Without the space, the driver takes SELECT@@VERSION for a procedure's name, and INSERTBULK for its own command.
-		return " " + st.SQL, nil, nil
+func (b *batch) request() (sql string, args []driver.NamedValue, err error) {
+	if sql = b.SQL; b.wantsID {
+		sql += "\n;SELECT SCOPE_IDENTITY() AS " + insertedID
 	}
-	declarations := make([]string, len(st.Args))
-	for i, arg := range st.Args {
+	if len(b.Args) == 0 {
+		// Without the space, the driver takes SELECT@@VERSION for a procedure's name, and INSERTBULK for its own command.
+		return " " + sql, nil, nil
+	}
+	declarations := make([]string, len(b.Args))
+	for i, arg := range b.Args {
 		value, sqlType := typed(arg)
 		if sqlType == "" {
 			return "", nil, engine.Rejected(fault.ExecutionError, fmt.Sprintf("the number %.64s has more than the %d digits that SQL Server can hold", arg, maxPrecision))
@@ -39,7 +42,28 @@ func request(st *statement.Statement) (sql string, args []driver.NamedValue, err
 		declarations[i] = "@" + name + " " + sqlType
 		args = append(args, driver.NamedValue{Name: name, Value: value})
 	}
-	return executeSQL, append([]driver.NamedValue{{Value: st.SQL}, {Value: strings.Join(declarations, ", ")}}, args...), nil
+	// USE, SET, temporary tables and SCOPE_IDENTITY() end with sp_executesql, and so would not cross a GO.
+	if !b.IsOnlyBatch() {
+		for i, arg := range args {
+			declarations[i] += " = " + literal(arg.Value)
+		}
+		return "DECLARE " + strings.Join(declarations, ", ") + "; " + sql, nil, nil
+	}
+	return executeSQL, append([]driver.NamedValue{{Value: sql}, {Value: strings.Join(declarations, ", ")}}, args...), nil
+}
+
+// literal writes a value that typed returned. Text is in hex, where no character needs escaping.
+func literal(value driver.Value) string {
+	switch v := value.(type) {
+	case nil:
+		return "NULL"
+	case bool:
+		return "'" + strconv.FormatBool(v) + "'"
+	case string:
+		encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(v)
+		return fmt.Sprintf("CAST(0x%X AS nvarchar(max))", encoded)
+	}
+	return fmt.Sprint(value)
 }
 
 // typed returns an argument as it is sent, and the type to declare it as, if there is one.

@@ -65,12 +65,15 @@ func loginAck() []byte {
 	return append([]byte{0xAD}, prefixed(2, []byte{1, 0x74, 0, 0, 4}, counting(1, "responder"), []byte{16, 0, 0, 0})...)
 }
 
-func transactionChange(begins bool) []byte {
+// The changes of a transaction that the server announces.
+const begun, committed, rolledBack = 8, 9, 10
+
+func transactionChange(change byte) []byte {
 	descriptor, none := prefixed(1, integer(8, 77)), prefixed(1)
-	if begins {
-		return append([]byte{0xE3}, prefixed(2, []byte{8}, descriptor, none)...)
+	if change == begun {
+		return append([]byte{0xE3}, prefixed(2, []byte{change}, descriptor, none)...)
 	}
-	return append([]byte{0xE3}, prefixed(2, []byte{10}, none, descriptor)...)
+	return append([]byte{0xE3}, prefixed(2, []byte{change}, none, descriptor)...)
 }
 
 func done(status, count int) []byte {
@@ -118,4 +121,20 @@ func intRows(values ...int) (tokens []byte) {
 // numbers is a whole result set with one int column.
 func numbers(name string, values ...int) []byte {
 	return slices.Concat(intHeading(name), intRows(values...), done(more|counted, len(values)))
+}
+
+// texts is a whole result set of nvarchar columns, which are as many as its first row has.
+func texts(rows ...[]string) []byte {
+	width := 1
+	if len(rows) > 0 {
+		width = len(rows[0])
+	}
+	tokens := heading(slices.Concat([]byte{typeNVarChar}, integer(2, 8000), collation), make([]string, width)...)
+	for _, row := range rows {
+		tokens = append(tokens, rowOf()...)
+		for _, text := range row {
+			tokens = append(tokens, prefixed(2, toUTF16(text))...)
+		}
+	}
+	return append(tokens, done(more|counted, len(rows))...)
 }

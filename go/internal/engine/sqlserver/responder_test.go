@@ -31,6 +31,8 @@ const attention = "(attention)"
 // engine's own statements, and answers all other SQL from its script.
 type responder struct {
 	script map[string]answer
+	// catalog answers the catalog queries.
+	catalog func(seenRequest) answer
 	// loginReply replaces the acknowledgement.
 	loginReply []byte
 	// tls is nil for a server that cannot encrypt.
@@ -90,7 +92,9 @@ func (r *responder) serve(t *testing.T, socket net.Conn) {
 		if request.inTransaction != (p.open > 0) && request.sql != attention {
 			t.Errorf("%q does not carry the session's transaction", request.sql)
 		}
-		if scripted := r.script[request.sql]; scripted != nil {
+		if strings.HasPrefix(request.sql, lookupSettings) && r.catalog != nil {
+			r.catalog(request)(p)
+		} else if scripted := r.script[request.sql]; scripted != nil {
 			scripted(p)
 		} else if !p.manage(request.sql) {
 			t.Errorf("the script has no answer to %q", request.sql)
@@ -181,9 +185,10 @@ func (p *peer) manage(sql string) bool {
 		case part == "BEGIN TRANSACTION":
 			tokens = append(tokens, p.setOpen(p.open+1)...)
 		case part == "COMMIT TRANSACTION":
-			tokens = append(tokens, p.setOpen(p.open-1)...)
+			tokens = append(tokens, p.commit()...)
 		case part == "IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION":
 			tokens = append(tokens, p.setOpen(0)...)
+		case strings.HasPrefix(part, "SAVE TRANSACTION "):
 		case part == "SELECT @@TRANCOUNT":
 			tokens = append(tokens, numbers("", p.open)...)
 		case part != "" && !strings.HasPrefix(part, "SET "):
@@ -200,7 +205,17 @@ func (p *peer) setOpen(open int) []byte {
 	if p.open = open; wasOpen == (open > 0) {
 		return nil
 	}
-	return transactionChange(open > 0)
+	if open > 0 {
+		return transactionChange(begun)
+	}
+	return transactionChange(rolledBack)
+}
+
+func (p *peer) commit() []byte {
+	if p.open--; p.open > 0 {
+		return nil
+	}
+	return transactionChange(committed)
 }
 
 // send writes part of an answer, and finish the end of one.

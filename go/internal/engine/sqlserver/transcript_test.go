@@ -49,7 +49,11 @@ func (s *transcript) Notice(text string) { s.lines = append(s.lines, "notice "+t
 // session opens the engine on a responder with this script.
 func session(t *testing.T, script map[string]answer) (engine.Conn, *responder) {
 	t.Helper()
-	server := &responder{script: script}
+	return sessionOn(t, &responder{script: script})
+}
+
+func sessionOn(t *testing.T, server *responder) (engine.Conn, *responder) {
+	t.Helper()
 	conn, err := Open(context.Background(), server.start(t), account, new(net.Dialer).DialContext)
 	if err != nil {
 		t.Fatal(err)

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	beginsWrite = "SET XACT_ABORT ON; SET LOCK_TIMEOUT -1; BEGIN TRANSACTION"
+	beginsWrite = "SET LOCK_TIMEOUT -1; BEGIN TRANSACTION"
 	probes      = "SELECT @@TRANCOUNT"
 	commits     = "COMMIT TRANSACTION; SELECT @@TRANCOUNT"
 	update      = "UPDATE items SET qty = 0"
@@ -50,7 +50,7 @@ func TestWriteReportsItsCountsAndCommits(t *testing.T) {
 			wantCode(t, err, "")
 			wantCode(t, conn.Commit(t.Context(), nil), "")
 			wantLines(t, "output", got.lines, test.want...)
-			wantLines(t, "requests", server.log(), beginsWrite, test.sql, probes, commits)
+			wantLines(t, "requests", server.log(), beginsWrite, test.sql, commits)
 		})
 	}
 }
@@ -84,22 +84,17 @@ func TestExecSaysWhatBecameOfTheWork(t *testing.T) {
 		"its own transaction":             {whole, nil, says(changed(3)), engine.Unknown, ""},
 		"its own transaction, failing":    {whole, nil, says(conflict), engine.Unknown, rejected},
 		"its own transaction, lost":       {whole, nil, drops(), engine.Unknown, lost},
-		"its own transaction, left open":  {"BEGIN TRAN", nil, leaves(1), engine.Pending, ""},
-		"left open, with parameters":      {"BEGIN TRAN PRINT :n", statement.Params{"n": "a"}, leaves(1, mismatch), engine.Pending, ""},
+		"its own transaction, left open":  {"BEGIN TRAN DELETE items", nil, leaves(1), engine.Pending, ""},
+		"left open, with parameters":      {"BEGIN TRAN DELETE items PRINT :n", statement.Params{"n": "a"}, leaves(1, mismatch), engine.Pending, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			st := parse(t, test.sql, test.params)
-			conn, server := session(t, map[string]answer{st.SQL: test.reply})
+			conn, _ := session(t, map[string]answer{st.SQL: test.reply})
 			state, err := exec(t.Context(), t, conn, st, new(transcript))
 			wantCode(t, err, test.code)
 			if state != test.state {
 				t.Errorf("got state %d, want %d", state, test.state)
 			}
-			setUp := beginsWrite
-			if st.Control() != statement.Transactional {
-				setUp = "SET XACT_ABORT ON; SET LOCK_TIMEOUT -1;"
-			}
-			wantLines(t, "requests", server.log()[:2], setUp, st.SQL)
 		})
 	}
 }

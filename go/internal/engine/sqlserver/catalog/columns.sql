@@ -1,7 +1,8 @@
 -- max_length counts bytes, and is -1 for max. A definition is NULL without the right to view it.
+-- So is the name of a user's type, which then shows as the type that it stands for.
 SELECT s.name, o.name, c.name,
-  TYPE_NAME(c.user_type_id) + CASE
-    WHEN c.user_type_id <> c.system_type_id THEN ''
+  COALESCE(TYPE_NAME(c.user_type_id), t.name, '(hidden type)') + CASE
+    WHEN c.user_type_id <> c.system_type_id AND TYPE_NAME(c.user_type_id) IS NOT NULL THEN ''
     WHEN t.name IN ('varchar', 'nvarchar', 'varbinary') AND c.max_length = -1 THEN '(max)'
     WHEN t.name IN ('char', 'varchar', 'binary', 'varbinary') THEN '(' + CAST(c.max_length AS varchar(5)) + ')'
     WHEN t.name IN ('nchar', 'nvarchar') THEN '(' + CAST(c.max_length / 2 AS varchar(5)) + ')'
@@ -19,7 +20,7 @@ SELECT s.name, o.name, c.name,
 FROM sys.all_objects o
 JOIN sys.schemas s ON s.schema_id = o.schema_id
 JOIN sys.all_columns c ON c.object_id = o.object_id
-LEFT JOIN sys.types t ON t.user_type_id = c.user_type_id
+LEFT JOIN sys.types t ON t.user_type_id = c.system_type_id
 LEFT JOIN sys.computed_columns g ON g.object_id = c.object_id AND g.column_id = c.column_id
 LEFT JOIN sys.extended_properties d
   ON d.class = 1 AND d.major_id = o.object_id AND d.minor_id = c.column_id AND d.name = 'MS_Description'

@@ -1,7 +1,8 @@
--- Parameter 0 is a scalar function's result.
+-- Parameter 0 is a scalar function's result. The name of a user's type is NULL without a right on it.
 SELECT s.name, o.name,
-  p.name + ' ' + TYPE_NAME(p.user_type_id) + CASE WHEN p.is_output = 1 THEN ' OUTPUT' ELSE '' END,
-  CASE WHEN o.type IN ('IF', 'TF', 'FT') THEN 'TABLE' ELSE TYPE_NAME(r.user_type_id) END,
+  p.name + ' ' + COALESCE(TYPE_NAME(p.user_type_id), TYPE_NAME(p.system_type_id), '(hidden type)')
+    + CASE WHEN p.is_output = 1 THEN ' OUTPUT' ELSE '' END,
+  CASE WHEN o.type IN ('IF', 'TF', 'FT') THEN 'TABLE' ELSE COALESCE(TYPE_NAME(r.user_type_id), TYPE_NAME(r.system_type_id)) END,
   CAST(d.value AS nvarchar(4000)),
   CASE WHEN :bodies = 1 AND COALESCE(p.parameter_id, 1) = 1 THEN OBJECT_DEFINITION(o.object_id) END,
   CASE WHEN p.parameter_id > 1 THEN 1 ELSE 0 END

@@ -1,0 +1,1 @@
+SELECT name FROM sys.tables WHERE is_memory_optimized = :yes

@@ -1,0 +1,106 @@
+package sqlserver
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/statement"
+)
+
+const (
+	begin     = "BEGIN TRANSACTION"
+	commit    = "COMMIT TRANSACTION"
+	rollback  = "IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION"
+	countOpen = "SELECT @@TRANCOUNT"
+)
+
+// Estimate knows nothing: a plan needs SHOWPLAN for the whole session, and a permission of its own.
+func (c *conn) Estimate(context.Context, *statement.Statement) (int64, bool) { return 0, false }
+
+func (c *conn) Begin(ctx context.Context) error { return c.prepareWrite(ctx, begin) }
+
+// prepareWrite first ends the transaction of a script that was taken for reads until now.
+func (c *conn) prepareWrite(ctx context.Context, commands ...string) error {
+	if c.isMidScript {
+		if err := c.endReads(ctx); err != nil {
+			return err
+		}
+	}
+	return c.prepare(ctx, append(c.lockLimit(ctx), commands...))
+}
+
+func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Sink) (engine.State, error) {
+	if err := cmp.Or(c.prepareWrite(ctx, c.abortSetting(st)...), ctx.Err()); err != nil {
+		return engine.Pending, err
+	}
+	control, commitsBefore := st.Control(), c.transaction.commits.Load()
+	write := &batch{Statement: st, sink: sink, wantsID: st.IsOnlyBatch() && st.IsLoneInsert()}
+	err := c.run(ctx, write)
+	c.hasHiddenCommit = c.hasHiddenCommit || c.transaction.commits.Load() > commitsBefore
+
+	open := c.transaction.open.Load()
+	if err != nil {
+		// An answer that broke off may lack an announcement. No batch follows, so asking does no harm.
+		rows, _ := c.command(ctx, countOpen)
+		count, _ := transactionCount(rows)
+		open = count > 0
+	}
+	switch {
+	case err != nil && c.hasHiddenCommit:
+		return engine.Unknown, err
+	case open:
+		return engine.Pending, err
+	}
+	c.hasHiddenCommit = false
+	// An error or a lost session rolls back, but what a procedure or a trigger does after its own ROLLBACK stays.
+	couldCommit := control != statement.Transactional || st.CallsProcedure() || write.raised(errEndedInTrigger)
+	switch {
+	case control == statement.Alone && err == nil:
+		return engine.Committed, nil
+	case couldCommit || err == nil:
+		return engine.Unknown, err
+	}
+	return engine.Pending, err
+}
+
+// abortSetting keeps a batch that commits by itself from running on to its COMMIT after an error. Any other batch
+// runs as it would in sqlcmd, since XACT_ABORT dooms the transaction even for an error that CATCH handles.
+func (c *conn) abortSetting(st *statement.Statement) []string {
+	c.scriptSetsAbort = c.scriptSetsAbort || st.Mentions("xact_abort") && !st.Mentions("procedure", "proc", "trigger")
+	commitsItself := st.Control() == statement.Alone || st.Control() == statement.SelfManaged && st.Mentions("commit")
+	wanted := commitsItself && !st.HandlesErrors()
+	if wanted == c.abortsOnError || c.scriptSetsAbort || c.hasRunBatch && st.ReadsEarlierRowCount() {
+		return nil
+	}
+	if c.abortsOnError = wanted; wanted {
+		return []string{"SET XACT_ABORT ON"}
+	}
+	return []string{"SET XACT_ABORT OFF"}
+}
+
+// transactionCount reads the answer to countOpen, which a script's SET NOEXEC or SHOWPLAN keeps from running.
+func transactionCount(rows [][]string) (open int, known bool) {
+	if len(rows) == 0 || len(rows[0]) != 1 {
+		return 0, false
+	}
+	open, err := strconv.Atoi(rows[0][0])
+	return open, err == nil
+}
+
+// Commit checks its effect, because a COMMIT succeeds without committing when it is nested or not run.
+func (c *conn) Commit(ctx context.Context, _ []string) error {
+	rows, err := c.command(ctx, commit+"; "+countOpen)
+	if open, known := transactionCount(rows); err != nil || known && open == 0 {
+		c.hasHiddenCommit = false
+		return err
+	}
+	return engine.Rejected(fault.ExecutionError, "COMMIT had no effect: the script left a nested transaction open, or NOEXEC, PARSEONLY or SHOWPLAN on")
+}
+
+func (c *conn) Rollback(ctx context.Context) error {
+	_, err := c.command(ctx, rollback)
+	return err
+}

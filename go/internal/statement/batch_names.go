@@ -1,0 +1,150 @@
+package statement
+
+import (
+	"slices"
+	"strings"
+)
+
+// The tables and functions that a batch names.
+
+// reference is a dotted name in a batch.
+type reference struct {
+	// parts has a token of no kind for the schema in db..name.
+	parts tokens
+	// next is the index of the token after the name.
+	next int
+	// isTable means that the name stands where a FROM clause has a table.
+	isTable bool
+}
+
+func (r reference) database() token { return r.parts.at(len(r.parts) - 3) }
+func (r reference) schema() string  { return r.parts.at(len(r.parts) - 2).text }
+func (r reference) object() string  { return r.parts.at(len(r.parts) - 1).text }
+
+// spelling returns a name without its quotes and in the case that it was written in, which a server may heed.
+func (t token) spelling(script string) string {
+	if t.kind == word {
+		return script[t.start:t.end]
+	}
+	return t.text
+}
+
+// references returns every name that is dotted or stands for a table.
+func (ts tokens) references() []reference {
+	var found []reference
+	// inFrom says, for each open parenthesis, whether a comma there separates tables.
+	inFrom := []bool{false}
+	for i := 0; i < len(ts); i++ {
+		t, before, level := ts[i], ts.at(i-1), len(inFrom)-1
+		isTable := before.is("from", "join", "apply") || before.is(",", "(") && inFrom[level]
+		switch {
+		case t.is("("):
+			inFrom = append(inFrom, isTable)
+		case t.is(")"):
+			inFrom = inFrom[:max(level, 1)]
+		case t.is("from"):
+			inFrom[level] = true
+		case t.is("select", "values", "where", "group", "order", "having", "declare", "into", ";"):
+			inFrom[level] = false
+		case t.isName() && (isTable || ts.at(i+1).is(".")):
+			parts := tokens{t}
+			for ts.at(i + 1).is(".") {
+				parts = append(parts, token{})
+				if i++; ts.at(i + 1).isName() {
+					i++
+					parts[len(parts)-1] = ts[i]
+				}
+			}
+			found = append(found, reference{parts, i + 1, isTable})
+		}
+	}
+	return found
+}
+
+// FunctionCall names what may be a user's function. Database is empty for the current one.
+type FunctionCall struct{ Database, Name string }
+
+// FunctionCalls returns the calls of a batch that may reach a user's function, in any database that it switches to.
+// A scalar one must be called with its schema, and any other stands for a table.
+func (s *Statement) FunctionCalls() []FunctionCall { return s.code.functionCalls(s.script) }
+
+func (ts tokens) functionCalls(script string) []FunctionCall {
+	used := []string{""}
+	for i, t := range ts {
+		if t.isName() && ts.at(i-1).is("use") && !ts.at(i+1).is("(") && !slices.Contains(used, t.spelling(script)) {
+			used = append(used, t.spelling(script))
+		}
+	}
+	var calls []FunctionCall
+	for _, name := range ts.references() {
+		if !ts.at(name.next).is("(") || name.schema() == "sys" || len(name.parts) == 1 && tableFunctions.has(name.object()) {
+			continue
+		}
+		databases := used
+		if name.database().isName() {
+			databases = []string{name.database().spelling(script)}
+		}
+		for _, database := range databases {
+			calls = append(calls, FunctionCall{database, name.object()})
+		}
+	}
+	return calls
+}
+
+// tableFunctions are built in, and no user's function can take their place.
+var tableFunctions = names{"openjson", "openxml", "containstable", "freetexttable"}
+
+// outsideCalls are how a function can act outside its transaction: it may EXECUTE only extended procedures and
+// other functions, and may pass a query to another server.
+var outsideCalls = phrasesOf("exec, execute, openrowset, openquery, opendatasource")
+
+// JudgeFunction says why calling the function with this definition is not a read, and gives the calls that it makes.
+func (d *Dialect) JudgeFunction(definition string) (reason string, calls []FunctionCall) {
+	code, err := d.lex(definition)
+	if err != nil {
+		return "its body cannot be read", nil
+	}
+	for i := range code {
+		if phrase := outsideCalls.match(code[i:]); phrase != nil && !code.at(i+1).is("as") {
+			return uses(phrase).Write, nil
+		}
+	}
+	return d.calls(code).Write, code.functionCalls(definition)
+}
+
+// afterTable are the words that can follow a table in a read, and so are no alias.
+var afterTable = names(strings.Fields(`where join inner left right full cross outer on group order having window union
+	except intersect option for with pivot unpivot tablesample select declare set print raiserror if else while begin
+	end waitfor use commit rollback save open fetch close deallocate insert return goto break continue`))
+
+// WithTableHint returns the batch with a hint behind each of these tables that has none, or nil if it names none.
+func (s *Statement) WithTableHint(hint string, tables []string) *Statement {
+	code, err := s.dialect.lex(s.SQL)
+	if err != nil {
+		return nil
+	}
+	var sql strings.Builder
+	copied := int32(0)
+	for _, name := range code.references() {
+		if !name.isTable || !slices.ContainsFunc(tables, func(table string) bool { return strings.EqualFold(table, name.object()) }) {
+			continue
+		}
+		next := name.next
+		if alias := code.at(next); alias.is("as") && code.at(next+1).isName() {
+			next += 2
+		} else if alias.isName() && (alias.kind != word || !afterTable.has(alias.text)) {
+			next++
+		}
+		takesHint := !code.at(next).is("(", "with", "tablesample") && !code.at(next+1).is("system_time")
+		if end := code[next-1].end; takesHint && end > copied {
+			sql.WriteString(s.SQL[copied:end] + " WITH (" + hint + ")")
+			copied = end
+		}
+	}
+	if copied == 0 {
+		return nil
+	}
+	hinted := *s
+	hinted.SQL = sql.String() + s.SQL[copied:]
+	return &hinted
+}
