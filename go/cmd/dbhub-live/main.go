@@ -1,7 +1,9 @@
 // Command dbhub-live lets a model query databases without being given a password.
 //
-// SQL Server makes itself certificates with a negative serial number.
+// SQL Server makes itself certificates with a negative serial number. Up to version 2016 it signs them
+// with SHA-1, and then hangs up on a client that does not offer that hash.
 //
+//go:debug tlssha1=1
 //go:debug x509negativeserial=1
 package main
 

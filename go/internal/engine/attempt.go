@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -11,8 +12,8 @@ import (
 	"dsh-dbhub-live/internal/source"
 )
 
-// Connect calls logIn with the target's TLS settings. Under prefer it calls it
-// again without them, if they may be why it failed.
+// Connect calls logIn with the target's TLS settings. Under prefer it calls it again without them, but only if
+// the server offers no TLS or its rules shut an encrypted session out. A handshake that fails is never such a reason.
 func Connect[C any](target source.Target, dial Dial, logIn func(*Attempt) (C, error)) (conn C, err error) {
 	config, err := target.TLSConfig()
 	if err != nil {
@@ -50,6 +51,8 @@ type Attempt struct {
 	// Drivers read, and dial to cancel, on goroutines of their own.
 	dialFailure                         atomic.Pointer[error]
 	answered, secured, certificateAsked atomic.Bool
+	// offered means that a server on the way agreed to TLS, so that we began a handshake.
+	offered atomic.Bool
 }
 
 // Dial is for the driver to use. Progress starts over with each connection, since a gateway may redirect the login.
@@ -62,20 +65,30 @@ func (a *Attempt) Dial(ctx context.Context, network, address string) (net.Conn, 
 		a.dialFailure.Store(&err)
 		return nil, err
 	}
-	return &watchedSocket{socket, &a.answered}, nil
+	return &watchedSocket{socket, a}, nil
 }
 
 type watchedSocket struct {
 	net.Conn
-	answered *atomic.Bool
+	attempt *Attempt
 }
 
 func (s *watchedSocket) Read(into []byte) (int, error) {
 	n, err := s.Conn.Read(into)
 	if n > 0 {
-		s.answered.Store(true)
+		s.attempt.answered.Store(true)
 	}
 	return n, err
+}
+
+func (s *watchedSocket) Write(data []byte) (int, error) {
+	// SQL Server has the handshake wrapped in a packet of its own.
+	const wrapperBytes = 8
+	handshakeRecord := []byte{22, 3}
+	if bytes.HasPrefix(data, handshakeRecord) || bytes.HasPrefix(data[min(wrapperBytes, len(data)):], handshakeRecord) {
+		s.attempt.offered.Store(true)
+	}
+	return s.Conn.Write(data)
 }
 
 func (a *Attempt) watchHandshake(config *tls.Config) *tls.Config {
@@ -121,14 +134,16 @@ func (a *Attempt) BrokeOff(ctx context.Context, err error) error {
 		return Unreachable(a.target, ctx.Err())
 	case a.TLS == nil, !a.answered.Load():
 		// Some proxies hang up on a request for TLS.
-		a.encryptionInDoubt = a.TLS != nil
+		a.encryptionInDoubt = a.TLS != nil && !a.offered.Load()
 		return Unreachable(a.target, err)
+	case !a.secured.Load() && a.offered.Load() && a.target.TLS.Mode == source.TLSPrefer:
+		return CannotConnect(fault.LayerTLS, a.target, err, "The server offers TLS but the handshake failed, so the login "+
+			"was not sent. Update the server's TLS settings or certificate, or set sslmode to disable to send it unencrypted.")
 	case !a.secured.Load():
-		a.encryptionInDoubt = true
+		a.encryptionInDoubt = !a.offered.Load()
 		return handshakeFailed(a.target, err)
 	case a.certificateAsked.Load():
 		// The server judges our certificate only after we have accepted its own.
-		a.encryptionInDoubt = true
 		return certificateRefused(a.target, err)
 	}
 	return Unreachable(a.target, err)

@@ -101,7 +101,7 @@ func TestAnAccountsDemandsOnTLSAreMetOrReported(t *testing.T) {
 			"no certificate, prefer":       {testdb.NeedsCertificate, source.TLS{}, withoutCertificate},
 			"stranger's certificate":       {testdb.NeedsCertificate, presenting(source.TLSRequire, files.StrangerCert), atTLS},
 			"certificate of another key":   {testdb.NeedsCertificate, presenting(source.TLSRequire, files.ServerCert), atTLS},
-			"no demands, failed handshake": {db.Login.User, presenting(source.TLSPrefer, files.StrangerCert), plain},
+			"no demands, failed handshake": {db.Login.User, presenting(source.TLSPrefer, files.StrangerCert), atTLS},
 		} {
 			t.Run(name, func(t *testing.T) {
 				db.Login.User = test.account

@@ -7,6 +7,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -65,13 +66,11 @@ func (t Target) TLSConfig() (config *tls.Config, err error) {
 // It is only for prefer, whose alternative is plain text.
 func allowLegacy(config *tls.Config) {
 	config.MinVersion = tls.VersionTLS10
-	config.CipherSuites = []uint16{
-		tls.TLS_RSA_WITH_AES_128_GCM_SHA256, tls.TLS_RSA_WITH_AES_256_GCM_SHA384,
-		tls.TLS_RSA_WITH_AES_128_CBC_SHA, tls.TLS_RSA_WITH_AES_256_CBC_SHA,
-	}
 	// Go ignores the order, and offers the strongest first.
-	for _, suite := range tls.CipherSuites() {
-		config.CipherSuites = append(config.CipherSuites, suite.ID)
+	for _, suite := range append(tls.CipherSuites(), tls.InsecureCipherSuites()...) {
+		if !strings.Contains(suite.Name, "RC4") {
+			config.CipherSuites = append(config.CipherSuites, suite.ID)
+		}
 	}
 }
 

@@ -102,6 +102,8 @@ func TestOnlyPreferFallsBackToPlainText(t *testing.T) {
 	broken.Certificates = nil
 	rsaOnly := current.Clone()
 	rsaOnly.CipherSuites = []uint16{tls.TLS_RSA_WITH_AES_128_CBC_SHA}
+	tripleDES := current.Clone()
+	tripleDES.CipherSuites = []uint16{tls.TLS_RSA_WITH_3DES_EDE_CBC_SHA}
 
 	const refused, plain, encrypted = "refused", "plain", "encrypted"
 	for name, test := range map[string]struct {
@@ -112,9 +114,10 @@ func TestOnlyPreferFallsBackToPlainText(t *testing.T) {
 		"prefer":                      {current, source.TLS{}, encrypted},
 		"prefer, TLS 1.0":             {old, source.TLS{}, encrypted},
 		"prefer, RSA key exchange":    {rsaOnly, source.TLS{}, encrypted},
+		"prefer, 3DES":                {tripleDES, source.TLS{}, encrypted},
 		"require, RSA key exchange":   {rsaOnly, source.TLS{Mode: source.TLSRequire}, refused},
 		"prefer, no TLS":              {nil, source.TLS{}, plain},
-		"prefer, failed handshake":    {broken, source.TLS{}, plain},
+		"prefer, failed handshake":    {broken, source.TLS{}, refused},
 		"disable":                     {current, source.TLS{Mode: source.TLSDisable}, plain},
 		"require":                     {current, source.TLS{Mode: source.TLSRequire}, encrypted},
 		"require, TLS 1.0":            {old, source.TLS{Mode: source.TLSRequire}, refused},
