@@ -129,9 +129,13 @@ func (a *Attempt) BrokeOff(ctx context.Context, err error) error {
 	if failure := a.dialFailure.Load(); failure != nil {
 		return Unreachable(a.target, *failure)
 	}
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	switch {
 	case ctx.Err() != nil:
 		return Unreachable(a.target, ctx.Err())
+	case notTLS:
+		// Another service, whose greeting happens to start as PostgreSQL's yes does.
+		return Unreachable(a.target, err)
 	case a.TLS == nil, !a.answered.Load():
 		// Some proxies hang up on a request for TLS.
 		a.encryptionInDoubt = a.TLS != nil && !a.offered.Load()
