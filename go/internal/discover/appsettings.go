@@ -20,6 +20,7 @@ func appsettingsLeads(p *project, file string) []lead {
 		}
 		// .NET has no placeholders, but deployment scripts fill this form.
 		url := springSyntax.fill(setting.value, p.environment(dir))
+		url = strings.ReplaceAll(url, "|DataDirectory|", unfilled)
 		if isDatabaseURL(url) || isADO(url) && !isForeign(url) {
 			name := strings.TrimPrefix(setting.key, "ConnectionStrings.")
 			leads = append(leads, lead{file: file, name: name, dir: dir, url: url, rank: rankOfProfile(profile)})

@@ -33,7 +33,7 @@ func composeLeads(p *project, file string) []lead {
 	default:
 		base = p.composeFile(main)
 	}
-	dotenv := p.dotenv(path.Join(dir, ".env"), composeEnvSyntax)
+	dotenv := p.composeVariables(path.Join(dir, ".env"))
 	secrets := overlay(base.get("secrets"), own.get("secrets"), override.get("secrets"))
 
 	var leads []lead
@@ -115,7 +115,7 @@ func (s service) environment() variables {
 	environment := variables{}
 	for _, entry := range atMost(s.project, maxEnvFiles, s.list("env_file")) {
 		if file, ok := s.localFile(cmp.Or(entry.text, entry.get("path").text), entry.get("required").text != "false"); ok {
-			maps.Copy(environment, s.project.dotenv(file, composeEnvSyntax))
+			maps.Copy(environment, s.project.composeVariables(file))
 		}
 	}
 	for _, entry := range s.list("environment") {

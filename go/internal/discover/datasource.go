@@ -3,6 +3,8 @@ package discover
 import (
 	"slices"
 	"strings"
+
+	"dsh-dbhub-live/internal/source"
 )
 
 // maxLookups bounds one profile, whose placeholders could refer to each other without end.
@@ -67,6 +69,10 @@ func (s *settings) placeholder(name string) (string, bool) {
 	if value, defined := s.environment(name); defined {
 		return value, true
 	}
+	// The application runs in the folder where relative paths start.
+	if name == "user.dir" {
+		return ".", true
+	}
 	return s.setting(name)
 }
 
@@ -87,7 +93,10 @@ func (s *settings) dataSources() []lead {
 				user, _ = cutQuotes(user)
 				password, _ = cutQuotes(password)
 			}
-			leads = append(leads, lead{name: key, url: url, user: user, password: plaintext(password)})
+			leads = append(leads, lead{
+				name: key, url: url, user: user, password: plaintext(password),
+				options: s.options(stem, engineIn(scheme(url))), driver: "jdbc:" + string(engineIn(scheme(url))),
+			})
 		}
 	}
 	primary := s.value("spring.datasource.dynamic.primary")
@@ -95,6 +104,23 @@ func (s *settings) dataSources() []lead {
 		leads = slices.Concat(leads[i:i+1], leads[:i], leads[i+1:])
 	}
 	return leads
+}
+
+// options reads what the pool sets on each session. Outside Hikari's section, schema names a script.
+func (s *settings) options(stem string, engine source.Engine) options {
+	if engine == "" {
+		return ""
+	}
+	pool := strings.TrimSuffix(strings.TrimSuffix(stem, "jdbc"), "hikari.") + "hikari."
+	kept := optionsFor(engine, "", "", s.value(pool+"schema"))
+	kept = kept.with("readOnly", s.beside(stem, "readonly", "defaultreadonly"))
+	kept = kept.with("initSql", s.beside(stem, "connectioninitsql", "connectioninitsqls"))
+	for _, key := range s.keys {
+		if strings.HasPrefix(relaxed(key), pool+"datasourceproperties.") {
+			kept = kept.with(key[strings.LastIndexByte(key, '.')+1:], s.value(key))
+		}
+	}
+	return kept
 }
 
 // beside finds a setting next to a URL, whose key is stem+"url". Either may be in a pool's own section.

@@ -41,10 +41,10 @@ type Result struct {
 }
 
 // Automatic gives at most one candidate, from the literal [env] values of mise's
-// config and the root .env. It runs no program.
+// config and the root's .env files. It runs no program.
 func Automatic(workspace string) Result {
 	result := search(workspace, func(p *project) {
-		for _, found := range slices.Concat(miseLeads(p), dotenvLeads(p, ".env")) {
+		for _, found := range slices.Concat(miseLeads(p), p.leadsInUse(".")) {
 			if slices.Contains(mainVariables, found.name) {
 				p.follow(found)
 			}

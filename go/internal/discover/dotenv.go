@@ -1,92 +1,84 @@
 package discover
 
 import (
-	"maps"
-	"path"
 	"strings"
 )
 
-type dotenvKey struct {
-	file   string
-	syntax syntax
+// assignment is a line of a .env file, with its placeholders still in it.
+type assignment struct {
+	name, value string
+	isLiteral   bool
 }
 
-// dotenvLeads reads a .env file. One named for a profile, such as .env.staging,
-// is laid over the .env beside it.
-func dotenvLeads(p *project, file string) []lead {
-	dir := path.Dir(file)
-	own := p.dotenv(file, dotenvSyntax)
-	all := own
-	profile, hasProfile := strings.CutPrefix(path.Base(file), ".env.")
-	if hasProfile && !isSample(profile) {
-		all = p.dotenv(path.Join(dir, ".env"), dotenvSyntax).with(own)
-	}
-	leads := variableLeads(p, file, dir, own, all)
-	for i := range leads {
-		if path.Base(file) != ".env" {
-			leads[i].rank = rankOfProfile(profile)
-		}
-	}
-	return leads
-}
-
-// environment looks variables up as a program run in dir would see them: in the
-// .env files there, and then in those above.
-func (p *project) environment(dir string) lookup {
-	return func(name string) (string, bool) {
-		for dir := dir; ; dir = path.Dir(dir) {
-			for _, file := range []string{".env.local", ".env"} {
-				if value, defined := p.dotenv(path.Join(dir, file), dotenvSyntax)[name]; defined {
-					return value, true
-				}
-			}
-			if dir == "." {
-				value, defined := p.miseVariables()[name]
-				return value, defined
-			}
-		}
-	}
-}
-
-// dotenv parses a .env file. The libraries for it drop the rest of a password
+// assignments parses a .env file. The libraries for it drop the rest of a password
 // from a $ on, and the whole file for one odd line.
-func (p *project) dotenv(file string, placeholders syntax) variables {
-	key := dotenvKey{file, placeholders}
-	if parsed, done := p.dotenvs[key]; done {
+func (p *project) assignments(file string) []assignment {
+	parsed, done := p.dotenvs[file]
+	if done {
 		return parsed
 	}
-	parsed := variables{}
-	p.dotenvs[key] = parsed
-	known := p.miseVariables()
-	if base := path.Join(path.Dir(file), ".env"); base != file {
-		known = p.dotenv(base, placeholders).with(known)
-	}
-	known = maps.Clone(known)
-
-	for rest, size := p.text(file), 0; rest != ""; {
+	// ThinkPHP reads the file as INI, where HOSTNAME under [DATABASE] is DATABASE_HOSTNAME and no $ is special.
+	prefix := ""
+	for rest := p.text(file); rest != ""; {
 		line, after, _ := strings.Cut(rest, "\n")
 		name, value, isAssignment := cutAssignment(line)
 		if !isAssignment {
+			if section, isHeader := cutSection(line); isHeader {
+				prefix = variableName(section) + "_"
+			}
 			rest = after
 			continue
 		}
-		written, quote, tail, closed := cutValue(rest[len(line)-len(value):])
+		comments, isINI := "#", prefix != "" && !isDatabaseVariable(name) && isDatabaseVariable(prefix+name)
+		if isINI {
+			name, comments = prefix+variableName(name), "#;"
+		}
+		written, quote, tail, closed := cutValue(rest[len(line)-len(value):], comments)
 		if !closed {
 			if isDatabaseVariable(name) {
 				p.report(file, "a quote around a database setting is never closed. Close it.")
 			}
 			written, quote, tail = unfilled, 0, after
 		}
-		if quote != '\'' {
-			written = placeholders.fill(written, known.lookup)
+		parsed, rest = append(parsed, assignment{name, written, quote == '\'' || isINI}), tail
+	}
+	p.dotenvs[file] = parsed
+	return parsed
+}
+
+// fillDotenv returns a file's variables. A placeholder is looked up in stronger, the earlier lines, and then weaker.
+func (p *project) fillDotenv(file string, placeholders syntax, weaker, stronger variables) variables {
+	own, size := variables{}, 0
+	find := func(name string) (string, bool) {
+		for _, known := range []variables{stronger, own} {
+			if value, defined := known[name]; defined {
+				return value, true
+			}
 		}
-		if size += len(written); size > maxFileBytes {
+		return weaker.lookup(name)
+	}
+	for _, line := range p.assignments(file) {
+		if !line.isLiteral {
+			line.value = placeholders.fill(line.value, find)
+		}
+		if size += len(line.value); size > maxFileBytes {
 			p.report(file, "the file's placeholders expand to too much text, so the rest was not read.")
 			break
 		}
-		parsed[name], known[name], rest = written, written, tail
+		own[line.name] = line.value
 	}
-	return parsed
+	return own
+}
+
+func cutSection(line string) (name string, found bool) {
+	inside, opened := strings.CutPrefix(strings.TrimSpace(line), "[")
+	name, _, closed := strings.Cut(inside, "]")
+	return strings.TrimSpace(name), opened && closed
+}
+
+// variableName spells a key as PHP's frameworks look it up. CodeIgniter's main database is the group named default.
+func variableName(key string) string {
+	return strings.Replace(strings.ToUpper(strings.ReplaceAll(key, ".", "_")), "DATABASE_DEFAULT_", "DATABASE_", 1)
 }
 
 // cutAssignment splits NAME=value, and the NAME: value that some readers allow. The value is a suffix of the line.
@@ -99,19 +91,25 @@ func cutAssignment(line string) (name, value string, found bool) {
 	if len(words) == 2 && words[0] == "export" {
 		words = words[1:]
 	}
-	if len(words) != 1 || leadingName(words[0]) != words[0] {
+	if len(words) != 1 {
 		return "", "", false
 	}
-	return words[0], line[at+1:], true
+	if name = words[0]; strings.Contains(name, ".") {
+		name = variableName(name)
+	}
+	return name, line[at+1:], leadingName(name) == name
 }
 
-// cutValue reads the value that text starts with, and returns the lines after it.
-func cutValue(text string) (value string, quote byte, rest string, closed bool) {
+// cutValue reads the value that text starts with, and returns the lines after it. Each of comments may start one.
+func cutValue(text, comments string) (value string, quote byte, rest string, closed bool) {
 	trimmed := strings.TrimLeft(text, " \t")
 	if trimmed == "" || trimmed[0] != '"' && trimmed[0] != '\'' {
 		value, rest, _ = strings.Cut(text, "\n")
 		value, _, _ = strings.Cut(value, " #")
 		value, _, _ = strings.Cut(value, "\t#")
+		if strings.Contains(comments, ";") {
+			value, _, _ = strings.Cut(value, ";")
+		}
 		return strings.TrimSpace(value), 0, rest, true
 	}
 	quote, body := trimmed[0], trimmed[1:]
@@ -125,7 +123,7 @@ func cutValue(text string) (value string, quote byte, rest string, closed bool) 
 				i++
 			}
 		case quote:
-			if after := strings.TrimLeft(body[i+1:], " \t"); after == "" || after[0] == '\n' || after[0] == '#' {
+			if after := strings.TrimLeft(body[i+1:], " \t"); after == "" || strings.ContainsAny(after[:1], "\n"+comments) {
 				_, rest, _ = strings.Cut(after, "\n")
 				return unescape(body[:i], quote), quote, rest, true
 			}

@@ -13,7 +13,7 @@ func engineIn(name string) source.Engine {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
 	for _, word := range words {
 		switch word {
-		case "postgres", "postgresql", "pg", "pgsql", "pgx", "postgis", "npgsql":
+		case "postgres", "postgresql", "postgre", "pg", "pgsql", "pgx", "postgis", "npgsql":
 			return source.Postgres
 		case "mysql", "mysqli", "mysqlconnector", "trilogy":
 			return source.MySQL

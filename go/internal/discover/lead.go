@@ -32,13 +32,22 @@ type lead struct {
 	fields source.Fields
 	// user and password stand in for what url leaves out.
 	user, password string
+	// options are as the driver would take them in its connection string. The driver is a URL's scheme.
+	options options
+	driver  string
+	// isVariable means that the application's configuration may say more about it.
+	isVariable bool
 }
 
 // follow turns each lead into a candidate or a problem.
 func (p *project) follow(leads ...lead) {
 	for _, found := range atMost(p, maxLeadsPerFile, leads) {
 		target, login, err := found.parse(filepath.Join(p.workspace, found.dir))
+		if err == nil && found.isVariable {
+			target = p.withStated(found.dir, target)
+		}
 		switch {
+		case found.rank == overridden && (err != nil || isUnfilled(fmt.Sprintf("%#v", target))):
 		case isUnfilled(fmt.Sprintf("%#v", target)), err != nil && isUnfilled(fmt.Sprint(found.url, found.fields)):
 			p.report(found.file, causeUnfilled)
 		case err != nil:
@@ -70,6 +79,14 @@ func (l lead) complete(login source.Login) (_ source.Login, lacksPassword bool) 
 }
 
 func (l lead) parse(dir string) (source.Target, source.Login, error) {
+	target, login, err := l.locate(dir)
+	if err == nil {
+		target, err = l.options.apply(target, l.driver)
+	}
+	return target, login, err
+}
+
+func (l lead) locate(dir string) (source.Target, source.Login, error) {
 	if l.url == "" {
 		target, err := l.fields.Target(dir)
 		return target, source.Login{}, err

@@ -26,7 +26,7 @@ func HasMise(workspace string) (found bool) {
 
 // miseLeads reads mise's config as text. As for the application, .env supplies what it leaves out.
 func miseLeads(p *project) []lead {
-	all := p.dotenv(".env", dotenvSyntax).with(p.miseVariables())
+	all := p.loaded(".").merged().with(p.miseVariables())
 	var leads []lead
 	for _, file := range miseConfigs {
 		leads = append(leads, variableLeads(p, file, ".", p.miseConfig(file), all)...)
@@ -45,12 +45,11 @@ func (p *project) miseVariables() variables {
 
 // miseConfig returns the [env] of one file, which may also be an array of tables.
 func (p *project) miseConfig(file string) variables {
-	key := dotenvKey{file: file}
-	if parsed, done := p.dotenvs[key]; done {
+	if parsed, done := p.miseConfigs[file]; done {
 		return parsed
 	}
 	parsed := variables{}
-	p.dotenvs[key] = parsed
+	p.miseConfigs[file] = parsed
 	text := p.text(file)
 	if len(text) > maxMiseBytes {
 		p.report(file, "the file is larger than 64 KiB, so it was not read.")

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"dsh-dbhub-live/internal/source"
 )
 
 const (
@@ -30,9 +32,15 @@ type project struct {
 	// done ends a scan early.
 	done <-chan struct{}
 	// Files that others inherit from are parsed once.
-	dotenvs map[dotenvKey]variables
-	mise    variables
-	springs map[string][]springDocument
+	dotenvs                  map[string][]assignment
+	composeEnvs, miseConfigs map[string]variables
+	mise                     variables
+	springs                  map[string][]springDocument
+	// These are by folder.
+	loadedIn       map[string]layers
+	statedIn       map[string][]source.Target
+	projectEngines map[string]source.Engine
+	quiet          *project
 
 	found     []ranked
 	problems  []Problem
@@ -45,11 +53,29 @@ func search(workspace string, look func(*project)) Result {
 		return Result{Problems: []Problem{{File: workspace, Cause: "it is not a folder that can be read."}}}
 	}
 	defer root.Close()
-	p := &project{workspace: workspace, root: root, dotenvs: map[dotenvKey]variables{}, springs: map[string][]springDocument{}}
+	p := newProject(workspace, root)
 	look(p)
 	candidates := merge(p.found)
 	slices.SortStableFunc(p.problems, func(a, b Problem) int { return strings.Compare(a.File, b.File) })
 	return Result{Candidates: atMost(p, maxCandidates, candidates), Problems: p.problems, Truncated: p.truncated}
+}
+
+func newProject(workspace string, root *os.Root) *project {
+	return &project{
+		workspace: workspace, root: root,
+		dotenvs: map[string][]assignment{}, composeEnvs: map[string]variables{}, miseConfigs: map[string]variables{},
+		springs: map[string][]springDocument{}, loadedIn: map[string]layers{}, statedIn: map[string][]source.Target{},
+		projectEngines: map[string]source.Engine{},
+	}
+}
+
+// quietly returns the project for reading files as evidence. Nobody asked about those, so their problems are not told.
+func (p *project) quietly() *project {
+	if p.quiet == nil {
+		p.quiet = newProject(p.workspace, p.root)
+		p.quiet.done, p.quiet.quiet = p.done, p.quiet
+	}
+	return p.quiet
 }
 
 // atMost cuts a list, and has the result say so.
@@ -66,7 +92,7 @@ func (p *project) mustStop() bool {
 	select {
 	case <-p.done:
 	default:
-		if p.bytesRead <= maxTotalBytes {
+		if p.bytesRead+p.quietly().bytesRead <= maxTotalBytes {
 			return false
 		}
 	}

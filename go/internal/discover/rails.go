@@ -25,6 +25,7 @@ func railsLeads(p *project, file string) []lead {
 			if !ok || environment.key == "default" || erbSlot().MatchString(environment.key+database.key) {
 				continue
 			}
+			found.options, found.driver = railsOptions(database, fill, found)
 			found.file, found.dir, found.name, found.rank = file, app, environment.key, rankOfProfile(environment.key)
 			if database.key != environment.key {
 				found.name += "/" + database.key
@@ -33,6 +34,25 @@ func railsLeads(p *project, file string) []lead {
 		}
 	}
 	return leads
+}
+
+// railsOptions reads the keys that bear on a session. Ruby's MySQL drivers decode text, and so have a scheme of their own.
+func railsOptions(database tree, fill func(string) string, found lead) (kept options, driver string) {
+	setting := func(key string) string { return fill(database.get(key).text) }
+	engine := cmp.Or(engineIn(scheme(found.url)), source.Engine(found.fields.Engine))
+	kept = optionsFor(engine, setting("encoding"), setting("collation"),
+		cmp.Or(setting("schema_search_path"), setting("schema_order")))
+	// Rails refuses to write through a replica's connection.
+	kept = kept.with("readonly", cmp.Or(setting("readonly"), setting("replica")))
+	kept = kept.with("options", setting("options")).with("init_command", setting("init_command"))
+	settings := overlay(database.get("variables"), database.get("pragmas"))
+	for _, name := range settings.keys() {
+		kept = kept.with(name, fill(settings.get(name).text))
+	}
+	if engine.Protocol() == source.MySQL {
+		driver = "mysql2"
+	}
+	return kept, driver
 }
 
 func railsLead(setting func(key string) string) (lead, bool) {

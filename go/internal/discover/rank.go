@@ -19,6 +19,7 @@ const (
 	inUse
 	otherProfile
 	container
+	overridden
 	looseFile
 	sample
 )
@@ -61,7 +62,7 @@ func merge(found []ranked) []Candidate {
 			if merged = append(merged, next.Candidate); len(merged) > maxCandidates {
 				return merged
 			}
-		case next.rank != sample:
+		case !next.isStale():
 			login := &merged[i].Login
 			login.User, login.Password = cmp.Or(login.User, next.Login.User), cmp.Or(login.Password, next.Login.Password)
 		}
@@ -69,14 +70,17 @@ func merge(found []ranked) []Candidate {
 	return merged
 }
 
+// isStale reports whether the login is one that the application does not use.
+func (r ranked) isStale() bool { return r.rank == sample || r.rank == overridden }
+
 // repeats reports whether both lead to one database, with logins that do not contradict each other.
 func (r ranked) repeats(earlier Candidate) bool {
 	agree := func(a, b string) bool { return a == b || a == "" || b == "" }
 	a, b := r.Target, earlier.Target
 	if a.Engine == source.SQLite || b.Engine == source.SQLite {
 		// By name alone: looking at a file on a Windows share would dial its host.
-		return a == b
+		return a.Engine == b.Engine && a.Database == b.Database
 	}
 	return a.Database == b.Database && a.Instance == b.Instance && agree(a.SearchPath, b.SearchPath) && a.SameServer(b) &&
-		agree(r.Login.User, earlier.Login.User) && (r.rank == sample || agree(r.Login.Password, earlier.Login.Password))
+		agree(r.Login.User, earlier.Login.User) && (r.isStale() || agree(r.Login.Password, earlier.Login.Password))
 }

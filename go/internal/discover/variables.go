@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"dsh-dbhub-live/internal/source"
 )
 
 // mainVariables name the application's own database, the likeliest first.
-var mainVariables = []string{"DSN", "DATABASE_URL", "DB_URL", "DB_*"}
+var mainVariables = []string{"DSN", "DATABASE_URL", "DB_URL", "DB_*", "DATABASE_*"}
 
 // variables are environment variables as the project's files define them.
 type variables map[string]string
@@ -49,12 +50,13 @@ func variableLeads(p *project, file, dir string, own, all variables) []lead {
 		}
 		prefix := familyOf(name)
 		if found, ok := all.urlLead(name, prefix); ok {
-			found.file, found.dir = file, p.urlBase(dir, found.url)
+			found.url = p.symfonyURL(dir, found.url, all)
+			found.file, found.dir, found.isVariable = file, p.urlBase(dir, found.url), true
 			leads = append(leads, found)
 		} else if prefix != "" && !seen[prefix] {
 			seen[prefix] = true
-			if found, ok := all.familyLead(prefix); ok {
-				found.file, found.dir = file, dir
+			if found, ok := p.familyLead(dir, prefix, all); ok {
+				found.file, found.dir, found.isVariable = file, dir, true
 				leads = append(leads, found)
 			}
 		}
@@ -101,44 +103,77 @@ func (v variables) urlLead(name, prefix string) (lead, bool) {
 	if prefix != "" && isNamedSo {
 		found.fields.Engine = string(engineIn(cmp.Or(v.driver(prefix), prefix)))
 		found.user, found.password = v.login(prefix)
+		found.options = v.options(prefix, cmp.Or(engineIn(scheme(url)), source.Engine(found.fields.Engine)))
 	}
 	return found, true
 }
 
-func (v variables) familyLead(prefix string) (lead, bool) {
-	host, port := v.first(prefix, "HOST", "HOSTNAME", "SERVER"), v.first(prefix, "PORT", "TCP_PORT")
-	database := v.first(prefix, "NAME", "DATABASE", "DB", "DBNAME", "DB_NAME")
+// urlTargets returns where the variables that hold a database's URL lead.
+func (v variables) urlTargets() (targets []source.Target) {
+	for _, name := range slices.Sorted(maps.Keys(v)) {
+		if len(targets) < maxLeadsPerFile && isDatabaseURL(v[name]) && engineIn(scheme(v[name])) != source.SQLite {
+			if target, _, err := source.Parse(v[name], ""); err == nil {
+				targets = append(targets, target)
+			}
+		}
+	}
+	return targets
+}
+
+func (p *project) familyLead(dir, prefix string, v variables) (lead, bool) {
+	found := lead{name: prefix + "*", fields: source.Fields{
+		Host: v.first(prefix, "HOST", "HOSTNAME", "SERVER"), Port: v.first(prefix, "PORT", "TCP_PORT", "HOSTPORT"),
+		Database: v.first(prefix, "NAME", "DATABASE", "DB", "DBNAME", "DB_NAME"),
+		SSLMode:  v.first(prefix, "SSLMODE", "SSL_MODE"), CAFile: v.first(prefix, "SSLROOTCERT", "SSL_CA"),
+		CertFile: v.first(prefix, "SSLCERT", "SSL_CERT"), KeyFile: v.first(prefix, "SSLKEY", "SSL_KEY"),
+	}}
+	found.user, found.password = v.login(prefix)
 	driver := v.driver(prefix)
 	engine := engineIn(cmp.Or(driver, prefix))
-	if driver == "" {
-		engine = cmp.Or(engine, engineOnPort(port), source.MySQL)
-	}
-	found := lead{name: prefix + "*"}
-	found.user, found.password = v.login(prefix)
-
 	switch {
 	case isUnfilled(driver):
-		found.fields.Engine = unfilled
+		found.fields = source.Fields{Engine: unfilled}
 		return found, true
 	case engine == source.SQLite:
-		// Laravel ignores the host, and has a default file.
-		if v[prefix+"CONNECTION"] != "" {
-			host = cmp.Or(database, "database/database.sqlite")
-		}
-		file := cmp.Or(v.first(prefix, "PATH", "FILE"), host, database)
-		found.fields = source.Fields{Engine: string(engine), Database: file}
+		file := v.sqliteFile(prefix, found.fields)
+		found.fields, found.options = source.Fields{Engine: string(engine), Database: file}, v.options(prefix, engine)
 		return found, file != "" && !isInMemory(file)
+	case found.fields.Host == "" || found.user+found.fields.Database == "":
+		return found, false
+	case engine == "" && driver == "":
+		engine = p.engineOf(dir, found.fields, v)
+	case engine == "":
+		// It is another kind of database, or the name of a connection in the application's configuration.
+		engine = soleEngine(enginesOf(p.statedFor(dir, found.fields)))
 	}
-	found.fields = source.Fields{
-		Engine: string(engine), Host: host, Port: port, Database: database,
-		SSLMode: v.first(prefix, "SSLMODE", "SSL_MODE"), CAFile: v.first(prefix, "SSLROOTCERT", "SSL_CA"),
-		CertFile: v.first(prefix, "SSLCERT", "SSL_CERT"), KeyFile: v.first(prefix, "SSLKEY", "SSL_KEY"),
+	found.fields.Engine, found.options = string(engine), v.options(prefix, engine)
+	if stated := p.statedFor(dir, found.fields); found.fields.Port == "" && len(stated) > 0 && stated[0].Port != 0 {
+		found.fields.Port = strconv.Itoa(stated[0].Port)
 	}
-	return found, engine != "" && host != "" && found.user+database != ""
+	if engine.Protocol() == source.MySQL {
+		found.fields.Host = cmp.Or(v[prefix+"SOCKET"], found.fields.Host)
+	}
+	return found, engine != ""
+}
+
+// sqliteFile picks the file out of settings that were made for a server.
+func (v variables) sqliteFile(prefix string, fields source.Fields) string {
+	switch file := v.first(prefix, "PATH", "FILE", "FILENAME"); {
+	case file != "":
+		return file
+	case v.isLaravel(prefix):
+		return cmp.Or(fields.Database, "database/database.sqlite")
+	// CodeIgniter has a folder for files that are given by their name alone.
+	case v[prefix+"DBDRIVER"] != "" && !strings.ContainsAny(fields.Database, `/\:`):
+		return "writable/" + fields.Database
+	case isLocal(fields.Host):
+		return fields.Database
+	}
+	return cmp.Or(fields.Host, fields.Database)
 }
 
 func (v variables) driver(prefix string) string {
-	driver := v.first(prefix, "TYPE", "CONNECTION", "DRIVER", "DIALECT", "ENGINE", "CLIENT", "ADAPTER")
+	driver := v.first(prefix, "TYPE", "CONNECTION", "DRIVER", "DIALECT", "ENGINE", "CLIENT", "ADAPTER", "DBDRIVER")
 	if scheme(driver) != "" {
 		return ""
 	}
@@ -146,14 +181,24 @@ func (v variables) driver(prefix string) string {
 }
 
 func (v variables) login(prefix string) (user, password string) {
-	return v.first(prefix, "USER", "USERNAME"), v.first(prefix, "PASSWORD", "PASS", "PWD", "PASSWD")
+	password = v.first(prefix, "PASSWORD", "PASS", "PWD", "PASSWD")
+	if password == "null" && v.isLaravel(prefix) {
+		password = ""
+	}
+	return v.first(prefix, "USER", "USERNAME"), password
 }
 
-func engineOnPort(port string) source.Engine {
-	for _, image := range images() {
-		if image.port == port {
-			return image.engine
-		}
+func (v variables) isLaravel(prefix string) bool { return v[prefix+"CONNECTION"] != "" }
+
+func (v variables) options(prefix string, engine source.Engine) options {
+	kept := optionsFor(engine, v.first(prefix, "CHARSET", "ENCODING"), v.first(prefix, "COLLATION", "DBCOLLAT"),
+		v.first(prefix, "SEARCH_PATH", "SCHEMA"))
+	kept = kept.with("readonly", v.first(prefix, "READONLY", "READ_ONLY"))
+	switch {
+	case prefix == "PG":
+		return kept.with("options", v["PGOPTIONS"]).with("timezone", v["PGTZ"]).with("datestyle", v["PGDATESTYLE"])
+	case engine == source.SQLite:
+		return kept.with("foreign_keys", v[prefix+"FOREIGN_KEYS"])
 	}
-	return ""
+	return kept
 }
