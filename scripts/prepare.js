@@ -2,15 +2,19 @@
 // It goes round bootstrap.js, because the package manager has already installed what it needs.
 
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
 import { root } from "./paths.js";
 
-if (process.features.typescript) {
-  const { bundleHost } = await import("./build.ts");
-  const { buildReleasedBinary } = await import("./release/binary.ts");
-  const { binaryInPackage } = await import("../npm/host/binary.ts");
-  bundleHost();
-  buildReleasedBinary(join(root, "lib", binaryInPackage));
-} else {
-  // DSH does not run on such a Node, so this is `npm install` in a checkout, whose tasks build for themselves.
-  console.log("dsh-dbhub-live was not built: building it on install needs Node 22.18 or later.");
-}
+// Node 20 runs no TypeScript. The result lies one folder deep, as paths.js does, and so finds the same root.
+const outfile = join(root, "dist", "install.js");
+buildSync({
+  entryPoints: [join(root, "scripts", "install.ts")],
+  outfile,
+  bundle: true,
+  packages: "external",
+  platform: "node",
+  format: "esm",
+  target: "node20",
+});
+await import(pathToFileURL(outfile).href);
