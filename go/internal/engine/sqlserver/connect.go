@@ -23,6 +23,8 @@ type conn struct {
 	socket  net.Conn
 
 	transaction transaction
+	// isScriptsTransaction means that a batch opened the transaction, which only a batch may then commit.
+	isScriptsTransaction bool
 	// hasHiddenCommit means that a batch committed, and left another transaction open.
 	hasHiddenCommit bool
 	// isMidScript means that the transaction which guards a script's reads stays open for its next batch.

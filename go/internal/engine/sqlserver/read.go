@@ -53,7 +53,8 @@ func (c *conn) readBatch(ctx context.Context, read *batch) error {
 func (c *conn) runGuarded(ctx context.Context, read *batch) error {
 	commits, known := read.CommitCount()
 	if !known {
-		return fault.New(fault.ReadOnlyViolation, "it has a COMMIT after a loop or a ROLLBACK (if it is only meant to read, leave transaction control out)")
+		return fault.New(fault.ReadOnlyViolation,
+			"it has a COMMIT after a loop or a ROLLBACK (if it is only meant to read, leave transaction control out)")
 	}
 	guard := c.lockLimit(ctx)
 	// A transaction that has read something cannot switch to snapshot isolation.

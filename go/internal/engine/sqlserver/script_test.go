@@ -138,6 +138,15 @@ func TestAFailureAfterACommitInsideABatchIsNoRollback(t *testing.T) {
 	}
 }
 
+func TestATransactionThatABatchLeftOpenIsNotCommittedForIt(t *testing.T) {
+	const sql = "BEGIN TRAN DELETE items"
+	conn, server := session(t, map[string]answer{sql: leaves(1, changed(3))})
+	_, err := exec(t.Context(), t, conn, parse(t, sql, nil), new(transcript))
+	wantCode(t, err, "")
+	wantCode(t, conn.Commit(t.Context(), nil), fault.TransactionLeftOpen)
+	wantLines(t, "requests", server.log(), "SET LOCK_TIMEOUT -1", sql)
+}
+
 func TestParametersOfSeveralBatchesLeaveTheSessionsScope(t *testing.T) {
 	const sent = "DECLARE @dbhub1 nvarchar(4000) = CAST(0x27007D59 AS nvarchar(max)), @dbhub2 int = -7, @dbhub3 bit = 'true', " +
 		"@dbhub4 nvarchar(4000) = NULL; USE other SELECT @dbhub1, @dbhub2, @dbhub3, @dbhub4"

@@ -36,7 +36,7 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 	if err := cmp.Or(c.prepareWrite(ctx, c.abortSetting(st)...), ctx.Err()); err != nil {
 		return engine.Pending, err
 	}
-	control, commitsBefore := st.Control(), c.transaction.commits.Load()
+	control, wasOpen, commitsBefore := st.Control(), c.transaction.open.Load(), c.transaction.commits.Load()
 	write := &batch{Statement: st, sink: sink, wantsID: st.IsOnlyBatch() && st.IsLoneInsert()}
 	err := c.run(ctx, write)
 	c.hasHiddenCommit = c.hasHiddenCommit || c.transaction.commits.Load() > commitsBefore
@@ -48,6 +48,7 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 		count, _ := transactionCount(rows)
 		open = count > 0
 	}
+	c.isScriptsTransaction = open && (c.isScriptsTransaction || !wasOpen)
 	switch {
 	case err != nil && c.hasHiddenCommit:
 		return engine.Unknown, err
@@ -92,6 +93,10 @@ func transactionCount(rows [][]string) (open int, known bool) {
 
 // Commit checks its effect, because a COMMIT succeeds without committing when it is nested or not run.
 func (c *conn) Commit(ctx context.Context, _ []string) error {
+	if c.isScriptsTransaction {
+		return fault.New(fault.TransactionLeftOpen,
+			"the script began a transaction and did not end it, so that was rolled back. End it with COMMIT, or leave out BEGIN TRAN.")
+	}
 	rows, err := c.command(ctx, commit+"; "+countOpen)
 	if open, known := transactionCount(rows); err != nil || known && open == 0 {
 		c.hasHiddenCommit = false
@@ -101,6 +106,7 @@ func (c *conn) Commit(ctx context.Context, _ []string) error {
 }
 
 func (c *conn) Rollback(ctx context.Context) error {
+	c.isScriptsTransaction = false
 	_, err := c.command(ctx, rollback)
 	return err
 }
