@@ -3,8 +3,13 @@
 
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { buildSync } from "esbuild";
+import { stop } from "./command.js";
 import { root } from "./paths.js";
+
+// Under --global, npm does not install the development packages of a clone.
+const { buildSync } = await import("esbuild").catch(() =>
+  stop("dsh-dbhub-live cannot be built without its development packages. Install it from git without --global."),
+);
 
 // Node 20 runs no TypeScript. The result lies one folder deep, as paths.js does, and so finds the same root.
 const outfile = join(root, "dist", "install.js");

@@ -69,7 +69,7 @@ func newProject(workspace string, root *os.Root) *project {
 	}
 }
 
-// quietly returns the project for reading files as evidence. Nobody asked about those, so their problems are not told.
+// quietly returns the project for reading files as evidence. What it finds and reports stays out of the result.
 func (p *project) quietly() *project {
 	if p.quiet == nil {
 		p.quiet = newProject(p.workspace, p.root)

@@ -28,6 +28,10 @@ func (p *project) stated(dir string) []source.Target {
 	} {
 		if file := path.Join(dir, name); quiet.has(file) {
 			leads = append(leads, readerFor(path.Base(name))(quiet, file)...)
+			// A file that does not parse may hold a schema or a request for read-only, which would be lost in silence.
+			if i := slices.IndexFunc(quiet.problems, func(problem Problem) bool { return problem.File == file }); i >= 0 {
+				p.report(file, quiet.problems[i].Cause)
+			}
 		}
 	}
 	if file := quiet.mainComposeFile(dir, ""); file != "" {

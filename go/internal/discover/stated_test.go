@@ -56,13 +56,19 @@ func TestWhatTheProjectStatesBeatsAGuess(t *testing.T) {
 		"Python's driver":   {files{"requirements.txt": "psycopg2-binary==2.9\n# pymysql"}, postgres},
 		"Go's driver":       {files{"go.mod": "require github.com/lib/pq v1\nrequire github.com/go-sql-driver/mysql v1 // indirect"}, postgres},
 		"two drivers":       {files{"package.json": `{"pg": "8", "mssql": "9"}`}, mysql},
-		"a broken file":     {files{"config/database.yml": "{"}, mysql},
 		"a nearby port":     {files{".env": shopVariables + "DB_PORT=5433"}, "postgres://db:5433/shop"},
 		"a driver on it":    {files{".env": shopVariables + "DB_PORT=5433", "Gemfile": "gem 'mysql2'"}, "mysql://db:5433/shop"},
 		"another's port":    {files{".env": shopVariables + "DB_PORT=3306", "Gemfile": "gem 'pg'"}, "mysql://db:3306/shop"},
 	} {
 		wantFirst(t, name, files{".env": shopVariables + "DB_PORT=7000"}.and(test.files), ".env DB_* "+test.want+" app:")
 	}
+}
+
+func TestAConfigurationThatCannotBeReadIsNamed(t *testing.T) {
+	workspace := files{".env": shopVariables, "config/database.yml": "development:\n\tadapter: postgresql"}.create(t)
+	want := example{want: []string{".env DB_* postgres://db:5432/shop app:"}, problems: []string{"config/database.yml: YAML"}}
+	want.check(t, workspace, Automatic(workspace))
+	want.check(t, workspace, Scan(t.Context(), workspace))
 }
 
 func TestSeparateKeysMeanWhatTheyWouldInAConnectionString(t *testing.T) {
