@@ -14,18 +14,29 @@ func (s *Statement) Warning() string {
 func (d *Dialect) warning(ts tokens) string {
 	switch head := ts.head(); {
 	case head.at(0).is("do") && d.anonymousBlocks:
-		code, _ := d.lex(head.firstString())
-		return code.reading(0).danger()
-	case head.at(0).is("alter") && head.outermost().has("drop"), head.at(2).is("replace") && head.at(3).is("table", "database"):
+		return d.dangerInText(head.firstString())
+	case head.at(0).is("alter") && head.outermost().has("drop"), head.at(2).is("replace") && head.at(3).is("table", "database", "schema"):
 		return "drops part of the schema"
+	case head.at(0).is("alter") && emptiesPartition.anywhere(head):
+		return "removes every row of a partition or a table"
+	case head.at(0).is("alter") && head.at(1).is("ignore"):
+		return "ALTER IGNORE deletes the rows that do not fit"
 	case d.runLater.starts(head):
 		return ""
 	}
-	return ts.danger()
+	return d.danger(ts)
 }
 
-// danger finds a DROP, a TRUNCATE, or a change without WHERE, wherever it starts.
-func (ts tokens) danger() string {
+var emptiesPartition = phrasesOf(`truncate partition, truncate subpartition, exchange partition, switch partition, switch to
+	discard tablespace, discard partition`)
+
+func (d *Dialect) dangerInText(sql string) string {
+	code, _ := d.lex(sql)
+	return d.danger(code.reading(0))
+}
+
+// danger finds a DROP, a TRUNCATE, or a change of every row, wherever it starts.
+func (d *Dialect) danger(ts tokens) string {
 	// unfiltered holds, for each open parenthesis, the verb of a change that has no WHERE yet.
 	unfiltered := []string{""}
 	for i := 0; i <= len(ts); i++ {
@@ -42,7 +53,16 @@ func (ts tokens) danger() string {
 		case startsChange:
 			*verb = t.text
 		case t.is("where"):
+			if *verb != "" && len(unfiltered) < maxNesting && ts[i+1:].condition().passesEveryRow(0) {
+				return strings.ToUpper(*verb) + " has a WHERE that lets every row through"
+			}
 			*verb = ""
+		case t.is("on") && ts[0].is("merge") && len(unfiltered) == 1 && ts.changesMatched(i+1):
+			return "MERGE has an ON that matches every row"
+		case t.kind == literal && ts.runsString(i):
+			if danger := d.dangerInText(t.value()); danger != "" {
+				return danger
+			}
 		case t.is("("):
 			unfiltered = append(unfiltered, "")
 		case t.is(")") && len(unfiltered) > 1:
@@ -50,4 +70,23 @@ func (ts tokens) danger() string {
 		}
 	}
 	return ""
+}
+
+// changesMatched reports whether the condition of a MERGE, which starts at i, has every row updated or deleted.
+func (ts tokens) changesMatched(i int) bool {
+	return ts[i:].condition().passesEveryRow(0) && whenMatched.anywhere(ts[i:])
+}
+
+var whenMatched = phrasesOf("when matched then update, when matched then delete")
+
+// runsString reports whether the string at i is given to the server as SQL.
+func (ts tokens) runsString(i int) bool {
+	if ts.at(i - 1).is("n") {
+		i--
+	}
+	if ts.at(i - 1).is("(") {
+		i--
+	}
+	before := ts.at(i - 1)
+	return before.is("execute", "exec", "immediate") || before.text == "sp_executesql" || before.is("from") && ts.at(i-3).is("prepare")
 }
