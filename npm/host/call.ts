@@ -11,7 +11,17 @@ export interface ToolCall {
   name: string;
   args: unknown;
   /** What only DSH knows about the caller. */
-  host: { workspace?: string; title?: string; mode?: string; config?: object };
+  host: {
+    workspace?: string;
+    title?: string;
+    /** The folders of all DSH's workspaces. */
+    workspaces?: string[];
+    /** The session's permissions. One that DSH failed to give is "unreadable". */
+    mode?: string;
+    approval?: string;
+    preset?: string;
+    config?: object;
+  };
   /** Aborted when the user stops the call. */
   signal: AbortSignal;
   spawn: Spawn;

@@ -32,12 +32,19 @@ export interface Workspace {
 
 /** Any of these may be missing from a profile. */
 interface Services {
-  approval: { request(question: ApprovalQuestion): Promise<ApprovalOutcome> };
+  approval: {
+    request(question: ApprovalQuestion): Promise<ApprovalOutcome>;
+    overrideOf(session: Session): ApprovalPolicy | undefined;
+    config: { policy?: ApprovalPolicy };
+  };
   /** `fetch` is missing before 0.1.5. */
   connection: { fetch?: { register(route: FetchRoute): void } };
   credentials: Credentials;
   dshHomePath: () => string;
+  /** It takes a session's events where a session has them, and otherwise the session. */
+  permissionPresets: { current(session: Session | object[]): string };
   sandboxPolicy: { resolve(scope: { session: Session }): { mode: string } };
+  sessions: { get(id: string): Session | undefined };
   subprocess: { spawn(spec: SubprocessSpec): Subprocess };
   systemPrompt: { section(section: { name: string; order: number; text: string }): void };
   workspaceRegistry: { list(): Workspace[]; resolveByPath(path: string): Promise<Workspace | undefined> };
@@ -68,8 +75,12 @@ interface Agent {
 }
 
 export interface Session {
-  header: { cwd?: string };
+  header: { cwd?: string; origin?: string; parentSession?: string };
+  events?: object[];
 }
+
+/** Under "never", DSH rejects every question without showing it. */
+type ApprovalPolicy = "ask" | "never";
 
 interface ApprovalQuestion {
   agent: Agent;

@@ -1,9 +1,10 @@
-// Every call that the shim makes to DSH.
+// Every call that the shim makes to DSH, but for reading permissions.
 
 import { brokenBinary } from "./binary.ts";
 import type { ToolCall } from "./call.ts";
 import type { ApprovalOutcome, Context, Credentials, Execution, Session, Subprocess, Workspace } from "./dsh-types.ts";
 import type { Decision } from "./page-protocol.ts";
+import { readPermissions, rejectsUnasked } from "./permissions.ts";
 import type { Caller } from "./questions.ts";
 
 /** A tool as MCP describes it. */
@@ -31,7 +32,8 @@ export function registerTool(
   const { name, description, inputSchema, annotations } = definition;
 
   async function execute(args: unknown, execution: Execution): Promise<string> {
-    const host = await describeSession(ctx, execution.agent?.session);
+    const session = execution.agent?.session;
+    const host = { ...(await describeWorkspace(ctx, session)), ...readPermissions(ctx, session) };
     const call: ToolCall = {
       command: "mcp",
       name,
@@ -43,7 +45,7 @@ export function registerTool(
     const text = await run(call, {
       sessionId: execution.agent?.id,
       callId: execution.callId,
-      rejectsUnasked: host.mode === "danger-full-access",
+      rejectsUnasked: rejectsUnasked(ctx, session),
       askApproval: (reason, signal) => askApproval(ctx, execution, { toolName: name, reason, signal }),
       credentials: () => credentials(ctx),
     });
@@ -127,14 +129,14 @@ function withoutStoppingBoot(what: string, register: () => void): void {
   }
 }
 
-async function describeSession(ctx: Context, session: Session | undefined): Promise<ToolCall["host"]> {
+async function describeWorkspace(ctx: Context, session: Session | undefined): Promise<ToolCall["host"]> {
   if (!session) return {};
   const workspace = session.header.cwd;
   const registered = workspace
     ? await ifReadable(() => ctx.get("workspaceRegistry")?.resolveByPath(workspace))
     : undefined;
-  const policy = await ifReadable(() => ctx.get("sandboxPolicy")?.resolve({ session }));
-  return { workspace, title: registered?.title, mode: policy?.mode };
+  const all = await ifReadable(() => ctx.get("workspaceRegistry")?.list());
+  return { workspace, title: registered?.title, workspaces: all?.map(({ path }) => path) };
 }
 
 /** The binary has a default for whatever DSH cannot tell it. */

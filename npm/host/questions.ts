@@ -22,7 +22,11 @@ export async function answerQuestion(
   relay: Relay,
   withdraw: AbortSignal,
 ): Promise<Reply> {
-  if (!question) return caller.askApproval(message, withdraw);
+  if (!question) {
+    // DSH's rejection would be taken for the user's.
+    if (caller.rejectsUnasked) throw new Error("DSH does not ask in this session");
+    return caller.askApproval(message, withdraw);
+  }
   switch (question.kind) {
     case "variable":
       return lookedUp(process.env[nameIn(question)]);

@@ -16,24 +16,38 @@ import (
 
 func TestAccessRule(t *testing.T) {
 	const refused, asks, runs = "refused", "asks", "runs"
-	modes := []string{"read-only", "workspace-write", "", "another client", "danger-full-access"}
-	rule := map[source.Access][]string{
-		source.ReadOnly: {refused, refused, refused, refused, refused},
-		source.Ask:      {refused, asks, asks, asks, runs},
-		source.Write:    {refused, runs, runs, runs, runs},
+	const full = "danger-full-access"
+	// Each row has what becomes of a write on an ask and on a write connection.
+	rule := map[string]struct {
+		host       object
+		ask, write string
+	}{
+		"read-only mode":      {object{"mode": "read-only"}, refused, refused},
+		"default mode":        {object{"mode": "workspace-write", "approval": "ask"}, asks, runs},
+		"no sandbox":          {object{}, asks, runs},
+		"another client":      {nil, asks, runs},
+		"full access":         {object{"mode": full, "approval": "never", "preset": full}, runs, runs},
+		"Auto review":         {object{"mode": full, "approval": "ask", "preset": "custom"}, asks, runs},
+		"Auto in a subagent":  {object{"mode": full, "approval": "never", "preset": "auto"}, asks, runs},
+		"unreadable mode":     {object{"mode": "unreadable"}, asks, asks},
+		"unreadable approval": {object{"mode": full, "approval": "unreadable"}, asks, asks},
+		"unreadable preset":   {object{"mode": full, "approval": "never", "preset": "unreadable"}, asks, asks},
+		"a later mode":        {object{"mode": "plan"}, asks, asks},
+		"a mode of no type":   {object{"mode": 7}, asks, asks},
 	}
 	answers := map[string]string{"accept": "", "decline": "APPROVAL_DENIED", "cancel": "APPROVAL_DENIED", "": "APPROVAL_UNAVAILABLE"}
 
 	db := testdb.New(t, sqlite)
-	for access, cells := range rule {
+	for _, access := range []source.Access{source.ReadOnly, source.Ask, source.Write} {
 		u := connected(t, db, access)
-		for i, cell := range cells {
+		for mode, row := range rule {
+			cell := map[source.Access]string{source.ReadOnly: refused, source.Ask: row.ask, source.Write: row.write}[access]
 			c := u.mcp(always(""))
-			if modes[i] != "another client" {
-				c.asDSH(object{"mode": modes[i]})
+			if row.host != nil {
+				c.asDSH(row.host)
 			}
 			for answer, codeIfAsked := range answers {
-				t.Run(fmt.Sprintf("%s/%s/%s", access, modes[i], answer), func(t *testing.T) {
+				t.Run(fmt.Sprintf("%s/%s/%s", access, mode, answer), func(t *testing.T) {
 					db.Native(t, "UPDATE flags SET id = 1")
 					c.answer, c.questions = always(answer), nil
 					result := c.in(t).sql("UPDATE flags SET id = 2")
@@ -139,7 +153,20 @@ func TestApprovalInTheStatelessProtocol(t *testing.T) {
 // onTerminal runs a command on a pseudo-terminal, types a line once the prompt shows, and returns the screen.
 func (u *user) onTerminal(prompt, line string, args ...string) reply {
 	u.t.Helper()
-	command := u.command(args...)
+	return u.drive(u.command(args...), prompt, line)
+}
+
+// pipedOnTerminal is onTerminal for the end of a pipeline.
+func (u *user) pipedOnTerminal(stdin, prompt, line string, args ...string) reply {
+	u.t.Helper()
+	program := u.command(args...)
+	pipeline := exec.Command("sh", append([]string{"-c", `echo "$0" | "$@"`, stdin}, program.Args...)...)
+	pipeline.Dir, pipeline.Env = program.Dir, program.Env
+	return u.drive(pipeline, prompt, line)
+}
+
+func (u *user) drive(command *exec.Cmd, prompt, line string) reply {
+	u.t.Helper()
 	terminal, err := pty.Start(command)
 	must(u.t, err)
 	defer terminal.Close()

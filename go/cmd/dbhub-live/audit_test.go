@@ -53,6 +53,32 @@ true mcp|SELECT name FROM items WHERE name <> ?|read|allowed|3|ok|`)
 	u.run("", "audit").ok("ok, committed", "READONLY_VIOLATION")
 }
 
+func TestTheLogHoldsNoPasswordOfAnUnknownSourceAndEveryOversizedCall(t *testing.T) {
+	u := newUser(t)
+	u.run("", "sql", "nosuch", "ALTER ROLE bob PASSWORD $$hunter2$$").fails("UNKNOWN_SOURCE")
+	equal(t, u.audit()[0].Statement, "ALTER ROLE bob PASSWORD '***'…")
+	u.mcp(nil).sql(strings.Repeat("x", 9<<20)).fails("INVALID_INPUT")
+	equal(t, u.audit()[0].Statement+" "+u.audit()[0].Outcome, "tools/call INVALID_INPUT")
+}
+
+func TestALoginOfOrdinaryWordsIsNotGivenAwayByItsMask(t *testing.T) {
+	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
+		db.Native(t, per{
+			postgres: "CREATE ROLE orders LOGIN PASSWORD 'password'; GRANT SELECT ON orders TO orders",
+			mysql:    "CREATE USER orders IDENTIFIED BY 'password'; GRANT SELECT ON " + db.Target.Database + ".orders TO orders",
+		}.of(db))
+		defer db.Native(t, per{postgres: "DROP OWNED BY orders; DROP ROLE orders", mysql: "DROP USER orders"}.of(db))
+		url := strings.Replace(db.URL(), db.Login.User+":"+db.Login.Password, "orders:password", 1)
+		u := newUser(t)
+		u.add("db", url, "--access", "write")
+
+		u.run("", "sql", "db", "SELECT password FROM orders").fails("EXECUTION_ERROR", "password").lacks("***")
+		denied := u.run("", "sql", "db", "delete from orders").fails("EXECUTION_ERROR", "orders").lacks("'orders'@")
+		equal(t, strings.Count(denied.text, "***") == 1, db.Target.Engine != postgres) // MySQL names the account too
+		equal(t, u.audit()[0].Statement+"; "+u.audit()[1].Statement, "delete from orders; SELECT password FROM orders")
+	})
+}
+
 func TestAWriteThatCannotBeLoggedDoesNotRun(t *testing.T) {
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.Write)

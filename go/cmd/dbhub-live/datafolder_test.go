@@ -81,11 +81,14 @@ func TestADataFolderThatTakesNoWritesStillServesReads(t *testing.T) {
 				running.sql(itemsProbe).ok("[3,60]")
 			}
 			for _, c := range []*client{running, u.mcp(nil)} {
-				c.sql(itemsProbe).ok("[3,60]")
+				c.sql(itemsProbe).ok("[3,60]", "\nnote: This call is not in the audit log", test.cause)
+				c.call("dbhub_search_objects", object{"source": "db", "object_type": "table"}).ok("items", "not in the audit log")
+				c.sql("SELECT nope").fails("EXECUTION_ERROR", "not in the audit log")
 				c.sql("UPDATE items SET qty = 0").fails("AUDIT_FAILED", test.cause)
 				c.sql(itemsProbe, "export", "csv").fails("EXPORT_FAILED", test.cause)
 				c.call("dbhub_configure", object{"env": "db", "readOnly": true}).fails("STORE_ERROR", test.cause)
 			}
+			u.run("", "sql", "db", itemsProbe).ok("[3,60]", "not in the audit log")
 			u.run(db.URL(), "add", "other").fails("STORE_ERROR", test.cause)
 			u.run("", "remove", "db").fails("STORE_ERROR", test.cause)
 			u.run("", "audit").ok(itemsProbe)

@@ -32,7 +32,8 @@ func TestACancellationCannotOvertakeItsCall(t *testing.T) {
 func TestCallsPastTheQueueAreRefusedAndTheRestCanBeStopped(t *testing.T) {
 	const running, waiting = 16, 100
 	db := testdb.New(t, postgres)
-	c := connected(t, db, source.ReadOnly).mcp(nil)
+	u := connected(t, db, source.ReadOnly)
+	c := u.mcp(nil)
 	first := c.lastID + 1
 	for range running + waiting + 1 {
 		c.begin("dbhub_execute_sql", object{"source": "db", "sql": "SELECT pg_sleep(50)"})
@@ -50,6 +51,11 @@ func TestCallsPastTheQueueAreRefusedAndTheRestCanBeStopped(t *testing.T) {
 	}
 	for range running + waiting {
 		next().fails("CANCELLED")
+	}
+	for outcome, want := range map[string]int{"INVALID_INPUT": 1, "CANCELLED": running + waiting} {
+		logged := u.audit("--source", "db", "--outcome", outcome, "--limit", "200")
+		equal(t, len(logged), want)
+		equal(t, logged[0].Statement, "SELECT pg_sleep(50)")
 	}
 	c.sql("SELECT 7").ok("[7]")
 }

@@ -92,6 +92,65 @@ func TestDeclaredConnections(t *testing.T) {
 	}
 }
 
+func TestAMistakeInTheConfigBlockIsNamedAndStopsTheTools(t *testing.T) {
+	db := testdb.New(t, sqlite)
+	u := connected(t, db, source.Write)
+	c := u.mcp(nil)
+	for cause, config := range map[string]any{
+		"enabled has the wrong type, and must be true or false": object{"enabled": "true"},
+		`the key "enable" is unknown`:                           object{"enable": false},
+		"defaultMaxRows has the wrong type":                     object{"defaultMaxRows": "50"},
+		"exportDir has the wrong type":                          object{"exportDir": 5},
+		"connections has the wrong type":                        object{"connections": []object{{"url": "mysql://u:hunter2@h"}}},
+		"not a mapping":                                         "enabled: false",
+	} {
+		c.asDSH(object{"config": config})
+		c.sql("DELETE FROM items").fails("INVALID_INPUT", "config block", cause).lacks("hunter2")
+		c.call("dbhub_list_sources", nil).fails("INVALID_INPUT", cause)
+		c.call("dbhub_configure", object{"env": "x", "copyFrom": "db"}).fails("INVALID_INPUT", cause)
+	}
+	equal(t, db.Native(t, itemsProbe), itemsAtFirst)
+	c.asDSH(object{"config": object{"enabled": nil, "connections": nil, "batchConcurrency": 4}}).sql("SELECT 1").ok()
+
+	for cause, mistake := range map[string]object{
+		"keepWarm has the wrong type": {"keepWarm": "true"},
+		"password has the wrong type": {"password": []string{"hunter2"}},
+		"ssh has the wrong type":      {"ssh": "bastion"},
+		"ssh.port has the wrong type": {"ssh": object{"port": []int{22}}},
+		`the key "hots" is unknown`:   {"ssh": object{"hots": "bastion"}},
+		`the key "acess" is unknown`:  {"acess": "read-only"},
+	} {
+		mistake["url"] = db.URL()
+		c.asDSH(object{"config": object{"connections": object{"prod": mistake}}})
+		c.sql("SELECT 1", "source", "prod").fails("INVALID_INPUT", "connections.prod", cause).lacks("hunter2")
+		c.sql("SELECT 1").ok()
+	}
+	// The last may have been meant as read-only, so the model gets no other way to its file.
+	c.call("dbhub_configure", object{"env": "x", "copyFrom": "db"}).ok("access=read-only")
+}
+
+func TestWhoeverAddsAConnectionHearsOfItsOptions(t *testing.T) {
+	db := testdb.New(t, postgres)
+	url, told := db.URL()+"?default_transaction_read_only=on&frobnicate=1", []string{"no effect here: frobnicate", "asks for read-only"}
+	u := newUser(t)
+	u.write(filepath.Join(u.workspace, ".env"), "DATABASE_URL="+url)
+	for env, args := range map[string][]string{"added": {"add", "added"}, "scanned": {"scan", "--save", "1", "--as", "scanned"}} {
+		command, stderr := u.command(args...), &strings.Builder{}
+		command.Stdin, command.Stderr = strings.NewReader(url), stderr
+		stdout, err := command.Output()
+		must(t, err)
+		equal(t, string(stdout), source.Handle("shop", u.workspace, env)+"\n")
+		reply{t: t, text: stderr.String()}.has(told...)
+	}
+	p := u.page()
+	p.configure(object{"env": "pasted"}, step{"method", object{"choice": "string"}}, step{"string", object{"url": url}}).ok(told...)
+	p.asDSH(object{"config": object{"connections": object{"team": object{"url": url}}}})
+	p.call("dbhub_list_sources", nil).ok(append(told, `The declared connection "team"`)...)
+
+	// The user's own choice overrules the string.
+	u.onTerminal("[y/N]", "y", "set", "default", "--access", "ask").ok("access=ask")
+}
+
 func TestTheRootEnvFileIsTheDefaultConnection(t *testing.T) {
 	db := testdb.New(t, postgres)
 	u := newUser(t)

@@ -52,7 +52,9 @@ type env struct {
 
 // Run runs the command line and returns the exit status.
 func Run(ctx context.Context, version string, args []string) int {
-	err := run(ctx, version, args)
+	var notes []string
+	defer func() { warn(notes) }()
+	err := run(ctx, version, args, &notes)
 	if err == nil {
 		return 0
 	}
@@ -65,7 +67,7 @@ func Run(ctx context.Context, version string, args []string) int {
 // errReported fails a command whose output has said why.
 var errReported = errors.New("reported")
 
-func run(ctx context.Context, version string, args []string) error {
+func run(ctx context.Context, version string, args []string, notes *[]string) error {
 	var line commands
 	parser, err := kong.New(&line, kong.Name("dbhub-live"), kong.Vars{"version": version},
 		kong.Description("Lets a model query your databases without being given a password."))
@@ -88,6 +90,8 @@ func run(ctx context.Context, version string, args []string) error {
 		return fault.New(fault.InvalidInput, "the current folder is gone (%v). Pass --workspace.", err)
 	}
 	caller := hub.Caller{Workspace: workspace, Origin: hub.CLIOrigin, Ask: askOnTerminal, Host: hub.OwnProcess{}}
+	// Notes follow the output, and an error's code stays the first word on stderr.
+	caller.Note = func(sentence string) { *notes = append(*notes, sentence) }
 	h := hub.New(dir)
 	defer h.Close()
 	return command.Run(env{ctx: ctx, hub: h, caller: caller, version: version})
@@ -114,7 +118,8 @@ func (mcpCommand) Run(e env) error {
 func (e env) serve(operations []mcpserver.Operation) error {
 	// A client that has gone must not kill us in mid-write: other queries still need stopping.
 	signal.Ignore(syscall.SIGPIPE)
-	return mcpserver.Server{Operations: operations, Workspace: e.caller.Workspace, Version: e.version}.Serve(e.ctx, os.Stdin, os.Stdout)
+	server := mcpserver.Server{Operations: operations, Workspace: e.caller.Workspace, Version: e.version, Reject: e.hub.Reject}
+	return server.Serve(e.ctx, os.Stdin, os.Stdout)
 }
 
 // output is the flag of the commands that programs call too.

@@ -84,6 +84,7 @@ func (o output) printHandle(connection source.Connection, err error) error {
 	if err != nil {
 		return err
 	}
+	warn(hub.OptionNotes(connection.Options))
 	return o.print(connection, connection.Handle)
 }
 

@@ -35,8 +35,9 @@ func (h *Hub) recordChange(caller Caller, before, after *source.Connection, appl
 	r := h.record(caller, before.Handle)
 	r.Statement, r.Decision = change, decisionAllowed
 	if after == nil || after.Access.LooserThan(before.Access) {
-		if err := r.reserve(); err != nil {
-			return err
+		if err := r.reserveLine(); err != nil {
+			return fault.New(fault.StoreError, "nothing was changed, because it cannot be put in the audit log: %v. %s",
+				err, checkDataFolder)
 		}
 	}
 	err = apply()

@@ -52,6 +52,8 @@ type configuring struct {
 	loginIsLost bool
 	// agreed is the last question that the user said yes to.
 	agreed string
+	// options are those of the connection as it was given, with what is not stored.
+	options source.Options
 }
 
 // Configure stores a connection for the model, asking the user for what is secret
@@ -70,7 +72,12 @@ func (h *Hub) Configure(ctx context.Context, caller Caller, request Configuratio
 		return "", err
 	}
 	r.Source, r.Decision = saved.Handle, decisionAllowed
-	return fmt.Sprintf("Saved %s access=%s", heading(saved), saved.Access), nil
+	if c.agreed != "" {
+		// At worst, the user is asked about this name once more.
+		_ = h.store.Occupy(ctx, saved)
+	}
+	reply := fmt.Sprintf("Saved %s access=%s", heading(saved), saved.Access)
+	return strings.Join(append([]string{reply}, OptionNotes(c.options)...), "\n"), nil
 }
 
 func (c *configuring) prepare(ctx context.Context) (err error) {
@@ -132,8 +139,7 @@ func (c *configuring) run(ctx context.Context) (none source.Connection, err erro
 	if err != nil {
 		return none, err
 	}
-	entry.Access, entry.ByModel = c.access(d)
-	return c.hub.save(ctx, c.caller, c.place, entry, nil)
+	return c.save(ctx, d, entry, nil)
 }
 
 // keep stores the base as it is, but for its name and a tighter access. It needs no login and dials nothing.
@@ -152,11 +158,26 @@ func (c *configuring) keep(ctx context.Context) (none source.Connection, _ error
 	if err != nil {
 		return none, err
 	}
-	entry.Access, entry.ByModel = c.access(d)
 	var moved *store.Entry
 	if c.RenameFrom != "" && !c.isInPlace() {
 		moved = c.base.entry
 	}
+	return c.save(ctx, d, entry, moved)
+}
+
+// save looks at the other connections again, since the user may have changed them while a question was open.
+func (c *configuring) save(ctx context.Context, d draft, entry store.Entry, moved *store.Entry) (none source.Connection, err error) {
+	if c.known, err = c.hub.configured(ctx, c.caller); err == nil {
+		err = c.known.checkEnabled()
+	}
+	if err == nil && moved != nil {
+		err = c.hub.store.Vacate(ctx, moved.Connection)
+	}
+	if err != nil {
+		return none, err
+	}
+	entry.Access, entry.ByModel = c.access(d)
+	c.options = d.Options
 	return c.hub.save(ctx, c.caller, c.place, entry, moved)
 }
 

@@ -89,24 +89,42 @@ type Change struct {
 }
 
 // Set changes a connection's settings. Loosening its access needs the user's yes.
-func (h *Hub) Set(ctx context.Context, caller Caller, name string, change Change) (none source.Connection, _ error) {
-	_, src, err := h.lookup(ctx, caller, name)
+func (h *Hub) Set(ctx context.Context, caller Caller, name string, change Change) (saved source.Connection, _ error) {
+	known, src, err := h.lookup(ctx, caller, name)
 	if err != nil {
-		return none, err
+		return saved, err
 	}
 	entry, err := h.storable(ctx, src)
-	if err = cmp.Or(err, change.Access.Check()); err == nil {
-		err = h.confirmLoosening(ctx, caller, src.Connection, change.Access)
+	if err = cmp.Or(err, change.Access.Check()); err != nil {
+		return saved, err
 	}
-	if err != nil {
-		return none, err
+	before := src.Connection
+	if change.Access != "" {
+		// The user's choice lifts the ceiling, and overrules a connection string that asks for read-only.
+		if src.isUnvetted() && known.checkCeiling(ctx, src) != nil {
+			before.Access = source.ReadOnly
+		}
+		entry.Options.ReadOnly = false
 	}
-	entry.Access, entry.ByModel = cmp.Or(change.Access, entry.Access), change.Access == "" && (entry.ByModel || src.Origin == Discovered)
+	if err := h.confirmLoosening(ctx, caller, before, change.Access); err != nil {
+		return saved, err
+	}
+	entry.Access, entry.ByModel = cmp.Or(change.Access, entry.Access), change.Access == "" && src.isUnvetted()
 	entry.ReadSeconds = cmp.Or(change.ReadSeconds, entry.ReadSeconds)
 	entry.WriteSeconds = cmp.Or(change.WriteSeconds, entry.WriteSeconds)
 	entry.KeepWarm = *cmp.Or(change.KeepWarm, &entry.KeepWarm)
 	caller.Workspace = src.Workspace
-	return h.save(ctx, caller, slot{env: src.Env, held: src.entry}, entry, nil)
+	save := func() (err error) {
+		saved, err = h.save(ctx, caller, slot{env: src.Env, held: src.entry}, entry, nil)
+		return err
+	}
+	// Saving audits a change of access, but cannot see that the ceiling is lifted.
+	if src.Access != entry.Access {
+		err = save()
+	} else {
+		err = h.recordChange(caller, &before, &entry.Connection, save)
+	}
+	return saved, err
 }
 
 // Test connects, or only opens the tunnel, and returns the connection and how long that took.

@@ -1,10 +1,8 @@
 package hub
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,31 +26,11 @@ type declaration struct {
 	}
 }
 
-// Scalar is a JSON string, or a number as it was written.
-type Scalar string
-
-// UnmarshalJSON leaves the checking to whoever reads the value.
-func (s *Scalar) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(s)) != nil {
-		*s = Scalar(data)
-	}
-	return nil
-}
-
 func (s *sources) addDeclared(ctx context.Context) {
-	var declarations map[string]json.RawMessage
-	if raw := s.caller.Config.Connections; raw != nil && json.Unmarshal(raw, &declarations) != nil {
-		s.notes = append(s.notes, "The config block's connections is not a mapping from names to connections.")
-	}
+	declarations := s.caller.Config.Connections
 	for _, name := range slices.Sorted(maps.Keys(declarations)) {
-		// A misspelt key must not pass, since it may be access.
 		var d declaration
-		decoder := json.NewDecoder(bytes.NewReader(declarations[name]))
-		decoder.DisallowUnknownFields()
-		errDecode := decoder.Decode(&d)
-		if errDecode != nil {
-			errDecode = fault.New(fault.InvalidInput, "%s.", strings.TrimPrefix(errDecode.Error(), "json: "))
-		}
+		errDecode := decodeKeys(declarations[name], &d)
 		variables := &expander{ctx: ctx, host: s.caller.Host}
 		env, errName := source.EnvName(name)
 		declared := Source{Connection: s.caller.connection(env), Origin: Declared}
@@ -61,17 +39,22 @@ func (s *sources) addDeclared(ctx context.Context) {
 		}
 		isHere := declared.Workspace == s.caller.Workspace
 		fromURL, err := d.describe(&declared.Connection, variables)
-		s.protect(declared.Connection)
+		guarded := declared.Connection
 		if err = cmp.Or(errName, errDecode, variables.missing, err); err != nil {
 			declared.problem = reworded(err, func(message string) string {
 				return fmt.Sprintf("connections.%s in the config block: %s", name, message)
 			})
+			guarded.Access = source.ReadOnly // the mistake may be in its access
 		}
+		s.everywhere = append(s.everywhere, &guarded)
 		declared.secrets = func(ctx context.Context) (source.Login, error) {
 			return d.login(name, fromURL, &expander{ctx: ctx, host: s.caller.Host})
 		}
 		if isHere {
 			s.all = append(s.all, declared)
+			for _, note := range OptionNotes(declared.Options) {
+				s.notes = append(s.notes, fmt.Sprintf("The declared connection %q: %s", env, note))
+			}
 		}
 	}
 }

@@ -72,6 +72,9 @@ func (h *Hub) usable(ctx context.Context, caller Caller, name string) (*sources,
 		err = fault.New(fault.OtherWorkspace, "%s belongs to the workspace %s. Copy it here with %s.",
 			found.Handle, display.Visible(found.Workspace), caller.told("dbhub_configure and copyFrom, which the user confirms", "dbhub-live copy"))
 	}
+	if err == nil && found.Origin == Discovered {
+		err = h.consentToDiscovered(ctx, known, found)
+	}
 	if err != nil {
 		return nil, unlocked{Source: found}, err
 	}

@@ -3,7 +3,6 @@ package hub
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -32,6 +31,8 @@ func New(dir string) *Hub {
 type Caller struct {
 	// Workspace is a result of CanonicalWorkspace. Title is DSH's name for it, if known.
 	Workspace, Title string
+	// Workspaces are the folders of all DSH's workspaces, if known.
+	Workspaces []string
 	// Origin is the way in, for the audit log.
 	Origin string
 	Mode   Mode
@@ -43,16 +44,18 @@ type Caller struct {
 	Progress func(rows int64)
 	// KeepWarm, if set, hears that the process should stay for so long, since the source's session is worth keeping.
 	KeepWarm func(time.Duration)
+	// Note, if set, hears what the caller should be told beside the call's result or its error.
+	Note func(sentence string)
 	// Host gives the secrets that are kept outside the store.
 	Host Host
 }
 
-// Config is what we read of the plugin's config block.
-type Config struct {
-	// Connections is decoded one connection at a time, so that a mistake in one spoils no other.
-	Connections json.RawMessage `json:"connections"`
-	// SomeSettings pins settings.
-	SomeSettings
+func (c Caller) note(sentences ...string) {
+	for _, sentence := range sentences {
+		if c.Note != nil {
+			c.Note(sentence)
+		}
+	}
 }
 
 // Host is the program that runs us. Its look-ups give the empty string for a name that is not set.
@@ -76,15 +79,6 @@ func (OwnProcess) Credential(context.Context, string) (string, error) {
 
 // ForgetCredential implements Host.
 func (OwnProcess) ForgetCredential(context.Context, string) error { return errors.ErrUnsupported }
-
-// Mode is DSH's permission mode. Any other value is the default mode.
-type Mode string
-
-// The modes that differ from the default.
-const (
-	ModeReadOnly   Mode = "read-only"
-	ModeFullAccess Mode = "danger-full-access"
-)
 
 // CanonicalWorkspace gives a folder one spelling, the real path, as DSH's registry does.
 func CanonicalWorkspace(dir string) (string, error) {

@@ -3,12 +3,14 @@ package hub
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"dsh-dbhub-live/internal/audit"
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/statement"
 )
 
 // The audit log's words for a call's kind, and for what the access rule made of it.
@@ -24,6 +26,8 @@ const (
 	decisionUnavailable = "unavailable"
 
 	maxSummaryBytes = 500
+
+	checkDataFolder = "Check the data folder's permissions and free space."
 )
 
 // record is a call's audit entry in the making.
@@ -32,6 +36,7 @@ type record struct {
 	log      audit.Log
 	started  time.Time
 	reserved *audit.Line
+	note     func(...string)
 }
 
 func (h *Hub) record(caller Caller, name string) *record {
@@ -39,7 +44,7 @@ func (h *Hub) record(caller Caller, name string) *record {
 		name = ""
 	}
 	now := time.Now()
-	return &record{log: h.audit, started: now, Entry: audit.Entry{
+	return &record{log: h.audit, started: now, note: caller.note, Entry: audit.Entry{
 		Time:     now.UTC().Truncate(time.Millisecond),
 		Source:   display.Shorten(name, maxNameBytes),
 		Origin:   caller.Origin,
@@ -48,15 +53,20 @@ func (h *Hub) record(caller Caller, name string) *record {
 }
 
 // reserve puts a write on record before it runs. If the process dies, the outcome stays unknown.
-func (r *record) reserve() (err error) {
-	r.Outcome = string(fault.OutcomeUnknown)
-	if r.reserved, err = r.log.Reserve(r.Entry); err != nil {
-		return fault.New(fault.AuditFailed, "the write did not run, because it cannot be put in the audit log: %v. Check the data folder's permissions and free space.", err)
+func (r *record) reserve() error {
+	if err := r.reserveLine(); err != nil {
+		return fault.New(fault.AuditFailed, "the write did not run, because it cannot be put in the audit log: %v. %s", err, checkDataFolder)
 	}
 	return nil
 }
 
-// finish logs the call. The call itself is over, so a failure to log cannot change its result.
+func (r *record) reserveLine() (err error) {
+	r.Outcome = string(fault.OutcomeUnknown)
+	r.reserved, err = r.log.Reserve(r.Entry)
+	return err
+}
+
+// finish logs the call. The call itself is over, so a failure to log cannot change its result, and is only reported.
 func (r *record) finish(err error) {
 	r.DurationMS, r.Outcome = time.Since(r.started).Milliseconds(), "ok"
 	if err != nil {
@@ -65,17 +75,32 @@ func (r *record) finish(err error) {
 	switch {
 	case errors.Is(err, ErrAnswerLater):
 	case r.reserved != nil:
-		_ = r.reserved.Complete(r.Entry)
+		if err := r.reserved.Complete(r.Entry); err != nil {
+			r.note(fmt.Sprintf("The audit log has this call, but not its outcome: %v. %s", err, checkDataFolder))
+		}
 	default:
-		_ = r.log.Append(r.Entry)
+		if failure := r.log.Append(r.Entry); failure != nil && !fault.Is(err, fault.AuditFailed) {
+			r.note(fmt.Sprintf("This call is not in the audit log: %v. %s", failure, checkDataFolder))
+		}
 	}
 }
 
-// Reject logs a call whose arguments a door could not read.
-func (h *Hub) Reject(caller Caller, operation string, err error) {
-	r := h.record(caller, "")
+// Reject logs a call that a door did not pass on. The query holds what could be read of its arguments.
+func (h *Hub) Reject(ctx context.Context, caller Caller, operation string, query Query, err error) {
+	r := h.record(caller, query.Source)
 	r.Statement = operation
-	r.finish(err)
+	defer r.finish(err)
+	if query.Source == "" {
+		return
+	}
+	var named unlocked
+	if _, found, err := h.lookup(ctx, caller, query.Source); err == nil {
+		r.Source = found.Handle
+		named, _ = found.unlock(ctx)
+	}
+	if statement.Check(query.SQL) == nil {
+		r.Statement = statement.Default(named.Engine).Summary(query.SQL, named.login.Scrub, maxSummaryBytes)
+	}
 }
 
 // Audit returns up to limit log entries that pass the filter, newest first.

@@ -58,11 +58,16 @@ func (h *Hub) effective(stored source.Preferences, caller Caller) Settings {
 func (h *Hub) Settings(ctx context.Context, caller Caller, change SomeSettings) (Settings, error) {
 	data, _, err := h.load(ctx, caller)
 	if err == nil && change != (SomeSettings{}) {
+		r, turnsOn := h.record(caller, ""), data.Preferences.Disabled && !h.layOver(data.Preferences, change).Disabled
 		if err = h.checkSettings(ctx, caller, data.Preferences, change); err == nil {
 			data, err = h.update(ctx, func(data *store.Data) error {
 				data.Preferences = h.layOver(data.Preferences, change)
 				return nil
 			})
+		}
+		if turnsOn {
+			r.Statement, r.Decision = "turn the tools on", decisionOn(err)
+			r.finish(err)
 		}
 	}
 	if err != nil {

@@ -60,8 +60,8 @@ type sources struct {
 	caller   Caller
 	settings Settings
 	all      []Source
-	// readOnly has the targets of all read-only connections, those that the caller cannot see too.
-	readOnly []source.Target
+	// everywhere has every stored and declared connection, those that the caller cannot see too.
+	everywhere []*source.Connection
 	// notes are sentences on what could not be read.
 	notes []string
 }
@@ -89,12 +89,15 @@ func (h *Hub) configuredIn(ctx context.Context, caller Caller, wanted func(works
 	if note != "" {
 		s.notes = append(s.notes, note)
 	}
+	if problem := caller.Config.problem; problem != nil {
+		s.notes = append(s.notes, problem.Error())
+	}
 	s.addDeclared(ctx)
 	declared := s.all
 	s.all = slices.Grow(s.all, len(data.Connections))
 	for i := range data.Connections {
 		entry := &data.Connections[i]
-		if s.protect(entry.Connection); !wanted(entry.Workspace) {
+		if s.everywhere = append(s.everywhere, &entry.Connection); !wanted(entry.Workspace) {
 			continue
 		}
 		if slices.ContainsFunc(declared, func(d Source) bool { return d.Workspace == entry.Workspace && d.Env == entry.Env }) {
@@ -158,6 +161,9 @@ func (s *sources) env(name string) *Source {
 }
 
 func (s *sources) checkEnabled() error {
+	if problem := s.caller.Config.problem; problem != nil {
+		return problem
+	}
 	if !s.settings.Enabled {
 		return fault.New(fault.PluginDisabled, "the user has turned the database tools off. Tell the user, who can run dbhub-live settings --enabled, and try no other route.")
 	}

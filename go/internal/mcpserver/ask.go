@@ -3,10 +3,8 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"slices"
-	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -65,27 +63,23 @@ func elicitation(text string) mcp.ElicitationParams {
 
 type subject [sha256.Size]byte
 
-// asked holds, by a random ticket, a call's subjects so far. The last awaits its answer.
-var asked sync.Map
-
 // askByRetry serves the protocol from 2026-07-28 on, in which the server cannot send
 // requests. A ticket makes each answer good once, and for the question that was shown.
 func (a *asker) askByRetry(question hub.Question) error {
 	const id = "approval"
-	if earlier, ok := asked.LoadAndDelete(a.request.Params.RequestState); ok {
+	if earlier, ok := redeemTicket(a.request.Params.RequestState); ok {
 		if answer := server.ElicitationResponse(a.request.Params.InputResponses, id); answer != nil {
 			if err := verdict(answer); err != nil {
 				return err
 			}
-			a.agreed = earlier.([]subject)
+			a.agreed = earlier
 		}
 	}
 	this := subject(sha256.Sum256([]byte(cmp.Or(question.Subject, question.Text))))
 	if slices.Contains(a.agreed, this) {
 		return nil
 	}
-	ticket := rand.Text()
-	asked.Store(ticket, append(a.agreed, this))
+	ticket := issueTicket(append(a.agreed, this))
 	a.pending = server.NewInputRequestBuilder(ticket).Elicit(id, elicitation(question.Text)).ToolResult()
 	return hub.ErrAnswerLater
 }

@@ -56,13 +56,16 @@ func (s *stdio) refuse(outline []byte) {
 	}
 	// Without an id, the refusal goes to null, as for any message that cannot be parsed.
 	_ = json.Unmarshal(outline, &request)
-	text := fault.New(fault.InvalidInput, "the message is longer than the limit of 8 MiB, so nothing was run. Split the work over several calls.").Error()
+	refusal := fault.New(fault.InvalidInput, "the message is longer than the limit of 8 MiB, so nothing was run. Split the work over several calls.")
+	text := refusal.Error()
 	var response any = mcp.NewJSONRPCResultResponse(request.ID, mcp.NewToolResultError(text))
 	if request.Method == "" {
 		request.ID = mcp.RequestId{} // the id of an answer is ours, and may equal one of the client's
 	}
 	if request.Method != mcp.MethodToolsCall {
 		response = mcp.NewJSONRPCError(request.ID, mcp.INVALID_REQUEST, text, nil)
+	} else {
+		s.onOversized(refusal)
 	}
 	s.send(response)
 }

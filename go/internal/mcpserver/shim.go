@@ -19,23 +19,31 @@ const (
 	originDSH = "dsh"
 )
 
+func (s Server) anyClient() hub.Caller {
+	return hub.Caller{Workspace: s.Workspace, Origin: originMCP, Host: hub.OwnProcess{}}
+}
+
 // callerOf describes who makes a call: our shim in DSH, or any other MCP client.
 func (s Server) callerOf(a *asker) (caller hub.Caller, err error) {
-	caller = hub.Caller{Workspace: s.Workspace, Origin: originMCP, Ask: a.ask, Host: hub.OwnProcess{}}
+	caller = s.anyClient()
+	caller.Ask = a.ask
 	if a.request.Params.Meta == nil || a.request.Params.Meta.AdditionalFields[hostKey] == nil {
 		return caller, nil
 	}
 	var host struct {
 		Workspace, Title string
-		Mode             hub.Mode
-		Config           hub.Config
+		Workspaces       []string
+		hub.Permissions
+		Config json.RawMessage
 	}
-	// A value of the wrong type is left at its default.
 	raw, _ := json.Marshal(a.request.Params.Meta.AdditionalFields[hostKey])
-	_ = json.Unmarshal(raw, &host)
+	if json.Unmarshal(raw, &host) != nil {
+		host.Sandbox = hub.Unreadable
+	}
 
 	a.isShim = true
-	caller.Origin, caller.Host, caller.Title, caller.Mode, caller.Config = originDSH, shim{a}, host.Title, host.Mode, host.Config
+	caller.Origin, caller.Host, caller.Title, caller.Workspaces = originDSH, shim{a}, host.Title, host.Workspaces
+	caller.Mode, caller.Config = host.Mode(), hub.ParseConfig(host.Config)
 	if host.Workspace != "" {
 		caller.Workspace, err = hub.CanonicalWorkspace(host.Workspace)
 	}

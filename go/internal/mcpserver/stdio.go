@@ -24,6 +24,8 @@ type stdio struct {
 	core *server.MCPServer
 	in   *bufio.Reader
 	out  io.Writer
+	// onOversized hears of each call that is too long to be read.
+	onOversized func(error)
 	// handling is read-locked for each message.
 	handling sync.RWMutex
 	// awaited holds, by its id, where the answer to each of our requests goes.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/hub"
 )
 
@@ -45,16 +46,27 @@ func Tools(h *hub.Hub) ([]Operation, error) {
 }
 
 func takesArguments[A any](tool *Operation, h *hub.Hub, use func(context.Context, hub.Caller, A) (string, error)) {
-	tool.Run = func(ctx context.Context, caller hub.Caller, raw json.RawMessage) (string, error) {
+	run := func(ctx context.Context, caller hub.Caller, raw json.RawMessage) (string, error) {
 		var arguments A
 		err := Decode(raw, &arguments)
 		if query, isQuery := any(arguments).(hub.Query); err == nil && isQuery && caller.Origin == originDSH {
 			err = checkNotRounded(query.Params)
 		}
 		if err != nil {
-			h.Reject(caller, tool.Name, err)
+			h.Reject(ctx, caller, tool.Name, hub.Query{}, err)
 			return "", err
 		}
 		return use(ctx, caller, arguments)
+	}
+	tool.Run = func(ctx context.Context, caller hub.Caller, raw json.RawMessage) (string, error) {
+		var notes string
+		caller.Note = func(sentence string) { notes += "\nnote: " + sentence }
+		text, err := run(ctx, caller, raw)
+		if err != nil && notes != "" {
+			failure := *fault.From(err)
+			failure.Message += notes
+			return "", &failure
+		}
+		return text + notes, err
 	}
 }

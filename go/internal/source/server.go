@@ -1,7 +1,9 @@
 package source
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"net"
 	"net/netip"
 	"os"
@@ -13,12 +15,15 @@ import (
 // whatever the database and the route, and however the host or the path is spelled.
 func (t Target) SameServer(other Target) bool {
 	if t.Engine == SQLite || other.Engine == SQLite {
-		if isShare(t.Database) && t.Database != other.Database {
+		if t.Engine != other.Engine || t.Database == other.Database {
+			return t.Engine == other.Engine
+		}
+		if isShare(t.Database) {
 			return isShare(other.Database) // to look would be to log in there
 		}
 		a, errA := os.Stat(t.Database)
 		b, errB := os.Stat(other.Database)
-		return t.Engine == other.Engine && errA == nil && errB == nil && os.SameFile(a, b)
+		return errA == nil && errB == nil && os.SameFile(a, b)
 	}
 	return t.samePort(other) && slices.ContainsFunc(t.hosts(), func(host string) bool { return slices.Contains(other.hosts(), host) })
 }
@@ -60,18 +65,38 @@ func canonicalHost(host string) string {
 }
 
 // ResolvesTo reports whether the two hosts' names lead to one address, or both to this machine.
-func (t Target) ResolvesTo(ctx context.Context, other Target) bool {
+// It fails if that cannot be told, because a name cannot be resolved.
+func (t Target) ResolvesTo(ctx context.Context, other Target) (bool, error) {
 	if t.Engine == SQLite || other.Engine == SQLite || !t.samePort(other) {
-		return false
+		return false, nil
 	}
-	theirs := other.addresses(ctx)
-	return slices.ContainsFunc(t.addresses(ctx), func(address string) bool { return slices.Contains(theirs, address) })
+	ours, errOurs := t.addresses(ctx)
+	theirs, errTheirs := other.addresses(ctx)
+	switch {
+	case slices.ContainsFunc(ours, func(address string) bool { return slices.Contains(theirs, address) }):
+		return true, nil
+	case t.isLocal() && other.isBehindAnotherMachine(), other.isLocal() && t.isBehindAnotherMachine():
+		return false, nil // a name that only the bastion knows is not this machine's
+	}
+	return false, cmp.Or(errOurs, errTheirs)
 }
 
-func (t Target) addresses(ctx context.Context) []string {
-	addresses := t.hosts()
-	if addresses[0] != loopback {
-		resolved, _ := net.DefaultResolver.LookupHost(ctx, t.Host)
+func (t Target) isLocal() bool { return t.SSH.Host == "" && canonicalHost(t.Host) == loopback }
+
+func (t Target) isBehindAnotherMachine() bool {
+	return t.SSH.Host != "" && canonicalHost(t.SSH.Host) != loopback
+}
+
+func (t Target) addresses(ctx context.Context) (addresses []string, failure error) {
+	for i, host := range t.hosts() {
+		if addresses = append(addresses, host); host == loopback {
+			continue
+		}
+		resolved, err := net.DefaultResolver.LookupHost(ctx, host)
+		// The second host is the bastion, which may be an alias of ~/.ssh/config and no name in DNS.
+		if err != nil && i == 0 {
+			failure = fmt.Errorf("the name %s cannot be resolved", host)
+		}
 		for _, address := range resolved {
 			addresses = append(addresses, canonicalHost(address))
 		}
@@ -79,8 +104,8 @@ func (t Target) addresses(ctx context.Context) []string {
 	own, _ := net.InterfaceAddrs()
 	for _, network := range own {
 		if ip, _, _ := strings.Cut(network.String(), "/"); slices.Contains(addresses, ip) {
-			return append(addresses, loopback)
+			return append(addresses, loopback), failure
 		}
 	}
-	return addresses
+	return addresses, failure
 }

@@ -14,7 +14,10 @@ test("a call is a handshake and then the untouched arguments, with what DSH know
     services: {
       dshHomePath: () => "/data/dsh",
       sandboxPolicy: { resolve: ({ session }) => session && { mode: "read-only" } },
-      workspaceRegistry: { resolveByPath: async (path) => ({ title: `Title of ${path}` }) },
+      workspaceRegistry: {
+        resolveByPath: async (path) => ({ title: `Title of ${path}` }),
+        list: () => [{ path: "/blog" }],
+      },
     },
   });
   assert.deepEqual(child.spec.argv, [binary, "mcp"]);
@@ -33,7 +36,12 @@ test("a call is a handshake and then the untouched arguments, with what DSH know
     name: "dbhub_execute_sql",
     arguments: args,
     _meta: {
-      "dsh-dbhub-live/host": { workspace: "/projects/shop", title: "Title of /projects/shop", mode: "read-only" },
+      "dsh-dbhub-live/host": {
+        workspace: "/projects/shop",
+        title: "Title of /projects/shop",
+        workspaces: ["/blog"],
+        mode: "read-only",
+      },
     },
   });
   assert.equal(child.stdin.writableEnded, false);
@@ -44,8 +52,8 @@ test("a call is a handshake and then the untouched arguments, with what DSH know
 for (const [when, options, host] of [
   ["the services are missing", {}, { workspace: "/projects/shop" }],
   [
-    "the services throw",
-    { services: { sandboxPolicy: { resolve: fail }, workspaceRegistry: { resolveByPath: async () => fail() } } },
+    "the registry throws",
+    { services: { workspaceRegistry: { resolveByPath: async () => fail(), list: fail } } },
     { workspace: "/projects/shop" },
   ],
   ["there is no agent", { execution: { agent: undefined } }, {}],

@@ -4,7 +4,6 @@ import { midCall } from "./fake-dsh.ts";
 
 const found = (value) => ({ action: "accept", content: { value } });
 const nobodyToAsk = { code: -32603, message: "there is nobody or nothing to ask" };
-const fullAccess = { sandboxPolicy: { resolve: () => ({ mode: "danger-full-access" }) } };
 
 process.env.SHIM_TEST_PASSWORD = "p@ss 密码";
 process.env.SHIM_TEST_EMPTY = "";
@@ -63,9 +62,10 @@ test("a look-up is not shown to an open page", async (t) => {
 for (const [kind, situation, expected] of [
   [undefined, { pageIsOpen: true }, "DSH"],
   ["confirm", { pageIsOpen: true }, "the page"],
-  ["confirm", { pageIsOpen: true, fullAccess: true }, "the page"],
+  ["confirm", { pageIsOpen: true, policy: "never" }, "the page"],
   ["confirm", {}, "DSH"],
-  ["confirm", { fullAccess: true }, "nobody"],
+  ["confirm", { policy: "never" }, "nobody"],
+  [undefined, { policy: "never" }, "nobody"],
   ...["secret", "choice", "form", "a later kind"].flatMap((kind) => [
     [kind, { pageIsOpen: true }, "the page"],
     [kind, {}, "nobody"],
@@ -74,7 +74,7 @@ for (const [kind, situation, expected] of [
   test(`${kind ?? "a write"} is put to ${expected} given ${JSON.stringify(situation)}`, async (t) => {
     const request = t.mock.fn(async () => "rejected");
     const { child, page } = await midCall(t, {
-      services: { approval: { request }, ...(situation.fullAccess && fullAccess) },
+      services: { approval: { request, overrideOf: () => situation.policy, config: {} } },
     });
     if (situation.pageIsOpen) await page.poll();
 

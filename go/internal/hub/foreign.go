@@ -1,0 +1,52 @@
+package hub
+
+import (
+	"path/filepath"
+	"slices"
+
+	"dsh-dbhub-live/internal/display"
+	"dsh-dbhub-live/internal/source"
+)
+
+// foreignFile says which other workspace a SQLite file belongs to, if any. A file needs no password,
+// so its path alone would get round the question that copying that workspace's connection asks.
+func (s *sources) foreignFile(target source.Target) string {
+	if target.Engine != source.SQLite || target.NeedsConsent() {
+		return "" // a share is asked about anyway, and to look at it would be to log in there
+	}
+	here := s.caller.Workspace
+	workspaces := append([]string{here}, s.caller.Workspaces...)
+	var holders []*source.Connection
+	for _, connection := range s.everywhere {
+		workspaces = append(workspaces, connection.Workspace)
+		if target.SameServer(connection.Target) {
+			holders = append(holders, connection)
+		}
+	}
+	if slices.ContainsFunc(holders, func(c *source.Connection) bool { return c.Workspace == here }) {
+		return ""
+	}
+	owner := workspaceOf(target.Database, workspaces)
+	for _, holder := range holders {
+		// The holder's own path decides, since the target's may be a hard link.
+		if workspaceOf(holder.Database, workspaces) != here {
+			owner = holder.Workspace
+		}
+	}
+	if owner == "" || owner == here {
+		return ""
+	}
+	return "The file belongs to the workspace " + display.Visible(owner) + "."
+}
+
+// workspaceOf returns the innermost workspace that a file really is in, or the empty string.
+func workspaceOf(file string, workspaces []string) (innermost string) {
+	file, _ = CanonicalWorkspace(file)
+	for _, workspace := range workspaces {
+		path, err := filepath.Rel(workspace, file)
+		if err == nil && filepath.IsLocal(path) && len(workspace) > len(innermost) {
+			innermost = workspace
+		}
+	}
+	return innermost
+}
