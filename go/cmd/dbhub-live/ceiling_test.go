@@ -37,6 +37,12 @@ func TestACopyThatBecomesReadOnlyWhileTheUserDecidesIsSavedSo(t *testing.T) {
 	}).call("dbhub_configure", object{"env": "db", "copyFrom": theirs}).ok("access=read-only")
 }
 
+func TestADiscoveredReadOnlyConnectionIsACeilingToo(t *testing.T) {
+	db, u := testdb.New(t, sqlite), newUser(t)
+	u.write(filepath.Join(u.workspace, ".env"), "DATABASE_URL="+db.URL()+"?mode=ro")
+	u.mcp(nil).call("dbhub_configure", object{"env": "db", "type": "sqlite", "host": db.Target.Database}).ok("access=read-only")
+}
+
 func TestANameThatCannotBeResolvedFailsTheSameServerCheck(t *testing.T) {
 	db := testdb.New(t, postgres)
 	// No resolver sends a query for a label this long.

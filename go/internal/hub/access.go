@@ -101,9 +101,6 @@ func (c *call) protectOtherFiles(satisfiesAsk bool) {
 	// Few writes attach a file, and only those pay for a look at the project's files.
 	connections := sync.OnceValue(func() []*source.Connection {
 		c.known.addDiscovered()
-		if found := c.known.env(source.DefaultEnv); found != nil && found.Origin == Discovered {
-			return append(slices.Clip(c.known.everywhere), &found.Connection)
-		}
 		return c.known.everywhere
 	})
 	guard.Protect(func(path string) bool {

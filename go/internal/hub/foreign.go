@@ -19,7 +19,7 @@ func (s *sources) foreignFile(target source.Target) string {
 	var holders []*source.Connection
 	for _, connection := range s.everywhere {
 		workspaces = append(workspaces, connection.Workspace)
-		if target.SameServer(connection.Target) {
+		if connection != s.discovered && target.SameServer(connection.Target) {
 			holders = append(holders, connection)
 		}
 	}

@@ -60,8 +60,10 @@ type sources struct {
 	caller   Caller
 	settings Settings
 	all      []Source
-	// everywhere has every stored and declared connection, those that the caller cannot see too.
+	// everywhere has every connection, those that the caller cannot see too.
 	everywhere []*source.Connection
+	// discovered is the one of them that was found in the project's files, if any.
+	discovered *source.Connection
 	// notes are sentences on what could not be read.
 	notes []string
 }
@@ -129,6 +131,7 @@ func (s *sources) addDiscovered() {
 	for _, candidate := range found.Candidates {
 		connection := s.caller.connection(source.DefaultEnv)
 		connection.Target, connection.Access = candidate.Target, s.ceiling(candidate.Target)
+		s.everywhere, s.discovered = append(s.everywhere, &connection), &connection
 		s.all = append(s.all, Source{Connection: connection, Origin: Discovered, File: candidate.File, secrets: func(context.Context) (source.Login, error) {
 			if candidate.LacksPassword {
 				return candidate.Login, fault.New(fault.SecretMissing, "the password in %q is a placeholder that the project's files do not fill. %s", candidate.File,
