@@ -1,10 +1,7 @@
 package sqlite
 
 import (
-	"context"
 	"encoding/json"
-	"strings"
-	"time"
 	"unsafe"
 
 	"modernc.org/libc"
@@ -12,7 +9,6 @@ import (
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
-	"dsh-dbhub-live/internal/statement"
 )
 
 // This file is the thin layer over SQLite's C interface. The database/sql driver
@@ -23,109 +19,118 @@ const (
 	pointerSize = int(unsafe.Sizeof(uintptr(0)))
 )
 
-var errHotJournal = fault.New(fault.SourceUnreachable, "a program that was killed left a write to the file half done.")
-
 func init() { lib.PatchIssue199() } // the driver's own fix for the page size on arm64
 
-// handle is an open database.
-type handle struct {
-	tls  *libc.TLS
-	db   uintptr
-	jobs chan func()
-	// abandoned means that a statement that would not stop still uses it.
-	abandoned bool
+// database is a sqlite3 object, for one goroutine at a time.
+type database struct {
+	tls *libc.TLS
+	db  uintptr
 }
 
-// openHandle never creates a file, and takes the path as it is, not as a URI.
-func openHandle(path string, writable bool) (*handle, error) {
-	h := &handle{tls: libc.NewTLS(), jobs: make(chan func(), 1)}
-	go h.work()
-	flags := int32(lib.SQLITE_OPEN_READONLY)
-	if writable {
-		flags = lib.SQLITE_OPEN_READWRITE
-	}
-	name, out := h.cString(path), h.tls.Alloc(pointerSize)
-	// One goroutine at a time uses a handle, and locking for every cell took a fifth of an export's time.
-	code := lib.Xsqlite3_open_v2(h.tls, name, out, flags|lib.SQLITE_OPEN_NOMUTEX, 0)
-	h.db = pointerAt(out)
-	h.tls.Free(pointerSize)
-	libc.Xfree(h.tls, name)
-	if err := h.check(code); err != nil {
-		h.close()
+// openDatabase never creates a file.
+func openDatabase(name string, flags int32) (*database, error) {
+	d := &database{tls: libc.NewTLS()}
+	text, out := cString(name), d.tls.Alloc(pointerSize)
+	// Locking for every cell took a fifth of an export's time.
+	code := lib.Xsqlite3_open_v2(d.tls, text, out, flags|lib.SQLITE_OPEN_URI|lib.SQLITE_OPEN_NOMUTEX, 0)
+	d.db = *at[uintptr](out)
+	d.tls.Free(pointerSize)
+	libc.Xfree(d.tls, text)
+	if err := d.check(code); err != nil {
+		d.close()
 		return nil, err
 	}
-	lib.Xsqlite3_busy_handler(h.tls, h.db, callback(waitForLock), h.db)
-	if !writable {
-		// The flag leaves temporary tables writable.
-		_ = h.exec(context.Background(), "PRAGMA query_only = 1")
-		lib.Xsqlite3_set_authorizer(h.tls, h.db, callback(authorizeRead), 0)
-	}
-	return h, nil
+	return d, nil
 }
 
-func (h *handle) close() {
-	close(h.jobs)
-	lib.Xsqlite3_close_v2(h.tls, h.db)
-	h.tls.Close()
+func (d *database) close() {
+	lib.Xsqlite3_close_v2(d.tls, d.db)
+	d.tls.Close()
 }
 
 // interrupt may be called from any goroutine.
-func (h *handle) interrupt() {
+func (d *database) interrupt() {
 	tls := libc.NewTLS()
 	defer tls.Close()
-	lib.Xsqlite3_interrupt(tls, h.db)
+	lib.Xsqlite3_interrupt(tls, d.db)
 }
 
-func (h *handle) inTransaction() bool { return lib.Xsqlite3_get_autocommit(h.tls, h.db) == 0 }
+func (d *database) inTransaction() bool { return lib.Xsqlite3_get_autocommit(d.tls, d.db) == 0 }
 
-func (h *handle) changes() int64 { return lib.Xsqlite3_changes64(h.tls, h.db) }
+func (d *database) changes() int64 { return lib.Xsqlite3_changes64(d.tls, d.db) }
 
-// waitForLock waits, unlike SQLite's own handler, only until it is interrupted.
-func waitForLock(tls *libc.TLS, db uintptr, _ int32) int32 {
-	time.Sleep(5 * time.Millisecond)
-	return 1 - lib.Xsqlite3_is_interrupted(tls, db)
+func (d *database) lastRowID() int64 { return lib.Xsqlite3_last_insert_rowid(d.tls, d.db) }
+
+// isReadOnly reports whether a schema's file is open only for reading.
+func (d *database) isReadOnly(schema string) bool {
+	name := cString(schema)
+	defer libc.Xfree(d.tls, name)
+	return lib.Xsqlite3_db_readonly(d.tls, d.db, name) == 1
 }
 
-// authorizeRead denies what a read-only handle would still do. Changes to tables pass
-// here because virtual tables and EXPLAIN compile them without running them. Transactions pass
-// because a file that was opened read-only cannot be locked for writing.
-func authorizeRead(_ *libc.TLS, _ uintptr, action int32, first, second, _, _ uintptr) int32 {
-	switch action {
-	case lib.SQLITE_ATTACH, lib.SQLITE_DETACH:
-		return lib.SQLITE_DENY
-	case lib.SQLITE_PRAGMA:
-		if !statement.PragmaReads(libc.GoString(first), second != 0) {
-			return lib.SQLITE_DENY
-		}
+// isOn reads one of sqlite3_db_config's switches, and turn sets it.
+func (d *database) isOn(option int32) bool { return d.configure(option, -1) }
+
+func (d *database) turn(option int32, on bool) { d.configure(option, libc.Bool32(on)) }
+
+func (d *database) configure(option, value int32) bool {
+	const size = 3 * 8 // two arguments, and the result
+	memory := d.tls.Alloc(size)
+	defer d.tls.Free(size)
+	lib.Xsqlite3_db_config(d.tls, d.db, option, libc.VaList(memory, value, memory+16))
+	return *at[int32](memory + 16) != 0
+}
+
+// check turns a result code into a *sqliteError.
+func (d *database) check(code int32) error {
+	switch code {
+	case lib.SQLITE_OK, lib.SQLITE_ROW, lib.SQLITE_DONE:
+		return nil
 	}
-	return lib.SQLITE_OK
+	return &sqliteError{
+		code:     code,
+		extended: lib.Xsqlite3_extended_errcode(d.tls, d.db),
+		message:  libc.GoString(lib.Xsqlite3_errmsg(d.tls, d.db)),
+	}
+}
+
+// query runs a statement of our own to its end, and returns its rows.
+func (d *database) query(sql string, args ...any) ([][]string, error) {
+	stmt, err := d.compile(sql, args)
+	if err != nil {
+		return nil, err
+	}
+	defer stmt.finalize()
+	var table engine.Table
+	err = stmt.stream(&table, false)
+	return table.Rows, err
 }
 
 // compiled is a prepared statement.
 type compiled struct {
-	*handle
+	*database
 	stmt uintptr
 }
 
 // compile prepares exactly one statement and binds its arguments.
-func (h *handle) compile(sql string, args []any) (*compiled, error) {
-	text, out := h.cString(sql), h.tls.Alloc(2*pointerSize)
-	defer libc.Xfree(h.tls, text)
-	defer h.tls.Free(2 * pointerSize)
+func (d *database) compile(sql string, args []any) (*compiled, error) {
+	text, out := cString(sql), d.tls.Alloc(2*pointerSize)
+	defer libc.Xfree(d.tls, text)
+	defer d.tls.Free(2 * pointerSize)
 	tail := out + uintptr(pointerSize)
-	if err := h.check(lib.Xsqlite3_prepare_v2(h.tls, h.db, text, -1, out, tail)); err != nil {
+	if err := d.check(lib.Xsqlite3_prepare_v2(d.tls, d.db, text, -1, out, tail)); err != nil {
 		return nil, err
 	}
-	c := &compiled{h, pointerAt(out)}
+	c := &compiled{d, *at[uintptr](out)}
 	var err error
 	switch {
-	case c.stmt == 0 || int(pointerAt(tail)-text) != len(sql):
-		err = engine.Rejected(fault.ExecutionError, "SQLite does not read this as exactly one statement")
-	case int(lib.Xsqlite3_bind_parameter_count(h.tls, c.stmt)) != len(args):
+	case c.stmt == 0 || int(*at[uintptr](tail)-text) != len(sql):
+		err = fault.Mistake(engine.Rejected(fault.ExecutionError, "SQLite does not read this as exactly one statement"))
+	case int(lib.Xsqlite3_bind_parameter_count(d.tls, c.stmt)) != len(args):
 		err = fault.New(fault.InvalidInput, "a placeholder has no value. Give it in params.") // it would be NULL
 	}
 	for i := 0; i < len(args) && err == nil; i++ {
-		err = h.check(c.bind(int32(i+1), args[i]))
+		err = d.check(c.bind(int32(i+1), args[i]))
 	}
 	if err != nil {
 		c.finalize()
@@ -137,9 +142,11 @@ func (h *handle) compile(sql string, args []any) (*compiled, error) {
 func (c *compiled) bind(index int32, arg any) int32 {
 	switch v := arg.(type) {
 	case string:
-		text := c.cString(v)
+		text := cString(v)
 		defer libc.Xfree(c.tls, text)
 		return lib.Xsqlite3_bind_text(c.tls, c.stmt, index, text, int32(len(v)), transient)
+	case value:
+		return lib.Xsqlite3_bind_value(c.tls, c.stmt, index, v.pointer)
 	case bool:
 		return lib.Xsqlite3_bind_int(c.tls, c.stmt, index, libc.Bool32(v))
 	case json.Number:
@@ -153,6 +160,38 @@ func (c *compiled) bind(index int32, arg any) int32 {
 }
 
 func (c *compiled) finalize() { lib.Xsqlite3_finalize(c.tls, c.stmt) }
+
+// writes reports whether running the statement could change a database, the temporary one included.
+func (c *compiled) writes() bool {
+	return lib.Xsqlite3_stmt_readonly(c.tls, c.stmt) == 0 && !c.isExplain()
+}
+
+func (c *compiled) isExplain() bool { return lib.Xsqlite3_stmt_isexplain(c.tls, c.stmt) != 0 }
+
+// stream runs the statement to its end or, if it may stop early, until the sink has enough.
+func (c *compiled) stream(sink engine.Sink, mayStopEarly bool) error {
+	hasRow, err := c.step()
+	if err != nil {
+		return err
+	}
+	names := c.columns() // the first step may have recompiled it
+	if len(names) > 0 {
+		sink.Columns(names)
+	}
+	cells := make([]engine.Cell, len(names))
+	for wanted := true; hasRow; hasRow, err = c.step() {
+		if wanted {
+			for i := range cells {
+				cells[i] = c.cell(int32(i))
+			}
+			wanted = sink.Row(cells)
+		}
+		if mayStopEarly && !wanted {
+			break
+		}
+	}
+	return err
+}
 
 func (c *compiled) step() (hasRow bool, err error) {
 	code := lib.Xsqlite3_step(c.tls, c.stmt)
@@ -182,37 +221,7 @@ func (c *compiled) cell(column int32) engine.Cell {
 	return engine.Cell{Kind: kind, Data: libc.GoBytes(data, int(lib.Xsqlite3_column_bytes(c.tls, c.stmt, column)))}
 }
 
-func (h *handle) check(code int32) error {
-	switch code {
-	case lib.SQLITE_OK, lib.SQLITE_ROW, lib.SQLITE_DONE:
-		return nil
-	case lib.SQLITE_AUTH:
-		return engine.Rejected(fault.ReadOnlyViolation, "SQLite does not allow it in a read")
-	case lib.SQLITE_READONLY:
-		// The other extended codes are about the state of the file.
-		switch lib.Xsqlite3_extended_errcode(h.tls, h.db) {
-		case code:
-			return engine.Rejected(fault.ReadOnlyViolation, "attempt to write a read-only database")
-		case lib.SQLITE_READONLY_ROLLBACK:
-			return errHotJournal
-		}
-	}
-	message := libc.GoString(lib.Xsqlite3_errmsg(h.tls, h.db))
-	return fault.Lacking(missingKind(message), message, engine.Rejected(fault.ExecutionError, message))
-}
-
-// missingKind goes by the message, since SQLite has one code for every mistake in a statement.
-func missingKind(message string) fault.NameKind {
-	switch {
-	case strings.HasPrefix(message, "no such table: "):
-		return fault.Table
-	case strings.HasPrefix(message, "no such column: "), strings.Contains(message, " has no column named "):
-		return fault.Column
-	}
-	return ""
-}
-
-func (h *handle) cString(text string) uintptr {
+func cString(text string) uintptr {
 	pointer, err := libc.CString(text)
 	if err != nil {
 		panic(err) // out of memory
@@ -220,9 +229,13 @@ func (h *handle) cString(text string) uintptr {
 	return pointer
 }
 
-func pointerAt(address uintptr) uintptr {
-	return *(*uintptr)(unsafe.Pointer(unsafe.SliceData(libc.GoBytes(address, pointerSize))))
+// at points to a value in SQLite's memory, which Go's collector does not manage.
+func at[T any](address uintptr) *T {
+	return (*T)(unsafe.Pointer(unsafe.SliceData(libc.GoBytes(address, 1))))
 }
+
+// array is a C array in SQLite's memory.
+func array[T any](address uintptr, length int32) []T { return unsafe.Slice(at[T](address), length) }
 
 // callback returns a top-level function as the transpiled C code expects it: the word of its func value.
 func callback[F any](function F) uintptr { return *(*uintptr)(unsafe.Pointer(&function)) }

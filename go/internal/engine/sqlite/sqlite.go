@@ -10,6 +10,8 @@ import (
 	"os"
 	"runtime"
 
+	lib "modernc.org/sqlite/lib"
+
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
@@ -20,52 +22,73 @@ import (
 var catalog embed.FS
 
 type conn struct {
-	path           string
+	target         source.Target
 	reader, writer *handle
-	// file is the file as it was when opened, and isWAL whether it had a write-ahead log.
-	file  fs.FileInfo
-	isWAL bool
+	isProtected    func(path string) bool
+	// file is the file as it was when opened, and journalMode is empty if it was locked then.
+	file        fs.FileInfo
+	journalMode string
 }
 
 // Open implements engine.Open.
 func Open(ctx context.Context, target source.Target, _ source.Login, _ engine.Dial) (engine.Conn, error) {
 	info, err := os.Stat(target.Database)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, fault.New(fault.SourceUnreachable, "this user has no permission to enter the folder of %s.", target.Database)
+	}
 	if err != nil || !info.Mode().IsRegular() {
 		return nil, fault.New(fault.SourceUnreachable, "the SQLite file %s does not exist or is not a file. Check the path; no file is ever created.", target.Database)
 	}
-	c := &conn{path: target.Database, file: info}
-	var journal engine.Table
-	if c.reader, err = openHandle(c.path, false); err == nil {
-		// SQLite looks at the file only when a statement needs it.
-		look := func() error { return c.reader.run(ctx, "PRAGMA journal_mode", nil, &journal, true) }
-		if err = look(); errors.Is(err, errHotJournal) && rollBackJournal(ctx, c.path) == nil {
-			err = look()
-		}
-		if err != nil {
-			c.Close()
-		}
+	c := &conn{target: target, file: info}
+	if c.reader, err = openHandle(ctx, target, false); err == nil {
+		err = c.recovering(ctx, func() error { return c.reader.do(ctx, c.look) })
 	}
 	if err != nil {
-		return nil, fault.New(fault.SourceUnreachable, "cannot open %s: %s Check that it is a SQLite database that is readable and not locked.", c.path, fault.From(err).Message)
+		c.Close()
+		return nil, fault.New(fault.SourceUnreachable, "cannot open %s: %s", target.Database, fault.From(err).Message)
 	}
-	c.isWAL = journal.Rows[0][0] == "wal"
 	return c, nil
 }
 
-// rollBackJournal restores what was last committed, as any SQLite client does on opening the file. A read-only handle cannot.
-func rollBackJournal(ctx context.Context, path string) error {
-	h, err := openHandle(path, true)
-	if err != nil {
+// look reads the file, which SQLite does only when a statement needs it. Waiting for
+// a lock is left to the first statement, which has the call's own time limit.
+func (c *conn) look() error {
+	defer func(usual lockWait) { c.reader.lockWait = usual }(c.reader.lockWait)
+	c.reader.lockWait = lockWait{isLimited: true}
+	rows, err := c.reader.query("PRAGMA journal_mode")
+	switch {
+	case err == nil:
+		c.journalMode = rows[0][0]
+	case hasCode(err, lib.SQLITE_BUSY):
+		return nil
+	case hasCode(err, lib.SQLITE_CANTOPEN), hasCode(err, lib.SQLITE_READONLY_DIRECTORY):
+		// The file itself is open by now.
+		return fault.New(fault.SourceUnreachable, needsSidecar)
+	}
+	return err
+}
+
+// recovering lets a read restore what was last committed before a writer was
+// killed, as any SQLite client does. A read-only handle cannot do that itself.
+func (c *conn) recovering(ctx context.Context, read func() error) error {
+	if err := read(); !errors.Is(err, errHotJournal) {
 		return err
 	}
-	defer (&conn{writer: h}).Close()
-	return h.exec(ctx, "PRAGMA journal_mode")
+	h, err := openHandle(ctx, c.target, true)
+	if err != nil {
+		return errHotJournal
+	}
+	err = h.exec(ctx, "PRAGMA journal_mode")
+	if h.close(); err != nil {
+		return errHotJournal
+	}
+	return read()
 }
 
 // Reusable is false where an idle handle gets in the way: it holds a lock in WAL mode, and the file itself on Windows.
 func (c *conn) Reusable() bool {
-	now, err := os.Stat(c.path)
-	return !c.isWAL && runtime.GOOS != "windows" &&
+	now, err := os.Stat(c.target.Database)
+	return c.journalMode != "" && c.journalMode != "wal" && runtime.GOOS != "windows" &&
 		c.writer == nil && !c.reader.abandoned && !c.reader.inTransaction() &&
 		err == nil && os.SameFile(now, c.file) && now.ModTime().Equal(c.file.ModTime()) && now.Size() == c.file.Size()
 }
@@ -74,12 +97,11 @@ func (c *conn) Dialect() *statement.Dialect { return statement.SQLite() }
 
 func (c *conn) Catalog(query string) ([]byte, error) { return engine.CatalogFile(catalog, query) }
 
+// Protect implements engine.FileGuard.
+func (c *conn) Protect(isProtected func(path string) bool) { c.isProtected = isProtected }
+
 func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
-	err := c.reader.run(ctx, st.SQL, st.Args, sink, true)
-	if err == nil {
-		sink.Done(-1)
-	}
-	return err
+	return c.recovering(ctx, func() error { return c.reader.run(ctx, st, sink) })
 }
 
 // Estimate has nothing to give: SQLite's plans hold no row counts.
@@ -87,43 +109,55 @@ func (c *conn) Estimate(context.Context, *statement.Statement) (int64, bool) { r
 
 // Begin takes the write lock now, since a transaction that began by reading cannot wait for it.
 func (c *conn) Begin(ctx context.Context) error {
-	if err := c.openWriter(); err != nil {
+	if err := c.openWriter(ctx); err != nil {
 		return err
 	}
 	return c.writer.exec(ctx, "BEGIN IMMEDIATE")
 }
 
 func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Sink) (engine.State, error) {
-	err := c.openWriter()
-	if err == nil {
-		err = c.writer.run(ctx, st.SQL, st.Args, sink, false)
-	}
-	if err != nil {
+	if err := c.openWriter(ctx); err != nil {
 		return engine.Pending, err
 	}
-	if st.ChangesRows() {
-		sink.Done(c.writer.changes())
-	} else {
-		sink.Done(-1)
-	}
-	if c.writer.inTransaction() {
-		return engine.Pending, nil
+	err := c.writer.run(ctx, st, sink)
+	switch {
+	case err != nil && !c.writer.abandoned && c.writer.hasNoJournal:
+		return engine.Unknown, err
+	case err != nil, c.writer.inTransaction():
+		return engine.Pending, err
 	}
 	return engine.Committed, nil
 }
 
-func (c *conn) Commit(ctx context.Context, _ []string) error { return c.writer.exec(ctx, "COMMIT") }
+func (c *conn) Commit(ctx context.Context, _ []string) error {
+	if err := c.writer.do(ctx, c.writer.checkChildren); err != nil {
+		return err
+	}
+	return c.writer.exec(ctx, "COMMIT")
+}
 
 func (c *conn) Rollback(ctx context.Context) error {
-	if c.writer == nil || !c.writer.abandoned && !c.writer.inTransaction() {
+	switch {
+	case c.writer != nil && c.writer.abandoned:
+		return errStaysLocked
+	case c.writer == nil || !c.writer.inTransaction():
 		return nil
 	}
 	return c.writer.exec(ctx, "ROLLBACK")
 }
 
-func (c *conn) openWriter() (err error) {
-	if c.writer == nil {
-		c.writer, err = openHandle(c.path, true)
+func (c *conn) openWriter(ctx context.Context) (err error) {
+	if c.writer != nil {
+		return nil
+	}
+	// A transaction that a script of reads left open would keep the writer from committing.
+	if !c.reader.abandoned && c.reader.inTransaction() {
+		if err := c.reader.exec(ctx, "ROLLBACK"); err != nil {
+			return err
+		}
+	}
+	if c.writer, err = openHandle(ctx, c.target, true); err == nil {
+		c.writer.attachments.isProtected = func(path string) bool { return c.isProtected != nil && c.isProtected(path) }
 	}
 	return err
 }
@@ -131,7 +165,7 @@ func (c *conn) openWriter() (err error) {
 // Close closes the writer last, as only it can fold the write-ahead log back into the file.
 func (c *conn) Close() {
 	for _, h := range []*handle{c.reader, c.writer} {
-		if h != nil && !h.abandoned {
+		if h != nil {
 			h.close()
 		}
 	}

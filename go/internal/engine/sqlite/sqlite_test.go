@@ -1,10 +1,12 @@
 package sqlite
 
 import (
+	"context"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
@@ -24,8 +26,8 @@ func shell(t *testing.T, path, sql string) string {
 	return strings.TrimSuffix(string(output), "\n")
 }
 
-// database returns a file that the shell made.
-func database(t *testing.T, sql string) string {
+// file returns a database that the shell made.
+func file(t *testing.T, sql string) string {
 	t.Helper()
 	if _, err := exec.LookPath("sqlite3"); err != nil {
 		t.Skip("the sqlite3 shell is not installed")
@@ -50,15 +52,42 @@ func read(t *testing.T, c engine.Conn, sql string) (string, error) {
 	t.Helper()
 	var table engine.Table
 	err := c.Read(t.Context(), &statement.Statement{SQL: sql}, &table)
+	return printed(table), err
+}
+
+func write(t *testing.T, c engine.Conn, sql string) (string, error) {
+	t.Helper()
+	script, err := c.Dialect().Parse(sql, nil)
+	must(t, err)
+	var table engine.Table
+	_, err = c.Exec(t.Context(), script[0], &table)
+	return printed(table), err
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal[T comparable](t *testing.T, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got %.500v, want %.500v", got, want)
+	}
+}
+
+func printed(table engine.Table) string {
 	lines := make([]string, len(table.Rows))
 	for i, row := range table.Rows {
 		lines[i] = strings.Join(row, "|")
 	}
-	return strings.Join(lines, "\n"), err
+	return strings.Join(lines, "\n")
 }
 
 func TestReadsMayUseTransactions(t *testing.T) {
-	c := open(t, database(t, "CREATE TABLE t(a)"))
+	c := open(t, file(t, "CREATE TABLE t(a)"))
 	for _, sql := range []string{"BEGIN", "SAVEPOINT s", "SELECT * FROM t", "ROLLBACK TO s", "RELEASE s"} {
 		if _, err := read(t, c, sql); err != nil || c.Reusable() {
 			t.Fatalf("%s: error %v, reusable %t", sql, err, c.Reusable())
@@ -72,11 +101,83 @@ func TestReadsMayUseTransactions(t *testing.T) {
 func TestReadsTakeNoWriteLock(t *testing.T) {
 	for _, mode := range []string{"delete", "wal"} {
 		for _, begin := range []string{"BEGIN IMMEDIATE", "BEGIN EXCLUSIVE"} {
-			path := database(t, "PRAGMA journal_mode = "+mode+"; CREATE TABLE t(a)")
+			path := file(t, "PRAGMA journal_mode = "+mode+"; CREATE TABLE t(a)")
 			if _, err := read(t, open(t, path), begin); err != nil && !fault.Is(err, fault.ReadOnlyViolation) {
 				t.Fatal(err)
 			}
 			shell(t, path, "BEGIN IMMEDIATE; ROLLBACK")
 		}
 	}
+}
+
+func TestReadsCannotWrite(t *testing.T) {
+	path := file(t, "CREATE TABLE t (a)")
+	c := open(t, path)
+	for _, sql := range []string{
+		"INSERT INTO t VALUES (1)", "CREATE TEMP TABLE n (a)", "CREATE TEMP VIEW v AS SELECT 1", "PRAGMA user_version = 2",
+		"VACUUM INTO '" + path + ".copy'", "ATTACH ':memory:' AS o", "ANALYZE",
+	} {
+		if _, err := read(t, c, sql); !fault.Is(err, fault.ReadOnlyViolation) {
+			t.Errorf("%s: %v", sql, err)
+		}
+	}
+}
+
+func TestAnImmutableFileIsNeverWritten(t *testing.T) {
+	target := source.Target{Database: file(t, "CREATE TABLE t (a)"), Options: source.Options{Immutable: true}}
+	c, err := Open(t.Context(), target, source.Login{}, nil)
+	must(t, err)
+	defer c.Close()
+	equal(t, fault.Is(c.Begin(t.Context()), fault.ReadOnlyViolation), true)
+}
+
+func TestADropIsNeverCommittedUnchecked(t *testing.T) {
+	path := file(t, `CREATE TABLE p (id INTEGER PRIMARY KEY); CREATE TABLE c (p REFERENCES p ON DELETE CASCADE);
+		INSERT INTO p VALUES (1); INSERT INTO c VALUES (1)`)
+	c := open(t, path)
+	_, err := write(t, c, "PRAGMA foreign_keys = on")
+	must(t, err)
+	if _, err := write(t, c, "DROP TABLE p"); err == nil {
+		t.Error("the drop was committed outside a transaction")
+	}
+	equal(t, shell(t, path, "SELECT * FROM p, c"), "1|1")
+}
+
+func TestLongCallsGiveWhatTheShellGives(t *testing.T) {
+	const sql = `WITH v(a, b) AS (SELECT replace(printf('%.*c', 2500, 'x'), 'x', 'aé') || 'B', replace(printf('%.*c', 2000, 'x'), 'x', 'aé') || 'B')
+		SELECT instr(a, b), instr(zeroblob(9000), zeroblob(8000)), length(replace(a, b, 1)), a LIKE '%' || lower(b),
+			a LIKE '%' || b ESCAPE '!', a GLOB '*' || lower(b), trim(a, b || 'c') = '', replace(a, b, NULL) IS NULL,
+			substr(json_array(json_patch(json_object('a', a), json_object('b', b))), 1, 9)
+		FROM v`
+	for _, encoding := range []string{"UTF-8", "UTF-16be"} {
+		path := filepath.Join(filepath.Dir(file(t, "")), "encoded.db")
+		shell(t, path, "PRAGMA encoding = '"+encoding+"'; CREATE TABLE t (c)")
+		got, err := read(t, open(t, path), sql+" LEFT JOIN t")
+		must(t, err)
+		equal(t, got, shell(t, path, sql))
+	}
+}
+
+func TestLikeStillUsesAnIndex(t *testing.T) {
+	c := open(t, file(t, "CREATE TABLE t (a TEXT COLLATE NOCASE, b); CREATE INDEX i ON t (a)"))
+	plan, err := read(t, c, "EXPLAIN QUERY PLAN SELECT * FROM t WHERE a LIKE 'x%'")
+	must(t, err)
+	equal(t, strings.Contains(plan, "SEARCH t USING INDEX i"), true)
+}
+
+func TestAStuckWriteSaysThatItKeepsItsLockAndThenLetsGo(t *testing.T) {
+	path := file(t, "CREATE TABLE t (a)")
+	c := open(t, path).(*conn)
+	must(t, c.Begin(t.Context()))
+	_, err := write(t, c, "INSERT INTO t VALUES (1)")
+	must(t, err)
+
+	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+	defer cancel()
+	ends := make(chan error)
+	equal(t, fault.Is(c.writer.do(ctx, func() error { return <-ends }), fault.SourceUnreachable), true)
+	equal(t, c.Rollback(t.Context()), errStaysLocked)
+	c.Close()
+	close(ends)
+	equal(t, shell(t, path, ".timeout 20000\nBEGIN EXCLUSIVE; SELECT count(*) FROM t"), "0")
 }

@@ -1,0 +1,220 @@
+package sqlite
+
+import (
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"strconv"
+	"strings"
+
+	"modernc.org/libc"
+	lib "modernc.org/sqlite/lib"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
+)
+
+// Foreign keys are enforced unless the connection string or the script turns them off. With them on, SQLite's
+// DROP TABLE first deletes the table's rows, which cascades: rebuilding a table would empty its children. So a
+// parent is dropped with enforcement off, and its children are checked before the commit.
+
+type foreignKeys struct {
+	// areChosen means that the string or the script has said whether keys are enforced.
+	areChosen bool
+	// removed holds the parents that left in this transaction, each with the keys that it lacked even before.
+	removed map[table]keySet
+}
+
+// keySet holds the hashes of a foreign key's values.
+type keySet map[uint64]bool
+
+const enforcement = lib.SQLITE_DBCONFIG_ENABLE_FKEY
+
+func (h *handle) enforceKeys() {
+	if h.writable {
+		lib.Xsqlite3_commit_hook(h.tls, h.db, callback(vetoUncheckedCommit), h.db)
+		lib.Xsqlite3_rollback_hook(h.tls, h.db, callback(forgetRemovedParents), h.db)
+	}
+}
+
+// vetoUncheckedCommit turns a commit that did not pass checkChildren into a rollback.
+func vetoUncheckedCommit(_ *libc.TLS, db uintptr) int32 {
+	return libc.Bool32(len(handleOf(db).keys.removed) > 0)
+}
+
+func forgetRemovedParents(_ *libc.TLS, db uintptr) { clear(handleOf(db).keys.removed) }
+
+// chooseKeys follows PRAGMA foreign_keys. SQLite ignores it inside a transaction, where migrations often say it.
+// They work in the shell all the same, since it starts with keys off.
+func (h *handle) chooseKeys(argument string) {
+	h.keys.areChosen = true
+	if h.inTransaction() {
+		number, _ := strconv.ParseUint(argument, 10, 8)
+		h.turn(enforcement, number > 0 || slices.Contains([]string{"on", "yes", "true"}, argument))
+	}
+}
+
+func (h *handle) withoutKeys(job func() error) error {
+	defer h.turn(enforcement, h.isOn(enforcement))
+	h.turn(enforcement, false)
+	return job()
+}
+
+func (h *handle) dropTable(parent table, step func() error) error {
+	if !h.isOn(enforcement) {
+		return step()
+	}
+	return h.removeParent(parent, step)
+}
+
+// removeParent runs a statement that takes a table away from the children that name it.
+func (h *handle) removeParent(parent table, step func() error) error {
+	keys, err := h.keysTo(parent)
+	if err != nil {
+		return err
+	}
+	if len(keys) == 0 {
+		return step()
+	}
+	if _, known := h.keys.removed[parent]; !known {
+		missing := keySet{}
+		if err := h.eachOrphan(parent, keys, func(_ string, key uint64) bool { missing[key] = true; return true }); err != nil {
+			return err
+		}
+		if h.keys.removed == nil {
+			h.keys.removed = map[table]keySet{}
+		}
+		h.keys.removed[parent] = missing
+	}
+	return h.withoutKeys(step)
+}
+
+func (h *handle) renameTable(old table, step func() error) error {
+	// Under legacy_alter_table the children keep the old name, but only while keys are off, as they are in the shell.
+	if h.isOn(lib.SQLITE_DBCONFIG_LEGACY_ALTER_TABLE) && h.isOn(enforcement) && !h.keys.areChosen {
+		return h.removeParent(old, step)
+	}
+	missing, isRebuilt := h.keys.removed[old]
+	if !isRebuilt {
+		return step()
+	}
+	// The children follow a rebuilt parent to its new name, and so must the check.
+	entries := quoteName(old.schema) + ".sqlite_schema"
+	entry, err := h.query("SELECT rowid FROM "+entries+" WHERE type = 'table' AND lower(name) = ?", old.name)
+	if err != nil {
+		return err
+	}
+	if err := step(); err != nil {
+		return err
+	}
+	renamed, err := h.query("SELECT lower(name) FROM "+entries+" WHERE rowid = ?", entry[0][0])
+	if err == nil {
+		h.keys.removed[table{old.schema, renamed[0][0]}] = missing
+	}
+	return err
+}
+
+// checkChildren refuses a transaction in which a parent left, and rows that had a parent now have none.
+func (h *handle) checkChildren() error {
+	for parent, missingBefore := range h.keys.removed {
+		keys, err := h.keysTo(parent)
+		if err != nil {
+			return err
+		}
+		orphaned := ""
+		err = h.eachOrphan(parent, keys, func(child string, key uint64) bool {
+			if !missingBefore[key] {
+				orphaned = child
+			}
+			return orphaned == ""
+		})
+		if err != nil {
+			return err
+		}
+		if orphaned != "" {
+			return fault.New(fault.ExecutionError, "dropping or renaming %q would leave rows of %q without their parent. "+
+				"To rebuild a table, do all of this in one call and in this order: create the new table, copy every row, drop "+
+				"the old table, rename the new one. To remove it, delete or drop its children first. To leave orphans, start "+
+				"the call with PRAGMA foreign_keys = off.", parent.name, orphaned)
+		}
+	}
+	clear(h.keys.removed)
+	return nil
+}
+
+// foreignKey is a child's reference. A column of the parent is empty if the parent does not have it.
+type foreignKey struct {
+	child    string
+	from, to []string
+}
+
+// keysTo lists the foreign keys that name a table, which need not exist.
+func (h *handle) keysTo(parent table) ([]foreignKey, error) {
+	rows, err := h.query(`
+		SELECT t.name, k.seq, k."from", (
+			SELECT c.name FROM pragma_table_xinfo(?2, ?1) c
+			WHERE iif(k."to" IS NULL, c.pk = k.seq + 1, lower(c.name) = lower(k."to")))
+		FROM `+quoteName(parent.schema)+`.sqlite_schema t CROSS JOIN pragma_foreign_key_list(t.name, ?1) k
+		WHERE t.type = 'table' AND instr(lower(t.sql), 'references') AND lower(k."table") = ?2
+		ORDER BY t.name, k.id, k.seq`, parent.schema, parent.name)
+	var keys []foreignKey
+	for _, row := range rows {
+		if row[1] == "0" {
+			keys = append(keys, foreignKey{child: row[0]})
+		}
+		key := &keys[len(keys)-1]
+		key.from, key.to = append(key.from, row[2]), append(key.to, row[3])
+	}
+	return keys, err
+}
+
+// eachOrphan visits the key of each row that has no parent, until visit returns false. SQLite's own
+// foreign_key_check would name the row instead, which a rebuild changes, and fails on a mismatched key.
+func (h *handle) eachOrphan(parent table, keys []foreignKey, visit func(child string, key uint64) bool) error {
+	for _, key := range keys {
+		stmt, err := h.compile(key.orphansSQL(parent), nil)
+		if err != nil {
+			return err
+		}
+		err = stmt.stream(&keyHasher{visit: func(hash uint64) bool { return visit(key.child, hash) }}, true)
+		if stmt.finalize(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (k foreignKey) orphansSQL(parent table) string {
+	var columns, conditions, matches []string
+	for i, name := range k.from {
+		column := "c." + quoteName(name)
+		columns, conditions = append(columns, column), append(conditions, column+" IS NOT NULL")
+		// The parent's affinity and collation decide, so it comes first and the plus strips the child's.
+		matches = append(matches, fmt.Sprintf("p.%s = +%s", quoteName(k.to[i]), column))
+	}
+	schema := quoteName(parent.schema)
+	if !slices.Contains(k.to, "") {
+		conditions = append(conditions, fmt.Sprintf("NOT EXISTS (SELECT 1 FROM %s.%s p WHERE %s)",
+			schema, quoteName(parent.name), strings.Join(matches, " AND ")))
+	}
+	return fmt.Sprintf("SELECT %s FROM %s.%s c WHERE %s",
+		strings.Join(columns, ", "), schema, quoteName(k.child), strings.Join(conditions, " AND "))
+}
+
+// keyHasher is a sink that passes on a hash of each row.
+type keyHasher struct {
+	engine.Table
+	visit func(hash uint64) bool
+}
+
+var keySeed = maphash.MakeSeed()
+
+func (k *keyHasher) Row(cells []engine.Cell) bool {
+	var hash maphash.Hash
+	hash.SetSeed(keySeed)
+	for _, cell := range cells {
+		maphash.WriteComparable(&hash, len(cell.Data))
+		hash.Write(cell.Data)
+	}
+	return k.visit(hash.Sum64())
+}
