@@ -118,7 +118,9 @@ func (mcpCommand) Run(e env) error {
 func (e env) serve(operations []mcpserver.Operation) error {
 	// A client that has gone must not kill us in mid-write: other queries still need stopping.
 	signal.Ignore(syscall.SIGPIPE)
-	server := mcpserver.Server{Operations: operations, Workspace: e.caller.Workspace, Version: e.version, Reject: e.hub.Reject}
+	server := mcpserver.Server{
+		Operations: operations, Workspace: e.caller.Workspace, Version: e.version, Reject: e.hub.Reject,
+	}
 	return server.Serve(e.ctx, os.Stdin, os.Stdout)
 }
 

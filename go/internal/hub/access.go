@@ -92,7 +92,7 @@ func (c *call) reload(ctx context.Context) error {
 	return known.checkEnabled()
 }
 
-// protectOtherFiles keeps a write from reaching, through ATTACH, the file of a connection that would not have let it in.
+// protectOtherFiles keeps a write from reaching, through ATTACH, the file of a connection that would refuse it.
 func (c *call) protectOtherFiles(satisfiesAsk bool) {
 	guard, reachesFiles := c.session.Conn.(engine.FileGuard)
 	if !reachesFiles {

@@ -40,7 +40,8 @@ func (s *sources) checkCeiling(ctx context.Context, src Source) error {
 			return fmt.Errorf("%s leads to the same place as a read-only connection", src.Handle)
 		case err != nil:
 			return fmt.Errorf("%s may lead to the same place as the read-only %s, since %w "+
-				"(if it does not, the user says so once with: dbhub-live set %[1]s --access ask)", src.Handle, other.Handle, err)
+				"(if it does not, the user says so once with: dbhub-live set %[1]s --access ask)",
+				src.Handle, other.Handle, err)
 		}
 	}
 	return nil

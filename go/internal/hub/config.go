@@ -19,7 +19,7 @@ type Config struct {
 	Connections map[string]json.RawMessage `json:"connections"`
 	// SomeSettings pins settings.
 	SomeSettings
-	// problem stops the tools: the key in error may be the one that was to turn them off, or to make a connection read-only.
+	// problem stops the tools: the key in error may have been meant to turn them off, or to tighten access.
 	problem error
 }
 
@@ -75,7 +75,8 @@ func wrongType(key string, err error) error {
 	if inner, isNested := strings.CutPrefix(strings.ToLower(mismatch.Field), strings.ToLower(key)+"."); isNested {
 		key += "." + inner
 	}
-	return fault.New(fault.InvalidInput, "%s has the wrong type, and must be %s.", key, expectedValues[mismatch.Type.Kind()])
+	expected := expectedValues[mismatch.Type.Kind()]
+	return fault.New(fault.InvalidInput, "%s has the wrong type, and must be %s.", key, expected)
 }
 
 // Scalar is a JSON string, or a number as it was written.

@@ -166,7 +166,9 @@ func (c *configuring) keep(ctx context.Context) (none source.Connection, _ error
 }
 
 // save looks at the other connections again, since the user may have changed them while a question was open.
-func (c *configuring) save(ctx context.Context, d draft, entry store.Entry, moved *store.Entry) (none source.Connection, err error) {
+func (c *configuring) save(
+	ctx context.Context, d draft, entry store.Entry, moved *store.Entry,
+) (none source.Connection, err error) {
 	if c.known, err = c.hub.sources(ctx, c.caller); err == nil {
 		err = c.known.checkEnabled()
 	}

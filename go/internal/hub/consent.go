@@ -13,7 +13,8 @@ import (
 
 // isUnchanged reports whether the draft is the stored base, but perhaps for a new password.
 func (c *configuring) isUnchanged(d draft) bool {
-	return c.base != nil && c.base.Origin == Stored && !c.loginIsLost && sameTarget(c.base.Target, d.Target) && !c.changesAccount(d)
+	return c.base != nil && c.base.Origin == Stored && !c.loginIsLost &&
+		sameTarget(c.base.Target, d.Target) && !c.changesAccount(d)
 }
 
 func (c *configuring) changesAccount(d draft) bool {
@@ -104,7 +105,8 @@ func (h *Hub) consentToDiscovered(ctx context.Context, known *sources, src Sourc
 		return err
 	}
 	text := fmt.Sprintf("Connect to %s, which %q names? %s", src.Target, src.File, effects)
-	if err = known.caller.confirm(ctx, "discovered", text, "using "+src.String()); fault.Is(err, fault.ApprovalUnavailable) {
+	err = known.caller.confirm(ctx, "discovered", text, "using "+src.String())
+	if fault.Is(err, fault.ApprovalUnavailable) {
 		return adding(err, effects+" The user can store it with: dbhub-live set default --access ask")
 	}
 	return err

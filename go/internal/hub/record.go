@@ -55,7 +55,8 @@ func (h *Hub) record(caller Caller, name string) *record {
 // reserve puts a write on record before it runs. If the process dies, the outcome stays unknown.
 func (r *record) reserve() error {
 	if err := r.reserveLine(); err != nil {
-		return fault.New(fault.AuditFailed, "the write did not run, because it cannot be put in the audit log: %v. %s", err, checkDataFolder)
+		return fault.New(fault.AuditFailed, "the write did not run, because it cannot be put in the audit log: %v. %s",
+			err, checkDataFolder)
 	}
 	return nil
 }

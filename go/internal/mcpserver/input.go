@@ -56,7 +56,8 @@ func (s *stdio) refuse(outline []byte) {
 	}
 	// Without an id, the refusal goes to null, as for any message that cannot be parsed.
 	_ = json.Unmarshal(outline, &request)
-	refusal := fault.New(fault.InvalidInput, "the message is longer than the limit of 8 MiB, so nothing was run. Split the work over several calls.")
+	refusal := fault.New(fault.InvalidInput,
+		"the message is longer than the limit of 8 MiB, so nothing was run. Split the work over several calls.")
 	text := refusal.Error()
 	var response any = mcp.NewJSONRPCResultResponse(request.ID, mcp.NewToolResultError(text))
 	if request.Method == "" {

@@ -29,7 +29,8 @@ func (l Login) Scrub(message string) string {
 		gatewayAccount.isOrdinary = false // the message is about the account
 	}
 	secrets := []secret{
-		password(l.Password), account(l.User), gatewayAccount, account(l.SSHUser), password(l.SSHPassword), password(l.SSHPassphrase),
+		password(l.Password), account(l.User), gatewayAccount,
+		account(l.SSHUser), password(l.SSHPassword), password(l.SSHPassphrase),
 	}
 	slices.SortStableFunc(secrets, func(a, b secret) int { return cmp.Compare(len(b.text), len(a.text)) })
 	for _, secret := range secrets {
@@ -111,7 +112,8 @@ func (s secret) hide(message string) string {
 		before := message[:len(message)-len(after)-len(s.text)]
 		previous, _ := utf8.DecodeLastRuneInString(before)
 		next, _ := utf8.DecodeRuneInString(after)
-		if continuesWord(previous) || continuesWord(next) || s.isOrdinary && !s.isMeant(before[max(len(before)-contextBytes, 0):], after) {
+		before = before[max(len(before)-contextBytes, 0):]
+		if continuesWord(previous) || continuesWord(next) || s.isOrdinary && !s.isMeant(before, after) {
 			out.WriteString(s.text)
 		} else {
 			out.WriteString(mask)

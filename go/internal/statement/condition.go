@@ -9,13 +9,11 @@ import (
 const maxNesting = 16
 
 // afterCondition are the words that end a condition: later clauses, and SQL Server's next statement.
-var afterCondition = []string{
-	";", ")", "returning", "order", "limit", "option", "when", "else", "end", "select", "insert", "update", "delete", "merge",
-	"begin", "commit", "rollback", "declare", "set", "print", "exec", "execute", "create", "alter", "drop", "while", "return",
-}
+var afterCondition = strings.Fields(`; ) returning order limit option when else end select insert update delete merge
+	begin commit rollback declare set print exec execute create alter drop while return`)
 
 // constantWords are the keywords that a condition can hold without reading a column.
-var constantWords = []string{"true", "false", "null", "not", "is", "in", "like", "between", "exists", "select", "distinct", "from", "n"}
+var constantWords = strings.Fields("true false null not is in like between exists select distinct from n")
 
 // indexOutside finds one of the words outside all parentheses and CASE expressions, or returns the length.
 func (ts tokens) indexOutside(words ...string) int {

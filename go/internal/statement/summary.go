@@ -11,8 +11,8 @@ const mask = "'***'"
 
 // secretWords mark SQL whose strings may be passwords or keys.
 var secretWords = []string{
-	"pass", "pwd", "login", "identified", "secret", "token", "crypt", "credential", "connection", "conninfo", "dblink", "://",
-	"authentication", "apikey", "api_key", "access_key", "private_key", "密码", "口令",
+	"pass", "pwd", "login", "identified", "secret", "token", "crypt", "credential", "connection", "conninfo",
+	"dblink", "://", "authentication", "apikey", "api_key", "access_key", "private_key", "密码", "口令",
 }
 
 var (
@@ -21,9 +21,11 @@ var (
 	setsKey     = phrasesOf("pragma, attach")
 	keyNames    = names{"key", "rekey", "hexkey", "hexrekey", "textkey", "textrekey"}
 
-	// passwordIsAColumn starts the statements in which a word after "password" is SQL, and no password without its quotes.
+	// passwordIsAColumn starts the statements in which a word after "password" is SQL, and no unquoted password.
 	passwordIsAColumn = phrasesOf(`select, with, insert, replace, update, delete, merge, explain, show, comment
 		create table, create * table, alter table, create index, create * index, create view, create * * view`)
+	passwordWords   = []string{"password", "passwd", "pwd", "secret"}
+	passwordFor     = phrasesOf("password for")
 	passwordOptions = []string{"null", "expire", "history", "reuse", "require", "for", "random", "password"}
 )
 
@@ -96,7 +98,7 @@ func (s summary) isQuotedOtherwise(i int) bool {
 	t, next := s.at(i), s.at(i+1)
 	if t.kind == literal {
 		text := s.source(i)
-		runsOn := next.start == t.end && next.kind != none && next.kind != variable && next.kind != boundary && next.kind != marker &&
+		runsOn := next.start == t.end && !slices.Contains([]kind{none, variable, boundary, marker}, next.kind) &&
 			!next.is(",", ";", ")", "]", ":", "|", "+", "=", "@")
 		return runsOn || strings.HasSuffix(text, `\'`)
 	}
@@ -122,8 +124,6 @@ func (s summary) followsPasswordWord(i int) bool {
 	}
 	setsOthersPassword := s.at(i+1).is("=") && passwordFor.anywhere(s.tokens[max(i-5, 0):i+1])
 	isKey := keyNames.has(before.text) && setsKey.anywhere(s.tokens[:i])
-	return setsOthersPassword || isKey || before.kind != literal && slices.ContainsFunc([]string{"password", "passwd", "pwd", "secret"},
+	return setsOthersPassword || isKey || before.kind != literal && slices.ContainsFunc(passwordWords,
 		func(word string) bool { return strings.HasSuffix(lowerASCII(before.text), word) })
 }
-
-var passwordFor = phrasesOf("password for")

@@ -15,7 +15,8 @@ func (d *Dialect) warning(ts tokens) string {
 	switch head := ts.head(); {
 	case head.at(0).is("do") && d.anonymousBlocks:
 		return d.dangerInText(head.firstString())
-	case head.at(0).is("alter") && head.outermost().has("drop"), head.at(2).is("replace") && head.at(3).is("table", "database", "schema"):
+	case head.at(0).is("alter") && head.outermost().has("drop"),
+		head.at(2).is("replace") && head.at(3).is("table", "database", "schema"):
 		return "drops part of the schema"
 	case head.at(0).is("alter") && emptiesPartition.anywhere(head):
 		return "removes every row of a partition or a table"
@@ -27,8 +28,8 @@ func (d *Dialect) warning(ts tokens) string {
 	return d.danger(ts)
 }
 
-var emptiesPartition = phrasesOf(`truncate partition, truncate subpartition, exchange partition, switch partition, switch to
-	discard tablespace, discard partition`)
+var emptiesPartition = phrasesOf(`truncate partition, truncate subpartition, exchange partition, switch partition
+	switch to, discard tablespace, discard partition`)
 
 func (d *Dialect) dangerInText(sql string) string {
 	code, _ := d.lex(sql)
@@ -88,5 +89,6 @@ func (ts tokens) runsString(i int) bool {
 		i--
 	}
 	before := ts.at(i - 1)
-	return before.is("execute", "exec", "immediate") || before.text == "sp_executesql" || before.is("from") && ts.at(i-3).is("prepare")
+	return before.is("execute", "exec", "immediate") || before.text == "sp_executesql" ||
+		before.is("from") && ts.at(i-3).is("prepare")
 }

@@ -34,7 +34,8 @@ func (s Store) Vacancies() (vacancies []Vacancy, _ error) {
 		err = json.Unmarshal(text, &vacancies)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.New(fault.StoreError, "%s cannot be read (%v). Repair it, or delete it.", s.path(vacanciesFile), err)
+		return nil, fault.New(fault.StoreError, "%s cannot be read (%v). Repair it, or delete it.",
+			s.path(vacanciesFile), err)
 	}
 	return vacancies, nil
 }
