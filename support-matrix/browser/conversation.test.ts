@@ -124,6 +124,14 @@ test("a result is a table of exact text, which says that it was cut and can be c
   assert.deepEqual([copied.length, copied[1]], [41, '9007199254740993\t0.0000001\t12.50\tNULL\t"NULL"\t<img src=x>']);
 });
 
+test("Copy leaves signed values alone, says what it guards, and offers the exact cells", async () => {
+  await dsh.chat([executeSql("prod", "SELECT '+8613800138000' AS phone, '-$5.00' AS amount, '=1+1' AS formula")]);
+  await lastResult().getByText("A copy puts ' before 1 cell").waitFor();
+  const row = async (name) => (await copyWith(button(lastResult(), name))).split("\n")[1];
+  assert.equal(await row("Copy the rows"), "+8613800138000\t-$5.00\t'=1+1");
+  assert.equal(await row("Copy the exact cells"), "+8613800138000\t-$5.00\t=1+1");
+});
+
 test("@ offers the workspace's connections", async () => {
   await composer(tab).pressSequentially("count in @pro");
   await tab.getByRole("option", { name: /prod.*postgres:/ }).click();

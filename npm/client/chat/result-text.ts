@@ -13,10 +13,14 @@ export interface Closing {
   text: string;
   rows?: number;
   affected?: number;
+  /** As text, since it may be too long for a number. */
+  insertId?: string;
   isTruncated: boolean;
+  /** Whatever else it says, but for the advice on a cut, which is for the model. */
+  remarks: string[];
 }
 
-export type Part = { table: Table } | { closing: Closing } | { line: string };
+export type Part = { table: Table } | { closing: Closing } | { notice: string } | { line: string };
 
 export function readResult(text: string): { heading: string; parts: Part[] } {
   const [heading = "", ...lines] = text.split("\n");
@@ -24,11 +28,22 @@ export function readResult(text: string): { heading: string; parts: Part[] } {
   for (const line of lines.filter(Boolean)) {
     const cells = readCells(line);
     const last = parts.at(-1);
-    if (!cells) parts.push(/^\(.*\)$/.test(line) ? { closing: readClosing(line.slice(1, -1)) } : { line });
+    if (!cells) parts.push(readLine(line));
     else if (last && "table" in last) last.table.rows.push(cells);
     else parts.push({ table: { columns: cells.map(String), rows: [] } });
   }
   return { heading, parts };
+}
+
+/** An error may be followed by the results of the statements before it, which start with their own heading. */
+export function splitFailure(text: string): { failure: string; results: string } {
+  const at = text.search(/\n\S+ \w+:\/\/.*\n(?:\[|\(|notice: )/);
+  return at < 0 ? { failure: text, results: "" } : { failure: text.slice(0, at), results: text.slice(at + 1) };
+}
+
+function readLine(line: string): Part {
+  if (line.startsWith("notice: ")) return { notice: line.slice("notice: ".length) };
+  return /^\(.*\)$/.test(line) ? { closing: readClosing(line.slice(1, -1)) } : { line };
 }
 
 /** Takes numbers from the text, because JavaScript would print 0.0000001 as 1e-7. */
@@ -44,13 +59,15 @@ function readCells(line: string): Cell[] | undefined {
 }
 
 function readClosing(text: string): Closing {
-  const count = (pattern: RegExp) => text.match(pattern)?.map(Number)[1];
-  return {
-    text,
-    rows: count(/^(\d+) rows?(?:;|$)/),
-    affected: count(/(\d+) rows? affected$/),
-    isTruncated: text.includes("truncated"),
-  };
+  const closing: Closing = { text, isTruncated: false, remarks: [] };
+  for (const part of text.split("; ")) {
+    const [, count, affected, insertId] = part.match(/^(?:(\d+) rows?( affected)?|last insert id (\S+))$/) ?? [];
+    if (count) closing[affected ? "affected" : "rows"] = Number(count);
+    else if (insertId) closing.insertId = insertId;
+    else if (part.includes("truncated")) closing.isTruncated = true;
+    else if (!closing.isTruncated || part.includes("rolled back")) closing.remarks.push(part);
+  }
+  return closing;
 }
 
 /** Decimals and long integers arrive as strings. A leading zero marks a code, and not a number. */
@@ -59,13 +76,4 @@ const plainNumber = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 export function isNumeric({ rows }: Table, column: number): boolean {
   const values = rows.flatMap((row) => row[column] ?? []);
   return values.length > 0 && values.every((value) => plainNumber.test(value));
-}
-
-/** Tab-separated, quoted as spreadsheets expect. As in a CSV export, an apostrophe keeps text from running as a formula. */
-export function toClipboardText({ columns, rows }: Table): string {
-  const defuse = (cell: Cell) =>
-    cell && /^\s*[=+\-@＝＋－＠]/.test(cell) && !plainNumber.test(cell) ? `'${cell}` : cell;
-  const quote = (cell: Cell) =>
-    cell === null ? "NULL" : /["\t\r\n]|^NULL$/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
-  return [columns, ...rows].map((row) => row.map(defuse).map(quote).join("\t")).join("\n");
 }

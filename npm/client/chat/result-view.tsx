@@ -7,13 +7,16 @@ import { Icon } from "../controls/icon.tsx";
 import { Busy, Failure } from "../controls/notices.tsx";
 import type { ToolCall } from "../dsh.tsx";
 import { duration, t } from "../words/translate.ts";
-import { type Closing, isNumeric, readResult, type Table, toClipboardText } from "./result-text.ts";
+import { toClipboardText } from "./clipboard-text.ts";
+import { type Closing, isNumeric, readResult, splitFailure, type Table } from "./result-text.ts";
 
 export function ResultView({ args, result }: ToolCall) {
   const title = t("result.query");
   const { source, sql, ...others } = readArguments(args);
-  const text = result && !result.isError ? result.text : "";
-  const { heading, parts } = useMemo(() => readResult(text), [text]);
+  const { failure, results } = result?.isError
+    ? splitFailure(result.text)
+    : { failure: "", results: result?.text ?? "" };
+  const { heading, parts } = useMemo(() => readResult(results), [results]);
 
   const summary = (
     <>
@@ -43,9 +46,11 @@ export function ResultView({ args, result }: ToolCall) {
                 .join(" · ")}
             </small>
           )}
-          {result?.isError && <Failure text={result.text} />}
+          <Failure text={failure} />
+          {failure && results && <small>{t("result.before")}</small>}
           {parts.map((part, place) => {
             if ("table" in part) return <Rows key={place} table={part.table} />;
+            if ("notice" in part) return <Notice key={place} text={part.notice} />;
             if ("line" in part)
               return <small key={place}>{part.line === "committed" ? t("result.committed") : part.line}</small>;
             const before = parts[place - 1];
@@ -106,16 +111,47 @@ const Rows = memo(({ table }: { table: Table }) => {
   );
 });
 
-function ClosingLine({ closing: { text, rows, affected, isTruncated }, table }: { closing: Closing; table?: Table }) {
-  const counts = [
+function Notice({ text }: { text: string }) {
+  return (
+    <small className="dbh-notice">
+      <span className="dbh-tag">{t("result.notice")}</span>
+      <span lang="en">{text}</span>
+    </small>
+  );
+}
+
+function ClosingLine({ closing, table }: { closing: Closing; table?: Table }) {
+  const { text, rows, affected, insertId, isTruncated, remarks } = closing;
+  const facts = [
     rows !== undefined && t("result.rows", { count: rows }),
     affected !== undefined && t("result.affected", { count: affected }),
+    insertId && t("result.insertId", { id: insertId }),
+    ...remarks.map((remark) => (remark === "done" ? t("result.done") : remark)),
   ];
   return (
     <div className="dbh-closing" title={text}>
-      <small>{counts.filter(Boolean).join(" · ") || (text === "done" ? t("result.done") : text)}</small>
+      <small>{facts.filter(Boolean).join(" · ") || text}</small>
       {isTruncated && <span className="dbh-tag dbh-warning">{t("result.truncated")}</span>}
-      {table && <CopyButton text={toClipboardText(table)} label={t("result.copyRows")} />}
+      {table && <CopyRows table={table} />}
     </div>
+  );
+}
+
+function CopyRows({ table }: { table: Table }) {
+  const { exact, guarded, formulas } = useMemo(() => toClipboardText(table), [table]);
+  return (
+    <span className="dbh-copy-rows">
+      {formulas > 0 && (
+        <>
+          <small>{t("result.guarded", { count: formulas })}</small>
+          <CopyButton text={exact} label={t("result.copyExact")}>
+            <small>{t("result.copyExact")}</small>
+          </CopyButton>
+        </>
+      )}
+      <CopyButton text={guarded} label={t("result.copyRows")}>
+        {formulas > 0 && <small>{t("result.copyRows")}</small>}
+      </CopyButton>
+    </span>
   );
 }

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { isNumeric, readResult, toClipboardText } from "../chat/result-text.ts";
+import { isFormula, toClipboardText } from "../chat/clipboard-text.ts";
+import { isNumeric, readResult, splitFailure } from "../chat/result-text.ts";
 
 const tableOf = (...lines) => readResult(["heading", ...lines].join("\n")).parts[0].table;
 
@@ -22,20 +24,24 @@ test("each statement has its own table and closing line, and other lines stay as
     "[1]",
     "(1 row; truncated: more)",
     "(2 rows affected)",
+    "(1 row affected; last insert id 9007199254740993)",
+    "(3 rows affected; rolled back)",
     "[cut",
     "committed",
   ];
-  const closing = (text, rows, affected, isTruncated) => ({ closing: { text, rows, affected, isTruncated } });
+  const closing = (text, facts) => ({ closing: { text, isTruncated: false, remarks: [], ...facts } });
 
   assert.deepEqual(readResult(["shop postgres://host:5432/shop", ...lines].join("\n")), {
     heading: "shop postgres://host:5432/shop",
     parts: [
-      { line: "notice: [1]" },
+      { notice: "[1]" },
       { table: { columns: ["a"], rows: [] } },
-      closing("0 rows", 0, undefined, false),
+      closing("0 rows", { rows: 0 }),
       { table: { columns: ["b"], rows: [["1"]] } },
-      closing("1 row; truncated: more", 1, undefined, true),
-      closing("2 rows affected", undefined, 2, false),
+      closing("1 row; truncated: more", { rows: 1, isTruncated: true }),
+      closing("2 rows affected", { affected: 2 }),
+      closing("1 row affected; last insert id 9007199254740993", { affected: 1, insertId: "9007199254740993" }),
+      closing("3 rows affected; rolled back", { affected: 3, remarks: ["rolled back"] }),
       { line: "[cut" },
       { line: "committed" },
     ],
@@ -52,14 +58,32 @@ test("a column is numeric only if every value is a number", () => {
 
 test("copied cells cannot be taken for two cells or for NULL", () => {
   assert.equal(
-    toClipboardText(tableOf('["a","b"]', '["x\\t\\"y",null]', '["NULL",""]')),
+    toClipboardText(tableOf('["a","b"]', '["x\\t\\"y",null]', '["NULL",""]')).guarded,
     'a\tb\n"x\t""y"\tNULL\n"NULL"\t',
   );
 });
 
-test("copied text does not run as a formula, and numbers stay numbers", () => {
-  assert.equal(
-    toClipboardText(tableOf('["=a","b"]', '["-1+2",-1.5]', '[" @x","-2.50"]')),
-    "'=a\tb\n'-1+2\t-1.5\n' @x\t-2.50",
+test("a copy guards formulas, counts them, and has the exact cells too", () => {
+  assert.deepEqual(toClipboardText(tableOf('["=a","b"]', '["-1+2",-1.5]', '[" @x","-$2.50"]')), {
+    guarded: "'=a\tb\n'-1+2\t-1.5\n' @x\t-$2.50",
+    exact: "=a\tb\n-1+2\t-1.5\n @x\t-$2.50",
+    formulas: 3,
+  });
+});
+
+test("a copy guards the same cells as a CSV export", () => {
+  const path = new URL("../../../go/internal/export/testdata/formulas.json", import.meta.url);
+  const cases = JSON.parse(readFileSync(path, "utf8"));
+  assert.ok(cases.length > 0);
+  assert.deepEqual(
+    cases.map(({ cell }) => ({ cell, guarded: isFormula(cell) })),
+    cases,
   );
+});
+
+test("the results that follow an error are told from its text, which may have several lines", () => {
+  const results = 'shop postgres://host:5432/shop\n["a"]\n[1]\n(1 row)';
+  const failure = "Error: EXECUTION_ERROR: statement 2 of 2: no such thing.\nsee https://example.test/x\nfor more";
+  assert.deepEqual(splitFailure(`${failure}\n${results}`), { failure, results });
+  assert.deepEqual(splitFailure(failure), { failure, results: "" });
 });
