@@ -19,6 +19,12 @@ interface Scope {
 
 interface Services {
   locale: { getLocale(): { active: string }; subscribe(listener: () => void): () => void };
+  sessions: {
+    list: {
+      getSnapshot(): { byId: Record<string, { displayTitle?: string } | undefined> };
+      subscribe(listener: () => void): () => void;
+    };
+  };
   inputTriggers: { registerSource(source: TriggerSource): () => void };
 }
 

@@ -24,6 +24,16 @@ export function followLanguage(ctx: Context): void {
   });
 }
 
+/** Keeps `titleOf` able to name a session as DSH's sidebar does. */
+export function followSessionTitles(ctx: Context, titleOf: Store<(sessionId: string) => string | undefined>): void {
+  ctx.inject(["sessions"], (scope) => {
+    const { list } = scope.sessions;
+    const follow = () => titleOf.set((sessionId) => list.getSnapshot().byId[sessionId]?.displayTitle);
+    follow();
+    scope.effect(() => list.subscribe(follow));
+  });
+}
+
 export function addSettingsSection(ctx: Context, label: () => string, Page: ComponentType): void {
   fill(ctx, { name: "settings.section", id, order, label }, Page);
 }

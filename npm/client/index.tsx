@@ -5,6 +5,7 @@ import { ConnectionsDialog, listedSession } from "./chat/connections-dialog.tsx"
 import { offerConnections } from "./chat/mentions.ts";
 import { watchQuestions } from "./chat/pending-questions.ts";
 import { QuestionDialog } from "./chat/question-dialog.tsx";
+import { sessionTitles } from "./chat/question-subject.tsx";
 import { ResultView } from "./chat/result-view.tsx";
 import { Icon } from "./controls/icon.tsx";
 import * as dsh from "./dsh.tsx";
@@ -19,6 +20,7 @@ export const inject = ["slots"];
 
 export function apply(ctx: Context): void {
   dsh.followLanguage(ctx);
+  dsh.followSessionTitles(ctx, sessionTitles);
   dsh.whileLoaded(ctx, addStyles);
   dsh.whileLoaded(ctx, watchQuestions);
 

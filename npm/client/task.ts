@@ -7,10 +7,12 @@ export interface Task {
   failure?: string;
   /** Stops the work under way, as unmounting does too. */
   start(work: (signal: AbortSignal) => Promise<unknown>): void;
+  /** Stops the work under way, and forgets how the last ended. */
+  stop(): void;
 }
 
 export function useTask(): Task {
-  const [state, setState] = useState<Omit<Task, "start">>({ busy: false });
+  const [state, setState] = useState<Omit<Task, "start" | "stop">>({ busy: false });
   const running = useRef<AbortController>();
   useEffect(() => () => running.current?.abort(), []);
 
@@ -24,7 +26,11 @@ export function useTask(): Task {
       (error: Error) => signal.aborted || setState({ busy: false, failure: error.message }),
     );
   }
-  return { ...state, start };
+  function stop(): void {
+    running.current?.abort();
+    setState({ busy: false });
+  }
+  return { ...state, start, stop };
 }
 
 /** Loads a value, and again whenever one of `inputs` changes. The last value stays until the next has come. */

@@ -20,12 +20,12 @@ export const binaryOperations = [
 export interface BinaryOperations {
   overview: { request: Partial<OverviewRequest>; reply: Overview };
   connections: { request: Partial<Record<string, never>>; reply: Workspace };
-  save: { request: Partial<ConnectionForm>; reply: Saved };
+  save: { request: Partial<SaveRequest>; reply: Saved };
   testForm: { request: Partial<TestFormRequest>; reply: TestResult };
   test: { request: Partial<SourceRequest>; reply: TestResult };
   setAccess: { request: Partial<AccessRequest>; reply: Saved };
   duplicate: { request: Partial<DuplicateRequest>; reply: Saved };
-  remove: { request: Partial<SourceRequest>; reply: Record<string, never> };
+  remove: { request: Partial<ChangeRequest>; reply: Record<string, never> };
   scan: { request: Partial<ScanRequest>; reply: Scan };
   settings: { request: Partial<SomeSettings>; reply: Settings };
   activity: { request: Partial<ActivityRequest>; reply: Activity };
@@ -36,6 +36,8 @@ export interface BinaryOperations {
 
 interface AccessRequest {
   source: string;
+  revision: string;
+  agreed: string;
   access: "read-only" | "ask" | "write";
 }
 
@@ -53,6 +55,12 @@ export interface Candidate {
   label: string;
   file: string;
   name: string;
+  lacksPassword: boolean;
+}
+
+interface ChangeRequest {
+  source: string;
+  revision: string;
 }
 
 interface CleanUpRequest {
@@ -70,6 +78,7 @@ export interface Connection {
   place: string;
   database: string;
   tunnelled: boolean;
+  options: string[];
   problem?: string;
   form: ConnectionForm;
 }
@@ -77,6 +86,8 @@ export interface Connection {
 export interface ConnectionForm {
   env: string;
   original: string;
+  revision: string;
+  dropOptions: boolean;
   candidate: number;
   candidateLabel: string;
   mise: boolean;
@@ -85,11 +96,11 @@ export interface ConnectionForm {
   host: string;
   port: string;
   database: string;
-  searchPath: string;
   user: string;
   password: string;
   passwordEnv: string;
   passwordRef: string;
+  searchPath: string;
   sslMode: string;
   caFile: string;
   certFile: string;
@@ -118,6 +129,8 @@ export interface Diagnosis {
 
 interface DuplicateRequest {
   source: string;
+  revision: string;
+  agreed: string;
   env: string;
   replace: boolean;
 }
@@ -161,8 +174,50 @@ interface OverviewRequest {
   workspaces: Folder[];
 }
 
+interface SaveRequest {
+  env: string;
+  original: string;
+  revision: string;
+  dropOptions: boolean;
+  candidate: number;
+  candidateLabel: string;
+  mise: boolean;
+  url: string;
+  type: string;
+  host: string;
+  port: string;
+  database: string;
+  user: string;
+  password: string;
+  passwordEnv: string;
+  passwordRef: string;
+  searchPath: string;
+  sslMode: string;
+  caFile: string;
+  certFile: string;
+  keyFile: string;
+  sshHost: string;
+  sshPort: string;
+  sshAuth: string;
+  sshKeyPath: string;
+  sshProxyJump: string;
+  sshUser: string;
+  sshPassword: string;
+  sshPassphrase: string;
+  access: "read-only" | "ask" | "write";
+  readTimeout: string;
+  writeTimeout: string;
+  keepWarm: boolean;
+  replace: boolean;
+  skipTest: boolean;
+  agreed: string;
+}
+
 export interface Saved {
   handle: string;
+  loosening?: string;
+  ignored?: string;
+  readOnly?: boolean;
 }
 
 export interface Scan {
@@ -198,6 +253,8 @@ interface SourceRequest {
 interface TestFormRequest {
   env: string;
   original: string;
+  revision: string;
+  dropOptions: boolean;
   candidate: number;
   candidateLabel: string;
   mise: boolean;
@@ -206,11 +263,11 @@ interface TestFormRequest {
   host: string;
   port: string;
   database: string;
-  searchPath: string;
   user: string;
   password: string;
   passwordEnv: string;
   passwordRef: string;
+  searchPath: string;
   sslMode: string;
   caFile: string;
   certFile: string;
@@ -235,6 +292,8 @@ interface TestFormRequest {
 export interface TestResult {
   milliseconds: number;
   error?: string;
+  ignored?: string;
+  readOnly?: boolean;
 }
 
 interface UpdateRequest {

@@ -27,8 +27,13 @@ export function pageOperations(relay: Relay, host: PageHost): Handlers {
     },
     async answer({ id, answer, awaitNext }, hangUp) {
       if (typeof id !== "string" || !isAnswer(answer)) throw new InvalidRequest();
-      const next = awaitNext === true ? relay.questionAfter(id, hangUp) : undefined;
-      return { taken: relay.answer(id, { action: answer.action, content: answer.content }), next: await next };
+      const sequel = awaitNext === true ? relay.sequelTo(id, hangUp) : undefined;
+      return { taken: relay.answer(id, { action: answer.action, content: answer.content }), ...(await sequel) };
+    },
+    async stop({ id }) {
+      if (typeof id !== "string") throw new InvalidRequest();
+      relay.calls.thatAsked(id)?.stop();
+      return {};
     },
   };
 }

@@ -22,6 +22,13 @@ export interface PendingQuestion {
   question: Question;
   sessionId?: string;
   callId: string;
+  /** The connection as the model named it. */
+  connection?: string;
+}
+
+/** How a call ended. A failure's text starts with a code. */
+export interface Ending {
+  failure?: string;
 }
 
 export const decisions = ["accept", "decline", "cancel"] as const;
@@ -55,10 +62,12 @@ export interface Operations extends ForwardedOperations {
   questions: { request: { seen?: string[] }; reply: { questions: PendingQuestion[] } };
   /**
    * `taken` is false if the question has been answered or withdrawn.
-   * With `awaitNext`, the reply is held until the same call asks again or ends.
+   * With `awaitNext`, the reply is held until the same call asks again or ends, and says which.
    */
   answer: {
     request: { id: string; answer: Answer; awaitNext?: boolean };
-    reply: { taken: boolean; next?: PendingQuestion };
+    reply: { taken: boolean; next?: PendingQuestion; ended?: Ending };
   };
+  /** Stops the call that asked a question, which may have been answered since. */
+  stop: { request: { id: string }; reply: Record<string, never> };
 }

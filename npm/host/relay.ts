@@ -1,7 +1,8 @@
 // Holds the binary's questions until a page answers them. DSH cannot push to a plugin's page, so pages poll.
 
 import { randomUUID } from "node:crypto";
-import type { Answer, PendingQuestion } from "./page-protocol.ts";
+import { RunningCalls } from "./page-calls.ts";
+import type { Answer, Ending, PendingQuestion } from "./page-protocol.ts";
 
 /** Shorter than the idle limit of a usual reverse proxy. */
 const pollLimitMs = 25_000;
@@ -24,6 +25,7 @@ interface Parked {
 }
 
 export class Relay {
+  readonly calls = new RunningCalls();
   readonly #parked = new Map<string, Parked>();
   /** For each poll that is held, the function that ends it. */
   readonly #polls = new Set<() => void>();
@@ -40,6 +42,8 @@ export class Relay {
     if (!this.#pageIsOpen) throw new Error("no page is open");
 
     const id = randomUUID();
+    const running = this.calls.named(question);
+    running?.asked.add(id);
     return new Promise((resolve, reject) => {
       const settle = (answer?: Answer) => {
         stopWaiting();
@@ -49,7 +53,7 @@ export class Relay {
         else reject(new Error("the question was withdrawn"));
       };
       const stopWaiting = onAbortOrAfter(withdraw, answerLimitMs, settle);
-      this.#parked.set(id, { shown: { id, ...question }, call: withdraw, settle });
+      this.#parked.set(id, { shown: { id, connection: running?.connection, ...question }, call: withdraw, settle });
       this.#endPolls();
     });
   }
@@ -61,10 +65,11 @@ export class Relay {
     return parked !== undefined;
   }
 
-  /** The next question of the call that asked this one, unless that call ends first or takes too long. */
-  async questionAfter(id: string, hangUp: AbortSignal): Promise<PendingQuestion | undefined> {
+  /** The next question of the call that asked this one, or how that call ended. Neither, if it takes too long. */
+  async sequelTo(id: string, hangUp: AbortSignal): Promise<{ next?: PendingQuestion; ended?: Ending }> {
     const call = this.#parked.get(id)?.call;
-    if (!call) return undefined;
+    if (!call) return {};
+    const running = this.calls.thatAsked(id);
     const givenUp = AbortSignal.any([call, hangUp, AbortSignal.timeout(pollLimitMs)]);
     let next: Parked | undefined;
     while (!next && !givenUp.aborted) {
@@ -72,7 +77,7 @@ export class Relay {
       next = [...this.#parked.values()].find((parked) => parked.call === call && parked.shown.id !== id);
     }
     if (this.#polls.size === 0) this.#startAbsence();
-    return next?.shown;
+    return call.aborted ? { ended: await running?.ended } : { next: next?.shown };
   }
 
   /** The pending questions, oldest first, once they differ from those seen or the poll has been held long enough. */

@@ -63,7 +63,7 @@ test("switched to read-only a write is refused, and the activity shows it", asyn
   await line(page, "prod")
     .getByText(/^[\d.]+ m?s$/)
     .waitFor();
-  await setAccess(page, "prod", "write");
+  await setAccess(page, "prod", "write", { loosens: true });
   assert.equal(stored().prod.access, "write");
   await setAccess(page, "prod", "read-only");
   await closeSettings(tab);
@@ -91,7 +91,7 @@ test("an edit shows no login, and blank keeps it only for the same destination",
     assert.equal(await form.getByLabel(label, { exact: true }).inputValue(), "");
   await fillIn(form, { Host: "localhost" });
   await button(form, "Save").click();
-  await failure(form, "password was refused");
+  await failure(form, "A password is missing");
 
   await fillIn(form, { Host: "127.0.0.1", Name: "<b>live</b>" });
   await submit(form, "Save");
@@ -109,7 +109,7 @@ test("overwriting and deleting ask first, and Escape leaves Settings open and th
     return form;
   };
   await gone(await duplicate());
-  await setAccess(page, "spare", "write");
+  await setAccess(page, "spare", "write", { loosens: true });
   const before = storeBytes();
 
   const form = await duplicate();

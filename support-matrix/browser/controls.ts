@@ -6,13 +6,16 @@ export const dialog = (tab, name) => tab.getByRole("dialog", { name, exact: true
 
 export const line = (within, env) => within.getByRole("listitem", { name: env, exact: true });
 
+export const field = (within, label) => within.getByLabel(label, { exact: true });
+
+export const loosening = (within) => dialog(within, "Loosen this connection?");
+
 export const choose = (within, name) => within.getByRole("radio", { name, exact: true }).check();
 
 export const gone = (locator) => locator.waitFor({ state: "detached" });
 
 export async function fillIn(form, values) {
-  for (const [label, value] of Object.entries(values))
-    await form.getByLabel(label, { exact: true }).fill(String(value));
+  for (const [label, value] of Object.entries(values)) await field(form, label).fill(String(value));
 }
 
 export async function submit(form, verb) {
@@ -30,8 +33,9 @@ export async function startAdding(page) {
   return dialog(page, "Add connection");
 }
 
-export async function setAccess(page, env, access) {
+export async function setAccess(page, env, access, { loosens = false } = {}) {
   await line(page, env).getByRole("combobox").selectOption(access);
+  if (loosens) await submit(loosening(page), "Loosen");
   await line(page, env).locator(`[data-value="${access}"]`).waitFor();
 }
 

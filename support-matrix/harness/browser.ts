@@ -101,12 +101,16 @@ export async function openInBrowser(home: DshHome, options: DshOptions = {}) {
     transcript: () => describeTurn(web.dsh, web.model.requests),
 
     /** Sends a message, to which the model makes these calls. Resolves, when the turn has ended, to their results. */
-    async chat(calls: ScriptedCall[], { prompt = `Request ${scripts.size + 1}`, from = tab } = {}): Promise<string[]> {
+    async chat(
+      calls: ScriptedCall[],
+      { prompt = `Request ${scripts.size + 1}`, from = tab, byEnter = false } = {},
+    ): Promise<string[]> {
       scripts.set(prompt, calls);
       const ended = web.dsh.nextTurnEnd();
       const earlier = web.model.requests.length;
       await composer(from).fill(prompt);
-      await from.getByRole("button", { name: /^(Send message|发送消息)$/ }).click();
+      if (byEnter) await composer(from).press("Enter");
+      else await from.getByRole("button", { name: /^(Send message|发送消息)$/ }).click();
       await Promise.race([ended, web.crashed]);
       const steps = web.model.requests
         .slice(earlier)

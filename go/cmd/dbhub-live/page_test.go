@@ -63,7 +63,7 @@ shop prod stored db.example.test:5432/orders`)
 func TestThePageIsNotAskedAgainForWhatTheUserClicked(t *testing.T) {
 	u := connected(t, testdb.New(t, sqlite), source.ReadOnly)
 	c := u.pageDoor(nil)
-	c.call("setAccess", object{"source": "db", "access": "write"}).ok()
+	c.agreeing("setAccess", object{"source": "db", "access": "write"}).ok()
 	c.call("settings", object{"enabled": false}).ok(`"enabled":false`)
 	u.mcp(nil).sql("SELECT 1").fails("PLUGIN_DISABLED")
 	c.call("settings", object{"enabled": true}).ok(`"enabled":true`)

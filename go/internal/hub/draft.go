@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,9 +10,6 @@ import (
 	"dsh-dbhub-live/internal/store"
 	"dsh-dbhub-live/internal/tunnel"
 )
-
-// maxAttempts bounds how often the user is asked again.
-const maxAttempts = 5
 
 // draft is a connection that is not stored yet.
 type draft struct {
@@ -27,40 +23,6 @@ func route(target source.Target) string {
 		return target.String()
 	}
 	return fmt.Sprintf("%s through SSH %s", target, tunnel.Describe(target.SSH))
-}
-
-// prove connects, asks the user for whatever the login lacks, and returns the draft with the login that worked.
-func (h *Hub) prove(ctx context.Context, caller Caller, d draft) (draft, error) {
-	s, err := h.approach(ctx, caller, d.Target, d.login)
-	if err != nil {
-		return d, err
-	}
-	defer s.close()
-	d.login.SSHPassword, d.login.SSHPassphrase = s.login.SSHPassword, s.login.SSHPassphrase
-
-	for attempt := 0; ; attempt++ {
-		refusal := s.logIn(ctx)
-		if !fault.Is(refusal, fault.AuthFailed) || attempt == maxAttempts || d.login.PasswordEnv+d.login.PasswordRef != "" {
-			return d, refusal
-		}
-		question := Question{Kind: Secret, Topic: "password", Text: "Log in to " + route(d.Target) + ".", Destination: route(d.Target)}
-		// After a refusal, the account may be what is wrong.
-		if d.login.User == "" || d.login.Password != "" {
-			question.Fields = []Field{{Name: "user", Label: "Account"}}
-		}
-		question.Fields = append(question.Fields, Field{Name: "password", Label: "Password", Secret: true})
-		if d.login.Password != "" {
-			question.Problem = refusal.Error()
-		}
-		answer, err := caller.ask(ctx, question, "the login")
-		if fault.Is(err, fault.ApprovalUnavailable) {
-			return d, refusal
-		} else if err != nil {
-			return d, err
-		}
-		d.login.User, d.login.Password = cmp.Or(answer["user"], d.login.User), answer["password"]
-		s.login.User, s.login.Password = cmp.Or(d.login.User, s.login.User), d.login.Password
-	}
 }
 
 // slot is an environment of the caller's workspace, as it was when the caller looked.
@@ -102,35 +64,67 @@ func (h *Hub) sealed(ctx context.Context, place slot, d draft, access source.Acc
 }
 
 // save puts an entry in a slot and deletes the entry moved, if any, unless another process has changed either.
-func (h *Hub) save(ctx context.Context, caller Caller, place slot, entry store.Entry, moved *store.Entry) (source.Connection, error) {
+// It audits what becomes of each. The caller has asked the user about any loosening.
+func (h *Hub) save(
+	ctx context.Context, caller Caller, place slot, entry store.Entry, moved *store.Entry,
+) (source.Connection, error) {
 	entry.Workspace, entry.Env, entry.Aliases = caller.Workspace, place.env, nil
 	if entry.Options.ReadOnly {
 		entry.Access = source.ReadOnly
 	}
-	err := h.store.Update(ctx, func(data *store.Data) error {
-		// Outside DSH the workspace's title shows only in its other handles.
-		if i := slices.IndexFunc(data.Connections, func(e store.Entry) bool { return e.Workspace == caller.Workspace }); i >= 0 && caller.Title == "" {
-			caller.Title = source.TitleIn(data.Connections[i].Handle, caller.Workspace)
-		}
-		if moved != nil {
-			if err := remove(data, *moved); err != nil {
-				return err
-			}
-		}
-		i := slices.IndexFunc(data.Connections, func(e store.Entry) bool { return e.Workspace == entry.Workspace && e.Env == entry.Env })
-		switch {
-		case i < 0 && place.held == nil:
-			entry.Handle = freeHandle(data.Connections, caller.connection(place.env).Handle)
-			data.Connections = append(data.Connections, entry)
-		case i >= 0 && place.held != nil && place.held.Equal(data.Connections[i]):
-			entry.Handle, entry.Aliases = place.held.Handle, place.held.Aliases
-			data.Connections[i] = entry
-		default:
-			return sourceChanged(place.env)
-		}
-		return nil
+	var movedFrom *source.Connection
+	if moved != nil {
+		movedFrom = &moved.Connection
+	}
+	err := h.recordChange(caller, h.displaced(ctx, caller, place), &entry.Connection, func() error {
+		return h.recordChange(caller, movedFrom, &entry.Connection, func() error {
+			return h.store.Update(ctx, func(data *store.Data) error {
+				if ctx.Err() != nil {
+					return adding(errCancelled, "Nothing was saved.")
+				}
+				return place.put(data, caller, &entry, moved)
+			})
+		})
 	})
 	return entry.Connection, err
+}
+
+// displaced is the connection that has the slot's name now: the stored one, or one found in the project's files.
+func (h *Hub) displaced(ctx context.Context, caller Caller, place slot) *source.Connection {
+	if place.held != nil {
+		return &place.held.Connection
+	}
+	if place.env == source.DefaultEnv {
+		if known, err := h.sources(ctx, caller); err == nil && known.env(place.env) != nil {
+			return &known.env(place.env).Connection
+		}
+	}
+	return nil
+}
+
+// put gives the entry its handle and its place in the data.
+func (s slot) put(data *store.Data, caller Caller, entry, moved *store.Entry) error {
+	isNeighbour := func(e store.Entry) bool { return e.Workspace == caller.Workspace }
+	// Outside DSH the workspace's title shows only in its other handles.
+	if i := slices.IndexFunc(data.Connections, isNeighbour); i >= 0 && caller.Title == "" {
+		caller.Title = source.TitleIn(data.Connections[i].Handle, caller.Workspace)
+	}
+	if moved != nil {
+		if err := remove(data, *moved); err != nil {
+			return err
+		}
+	}
+	switch i := slices.IndexFunc(data.Connections, func(e store.Entry) bool { return isNeighbour(e) && e.Env == s.env }); {
+	case i < 0 && s.held == nil:
+		entry.Handle = freeHandle(data.Connections, caller.connection(s.env).Handle)
+		data.Connections = append(data.Connections, *entry)
+	case i >= 0 && s.held != nil && s.held.Equal(data.Connections[i]):
+		entry.Handle, entry.Aliases = s.held.Handle, s.held.Aliases
+		data.Connections[i] = *entry
+	default:
+		return sourceChanged(s.env)
+	}
+	return nil
 }
 
 func remove(data *store.Data, entry store.Entry) error {

@@ -5,11 +5,9 @@ import (
 	"context"
 	"strconv"
 	"strings"
-	"time"
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
-	"dsh-dbhub-live/internal/store"
 )
 
 // ConnectionForm is a connection as the user fills it in. The first of Candidate, URL and the fields that is set counts.
@@ -17,6 +15,10 @@ type ConnectionForm struct {
 	Env string `json:"env"`
 	// Original is the handle of the connection being edited. Its login fills what is left blank, unless the destination changed.
 	Original string `json:"original"`
+	// Revision, if known, is that of the original as the user saw it.
+	Revision string `json:"revision"`
+	// DropOptions leaves out the original's options, which have no fields and are otherwise kept.
+	DropOptions bool `json:"dropOptions"`
 	// Candidate is a place in the list of Scan, counting from 1.
 	Candidate int `json:"candidate"`
 	// CandidateLabel, if known, is what the user saw in that place. The files may have changed since.
@@ -24,21 +26,22 @@ type ConnectionForm struct {
 	Mise           bool   `json:"mise"`
 	URL            string `json:"url"`
 
-	Type       string `json:"type"`
-	Host       string `json:"host"`
-	Port       string `json:"port"`
-	Database   string `json:"database"`
-	SearchPath string `json:"searchPath"`
+	Type     string `json:"type"`
+	Host     string `json:"host"`
+	Port     string `json:"port"`
+	Database string `json:"database"`
 
 	User        string `json:"user"`
 	Password    string `json:"password"`
 	PasswordEnv string `json:"passwordEnv"`
 	PasswordRef string `json:"passwordRef"`
 
-	SSLMode  string `json:"sslMode"`
-	CAFile   string `json:"caFile"`
-	CertFile string `json:"certFile"`
-	KeyFile  string `json:"keyFile"`
+	// The search path and TLS also fill in what a string or a candidate leaves open.
+	SearchPath string `json:"searchPath"`
+	SSLMode    string `json:"sslMode"`
+	CAFile     string `json:"caFile"`
+	CertFile   string `json:"certFile"`
+	KeyFile    string `json:"keyFile"`
 
 	SSHHost       string `json:"sshHost"`
 	SSHPort       string `json:"sshPort"`
@@ -64,7 +67,8 @@ type ConnectionForm struct {
 func (s Source) Form() ConnectionForm {
 	route := s.SSH.Fields()
 	form := ConnectionForm{
-		Env: s.Env, Original: s.Handle, Type: string(s.Engine), Host: s.Host, Database: s.Database, SearchPath: s.SearchPath,
+		Env: s.Env, Original: s.Handle, Revision: s.Revision(),
+		Type: string(s.Engine), Host: s.Host, Database: s.Database, SearchPath: s.SearchPath,
 		SSLMode: string(s.TLS.Mode), CAFile: s.TLS.CAFile, CertFile: s.TLS.CertFile, KeyFile: s.TLS.KeyFile,
 		SSHHost: route.Host, SSHPort: route.Port, SSHAuth: route.Auth, SSHKeyPath: route.KeyPath, SSHProxyJump: route.ProxyJump,
 		Access: s.Access, ReadTimeout: seconds(s.ReadSeconds), WriteTimeout: seconds(s.WriteSeconds), KeepWarm: s.KeepWarm,
@@ -85,82 +89,6 @@ func seconds(count int) string {
 	return strconv.Itoa(count) + "s"
 }
 
-// Save tests and stores a form in the caller's workspace.
-func (h *Hub) Save(ctx context.Context, caller Caller, form ConnectionForm) (none source.Connection, _ error) {
-	known, d, original, err := h.readForm(ctx, caller, form)
-	if err != nil {
-		return none, err
-	}
-	timeouts, err := source.ParseTimeouts(form.ReadTimeout, form.WriteTimeout)
-	if err = cmp.Or(err, form.Access.Check()); err != nil {
-		return none, err
-	}
-	place, err := known.userSlot(form.Env, form.Replace)
-	if place.held != nil && place.held == original {
-		original = nil // edited in place, and not moved
-	} else if err != nil {
-		return none, err
-	}
-	if !form.SkipTest {
-		if d, err = h.prove(ctx, caller, d); err != nil {
-			return none, adding(err, "Nothing was saved.")
-		}
-	}
-
-	access := source.Ask
-	if place.held != nil {
-		access = place.held.Access
-	}
-	if form.Candidate != 0 {
-		access = access.AtMost(known.ceiling(d.Target))
-	}
-	entry, err := h.sealed(ctx, place, d, cmp.Or(form.Access, access))
-	if err != nil {
-		return none, err
-	}
-	if form.Original != "" || timeouts != (source.Timeouts{}) || form.KeepWarm {
-		entry.Timeouts, entry.KeepWarm = timeouts, form.KeepWarm
-	}
-	return h.save(ctx, caller, place, entry, original)
-}
-
-// TestForm connects as a form says, or only opens its tunnel, and returns how long that took. It stores nothing.
-func (h *Hub) TestForm(ctx context.Context, caller Caller, form ConnectionForm, tunnelOnly bool) (time.Duration, error) {
-	_, d, _, err := h.readForm(ctx, caller, form)
-	if err != nil {
-		return 0, err
-	}
-	started := time.Now()
-	if tunnelOnly {
-		err = h.testTunnel(ctx, caller, d)
-	} else {
-		_, err = h.prove(ctx, caller, d)
-	}
-	return time.Since(started), err
-}
-
-// readForm returns the draft, and the stored connection being edited, if any.
-func (h *Hub) readForm(ctx context.Context, caller Caller, form ConnectionForm) (known *sources, d draft, original *store.Entry, err error) {
-	if known, err = h.sources(ctx, caller); err != nil {
-		return nil, d, nil, err
-	}
-	if d, err = form.draft(ctx, caller); err != nil || form.Original == "" {
-		return known, d, nil, err
-	}
-	src, err := known.find(form.Original)
-	if err == nil && src.Origin == Declared {
-		err = sourceDeclared(src.Env)
-	}
-	if err != nil {
-		return nil, d, nil, err
-	}
-	if before, err := src.unlock(ctx); err == nil && src.Destination() == d.Destination() {
-		d.login = d.login.Or(before.login)
-		d.ReadIntent = d.ReadIntent || src.ReadIntent && form.URL == ""
-	}
-	return known, d, src.entry, nil
-}
-
 func (f ConnectionForm) draft(ctx context.Context, caller Caller) (d draft, err error) {
 	switch {
 	case f.Candidate != 0:
@@ -171,16 +99,17 @@ func (f ConnectionForm) draft(ctx context.Context, caller Caller) (d draft, err 
 	case strings.TrimSpace(f.URL) != "" || f.Type == "":
 		d.Target, d.login, err = source.Parse(f.URL, caller.Workspace)
 	default:
-		d.Target, err = source.Fields{
-			Engine: f.Type, Host: f.Host, Port: f.Port, Database: f.Database,
-			SSLMode: f.SSLMode, CAFile: f.CAFile, CertFile: f.CertFile, KeyFile: f.KeyFile,
-		}.Target(caller.Workspace)
-		if d.Engine == source.Postgres {
-			d.SearchPath = strings.TrimSpace(f.SearchPath)
-		}
+		fields := source.Fields{Engine: f.Type, Host: f.Host, Port: f.Port, Database: f.Database}
+		d.Target, err = fields.Target(caller.Workspace)
+	}
+	if err == nil {
+		d.TLS, err = f.tls(d.Target, caller.Workspace)
 	}
 	if err != nil {
 		return d, err
+	}
+	if d.Engine == source.Postgres {
+		d.SearchPath = cmp.Or(d.SearchPath, strings.TrimSpace(f.SearchPath))
 	}
 	d.login = source.Login{
 		User: cmp.Or(strings.TrimSpace(f.User), d.login.User), Password: cmp.Or(f.Password, d.login.Password),
@@ -192,4 +121,18 @@ func (f ConnectionForm) draft(ctx context.Context, caller Caller) (d draft, err 
 	}
 	d.Target, err = source.SSHFields{Host: f.SSHHost, Port: f.SSHPort, Auth: f.SSHAuth, KeyPath: f.SSHKeyPath, ProxyJump: f.SSHProxyJump}.Before(d.Target)
 	return d, err
+}
+
+// tls lays what the target says of TLS over the form's fields.
+func (f ConnectionForm) tls(target source.Target, workspace string) (source.TLS, error) {
+	stated := target.TLS
+	if target.Engine == source.SQLite || f.SSLMode+f.CAFile+f.CertFile+f.KeyFile == "" {
+		return stated, nil
+	}
+	merged, err := source.Fields{
+		Engine: string(target.Engine), Host: target.Host,
+		SSLMode: cmp.Or(string(stated.Mode), f.SSLMode), CAFile: cmp.Or(stated.CAFile, f.CAFile),
+		CertFile: cmp.Or(stated.CertFile, f.CertFile), KeyFile: cmp.Or(stated.KeyFile, f.KeyFile),
+	}.Target(workspace)
+	return merged.TLS, err
 }

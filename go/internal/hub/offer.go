@@ -3,7 +3,9 @@ package hub
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,12 +29,13 @@ func (c *configuring) offer(ctx context.Context, route source.SSHFields, login s
 	if discover.HasMise(c.caller.Workspace) {
 		question.Choices = append(question.Choices, Choice{"mise", "Run mise env, which executes this project's code"})
 	}
+	typed := Answer{"type": c.Type, "host": c.Host, "port": string(c.Port), "database": c.Database, "user": c.User}
 	for attempt := 0; attempt < maxAttempts && worthAnotherWay(problem); attempt++ {
 		if attempt > 0 || c.Host != "" || c.base != nil {
-			question.Problem = problem.Error()
+			question.Problem = withTriesLeft(problem, attempt)
 		}
-		method, err := c.caller.ask(ctx, question, "the connection")
-		if fault.Is(err, fault.ApprovalUnavailable) {
+		method, err := c.caller.askInTime(ctx, question, "the connection")
+		if errors.Is(err, ErrNobodyToAsk) {
 			break
 		}
 		if err != nil && question.Problem != "" {
@@ -40,7 +43,7 @@ func (c *configuring) offer(ctx context.Context, route source.SSHFields, login s
 		} else if err != nil {
 			return d, err
 		}
-		if d, problem = c.describe(ctx, method[ChoiceField]); problem == nil {
+		if d, problem = c.describe(ctx, method[ChoiceField], typed, question.Problem); problem == nil {
 			d.Target, problem = route.Before(d.Target)
 		}
 		if problem != nil {
@@ -54,31 +57,42 @@ func (c *configuring) offer(ctx context.Context, route source.SSHFields, login s
 	return d, problem
 }
 
-func (c *configuring) describe(ctx context.Context, method string) (d draft, err error) {
+// describe gets a draft by one method. The fields start as typed has them, and what the user enters is put there.
+func (c *configuring) describe(ctx context.Context, method string, typed Answer, problem string) (d draft, err error) {
 	workspace := c.caller.Workspace
 	switch method {
 	case "scan", "mise":
 		return c.pick(ctx, scan(ctx, c.caller, method == "mise"))
 	case "string":
-		answer, err := c.caller.ask(ctx, Question{Kind: Form, Topic: "string", Text: "Paste the connection string.", Fields: []Field{
-			{Name: "url", Label: "Connection string", Secret: true},
-		}}, "the connection")
+		answer, err := c.caller.ask(ctx, Question{
+			Kind: Form, Topic: "string", Text: "Paste the connection string.", Problem: problem,
+			Fields: []Field{{Name: "url", Label: "Connection string", Secret: true}},
+		}, "the connection")
 		if err == nil {
 			d.Target, d.login, err = source.Parse(answer["url"], workspace)
 		}
 		return d, err
 	}
-	answer, err := c.caller.ask(ctx, Question{Kind: Form, Topic: "fields", Text: "Describe the connection.", Fields: []Field{
-		{Name: "type", Label: "Type", Value: c.Type},
-		{Name: "host", Label: "Host, or SQLite file", Value: c.Host},
-		{Name: "port", Label: "Port", Value: string(c.Port)},
-		{Name: "database", Label: "Database", Value: c.Database},
-		{Name: "user", Label: "Account", Value: c.User},
+	question := Question{Kind: Form, Topic: "fields", Text: "Describe the connection.", Problem: problem, Fields: []Field{
+		{Name: "type", Label: "Type", Value: typed["type"]},
+		{Name: "host", Label: "Host, or SQLite file", Value: typed["host"]},
+		{Name: "port", Label: "Port", Value: typed["port"]},
+		{Name: "database", Label: "Database", Value: typed["database"]},
+		{Name: "user", Label: "Account", Value: typed["user"]},
 		{Name: "password", Label: "Password", Secret: true},
-	}}, "the connection")
-	if err == nil {
-		d.login = source.Login{User: strings.TrimSpace(answer["user"]), Password: answer["password"]}
-		d.Target, err = source.Fields{Engine: answer["type"], Host: answer["host"], Port: answer["port"], Database: answer["database"]}.Target(workspace)
+	}}
+	answer, err := c.caller.ask(ctx, question, "the connection")
+	if err != nil {
+		return d, err
+	}
+	maps.Copy(typed, answer)
+	d.login = source.Login{User: strings.TrimSpace(answer["user"]), Password: answer["password"]}
+	fields := source.Fields{Engine: answer["type"], Host: answer["host"], Port: answer["port"], Database: answer["database"]}
+	d.Target, err = fields.Target(workspace)
+	// These fields have no place for the rest, so correcting a typo must not drop it.
+	if c.base != nil && c.base.Engine.Protocol() == d.Engine.Protocol() {
+		d.Target = withOptionsOf(c.base.Target, d.Target)
+		d.TLS, d.SearchPath = c.base.TLS, c.base.SearchPath
 	}
 	return d, err
 }

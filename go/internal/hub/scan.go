@@ -18,6 +18,8 @@ type Candidate struct {
 	Database string        `json:"database"`
 	// Label is the target as it is shown everywhere else.
 	Label string `json:"-"`
+	// LacksPassword means that the file has a placeholder for it.
+	LacksPassword bool `json:"-"`
 }
 
 // Scan looks through the project's files or, with mise, runs mise env. It dials nothing.
@@ -25,7 +27,10 @@ func Scan(ctx context.Context, caller Caller, mise bool) (candidates []Candidate
 	found := scan(ctx, caller, mise)
 	candidates = make([]Candidate, len(found.Candidates))
 	for i, c := range found.Candidates {
-		candidates[i] = Candidate{c.File, c.Name, c.Target.Engine, c.Target.Host, c.Target.Port, c.Target.Database, c.Target.String()}
+		candidates[i] = Candidate{
+			File: c.File, Name: c.Name, Label: c.Target.String(), LacksPassword: c.LacksPassword,
+			Engine: c.Target.Engine, Host: c.Target.Host, Port: c.Target.Port, Database: c.Target.Database,
+		}
 	}
 	return candidates, scanNotes(found)
 }

@@ -10,19 +10,55 @@ import (
 	"dsh-dbhub-live/internal/source"
 )
 
-// Saved names a connection that was stored.
-type Saved struct {
-	Handle string `json:"handle"`
+// Remarks are what the user should know of a connection string.
+type Remarks struct {
+	// Ignored names its options that are not honoured.
+	Ignored string `json:"ignored,omitempty"`
+	// ReadOnly means that it asks for a read-only connection, whatever access the user chose.
+	ReadOnly bool `json:"readOnly,omitempty"`
 }
 
-func saved(connection source.Connection, err error) (Saved, error) {
-	return Saved{connection.Handle}, err
+func remarksOn(options source.Options) Remarks { return Remarks{options.Ignored, options.ReadOnly} }
+
+// Saved names a connection that was stored, or else has the question that must be agreed to first.
+type Saved struct {
+	Handle string `json:"handle"`
+	// Loosening asks whether to loosen a connection. The page says yes by repeating its request with this as agreed.
+	Loosening string `json:"loosening,omitempty"`
+	Remarks
+}
+
+// agreement is the question to which the user has said yes, if any.
+type agreement struct {
+	Agreed string `json:"agreed"`
+}
+
+// saving runs save, which stops short of any loosening but the one agreed to.
+func (a agreement) saving(caller hub.Caller, save func(hub.Caller) (source.Connection, error)) (Saved, error) {
+	var loosening string
+	ask := caller.Ask
+	caller.Ask = func(ctx context.Context, question hub.Question) (hub.Answer, error) {
+		if question.Topic != "loosen" {
+			return ask(ctx, question)
+		}
+		if question.Text == a.Agreed {
+			return nil, nil
+		}
+		loosening = question.Text
+		return nil, hub.ErrAnswerLater
+	}
+	connection, err := save(caller)
+	if loosening != "" {
+		return Saved{Loosening: loosening}, nil
+	}
+	return Saved{Handle: connection.Handle, Remarks: remarksOn(connection.Options)}, err
 }
 
 // TestResult is how a test ended. One that failed still took time.
 type TestResult struct {
 	Milliseconds int64  `json:"milliseconds"`
 	Error        string `json:"error,omitempty"`
+	Remarks
 }
 
 func tested(elapsed time.Duration, err error) TestResult {
@@ -37,8 +73,21 @@ type sourceRequest struct {
 	Source string `json:"source"`
 }
 
-func (d door) save(ctx context.Context, caller hub.Caller, form hub.ConnectionForm) (Saved, error) {
-	return saved(d.hub.Save(ctx, caller, form))
+// changeRequest names a connection, at the revision that the user saw.
+type changeRequest struct {
+	sourceRequest
+	Revision string `json:"revision"`
+}
+
+type saveRequest struct {
+	hub.ConnectionForm
+	agreement
+}
+
+func (d door) save(ctx context.Context, caller hub.Caller, request saveRequest) (Saved, error) {
+	return request.saving(caller, func(caller hub.Caller) (source.Connection, error) {
+		return d.hub.Save(ctx, caller, request.ConnectionForm)
+	})
 }
 
 type testFormRequest struct {
@@ -47,7 +96,10 @@ type testFormRequest struct {
 }
 
 func (d door) testForm(ctx context.Context, caller hub.Caller, request testFormRequest) (TestResult, error) {
-	return tested(d.hub.TestForm(ctx, caller, request.ConnectionForm, request.TunnelOnly)), nil
+	options, elapsed, err := d.hub.TestForm(ctx, caller, request.ConnectionForm, request.TunnelOnly)
+	result := tested(elapsed, err)
+	result.Remarks = remarksOn(options)
+	return result, nil
 }
 
 func (d door) test(ctx context.Context, caller hub.Caller, request sourceRequest) (TestResult, error) {
@@ -56,27 +108,42 @@ func (d door) test(ctx context.Context, caller hub.Caller, request sourceRequest
 }
 
 type accessRequest struct {
-	sourceRequest
+	changeRequest
+	agreement
 	Access source.Access `json:"access"`
 }
 
 func (d door) setAccess(ctx context.Context, caller hub.Caller, request accessRequest) (Saved, error) {
-	return saved(d.hub.Set(ctx, caller, request.Source, hub.Change{Access: request.Access}))
+	if err := d.hub.CheckRevision(ctx, caller, request.Source, request.Revision); err != nil {
+		return Saved{}, err
+	}
+	return request.saving(caller, func(caller hub.Caller) (source.Connection, error) {
+		return d.hub.Set(ctx, caller, request.Source, hub.Change{Access: request.Access})
+	})
 }
 
 type duplicateRequest struct {
-	sourceRequest
+	changeRequest
+	agreement
 	Env     string `json:"env"`
 	Replace bool   `json:"replace"`
 }
 
 // duplicate copies a connection into the caller's workspace.
 func (d door) duplicate(ctx context.Context, caller hub.Caller, request duplicateRequest) (Saved, error) {
-	return saved(d.hub.Copy(ctx, caller, request.Source, request.Env, request.Replace))
+	if err := d.hub.CheckRevision(ctx, caller, request.Source, request.Revision); err != nil {
+		return Saved{}, err
+	}
+	return request.saving(caller, func(caller hub.Caller) (source.Connection, error) {
+		return d.hub.Copy(ctx, caller, request.Source, request.Env, request.Replace)
+	})
 }
 
-func (d door) remove(ctx context.Context, caller hub.Caller, request sourceRequest) (nothing, error) {
-	_, err := d.hub.Remove(ctx, caller, request.Source)
+func (d door) remove(ctx context.Context, caller hub.Caller, request changeRequest) (nothing, error) {
+	err := d.hub.CheckRevision(ctx, caller, request.Source, request.Revision)
+	if err == nil {
+		_, err = d.hub.Remove(ctx, caller, request.Source)
+	}
 	return nothing{}, err
 }
 
@@ -93,6 +160,8 @@ type Candidate struct {
 	Label string `json:"label"`
 	File  string `json:"file"`
 	Name  string `json:"name"`
+	// LacksPassword means that the file has a placeholder for it.
+	LacksPassword bool `json:"lacksPassword"`
 }
 
 type scanRequest struct {
@@ -102,8 +171,8 @@ type scanRequest struct {
 func scan(ctx context.Context, caller hub.Caller, request scanRequest) (Scan, error) {
 	candidates, notes := hub.Scan(ctx, caller, request.Mise)
 	found := Scan{Notes: notes, HasMise: discover.HasMise(caller.Workspace)}
-	for _, candidate := range candidates {
-		found.Candidates = append(found.Candidates, Candidate{candidate.Label, candidate.File, candidate.Name})
+	for _, c := range candidates {
+		found.Candidates = append(found.Candidates, Candidate{c.Label, c.File, c.Name, c.LacksPassword})
 	}
 	return found, nil
 }

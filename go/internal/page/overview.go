@@ -39,6 +39,8 @@ type Connection struct {
 	Place     string `json:"place"`
 	Database  string `json:"database"`
 	Tunnelled bool   `json:"tunnelled"`
+	// Options are those from its connection string that the form has no field for.
+	Options list[string] `json:"options"`
 	// Problem is why a declared connection cannot be used.
 	Problem string             `json:"problem,omitempty"`
 	Form    hub.ConnectionForm `json:"form"`
@@ -102,7 +104,7 @@ func describe(src hub.Source) Connection {
 		c.Problem = err.Error()
 		return c
 	}
-	c.Label = src.String()
+	c.Label, c.Options = src.String(), src.OptionList()
 	if src.Engine == source.SQLite {
 		c.Place, c.Database = filepath.Split(src.Database)
 	} else {

@@ -74,7 +74,6 @@ func define[Request, Reply any](name string, use func(context.Context, hub.Calle
 // atThePage does not ask again for what the user has just clicked, nor open a dialog for a password that the form has a field for.
 func atThePage(caller hub.Caller) hub.Caller {
 	caller.Origin = hub.PageOrigin
-	caller = answering(caller, "loosen", nil)
 	caller = answering(caller, "enable", nil)
 	return answering(caller, "password", hub.ErrNobodyToAsk)
 }

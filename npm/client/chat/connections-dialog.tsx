@@ -27,7 +27,7 @@ function TestedConnections({ sessionId }: { sessionId: string }) {
   } = useLoaded(
     async (signal) => {
       const found = await run("connections", {}, { sessionId, signal });
-      tests.test(found.connections.map(({ handle }) => ({ workspace: found.path, handle })));
+      tests.test(found.connections.map((connection) => ({ workspace: found.path, connection })));
       return found;
     },
     [sessionId],
@@ -52,7 +52,7 @@ function TestedConnections({ sessionId }: { sessionId: string }) {
           <ConnectionLine
             key={connection.handle}
             connection={connection}
-            test={tests.states.get(connection.handle)}
+            test={tests.stateOf(connection)}
             access={<small>{t(`access.${connection.access}`)}</small>}
           />
         ))}

@@ -9,6 +9,42 @@ export const pendingQuestions = new Store<PendingQuestion[]>([]);
 const sharedName = "dsh-dbhub-live/questions";
 const retryAfterMs = 2000;
 
+/** The questions that the user has closed in this tab. DSH may have been out of reach then, and still have them. */
+const declined = new Set<string>();
+
+/** Drops a question that has been answered. The poll says the same, but may be a moment behind. */
+export function forget(id: string): void {
+  pendingQuestions.set(pendingQuestions.get().filter((question) => question.id !== id));
+}
+
+/** Resolves once the poll has brought a question, or has had time to. Adding it earlier, a late poll would drop it. */
+export function arrivalOf(id: string): Promise<void> {
+  return new Promise((resolve) => {
+    const check = () => pendingQuestions.get().some((question) => question.id === id) && end();
+    const unsubscribe = pendingQuestions.subscribe(check);
+    const timer = setTimeout(end, retryAfterMs);
+    function end(): void {
+      unsubscribe();
+      clearTimeout(timer);
+      resolve();
+    }
+    check();
+  });
+}
+
+/** Takes a question off the screen at once, whether or not DSH hears of it. */
+export function decline(id: string): void {
+  declined.add(id);
+  forget(id);
+  // If this fails, the next poll that gets through brings the question back, and it is declined again.
+  post("answer", { id, answer: { action: "decline" } }).catch(() => {});
+}
+
+function show(questions: PendingQuestion[]): void {
+  pendingQuestions.set(questions.filter(({ id }) => !declined.has(id)));
+  for (const { id } of questions) if (declined.has(id)) decline(id);
+}
+
 /**
  * One tab polls and tells the others. A browser opens only six connections to a server,
  * so a poll held by every tab would leave none for DSH.
@@ -19,7 +55,7 @@ export function watchQuestions(unloaded: AbortSignal): void {
   const share = () => tabs.postMessage(pendingQuestions.get());
   tabs.onmessage = ({ data }: MessageEvent<PendingQuestion[] | "new tab">) => {
     if (data === "new tab" && isPolling) share();
-    if (data !== "new tab" && !isPolling) pendingQuestions.set(data);
+    if (data !== "new tab" && !isPolling) show(data);
   };
   tabs.postMessage("new tab");
   unloaded.addEventListener("abort", () => tabs.close());
@@ -30,7 +66,7 @@ export function watchQuestions(unloaded: AbortSignal): void {
       try {
         const { questions } = await post("questions", { seen }, unloaded);
         seen = questions.map(({ id }) => id);
-        pendingQuestions.set(questions);
+        show(questions);
         share();
       } catch {
         seen = undefined;

@@ -57,14 +57,25 @@ export function Switch({ value, onChange, ...attributes }: Valued<boolean> & { i
 
 /** Radio buttons, so that the arrow keys move between them. */
 export function Choices<Value extends string>(
-  props: Valued<Value> & { label: string; options: Options<Value>; look: "tabs" | "segments" | "rows" },
+  props: Valued<Value> & {
+    label: string;
+    options: Options<Value>;
+    look: "tabs" | "segments" | "rows";
+    autofocus?: boolean;
+  },
 ) {
   const name = useId();
   return (
     <div className={`dbh-choices dbh-${props.look}`} role="radiogroup" aria-label={props.label}>
       {props.options.map(([value, label]) => (
         <label key={value}>
-          <input type="radio" name={name} checked={value === props.value} onChange={() => props.onChange(value)} />
+          <input
+            type="radio"
+            name={name}
+            checked={value === props.value}
+            data-autofocus={(props.autofocus && value === props.value) || undefined}
+            onChange={() => props.onChange(value)}
+          />
           <span>{label}</span>
         </label>
       ))}

@@ -7,7 +7,7 @@ import { Failure } from "../controls/notices.tsx";
 import { useLoaded } from "../task.ts";
 import { duration, moment, t, translated } from "../words/translate.ts";
 
-const outcomes = ["ok", "error", "READONLY_VIOLATION", "APPROVAL_DENIED", "EXECUTION_ERROR", "TIMEOUT"];
+const outcomes = ["ok", "error", "READONLY_VIOLATION", "APPROVAL_DENIED", "EXECUTION_ERROR", "TIMEOUT", "LOCK_TIMEOUT"];
 
 function outcomeName(outcome: string): string {
   return translated(`activity.${outcome}`) ?? translated(`error.${outcome}`) ?? outcome;

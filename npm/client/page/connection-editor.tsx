@@ -8,12 +8,16 @@ import { Dialog } from "../controls/dialog.tsx";
 import { Disclosure } from "../controls/disclosure.tsx";
 import { Choices, Field } from "../controls/inputs.tsx";
 import { Busy, codeOf, Failure, Passed } from "../controls/notices.tsx";
+import { useTask } from "../task.ts";
 import { duration, t } from "../words/translate.ts";
 import { AccessSelect } from "./access-select.tsx";
 import { AdvancedFields, type Draft, type Form, ServerFields, TextField } from "./form-fields.tsx";
-import { type Method, methods, shownFields } from "./form-method.ts";
+import { lostLogin, type Method, methods, shownFields } from "./form-method.ts";
+import { Kept } from "./kept.tsx";
+import { Remarks } from "./remarks.tsx";
+import { useSaving } from "./saving.tsx";
 import { ScanChoices } from "./scan-choices.tsx";
-import { type RowDialogProps, useSaving, WorkspaceField } from "./small-dialogs.tsx";
+import { type RowDialogProps, WorkspaceField } from "./small-dialogs.tsx";
 
 const blank: Form = { type: "postgres", access: "ask" };
 
@@ -22,54 +26,78 @@ const untestable = ["SOURCE_UNREACHABLE", "TUNNEL_FAILED", "AUTH_FAILED", "UNKNO
 
 type EditorProps = Omit<RowDialogProps, "connection"> & { connection?: Connection };
 
-export function ConnectionEditor({ workspaces, connection, onCancel, onDone, ...props }: EditorProps) {
+export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onStale, ...props }: EditorProps) {
   const [workspace, setWorkspace] = useState(props.workspace);
+  const [opened] = useState(connection);
   const [method, setMethod] = useState<Method>(connection ? "fields" : "string");
-  const [form, setForm] = useState<Form>(connection?.form ?? blank);
+  // Kept apart from the stored values, so that those can be read again without losing these.
+  const [typed, setTyped] = useState<Form>({});
   const [tested, setTested] = useState<TestResult & { tunnelOnly: boolean }>();
-  const { task, start, question } = useSaving(onDone);
+  const testing = useTask();
+  const { task: saving, start, question } = useSaving(onDone, onStale);
 
-  function change(some: Form): void {
-    setForm((before) => ({ ...before, ...some }));
+  // One that was deleted elsewhere can still be saved, as a new connection.
+  const stored = connection?.form ?? (opened ? { ...opened.form, original: "", revision: "" } : blank);
+  const form = { ...stored, ...typed };
+  const access = form.access ?? "ask";
+
+  /** A test or a failure says nothing about values other than those that it was for. */
+  function forgetOutcome(): void {
+    testing.stop();
+    saving.stop();
     setTested(undefined);
   }
+  function change(some: Form): void {
+    forgetOutcome();
+    setTyped((before) => ({ ...before, ...some }));
+  }
   function test(tunnelOnly: boolean): void {
-    setTested(undefined);
-    task.start(async (signal) => {
+    forgetOutcome();
+    testing.start(async (signal) => {
       const result = await run("testForm", { ...shownFields(form, method), tunnelOnly }, { workspace, signal });
-      setTested({ ...result, tunnelOnly });
+      if (codeOf(result.error) === "SOURCE_CHANGED") await onStale();
+      if (!signal.aborted) setTested({ ...result, tunnelOnly });
     });
   }
   function save(skipTest: boolean): void {
-    if (task.busy) return;
-    setTested(undefined);
-    start((replace, signal) => run("save", { ...shownFields(form, method), replace, skipTest }, { workspace, signal }));
+    if (saving.busy) return;
+    forgetOutcome();
+    const request = { ...shownFields(form, method), skipTest };
+    start({ access, send: (consent, signal) => run("save", { ...request, ...consent }, { workspace, signal }) });
   }
 
-  const draft: Draft = { form, change };
-  const failure = task.failure ?? tested?.error;
+  const draft: Draft = { form, change, lost: lostLogin(form, stored, method) };
+  const failure = saving.failure ?? testing.failure ?? tested?.error;
   const isComplete = method !== "scan" || Boolean(form.candidate);
+  const canTest = isComplete && !saving.busy;
   const footer = (
     <>
-      {task.busy && <Busy>{t("form.testing")}</Busy>}
+      {opened && opened !== connection && (
+        <p className="dbh-warning" role="status">
+          {t(connection ? "form.changedElsewhere" : "form.goneElsewhere")}
+        </p>
+      )}
+      {testing.busy && <Busy>{t("form.testing")}</Busy>}
+      {saving.busy && <Busy>{t("form.saving")}</Busy>}
       {tested && !failure && (
         <Passed>
           {t(tested.tunnelOnly ? "form.tunnelPassed" : "form.passed", { time: duration(tested.milliseconds) })}
         </Passed>
       )}
       <Failure text={failure} milliseconds={tested?.milliseconds} />
-      {untestable.includes(codeOf(task.failure) ?? "") && (
+      <Remarks {...tested} />
+      {untestable.includes(codeOf(saving.failure) ?? "") && (
         <Button look="link" onClick={() => save(true)}>
           {t("form.saveUntested")}
         </Button>
       )}
       <div className="dbh-buttons">
         <div className="dbh-buttons dbh-apart">
-          <Button disabled={!isComplete} onClick={() => test(false)}>
+          <Button disabled={!canTest} onClick={() => test(false)}>
             {t("form.test")}
           </Button>
           {form.sshHost && (
-            <Button disabled={!isComplete} onClick={() => test(true)}>
+            <Button disabled={!canTest} onClick={() => test(true)}>
               {t("form.testTunnel")}
             </Button>
           )}
@@ -86,13 +114,14 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, ...
     <>
       <Dialog
         wide
-        title={connection ? t("form.edit", { env: connection.env }) : t("list.add")}
+        locked={saving.busy}
+        title={opened ? t("form.edit", { env: opened.env }) : t("list.add")}
         onCancel={onCancel}
         onSubmit={() => save(false)}
         footer={footer}
       >
         <div className="dbh-grid">
-          {!connection && workspaces.length > 1 && (
+          {!opened && workspaces.length > 1 && (
             <WorkspaceField
               workspaces={workspaces}
               value={workspace}
@@ -103,8 +132,8 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, ...
             />
           )}
           <TextField {...draft} name="env" placeholder="default" data-autofocus />
-          <Field label={t("field.access")} hint={t(`access.${form.access ?? "ask"}.hint`)}>
-            <AccessSelect value={form.access ?? "ask"} onChange={(access) => change({ access })} />
+          <Field label={t("field.access")} hint={t(`access.${access}.hint`)}>
+            <AccessSelect value={access} onChange={(access) => change({ access })} />
           </Field>
         </div>
         <Choices
@@ -114,7 +143,7 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, ...
           value={method}
           onChange={(chosen) => {
             setMethod(chosen);
-            setTested(undefined);
+            forgetOutcome();
           }}
         />
         {method === "string" && (
@@ -127,9 +156,9 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, ...
         )}
         {method === "fields" && <ServerFields {...draft} />}
         {method === "scan" && <ScanChoices key={workspace} workspace={workspace} {...draft} />}
-        {connection && method !== "scan" && <small>{t("form.keptHint")}</small>}
-        <Disclosure summary={t("form.advanced")} startsOpen={connection?.tunnelled}>
-          <AdvancedFields {...draft} method={method} />
+        {connection && <Kept connection={connection} method={method} {...draft} />}
+        <Disclosure summary={t("form.advanced")} startsOpen={opened?.tunnelled}>
+          <AdvancedFields {...draft} engine={method === "fields" ? form.type : opened?.engine} />
         </Disclosure>
       </Dialog>
       {question}

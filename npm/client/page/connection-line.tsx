@@ -12,10 +12,11 @@ interface LineProps {
   failure?: string;
   access: ReactNode;
   actions?: ReactNode;
+  children?: ReactNode;
 }
 
 /** One connection, on the page and under /db. */
-export function ConnectionLine({ connection, test, failure, access, actions }: LineProps) {
+export function ConnectionLine({ connection, test, failure, access, actions, children }: LineProps) {
   const { env, engine, place, database, label, handle, origin, file = "" } = connection;
   const result = test === "running" ? undefined : test;
   return (
@@ -29,7 +30,7 @@ export function ConnectionLine({ connection, test, failure, access, actions }: L
         )}
         {connection.tunnelled && <span className="dbh-tag">SSH</span>}
       </span>
-      <span className="dbh-target" title={label}>
+      <span className="dbh-target" title={[label, ...connection.options].join("\n")}>
         <span className="dbh-engine">{engineNames[engine] ?? engine}</span>
         <span className="dbh-place">{place.slice(0, -1)}</span>
         <span className="dbh-database">
@@ -47,6 +48,7 @@ export function ConnectionLine({ connection, test, failure, access, actions }: L
       </span>
       <span className="dbh-actions">{actions}</span>
       <Failure text={failure ?? result?.error ?? connection.problem} milliseconds={result?.milliseconds} />
+      {children}
     </li>
   );
 }

@@ -1,49 +1,59 @@
 import { useState } from "react";
-import type { Connection, Workspace } from "../../host/binary-operations.ts";
+import type { Connection, Saved, Workspace } from "../../host/binary-operations.ts";
 import { run } from "../channel.ts";
-import { Button, IconButton } from "../controls/buttons.tsx";
+import { Button } from "../controls/buttons.tsx";
 import { Disclosure } from "../controls/disclosure.tsx";
 import { Icon } from "../controls/icon.tsx";
 import { TextInput } from "../controls/inputs.tsx";
 import { Notes } from "../controls/notices.tsx";
 import { engineNames } from "../words/engines.ts";
 import { t } from "../words/translate.ts";
-import { type Access, AccessSelect } from "./access-select.tsx";
 import { ConnectionEditor } from "./connection-editor.tsx";
-import { ConnectionLine } from "./connection-line.tsx";
+import { type Action, ConnectionRow } from "./connection-row.tsx";
 import { type TestState, useConnectionTests } from "./connection-tests.ts";
 import { DeleteDialog, DuplicateDialog } from "./small-dialogs.tsx";
 
-const dialogs = { edit: ConnectionEditor, duplicate: DuplicateDialog, delete: DeleteDialog };
-
-type Action = keyof typeof dialogs;
+/** A dialog, with its connection as it was last read: absent for a new one, and for one that has gone since. */
+interface Opened {
+  action: Action;
+  workspace: string;
+  connection?: Connection;
+}
 
 /** With more connections than this, only the first workspace starts open. */
 const mostUnfolded = 30;
 
 export function ConnectionList({ workspaces, onChanged }: { workspaces: Workspace[]; onChanged(): void }) {
   const [search, setSearch] = useState("");
-  const [opened, setOpened] = useState<"add" | { action: Action; workspace: string; connection: Connection }>();
+  const [opened, setOpened] = useState<Opened>();
+  const [saved, setSaved] = useState<Saved>();
   const tests = useConnectionTests();
 
   const groups = matching(workspaces, search);
   const shown = groups.flatMap(({ path, connections }) =>
-    connections.map(({ handle }) => ({ workspace: path, handle })),
+    connections.map((connection) => ({ workspace: path, connection })),
   );
-  const results = shown.flatMap(({ handle }) => tests.states.get(handle) ?? []);
+  const results = shown.flatMap(({ connection }) => tests.stateOf(connection) ?? []);
   const failed = (state?: TestState) => typeof state === "object" && state.error !== undefined;
   const passed = results.filter((state) => state !== "running" && !failed(state)).length;
 
-  const ending = {
-    workspaces,
-    onCancel: () => setOpened(undefined),
-    onDone() {
-      setOpened(undefined);
-      tests.forget();
-      onChanged();
-    },
-  };
-  const RowDialog = typeof opened === "object" && dialogs[opened.action];
+  // Also after Cancel, which may have come too late for a save under way.
+  function close(result?: Saved): void {
+    setOpened(undefined);
+    setSaved(result);
+    onChanged();
+  }
+  async function readAgain(): Promise<void> {
+    if (!opened?.connection) return;
+    const { handle, form } = opened.connection;
+    onChanged();
+    const { connections } = await run("connections", {}, { workspace: opened.workspace });
+    const connection = connections.find((other) => other.handle === handle);
+    if (connection?.form.revision === form.revision) return;
+    setOpened((current) => (current === opened ? { ...opened, connection } : current));
+  }
+  const dialog = opened && { workspaces, ...opened, onCancel: () => close(), onDone: close, onStale: readAgain };
+  const connection = dialog?.connection;
 
   return (
     <>
@@ -58,7 +68,11 @@ export function ConnectionList({ workspaces, onChanged }: { workspaces: Workspac
         <Button disabled={shown.length === 0} onClick={() => results.includes("running") || tests.test(shown)}>
           {t("list.testAll")}
         </Button>
-        <Button look="primary" disabled={workspaces.length === 0} onClick={() => setOpened("add")}>
+        <Button
+          look="primary"
+          disabled={workspaces.length === 0}
+          onClick={() => setOpened({ action: "edit", workspace: workspaces[0]?.path ?? "" })}
+        >
           <Icon name="add" size={14} />
           {t("list.add")}
         </Button>
@@ -69,7 +83,7 @@ export function ConnectionList({ workspaces, onChanged }: { workspaces: Workspac
         const startsOpen =
           place === 0 ||
           shown.length <= mostUnfolded ||
-          connections.some(({ handle }) => failed(tests.states.get(handle)));
+          connections.some((connection) => failed(tests.stateOf(connection)));
         const summary = (
           <>
             <strong>{title}</strong>
@@ -81,12 +95,13 @@ export function ConnectionList({ workspaces, onChanged }: { workspaces: Workspac
           <Disclosure key={`${path} ${startsOpen}`} className="dbh-group" summary={summary} startsOpen={startsOpen}>
             <ul className="dbh-connections">
               {connections.map((connection) => (
-                <Row
+                <ConnectionRow
                   key={connection.handle}
                   workspace={path}
                   connection={connection}
-                  test={tests.states.get(connection.handle)}
-                  onTest={() => tests.test([{ workspace: path, handle: connection.handle }])}
+                  test={tests.stateOf(connection)}
+                  saved={saved?.handle === connection.handle ? saved : undefined}
+                  onTest={() => tests.test([{ workspace: path, connection }])}
                   onOpen={(action) => setOpened({ action, workspace: path, connection })}
                   onChanged={onChanged}
                 />
@@ -96,8 +111,9 @@ export function ConnectionList({ workspaces, onChanged }: { workspaces: Workspac
           </Disclosure>
         );
       })}
-      {opened === "add" && <ConnectionEditor {...ending} workspace={workspaces[0]?.path ?? ""} />}
-      {RowDialog && <RowDialog {...ending} workspace={opened.workspace} connection={opened.connection} />}
+      {dialog?.action === "edit" && <ConnectionEditor {...dialog} />}
+      {dialog?.action === "duplicate" && connection && <DuplicateDialog {...dialog} connection={connection} />}
+      {dialog?.action === "delete" && connection && <DeleteDialog {...dialog} connection={connection} />}
     </>
   );
 }
@@ -125,50 +141,4 @@ function Empty({ isSearching, hasWorkspace }: { isSearching: boolean; hasWorkspa
       <p>{t(hasWorkspace ? "list.emptyHint" : "list.noWorkspace")}</p>
     </div>
   );
-}
-
-interface RowProps {
-  workspace: string;
-  connection: Connection;
-  test?: TestState;
-  onTest(): void;
-  onOpen(action: Action): void;
-  onChanged(): void;
-}
-
-function Row({ workspace, connection, test, onTest, onOpen, onChanged }: RowProps) {
-  const [failure, setFailure] = useState<string>();
-  const { handle, env, origin } = connection;
-  const isDeclared = origin === "declared";
-
-  // The control shows what is stored, and so moves only once the change is.
-  function setAccess(access: Access): void {
-    setFailure(undefined);
-    run("setAccess", { source: handle, access }, { workspace }).then(onChanged, (error: Error) =>
-      setFailure(error.message),
-    );
-  }
-
-  const access = (
-    <AccessSelect
-      aria-label={t("row.access", { env })}
-      value={connection.access}
-      disabled={isDeclared}
-      onChange={setAccess}
-    />
-  );
-  const actions = (
-    <>
-      <IconButton icon="test" label={t("row.test")} onClick={onTest} />
-      <IconButton icon="edit" label={t("row.edit")} disabled={isDeclared} onClick={() => onOpen("edit")} />
-      <IconButton icon="copy" label={t("row.duplicate")} disabled={isDeclared} onClick={() => onOpen("duplicate")} />
-      <IconButton
-        icon="delete"
-        label={t("row.delete")}
-        disabled={origin !== "stored"}
-        onClick={() => onOpen("delete")}
-      />
-    </>
-  );
-  return <ConnectionLine {...{ connection, test, failure, access, actions }} />;
 }

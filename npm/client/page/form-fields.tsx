@@ -3,13 +3,14 @@ import type { ConnectionForm } from "../../host/binary-operations.ts";
 import { Field, Select, Switch, TextInput } from "../controls/inputs.tsx";
 import { engineNames } from "../words/engines.ts";
 import { type Key, t } from "../words/translate.ts";
-import { type Method, tlsFiles } from "./form-method.ts";
+import { type LostLogin, tlsFiles } from "./form-method.ts";
 
 export type Form = Partial<ConnectionForm>;
 
 export interface Draft {
   form: Form;
   change(some: Form): void;
+  lost?: LostLogin;
 }
 
 type TextName = {
@@ -29,12 +30,13 @@ const tlsModes = ["disable", "require", "verify-ca", "verify-full"] as const;
 
 type TextFieldProps = Draft & { name: TextName; label?: string; hint?: string; placeholder?: string; look?: "whole" };
 
-export function TextField({ form, change, name, label, hint, look, ...attributes }: TextFieldProps) {
+export function TextField({ form, change, lost, name, label, hint, look, ...attributes }: TextFieldProps) {
+  const isKept = !lost || (lost === "account" && !secrets.includes(name));
   return (
     <Field label={label ?? t(`field.${name}`)} hint={hint} look={look}>
       <TextInput
         secret={secrets.includes(name)}
-        placeholder={form.original && login.includes(name) ? t("form.kept") : undefined}
+        placeholder={form.original && login.includes(name) && isKept ? t("form.kept") : undefined}
         value={form[name] ?? ""}
         onChange={(value) => change({ [name]: value })}
         {...attributes}
@@ -65,7 +67,8 @@ export function ServerFields(draft: Draft) {
   );
 }
 
-export function AdvancedFields({ method, ...draft }: Draft & { method: Method }) {
+/** The engine of a new connection is not known from a string or a scan, which bring their own TLS and search path. */
+export function AdvancedFields({ engine, ...draft }: Draft & { engine?: string }) {
   const { form, change } = draft;
   return (
     <>
@@ -89,7 +92,7 @@ export function AdvancedFields({ method, ...draft }: Draft & { method: Method })
         {form.sshAuth !== "key" && <TextField {...draft} name="sshPassword" />}
         <TextField {...draft} name="sshProxyJump" placeholder="account@host:22" />
       </Group>
-      {method === "fields" && form.type !== "sqlite" && (
+      {engine && engine !== "sqlite" && (
         <Group title="TLS">
           <Field label={t("field.sslMode")}>
             <Select
@@ -110,7 +113,7 @@ export function AdvancedFields({ method, ...draft }: Draft & { method: Method })
       <Group title={t("form.session")}>
         <TextField {...draft} name="readTimeout" placeholder="60s" />
         <TextField {...draft} name="writeTimeout" placeholder="120s" />
-        {method === "fields" && form.type === "postgres" && <TextField {...draft} name="searchPath" look="whole" />}
+        {engine === "postgres" && <TextField {...draft} name="searchPath" look="whole" />}
         <Field look="line" label={t("field.keepWarm")} hint={t("form.keepWarmHint")}>
           <Switch value={form.keepWarm ?? false} onChange={(keepWarm) => change({ keepWarm })} />
         </Field>

@@ -12,15 +12,34 @@ export const tlsFiles = ["caFile", "certFile", "keyFile"] as const;
 
 const ownFields: Record<Method, Name[]> = {
   string: ["url"],
-  fields: ["type", "host", "port", "database", "user", "password", "searchPath", "sslMode", ...tlsFiles],
-  scan: ["candidate", "candidateLabel", "mise"],
+  fields: ["type", "host", "port", "database", "user", "password"],
+  scan: ["candidate", "candidateLabel", "mise", "user", "password"],
 };
 
 /** Leaves out what was typed for another method, engine or kind of SSH login, and is now out of sight. */
 export function shownFields(form: Partial<ConnectionForm>, method: Method): Partial<ConnectionForm> {
-  const hidden: string[] = methods.flatMap((other) => (other === method ? [] : ownFields[other]));
+  const hidden: string[] = Object.values(ownFields)
+    .flat()
+    .filter((name) => !ownFields[method].includes(name));
+  // Beside a string or a scan, only a stored connection shows these.
+  if (method !== "fields" && form.original === undefined) hidden.push("searchPath", "sslMode", ...tlsFiles);
   if (method === "fields" && form.type === "sqlite") hidden.push("host", "port", "user", "password");
   if (form.sshAuth === "password") hidden.push("sshKeyPath", "sshPassphrase");
   if (form.sshAuth === "key") hidden.push("sshPassword");
   return Object.fromEntries(Object.entries(form).filter(([name]) => !hidden.includes(name)));
+}
+
+/** Why blank fields no longer stand for the stored login: another server, or another account. */
+export type LostLogin = "server" | "account";
+
+/** Only for wording the form. The binary decides, and it alone can read a string. */
+export function lostLogin(
+  form: Partial<ConnectionForm>,
+  stored: Partial<ConnectionForm>,
+  method: Method,
+): LostLogin | undefined {
+  const shown = shownFields(form, method);
+  const destination = ["type", "host", "port", "sshHost", "sshPort", "sshProxyJump"] as const;
+  if (destination.some((name) => name in shown && shown[name]?.trim() !== stored[name])) return "server";
+  return shown.user || shown.sshUser ? "account" : undefined;
 }

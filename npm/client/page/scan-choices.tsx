@@ -4,12 +4,15 @@ import { Choices } from "../controls/inputs.tsx";
 import { Busy, Failure, Notes } from "../controls/notices.tsx";
 import { useLoaded } from "../task.ts";
 import { t } from "../words/translate.ts";
-import type { Draft } from "./form-fields.tsx";
+import { type Draft, TextField } from "./form-fields.tsx";
 
-export function ScanChoices({ workspace, form: { mise = false, candidate }, change }: Draft & { workspace: string }) {
+export function ScanChoices({ workspace, ...draft }: Draft & { workspace: string }) {
+  const { form, change } = draft;
+  const { mise = false, candidate = 0 } = form;
   const { value: scan, busy, failure } = useLoaded((signal) => run("scan", { mise }, { workspace, signal }), [mise]);
   if (failure) return <Failure text={failure} />;
   if (busy || !scan) return <Busy>{t("loading")}</Busy>;
+  const chosen = scan.candidates[candidate - 1];
   return (
     <>
       <Choices
@@ -21,9 +24,26 @@ export function ScanChoices({ workspace, form: { mise = false, candidate }, chan
         ])}
         value={String(candidate)}
         onChange={(number) =>
-          change({ candidate: Number(number), candidateLabel: scan.candidates[Number(number) - 1]?.label })
+          change({
+            candidate: Number(number),
+            candidateLabel: scan.candidates[Number(number) - 1]?.label,
+            // A login that was typed for one server must not go to another.
+            user: "",
+            password: "",
+          })
         }
       />
+      {chosen && (
+        <div className="dbh-grid">
+          <TextField {...draft} name="user" placeholder={t("scan.fromFile")} />
+          <TextField
+            {...draft}
+            name="password"
+            placeholder={chosen.lacksPassword ? "" : t("scan.fromFile")}
+            hint={chosen.lacksPassword ? t("scan.placeholder") : undefined}
+          />
+        </div>
+      )}
       {scan.candidates.length === 0 && <p>{t("scan.none")}</p>}
       <Notes notes={scan.notes} />
       {scan.hasMise && (

@@ -11,9 +11,16 @@ export function SettingsForm({ overview: { settings, pinned }, onChanged }: { ov
   const [failure, setFailure] = useState<string>();
 
   // Not a task, which would be stopped when the user leaves a field by leaving the page.
-  function change(some: SomeSettings): void {
+  async function change(some: SomeSettings): Promise<boolean> {
     setFailure(undefined);
-    run("settings", some).then(onChanged, (error: Error) => setFailure(error.message));
+    try {
+      await run("settings", some);
+      onChanged();
+      return true;
+    } catch (error) {
+      setFailure((error as Error).message);
+      return false;
+    }
   }
   function described(name: keyof Settings) {
     const hint = t(name in pinned ? "setting.pinned" : `setting.${name}.hint`);
@@ -48,7 +55,7 @@ export function SettingsForm({ overview: { settings, pinned }, onChanged }: { ov
   );
 }
 
-/** Shows what is typed until Enter or the loss of focus, and after that the setting as it takes effect. */
+/** Shows what is typed until Enter or the loss of focus has saved it, and then the setting as it takes effect. */
 function SavedOnLeaving({
   saved,
   onSave,
@@ -57,12 +64,12 @@ function SavedOnLeaving({
   type: string;
   saved: string;
   disabled: boolean;
-  onSave(text: string): void;
+  onSave(text: string): Promise<boolean>;
 }) {
   const [typed, setTyped] = useState<string>();
-  function save(): void {
-    if (typed !== undefined && typed !== saved) onSave(typed);
-    setTyped(undefined);
+  async function save(): Promise<void> {
+    if (typed === undefined || (typed !== saved && !(await onSave(typed)))) return;
+    setTyped((current) => (current === typed ? undefined : current));
   }
   return (
     <TextInput

@@ -1,87 +1,49 @@
-// Deleting, duplicating and overwriting. Nothing is sent until the user has agreed.
+// Deleting and duplicating. Nothing is sent until the user has agreed.
 
-import { type ReactNode, useState } from "react";
-import type { Connection, Workspace } from "../../host/binary-operations.ts";
+import { useState } from "react";
+import type { Connection, Saved, Workspace } from "../../host/binary-operations.ts";
 import { run } from "../channel.ts";
 import { Button } from "../controls/buttons.tsx";
+import { Confirmation } from "../controls/confirmation.tsx";
 import { Dialog } from "../controls/dialog.tsx";
 import { Field, Select, TextInput } from "../controls/inputs.tsx";
-import { codeOf, Failure } from "../controls/notices.tsx";
+import { Failure } from "../controls/notices.tsx";
 import { useTask } from "../task.ts";
 import { t } from "../words/translate.ts";
+import { useSaving } from "./saving.tsx";
 
 export interface RowDialogProps {
   workspaces: Workspace[];
   workspace: string;
   connection: Connection;
   onCancel(): void;
-  onDone(): void;
+  onDone(saved?: Saved): void;
+  /** Reads the connection again, which then arrives as a new `connection`. */
+  onStale(): Promise<void>;
 }
 
-/** Cancel has the focus, so that a second Enter destroys nothing. */
-function Confirmation(props: {
-  title: string;
-  verb: string;
-  onCancel(): void;
-  onConfirm(): void;
-  children: ReactNode;
-}) {
-  const footer = (
-    <div className="dbh-buttons">
-      <Button data-autofocus onClick={props.onCancel}>
-        {t("cancel")}
-      </Button>
-      <Button look="danger" type="submit">
-        {props.verb}
-      </Button>
-    </div>
-  );
-  return (
-    <Dialog title={props.title} onCancel={props.onCancel} onSubmit={props.onConfirm} footer={footer}>
-      {props.children}
-    </Dialog>
-  );
-}
-
-export function DeleteDialog({ workspace, connection: { env, handle, label }, onCancel, onDone }: RowDialogProps) {
+export function DeleteDialog({ workspace, connection, onCancel, onDone, onStale }: RowDialogProps) {
+  const { env, handle, label, form } = connection;
   const task = useTask();
-  const remove = () => task.busy || task.start(() => run("remove", { source: handle }, { workspace }).then(onDone));
+  async function remove(): Promise<void> {
+    await run("remove", { source: handle, revision: form.revision }, { workspace }).catch(async (error) => {
+      await onStale();
+      throw error;
+    });
+    onDone();
+  }
   return (
-    <Confirmation title={t("delete.title", { env })} verb={t("row.delete")} onCancel={onCancel} onConfirm={remove}>
+    <Confirmation
+      title={t("delete.title", { env })}
+      verb={t("row.delete")}
+      onCancel={onCancel}
+      onConfirm={() => task.busy || task.start(remove)}
+    >
       <code className="dbh-card">{label}</code>
       <p>{t("delete.text")}</p>
       <Failure text={task.failure} />
     </Confirmation>
   );
-}
-
-type Save = (replace: boolean, signal: AbortSignal) => Promise<unknown>;
-
-/** Saves without replacing and, if the binary finds the name taken, asks whether to overwrite. */
-export function useSaving(onDone: () => void) {
-  const task = useTask();
-  const [refused, setRefused] = useState<{ save: Save }>();
-
-  function start(save: Save, replace = false): void {
-    setRefused(undefined);
-    task.start((signal) =>
-      save(replace, signal).then(onDone, (error: Error) => {
-        if (codeOf(error.message) !== "SOURCE_EXISTS") throw error;
-        setRefused({ save });
-      }),
-    );
-  }
-  const question = refused && (
-    <Confirmation
-      title={t("overwrite.title")}
-      verb={t("overwrite.confirm")}
-      onCancel={() => setRefused(undefined)}
-      onConfirm={() => start(refused.save, true)}
-    >
-      <p>{t("overwrite.text")}</p>
-    </Confirmation>
-  );
-  return { task, start, question };
 }
 
 export function WorkspaceField(props: { workspaces: Workspace[]; value: string; onChange(path: string): void }) {
@@ -94,12 +56,17 @@ export function WorkspaceField(props: { workspaces: Workspace[]; value: string; 
   );
 }
 
-export function DuplicateDialog({ workspaces, connection, onCancel, onDone, ...props }: RowDialogProps) {
+export function DuplicateDialog({ workspaces, connection, onCancel, onDone, onStale, ...props }: RowDialogProps) {
   const [workspace, setWorkspace] = useState(props.workspace);
   const [env, setEnv] = useState(`${connection.env}-copy`);
-  const { task, start, question } = useSaving(onDone);
-  const duplicate: Save = (replace, signal) =>
-    run("duplicate", { source: connection.handle, env, replace }, { workspace, signal });
+  const { task, start, question } = useSaving(onDone, onStale);
+  const { handle: source, access, form } = connection;
+  const duplicate = () =>
+    start({
+      access,
+      send: (consent, signal) =>
+        run("duplicate", { source, revision: form.revision, env, ...consent }, { workspace, signal }),
+    });
 
   const footer = (
     <div className="dbh-buttons">
@@ -114,7 +81,8 @@ export function DuplicateDialog({ workspaces, connection, onCancel, onDone, ...p
       <Dialog
         title={t("duplicate.title", { env: connection.env })}
         onCancel={onCancel}
-        onSubmit={() => task.busy || start(duplicate)}
+        onSubmit={() => task.busy || duplicate()}
+        locked={task.busy}
         footer={footer}
       >
         {/* One that was found in a project's files is known only in that project. */}

@@ -1,0 +1,124 @@
+// One question of the binary, as a dialog.
+
+import { useState } from "react";
+import type { PendingQuestion, Question } from "../../host/page-protocol.ts";
+import { Button } from "../controls/buttons.tsx";
+import { Dialog } from "../controls/dialog.tsx";
+import { Choices, Field, Select, TextInput } from "../controls/inputs.tsx";
+import { Busy, codeOf, Failure, Notes } from "../controls/notices.tsx";
+import { useTask } from "../task.ts";
+import { engineNames } from "../words/engines.ts";
+import { t, translated } from "../words/translate.ts";
+import { QuestionSubject } from "./question-subject.tsx";
+
+/** By field name. */
+export type Content = Record<string, string>;
+
+interface FormProps {
+  asked: PendingQuestion;
+  /** What the user typed earlier, to start with. */
+  kept: Content;
+  onAccept(content: Content): Promise<void>;
+  onCancel(): void;
+}
+
+export function titleOf({ topic }: Question): string {
+  return translated(`topic.${topic}`) ?? t("title");
+}
+
+export function QuestionForm({ asked, kept, onAccept, onCancel }: FormProps) {
+  const { message, question } = asked;
+  const { kind, topic, destination, problem, fields = [], choices = [] } = question;
+  const [first] = useState(() => firstValues(question, kept));
+  const [content, setContent] = useState(first);
+  const task = useTask();
+  const isConfirmation = kind === "confirm";
+  const accept = () => task.busy || task.start(() => onAccept(content));
+  const bound = (name: string) => ({
+    value: content[name] ?? "",
+    onChange: (value: string) => setContent({ ...content, [name]: value }),
+  });
+  const hint = translated(`topic.${topic}.hint`);
+  // The binary lists first what the user will type first. On the screen the account stays above the password.
+  const focused = fields.find(({ name }) => !first[name]) ?? fields.find(({ name }) => name !== "type");
+  const inOrder = [...fields.filter(({ secret }) => !secret), ...fields.filter(({ secret }) => secret)];
+  const mayKeepAccount = kind === "secret" && fields[0]?.name === "password";
+
+  const footer = (
+    <div className="dbh-buttons">
+      <span className="dbh-apart">{task.busy && <Busy>{t("form.testing")}</Busy>}</span>
+      <Button data-autofocus={isConfirmation || undefined} onClick={onCancel}>
+        {t(isConfirmation && !task.busy ? "question.decline" : "cancel")}
+      </Button>
+      <Button look="primary" type="submit">
+        {t(isConfirmation ? "question.allow" : "question.continue")}
+      </Button>
+    </div>
+  );
+  return (
+    <Dialog title={titleOf(question)} locked={task.busy} onCancel={onCancel} onSubmit={accept} footer={footer}>
+      <QuestionSubject {...asked} />
+      {hint && <p>{hint}</p>}
+      {(isConfirmation || !translated(`topic.${topic}`)) && (
+        <p className="dbh-card dbh-lines" lang="en">
+          {message}
+        </p>
+      )}
+      {destination && (
+        <p className="dbh-card">
+          <small>{t("question.destination")}</small>
+          <code>{destination}</code>
+        </p>
+      )}
+      {problem && !task.busy && <Problem {...question} />}
+      {inOrder.map((field) => (
+        <Field
+          key={field.name}
+          label={translated(`field.${field.name}`) ?? field.label}
+          hint={field.name === "sshPassphrase" ? field.label : undefined}
+        >
+          {field.name === "type" ? (
+            <Select options={Object.entries(engineNames)} {...bound(field.name)} />
+          ) : (
+            <TextInput
+              secret={field.secret}
+              placeholder={
+                field.name === "user" && mayKeepAccount ? (field.value ?? t("question.sameAccount")) : undefined
+              }
+              data-autofocus={field === focused || undefined}
+              {...bound(field.name)}
+            />
+          )}
+        </Field>
+      ))}
+      {choices.length > 0 && (
+        <Choices
+          look="rows"
+          label={message}
+          options={choices.map(({ value, label }) => [value, translated(`${topic}.${value}`) ?? label])}
+          autofocus
+          {...bound("choice")}
+        />
+      )}
+      {fields.length > 0 && <small>{t("question.private")}</small>}
+      <Failure text={task.failure} />
+    </Dialog>
+  );
+}
+
+function firstValues({ fields = [], choices = [] }: Question, kept: Content): Content {
+  const values = Object.fromEntries(fields.map(({ name, value = "" }) => [name, kept[name] ?? value]));
+  if (values.type !== undefined && !Object.hasOwn(engineNames, values.type)) values.type = "postgres";
+  if (choices[0]) values.choice = kept.choice ?? choices[0].value;
+  return values;
+}
+
+function Problem({ kind, problem = "" }: Question) {
+  if (codeOf(problem)) return <Failure text={problem} />;
+  if (kind !== "secret") return <Notes notes={[problem]} />;
+  return (
+    <p className="dbh-warning" role="alert" title={problem}>
+      {t("question.refused")}
+    </p>
+  );
+}
