@@ -77,10 +77,10 @@ test("switched to read-only a write is refused, and the activity shows it", asyn
   await choose(page, "Activity");
   const statements = page.getByRole("listitem").locator("code");
   await statements.nth(1).waitFor();
-  assert.match((await statements.allInnerTexts()).join(), /^DELETE.*,SELECT/);
+  assert.match((await statements.allInnerTexts()).join(), /^DELETE.*,SELECT.*,tighten access.*,loosen access/);
   await page.getByLabel("Outcome").selectOption("ok");
   await gone(statements.filter({ hasText: "DELETE" }));
-  assert.equal(await statements.count(), 1);
+  assert.equal(await statements.count(), 3);
   await choose(page, "Connections");
 });
 

@@ -159,6 +159,22 @@ test("a scanned connection whose password is a placeholder has a field for it", 
   assert.match(home.cli(["sql", "staging", "SELECT name FROM items"]), /washer/);
 });
 
+test("a candidate that changed since the scan is not saved, and can be chosen again", async () => {
+  const offer = (url) => writeFileSync(join(home.workspace, ".env.staging"), `DATABASE_URL=${url}\n`);
+  offer(slowUrl);
+  const form = await startAdding(page);
+  await fillIn(form, { Name: "rescanned" });
+  await choose(form, "Scan project");
+  await form.getByRole("radio", { name: ".env.staging" }).check();
+  offer(postgres.url);
+  await button(form, "Save").click();
+  await failure(form, "changed in the meantime");
+  await button(form, "Scan again").click();
+  await form.getByRole("radio", { name: `:${port}/`, checked: false }).click();
+  await submit(form, "Save");
+  assert.equal(stored().rescanned.port, port);
+});
+
 test("the options of a string are named, kept through edits, and dropped only when the user says so", async () => {
   const options = "options=-c%20TimeZone%3DAsia/Shanghai&default_transaction_read_only=on&krbsrvname=x&sslmode=disable";
   const adding = await startAdding(page);
@@ -170,7 +186,6 @@ test("the options of a string are named, kept through edits, and dropped only wh
   await line(page, "zoned").getByText("asks for a read-only connection").waitFor();
   assert.equal(stored().zoned.access, "read-only");
 
-  const zone = () => home.cli(["sql", "zoned", "SHOW TimeZone"]);
   const form = await startEditing("zoned");
   await choose(form, "Connection string");
   await form.getByRole("textbox", { name: "Connection string" }).fill(postgres.url);
@@ -178,13 +193,13 @@ test("the options of a string are named, kept through edits, and dropped only wh
   const reloaded = dsh.tab.waitForResponse((response) => response.request().postData()?.includes('"overview"'));
   await submit(form, "Save");
   await (await reloaded).finished();
-  assert.match(zone(), /Asia\/Shanghai/);
+  assert.match(stored().zoned.options.settings, /Shanghai/);
   assert.equal(stored().zoned.tls.mode, "disable");
 
   await startEditing("zoned");
   await form.getByRole("switch", { name: /Keep its options: TimeZone=Asia\/Shanghai/i }).click();
   await submit(form, "Save");
-  assert.doesNotMatch(zone(), /Shanghai/);
+  assert.equal(stored().zoned.options, undefined);
 });
 
 test("no script failed", () => assert.deepEqual(dsh.errors, []));

@@ -211,3 +211,15 @@ func TestAStringThatAsksForReadOnlyLoosensNothing(t *testing.T) {
 	}
 	equal(t, c.shown("db").Access, source.ReadOnly)
 }
+
+func TestAnEditOfTheModelsConnectionKeepsItsCeiling(t *testing.T) {
+	db := testdb.New(t, postgres)
+	u := connected(t, db, source.Ask)
+	model := u.mcp(nil).asDSH(object{"mode": "danger-full-access"})
+	model.call("dbhub_configure", object{"env": "copy", "copyFrom": "db"}).ok("access=ask")
+	u.run("", "set", "db", "--access", "read-only").ok()
+
+	c := u.pageDoor(nil)
+	c.call("save", changed(c.editor("copy"), object{"readTimeout": "5s"})).ok()
+	model.sql("DELETE FROM items", "source", "copy").fails("READONLY_VIOLATION")
+}

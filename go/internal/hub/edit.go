@@ -59,6 +59,10 @@ func (h *Hub) Save(ctx context.Context, caller Caller, form ConnectionForm) (non
 	if form.Original != "" || timeouts != (source.Timeouts{}) || form.KeepWarm {
 		entry.Timeouts, entry.KeepWarm = timeouts, form.KeepWarm
 	}
+	// An edit that leaves the access and the server as they were does not lift the ceiling of read-only neighbours.
+	if o := e.original; o != nil && access == o.Access && e.Destination() == o.Destination() {
+		entry.ByModel = o.ByModel || o.Origin == Discovered
+	}
 	return h.save(ctx, caller, place, entry, moved)
 }
 

@@ -103,7 +103,10 @@ export function ConnectionList({ workspaces, onChanged }: { workspaces: Workspac
                   saved={saved?.handle === connection.handle ? saved : undefined}
                   onTest={() => tests.test([{ workspace: path, connection }])}
                   onOpen={(action) => setOpened({ action, workspace: path, connection })}
-                  onChanged={onChanged}
+                  onChanged={() => {
+                    setSaved(undefined);
+                    onChanged();
+                  }}
                 />
               ))}
             </ul>

@@ -9,10 +9,16 @@ import { type Draft, TextField } from "./form-fields.tsx";
 export function ScanChoices({ workspace, ...draft }: Draft & { workspace: string }) {
   const { form, change } = draft;
   const { mise = false, candidate = 0 } = form;
-  const { value: scan, busy, failure } = useLoaded((signal) => run("scan", { mise }, { workspace, signal }), [mise]);
+  const {
+    value: scan,
+    busy,
+    failure,
+    reload,
+  } = useLoaded((signal) => run("scan", { mise }, { workspace, signal }), [mise]);
   if (failure) return <Failure text={failure} />;
   if (busy || !scan) return <Busy>{t("loading")}</Busy>;
-  const chosen = scan.candidates[candidate - 1];
+  // The files may have changed since the user chose, and put another in that place.
+  const chosen = scan.candidates.find(({ label }, place) => place + 1 === candidate && label === form.candidateLabel);
   return (
     <>
       <Choices
@@ -22,7 +28,7 @@ export function ScanChoices({ workspace, ...draft }: Draft & { workspace: string
           String(place + 1),
           `${label}\n${file} ${name}`,
         ])}
-        value={String(candidate)}
+        value={chosen ? String(candidate) : ""}
         onChange={(number) =>
           change({
             candidate: Number(number),
@@ -46,6 +52,9 @@ export function ScanChoices({ workspace, ...draft }: Draft & { workspace: string
       )}
       {scan.candidates.length === 0 && <p>{t("scan.none")}</p>}
       <Notes notes={scan.notes} />
+      <Button look="link" onClick={reload}>
+        {t("scan.again")}
+      </Button>
       {scan.hasMise && (
         <Button look="link" onClick={() => change({ mise: !mise, candidate: 0 })}>
           {t(mise ? "method.scan" : "method.mise")}

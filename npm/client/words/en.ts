@@ -104,6 +104,7 @@ export const en = {
   "form.save": "Save",
   "form.saveUntested": "Save without testing",
   "scan.none": "No connection was found in this project's files.",
+  "scan.again": "Scan again",
   "scan.fromFile": "As in the file",
   "scan.placeholder": "The file has only a placeholder. Type the password.",
   "field.workspace": "Workspace",

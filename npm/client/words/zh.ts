@@ -103,6 +103,7 @@ export const zh: typeof en = {
   "form.save": "保存",
   "form.saveUntested": "不测试，直接保存",
   "scan.none": "没有在项目文件中找到连接。",
+  "scan.again": "重新扫描",
   "scan.fromFile": "使用文件中的值",
   "scan.placeholder": "文件中只有占位符，请填写密码。",
   "field.workspace": "工作区",
