@@ -58,7 +58,8 @@ func explain(err error) error {
 	case lib.SQLITE_READONLY_ROLLBACK:
 		return errHotJournal
 	case lib.SQLITE_READONLY_DIRECTORY:
-		return e.as(fault.ExecutionError, "SQLite keeps its journal beside the file, so it needs permission to write to the folder.")
+		return e.as(fault.ExecutionError,
+			"SQLite keeps its journal beside the file, so it needs permission to write to the folder.")
 	case lib.SQLITE_READONLY:
 		return e.as(fault.ReadOnlyViolation, "")
 	}
@@ -66,20 +67,26 @@ func explain(err error) error {
 	case lib.SQLITE_AUTH:
 		return engine.Rejected(fault.ReadOnlyViolation, "SQLite does not allow it in a read")
 	case lib.SQLITE_BUSY:
-		return e.as(fault.LockTimeout, "Another connection holds a lock on the file. Try again when its transaction has ended.")
+		return e.as(fault.LockTimeout,
+			"Another connection holds a lock on the file. Try again when its transaction has ended.")
 	case lib.SQLITE_FULL:
-		return e.as(fault.ExecutionError, "Free some space on the file's disk and in the temporary folder, or raise max_page_count if it is set.")
+		return e.as(fault.ExecutionError,
+			"Free some space on the file's disk and in the temporary folder, or raise max_page_count if it is set.")
 	case lib.SQLITE_CORRUPT, lib.SQLITE_NOTADB:
-		return e.as(fault.ExecutionError, "The file is damaged, encrypted or of another kind. PRAGMA integrity_check shows damage; "+
-			"restore a backup, or run .recover on a copy in the sqlite3 shell.")
+		return e.as(fault.ExecutionError,
+			"The file is damaged, encrypted or of another kind. PRAGMA integrity_check shows damage; "+
+				"restore a backup, or run .recover on a copy in the sqlite3 shell.")
 	case lib.SQLITE_IOERR, lib.SQLITE_PERM:
-		return e.as(fault.ExecutionError, "Check the file's disk, its free space and the permissions of the file and its folder.")
+		return e.as(fault.ExecutionError,
+			"Check the file's disk, its free space and the permissions of the file and its folder.")
 	case lib.SQLITE_CANTOPEN:
-		return e.as(fault.ExecutionError, "Check the path, and the permissions of the file and its folder. ATTACH never creates a file here.")
+		return e.as(fault.ExecutionError,
+			"Check the path, and the permissions of the file and its folder. ATTACH never creates a file here.")
 	}
 	switch {
 	case e.message == "FOREIGN KEY constraint failed": // RESTRICT has the code of a trigger
-		return e.as(fault.ExecutionError, "A row would be left without its parent. Insert parents first, and delete children first.")
+		return e.as(fault.ExecutionError,
+			"A row would be left without its parent. Insert parents first, and delete children first.")
 	case strings.HasPrefix(e.message, "Cannot add a REFERENCES column"):
 		return e.as(fault.ExecutionError, "Leave out the default, or "+turnKeysOff)
 	}
@@ -97,7 +104,8 @@ func (h *handle) explainRefusedWrite(err error) error {
 	case e.extended != lib.SQLITE_READONLY:
 		return err
 	case h.isReadOnly("main"):
-		return e.as(fault.ExecutionError, "This user has no permission to write to the file, or its disk is read-only.")
+		return e.as(fault.ExecutionError,
+			"This user has no permission to write to the file, or its disk is read-only.")
 	case len(h.attachments.protected) > 0:
 		return e.as(fault.ReadOnlyViolation, fmt.Sprintf("The file attached as %q belongs to a connection with stricter "+
 			"access, so here it can only be read.", strings.Join(h.attachments.protected, ", ")))
@@ -122,8 +130,9 @@ func (h *handle) explainCompileError(err error, p *plan, args []any) error {
 		return err
 	}
 	if p.change != 0 && h.isOn(enforcement) && h.withoutKeys(compiles) == nil {
-		return e.as(fault.ExecutionError, "The SQL is not at fault: a foreign key in the schema names a table that does "+
-			"not exist, or columns that are not a unique key. Repair the schema, or "+turnKeysOff)
+		return e.as(fault.ExecutionError,
+			"The SQL is not at fault: a foreign key in the schema names a table that does "+
+				"not exist, or columns that are not a unique key. Repair the schema, or "+turnKeysOff)
 	}
 	return fault.Mistake(fault.Lacking(missingKind(e.message), e.message, e.as(fault.ExecutionError, "")))
 }
@@ -138,10 +147,11 @@ func missingKind(message string) fault.NameKind {
 	return ""
 }
 
-// onlyInTheShell are functions and modules of the sqlite3 shell that are not here.
-var onlyInTheShell = strings.Fields(`completion decimal_exp decimal_pow2 dtostr edit fsdir fts3 fts3_tokenizer
-	fts3tokenize fts4 fts4aux ieee754_inc lsmode matchinfo offsets readfile realpath sha1_query sha3_query sqlar_compress
-	sqlar_uncompress sqlite_dbdata sqlite_dbpage sqlite_dbptr sqlite_stmt stmtrand strtod usleep writefile zipfile`)
+// onlyInTheShell names functions and modules of the sqlite3 shell that are not here.
+const onlyInTheShell = `completion decimal_exp decimal_pow2 dtostr edit fsdir fts3_tokenizer fts3tokenize fts4aux
+	ieee754_from_int ieee754_inc ieee754_to_int is_base85 lsmode matchinfo offsets readfile realpath sha1_query sha3_agg
+	sha3_query sqlar_compress sqlar_uncompress sqlite_dbdata sqlite_dbpage sqlite_dbptr sqlite_stmt stmtrand strtod usleep
+	writefile zipfile`
 
 // missingFeature returns the next step if the statement is sound but needs something that this SQLite lacks.
 func missingFeature(message string, p *plan) string {
@@ -159,9 +169,10 @@ func missingFeature(message string, p *plan) string {
 	comesFromTheSchema := kind != "table" && !strings.Contains(fold(p.sql), name)
 	switch {
 	case kind == "module" && (name == "fts3" || name == "fts4"):
-		return "The SQL is not at fault: this SQLite has FTS5, but not FTS3 or FTS4, and the statement or a trigger or view " +
-			"behind it uses such a table. Its text is in the plain table NAME_content, if it keeps any. " + useTheShell
-	case comesFromTheSchema, slices.Contains(onlyInTheShell, name):
+		return "The SQL is not at fault: this SQLite has FTS5, but not FTS3 or FTS4, and the statement or a " +
+			"trigger or view behind it uses such a table. Its text is in the plain table NAME_content, if it keeps any. " +
+			useTheShell
+	case comesFromTheSchema, slices.Contains(strings.Fields(onlyInTheShell), name):
 		return fmt.Sprintf("The SQL is not at fault: this SQLite lacks %s, and loads no extensions. %s", name, useTheShell)
 	}
 	return ""

@@ -78,7 +78,11 @@ func (h *handle) removeParent(parent table, step func() error) error {
 	}
 	if _, known := h.keys.removed[parent]; !known {
 		missing := keySet{}
-		if err := h.eachOrphan(parent, keys, func(_ string, key uint64) bool { missing[key] = true; return true }); err != nil {
+		note := func(_ string, key uint64) bool {
+			missing[key] = true
+			return true
+		}
+		if err := h.eachOrphan(parent, keys, note); err != nil {
 			return err
 		}
 		if h.keys.removed == nil {
@@ -133,9 +137,9 @@ func (h *handle) checkChildren() error {
 		}
 		if orphaned != "" {
 			return fault.New(fault.ExecutionError, "dropping or renaming %q would leave rows of %q without their parent. "+
-				"To rebuild a table, do all of this in one call and in this order: create the new table, copy every row, drop "+
-				"the old table, rename the new one. To remove it, delete or drop its children first. To leave orphans, start "+
-				"the call with PRAGMA foreign_keys = off.", parent.name, orphaned)
+				"To rebuild a table, do all of this in one call and in this order: create the new table, copy every "+
+				"row, drop the old table, rename the new one. To remove it, delete or drop its children first. To leave "+
+				"orphans, start the call with PRAGMA foreign_keys = off.", parent.name, orphaned)
 		}
 	}
 	clear(h.keys.removed)

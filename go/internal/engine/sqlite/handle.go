@@ -32,6 +32,8 @@ type handle struct {
 	keys        foreignKeys
 	attachments attachments
 	lockWait    lockWait
+	patterns    patternCache
+	groups      map[uintptr]aggregate
 	// hasNoJournal means that the script turned the journal off, after which a rollback may keep anything.
 	hasNoJournal bool
 }
@@ -61,6 +63,7 @@ func openHandle(ctx context.Context, target source.Target, writable bool) (*hand
 		return nil, explain(err)
 	}
 	h := &handle{database: d, writable: writable, jobs: make(chan func(), 1)}
+	h.patterns, h.groups = patternCache{}, map[uintptr]aggregate{}
 	handles.Store(h.db, h)
 	go h.work()
 	if err := h.do(ctx, func() error { return h.setUp(target.Options.Settings) }); err != nil {

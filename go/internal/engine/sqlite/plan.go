@@ -41,7 +41,8 @@ func authorize(_ *libc.TLS, db uintptr, action int32, first, second, schema, tri
 	case lib.SQLITE_ATTACH, lib.SQLITE_DETACH:
 		allowed = h.writable && (action == lib.SQLITE_DETACH || h.mayAttach(libc.GoString(first)))
 	case lib.SQLITE_PRAGMA:
-		allowed = h.writable || h.plan != nil && h.plan.isSetting || statement.PragmaReads(libc.GoString(first), second != 0)
+		allowed = h.writable || h.plan != nil && h.plan.isSetting ||
+			statement.PragmaReads(libc.GoString(first), second != 0)
 	}
 	if !allowed {
 		return lib.SQLITE_DENY

@@ -33,9 +33,10 @@ func (h *handle) changeRows(p *plan, step func() error) (insertedID int64, err e
 
 	// Whoever did not ask for foreign keys means REPLACE as an update, and does not expect it to cascade.
 	if err == nil && h.rows.wiped != (table{}) && !h.keys.areChosen {
-		return 0, fault.New(fault.ExecutionError, "REPLACE first deletes the old row of %q, so foreign keys would delete or "+
-			"change the rows of %q that reference it. Use UPDATE, or INSERT … ON CONFLICT DO UPDATE, which keep them. If the "+
-			"cascade is meant, start the call with PRAGMA foreign_keys = on.", p.target.name, h.rows.wiped.name)
+		return 0, fault.New(fault.ExecutionError, "REPLACE first deletes the old row of %q, so foreign keys would "+
+			"delete or change the rows of %q that reference it. Use UPDATE, or INSERT … ON CONFLICT DO UPDATE, which "+
+			"keep them. If the cascade is meant, start the call with PRAGMA foreign_keys = on.",
+			p.target.name, h.rows.wiped.name)
 	}
 	// The hook misses virtual tables, and comparing misses a row that has the id of the last one in another table.
 	if after := h.lastRowID(); after != before || after == h.rows.insertedID {

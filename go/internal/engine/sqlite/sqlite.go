@@ -34,10 +34,12 @@ type conn struct {
 func Open(ctx context.Context, target source.Target, _ source.Login, _ engine.Dial) (engine.Conn, error) {
 	info, err := os.Stat(target.Database)
 	if errors.Is(err, fs.ErrPermission) {
-		return nil, fault.New(fault.SourceUnreachable, "this user has no permission to enter the folder of %s.", target.Database)
+		return nil, fault.New(fault.SourceUnreachable,
+			"this user has no permission to enter the folder of %s.", target.Database)
 	}
 	if err != nil || !info.Mode().IsRegular() {
-		return nil, fault.New(fault.SourceUnreachable, "the SQLite file %s does not exist or is not a file. Check the path; no file is ever created.", target.Database)
+		return nil, fault.New(fault.SourceUnreachable,
+			"the SQLite file %s does not exist or is not a file. Check the path; no file is ever created.", target.Database)
 	}
 	c := &conn{target: target, file: info}
 	if c.reader, err = openHandle(ctx, target, false); err == nil {
