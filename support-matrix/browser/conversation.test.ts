@@ -132,6 +132,19 @@ test("Copy leaves signed values alone, says what it guards, and offers the exact
   assert.equal(await row("Copy the exact cells"), "+8613800138000\t-$5.00\t=1+1");
 });
 
+test("a write shows the id that it inserted, and the server's notices", async () => {
+  const file = join(home.workspace, "notes.db");
+  writeFileSync(file, "");
+  home.addConnection("notes", `sqlite:///${file}`, "--access", "write");
+  home.addConnection("open", postgres.url, "--access", "write");
+  await dsh.chat([executeSql("notes", "CREATE TABLE t (id INTEGER PRIMARY KEY); INSERT INTO t VALUES (7)")]);
+  await lastResult().getByText("1 row affected · last insert id 7").waitFor();
+  await dsh.chat([executeSql("open", "DO $$ BEGIN RAISE NOTICE 'heard'; END $$")]);
+  await lastResult()
+    .locator("small", { hasText: /^Notice.*heard/ })
+    .waitFor();
+});
+
 test("@ offers the workspace's connections", async () => {
   await composer(tab).pressSequentially("count in @pro");
   await tab.getByRole("option", { name: /prod.*postgres:/ }).click();

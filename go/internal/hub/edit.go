@@ -61,7 +61,7 @@ func (h *Hub) Save(ctx context.Context, caller Caller, form ConnectionForm) (non
 	}
 	// An edit that leaves the access and the server as they were does not lift the ceiling of read-only neighbours.
 	if o := e.original; o != nil && access == o.Access && e.Destination() == o.Destination() {
-		entry.ByModel = o.ByModel || o.Origin == Discovered
+		entry.ByModel = o.isUnvetted()
 	}
 	return h.save(ctx, caller, place, entry, moved)
 }
