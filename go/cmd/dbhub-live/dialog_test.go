@@ -25,7 +25,8 @@ func TestAfterARefusalThePasswordComesFirstAndNoAccountIsUnseen(t *testing.T) {
 	p := newUser(t).page()
 	login := func(user, password string) step { return step{"password", object{"user": user, "password": password}} }
 
-	p.configure(facts(db, "user", db.Login.User), login("", "wrong"), login("a slip", "wrong"), login("", db.Login.Password)).ok()
+	p.configure(facts(db, "user", db.Login.User),
+		login("", "wrong"), login("a slip", "wrong"), login("", db.Login.Password)).ok()
 	equal(t, fieldsOf(p.asked[1]), "password= user=")
 
 	p.configure(facts(db, "env", "typed"), login(db.Login.User, "wrong"), login("", db.Login.Password)).ok()
@@ -36,7 +37,8 @@ func TestAfterARefusalThePasswordComesFirstAndNoAccountIsUnseen(t *testing.T) {
 func TestAfterARefusalTheTerminalAsksForThePasswordFirst(t *testing.T) {
 	db := testdb.New(t, postgres)
 	u := newUser(t)
-	u.write(filepath.Join(u.workspace, ".env.test"), "DATABASE_URL="+strings.Replace(db.URL(), db.Login.Password, "wrong", 1))
+	u.write(filepath.Join(u.workspace, ".env.test"),
+		"DATABASE_URL="+strings.Replace(db.URL(), db.Login.Password, "wrong", 1))
 
 	// The second line leaves the account as it is.
 	screen := u.onTerminal("Password (not shown)", db.Login.Password+"\n", "scan", "--save", "1", "--as", "db")
@@ -46,7 +48,8 @@ func TestAfterARefusalTheTerminalAsksForThePasswordFirst(t *testing.T) {
 func TestAnEmptyPasswordAndTheLastTryAreSaid(t *testing.T) {
 	db := testdb.New(t, postgres)
 	p := newUser(t).page()
-	steps := append([]step{{"password", object{"password": ""}}}, slices.Repeat([]step{{"password", object{"password": "wrong"}}}, 4)...)
+	steps := append([]step{{"password", object{"password": ""}}},
+		slices.Repeat([]step{{"password", object{"password": "wrong"}}}, 4)...)
 
 	p.configure(facts(db, "user", db.Login.User), steps...).fails("AUTH_FAILED", "the last of 5 tries")
 	reply{t: t, text: p.asked[1].Problem}.has("SECRET_MISSING", "no password was given")
@@ -70,8 +73,10 @@ func TestATypoInTheFieldsLeavesThemFilledIn(t *testing.T) {
 	method := step{"method", object{"choice": "fields"}}
 	right := facts(db, "port", fmt.Sprint(db.Target.Port), "user", db.Login.User, "password", db.Login.Password)
 
-	p.configure(object{"env": "db"}, method, step{"fields", changed(right, object{"database": "typo"})}, method, step{"fields", right}).ok()
+	p.configure(object{"env": "db"},
+		method, step{"fields", changed(right, object{"database": "typo"})}, method, step{"fields", right}).ok()
 	equal(t, fieldsOf(p.asked[3]),
-		fmt.Sprintf("type=postgres host=%s port=%d database=typo user=%s password=", db.Target.Host, db.Target.Port, db.Login.User))
+		fmt.Sprintf("type=postgres host=%s port=%d database=typo user=%s password=",
+			db.Target.Host, db.Target.Port, db.Login.User))
 	reply{t: t, text: p.asked[3].Problem}.has("UNKNOWN_DATABASE")
 }

@@ -165,7 +165,8 @@ func TestANewStringKeepsTheTLSAndTheSearchPathThatItLeavesOpen(t *testing.T) {
 func TestAPlaceholderForAPasswordCanBeFilledIn(t *testing.T) {
 	db := testdb.New(t, postgres)
 	u := newUser(t)
-	u.write(filepath.Join(u.workspace, ".env"), "DATABASE_URL="+strings.Replace(db.URL(), db.Login.Password, "${UNSET_SECRET}", 1))
+	u.write(filepath.Join(u.workspace, ".env"),
+		"DATABASE_URL="+strings.Replace(db.URL(), db.Login.Password, "${UNSET_SECRET}", 1))
 	c := u.pageDoor(nil)
 	c.call("scan", nil).ok(`"lacksPassword":true`)
 
@@ -187,10 +188,14 @@ func TestAnEditKeepsTheOptionsThatItDoesNotReplace(t *testing.T) {
 		"a plain string":    {mysql + "?charset=latin1", object{"url": mysql}, "charset=latin1"},
 		"the user's choice": {mysql + "?charset=latin1", object{"dropOptions": true}, ""},
 		"another engine":    {mysql + "?charset=latin1", object{"url": sqlServer}, ""},
-		"a read intent":     {sqlServer + "?ApplicationIntent=ReadOnly", object{"url": sqlServer}, "ApplicationIntent=ReadOnly"},
-		"one of two":        {zoned + "UTC%20-c%20datestyle%3DGerman", object{"url": zoned + "PRC"}, "timezone=PRC datestyle=German"},
-		"the same file":     {"sqlite:///a.db?immutable=1", object{"readTimeout": "5s"}, "immutable=1"},
-		"another file":      {"sqlite:///a.db?immutable=1", object{"database": "b.db"}, ""},
+		"a read intent": {
+			sqlServer + "?ApplicationIntent=ReadOnly", object{"url": sqlServer}, "ApplicationIntent=ReadOnly",
+		},
+		"one of two": {
+			zoned + "UTC%20-c%20datestyle%3DGerman", object{"url": zoned + "PRC"}, "timezone=PRC datestyle=German",
+		},
+		"the same file": {"sqlite:///a.db?immutable=1", object{"readTimeout": "5s"}, "immutable=1"},
+		"another file":  {"sqlite:///a.db?immutable=1", object{"database": "b.db"}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t)

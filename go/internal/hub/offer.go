@@ -87,7 +87,9 @@ func (c *configuring) describe(ctx context.Context, method string, typed Answer,
 	}
 	maps.Copy(typed, answer)
 	d.login = source.Login{User: strings.TrimSpace(answer["user"]), Password: answer["password"]}
-	fields := source.Fields{Engine: answer["type"], Host: answer["host"], Port: answer["port"], Database: answer["database"]}
+	fields := source.Fields{
+		Engine: answer["type"], Host: answer["host"], Port: answer["port"], Database: answer["database"],
+	}
 	d.Target, err = fields.Target(workspace)
 	// These fields have no place for the rest, so correcting a typo must not drop it.
 	if c.base != nil && c.base.Engine.Protocol() == d.Engine.Protocol() {
