@@ -31,7 +31,7 @@ func TestPgBouncerInTransactionMode(t *testing.T) {
 	}
 	c.sql("SELECT nope").fails("EXECUTION_ERROR")
 	c.sql("SET work_mem = '9MB'; SET TIME ZONE 'PRC'; SET SESSION CHARACTERISTICS AS TRANSACTION READ ONLY; UPDATE items SET qty = 1; SET ROLE postgres").ok("committed")
-	c.sql("BEGIN; SET search_path TO pg_catalog; COMMIT").ok("committed")
+	c.sql("BEGIN; SET search_path TO pg_catalog; COMMIT; SELECT 1").ok()
 	u.run("", "set", "db", "--read-timeout", "1s").ok()
 	c.sql(slow.of(db)).fails("TIMEOUT")
 	equal(t, isBusy(t, db), false)
@@ -53,11 +53,42 @@ func TestAConnectionLostInACommitIsAnUnknownOutcome(t *testing.T) {
 			}), source.Write)
 		}
 		const update = "UPDATE items SET qty = qty + 1"
-		cutAt(update).sql(update).fails("SOURCE_UNREACHABLE", "never committed")
+		cutAt(update).sql(update).fails(per{postgres: "SOURCE_UNREACHABLE", mysql: "OUTCOME_UNKNOWN"}.of(db), "never committed")
 		equal(t, db.Native(t, itemsProbe), itemsAtFirst)
 		cutAt("COMMIT").sql(update).fails("OUTCOME_UNKNOWN", "outcome unknown").lacks("rolled back")
 		equal(t, sent.Load(), 2) // neither was retried
 	})
+}
+
+func TestAConnectionLostInAWriteToMyISAMIsAnUnknownOutcome(t *testing.T) {
+	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
+		const insert = "INSERT INTO legacy_log VALUES (1)"
+		u := newUser(t)
+		proxy := db.Proxy(t, func(chunk []byte) ([]byte, bool) { return chunk, bytes.Contains(chunk, []byte(insert)) })
+		u.add("db", proxy.URL()+"?sslmode=disable", "--access", "write")
+		u.mcp(nil).sql(insert).fails("OUTCOME_UNKNOWN", "MyISAM").lacks("rolled back")
+		eventually(t, "the row stays", func() bool { return db.Native(t, "SELECT count(*) FROM legacy_log") == "1" })
+		u.run("", "audit", "--json", "--kind", "write").ok(`"unknown"`).lacks("rolled back")
+	})
+}
+
+// Neither can be run here. A proxy makes MariaDB 10.11 ignore what OceanBase ignores, and give a later version.
+func TestTheReadOnlyGuardSuitsTheServer(t *testing.T) {
+	db := testdb.New(t, mariadb)
+	rewriting := func(seen *atomic.Value, pairs ...string) *client {
+		return through(t, db.Proxy(t, func(chunk []byte) ([]byte, bool) {
+			if bytes.Contains(chunk, []byte("_read_only")) {
+				seen.Store(string(chunk))
+			}
+			return []byte(strings.NewReplacer(pairs...).Replace(string(chunk))), false
+		}), source.ReadOnly)
+	}
+	var guard atomic.Value
+	rewriting(&guard, "tx_read_only = 1", "tx_read_only = 0").sql("SELECT * FROM restock_view").fails("READONLY_VIOLATION")
+	equal(t, db.Native(t, itemsProbe), itemsAtFirst)
+
+	rewriting(&guard, "VERSION(), @@version_comment", "'11.4.2-MariaDB', 'a binary'").sql("SELECT 1").ok()
+	reply{t: t, text: guard.Load().(string)}.has("transaction_read_only = 1").lacks("tx_read_only")
 }
 
 // TiDB, OceanBase, Doris and StarRocks cannot be run here. A proxy makes MariaDB refuse what they refuse.

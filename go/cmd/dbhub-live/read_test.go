@@ -60,6 +60,7 @@ func TestNumbersThatDSHMayHaveRoundedAreRefused(t *testing.T) {
 	for _, number := range []json.Number{"9007199254740992", "1e+21", "1234567890.12345678"} {
 		c.sql("SELECT ?", "params", []any{number}).fails("INVALID_INPUT", "as a string")
 	}
+	c.sql("SELECT 1 IN (?)", "params", []any{[]json.Number{"1", "9007199254740992"}}).fails("INVALID_INPUT", "as a string")
 	c.sql("SELECT ?, ?", "params", []json.Number{"9007199254740991", "0.00001234"}).ok("9007199254740991")
 }
 

@@ -64,7 +64,16 @@ func TestNothingPassesFromOneCallToTheNext(t *testing.T) {
 		c.sql("SELECT * FROM items").ok("extra", "(2 rows)")
 		if family(db) == mysql {
 			c.sql("SELECT @kept := 7, last_insert_id(8)").ok("[7,8]")
-			c.sql("SELECT @kept, last_insert_id()").ok("[null,0]")
+			c.sql("SELECT @kept").ok("[null]")
+			db.Native(t, `DELIMITER //
+				CREATE FUNCTION visit() RETURNS int NO SQL BEGIN SET @visits = IFNULL(@visits, 0) + get_lock(DATABASE(), 0); RETURN @visits; END //
+				CREATE VIEW visits AS SELECT visit() //`)
+			first := c.sessionID(db)
+			for range 2 {
+				c.sql("SELECT * FROM visits").ok("[1]")
+				equal(t, db.Native(t, "SELECT is_free_lock(DATABASE())"), "1")
+			}
+			equal(t, c.sessionID(db), first)
 		}
 		if db.Target.Engine == postgres {
 			db.Native(t, "CREATE VIEW locking AS SELECT pg_try_advisory_lock(7) AS taken")
@@ -77,6 +86,20 @@ func TestNothingPassesFromOneCallToTheNext(t *testing.T) {
 			db.Native(t, "PRAGMA journal_mode = WAL")
 			c.sql("SELECT * FROM items").ok()
 			equal(t, db.Native(t, "PRAGMA journal_mode = DELETE"), "delete") // this needs every other connection gone
+		}
+	})
+}
+
+func TestEverySessionHasWhatInitConnectSets(t *testing.T) {
+	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
+		reader := *db
+		reader.Login.User = "app_" + db.Target.Database
+		db.Native(t, fmt.Sprintf(`CREATE USER %[1]s IDENTIFIED BY '%[2]s'; GRANT SELECT ON * TO %[1]s;
+			SET GLOBAL init_connect = 'SET time_zone = "+08:00"'`, reader.Login.User, reader.Login.Password))
+		defer db.Native(t, "SET GLOBAL init_connect = ''")
+		c := connected(t, &reader, source.ReadOnly).mcp(nil)
+		for range 2 {
+			c.sql("SELECT @@time_zone").ok("+08:00")
 		}
 	})
 }
@@ -100,7 +123,7 @@ func counted(t *testing.T, db *testdb.Database) (roundTrips func(sql string) int
 	t.Helper()
 	var trips atomic.Int32
 	c := through(t, db.Proxy(t, func(chunk []byte) ([]byte, bool) {
-		if len(chunk) > 5 {
+		if isGoodbye := len(chunk) == 5 && (chunk[0] == 'X' || chunk[4] == 1); !isGoodbye {
 			trips.Add(1)
 		}
 		return chunk, false
@@ -116,7 +139,7 @@ func TestRoundTrips(t *testing.T) {
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		roundTrips := counted(t, db)
 		cold, warm := roundTrips("SELECT id FROM items"), roundTrips("SELECT id FROM items")
-		equal(t, fmt.Sprint(cold, warm), per{postgres: "4 1", mysql: "6 3"}.of(db))
+		equal(t, fmt.Sprint(cold, warm), per{postgres: "4 1", mysql: "6 4"}.of(db))
 		// Built-ins cost none.
 		equal(t, roundTrips(`WITH t(n) AS (SELECT lower(i.name) FROM items i WHERE id IN (1, 2) AND NOT (qty < abs(-1)))
 			SELECT count(*) OVER (ORDER BY n), coalesce(n, concat('a', now())), CAST(1 AS decimal(5, 2)) FROM t`), warm)

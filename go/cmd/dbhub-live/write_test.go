@@ -21,7 +21,7 @@ func TestTheReplySaysWhatWasCommitted(t *testing.T) {
 		code, says, kept string
 	}{
 		{"counts and own writes", nil, insert("1), (2") + "UPDATE t SET id = 3 WHERE id = 9; SELECT count(*) AS n FROM t", "",
-			"(2 rows affected)\n(0 rows affected)\n[\"n\"]\n[2]\n(1 row)\ncommitted", "1 2"},
+			"(0 rows affected)\n[\"n\"]\n[2]\n(1 row)\ncommitted", "1 2"},
 		{"all or nothing", nil, insert("1") + bad + ";" + insert("2"), "EXECUTION_ERROR", "Outcome: statements 1-2 rolled back; statement 3 not run.", ""},
 		{"own commit", nil, "BEGIN;" + insert("1") + "COMMIT;", "", "\ncommitted", "1"},
 		{"own rollback", nil, "BEGIN;" + insert("1") + "ROLLBACK", "", "\nrolled back", ""},
@@ -41,7 +41,15 @@ func TestTheReplySaysWhatWasCommitted(t *testing.T) {
 		{"call it alone", onlyPostgres, "CALL batches()", "", "\ncommitted", "1"},
 		{"count of a new table", onlyPostgres, "CREATE TABLE made AS SELECT * FROM flags", "", "(1 row affected)", ""},
 		{"nested begin", nil, "BEGIN;" + insert("1") + "BEGIN; ROLLBACK", "EXECUTION_ERROR", "statements 1-2 rolled back", ""},
-		{"savepoints", nil, insert("1") + "SAVEPOINT a;" + insert("2") + "ROLLBACK TO SAVEPOINT a;" + insert("3"), "", "\ncommitted", "1 3"},
+		{"savepoints", nil, insert("1") + "SAVEPOINT a;" + insert("2") + "ROLLBACK TO SAVEPOINT a;" + insert("3"), "", "\nstatements 1, 5 committed; statements 2-4 rolled back", "1 3"},
+		{"all back to a savepoint", nil, "SAVEPOINT s;" + insert("1") + "ROLLBACK TO s", "", "\nrolled back", ""},
+		{"savepoints of one name", transactionalDDL, "SAVEPOINT s;" + insert("1") + "SAVEPOINT S;" + insert("2") + "RELEASE s;" + insert("3") + "ROLLBACK TO s", "", "\nrolled back", ""},
+		{"a savepoint left for later", nil, "SAVEPOINT s;" + insert("1"), "TRANSACTION_LEFT_OPEN", "set a savepoint", ""},
+		{"a savepoint and no transactions in the table", mysqlFamily, "SAVEPOINT s; INSERT INTO legacy_log VALUES (1); ROLLBACK TO s", "", "except in tables without transactions", ""},
+		{"autocommit off and no commit", mysqlFamily, "SET autocommit = 0;" + insert("1"), "TRANSACTION_LEFT_OPEN", "turned autocommit off", ""},
+		{"a procedure that commits, checked late", mysqlFamily, insert("1") + "CALL nightly_purge(); SELECT ROW_COUNT();" + insert("2"), "", "statements 1-2 ran under transaction control of its own, which decided what was kept; statements 3-4 committed", "1 2"},
+		{"a procedure that does not, checked late", mysqlFamily, insert("1") + "CALL purge_items(); SELECT ROW_COUNT();" + bad, "EXECUTION_ERROR", "Outcome: rolled back.", ""},
+		{"what was committed is shown with the error", nil, insert("1") + "COMMIT;" + bad, "EXECUTION_ERROR", "\n(1 row affected", "1"},
 		{"isolation level", onlyPostgres, "BEGIN; SET TRANSACTION ISOLATION LEVEL SERIALIZABLE;" + insert("1") + "END", "", "\ncommitted", "1"},
 		{"isolation level", mysqlFamily, "SET TRANSACTION ISOLATION LEVEL SERIALIZABLE; START TRANSACTION;" + insert("1") + "COMMIT", "", "\ncommitted", "1"},
 		{"DDL rolls back", transactionalDDL, insert("1") + "CREATE TABLE u (a int);" + bad, "EXECUTION_ERROR", "Outcome: rolled back.", ""},
@@ -55,7 +63,8 @@ func TestTheReplySaysWhatWasCommitted(t *testing.T) {
 		{"outside a transaction", transactionalDDL, insert("1") + "VACUUM;" + insert("2") + bad, "EXECUTION_ERROR", "statements 1-2 committed; statements 3-4 rolled back", "1"},
 		{"concurrent index", onlyPostgres, "CREATE INDEX CONCURRENTLY ON t (id)", "", "(done)\ncommitted", ""},
 		{"commit is refused", onlyPostgres, "ALTER TABLE t ADD UNIQUE (id) INITIALLY DEFERRED;" + insert("1), (1"), "EXECUTION_ERROR", "Outcome: rolled back.", ""},
-		{"copy needs no client", onlyPostgres, insert("1") + "COPY t TO STDOUT; COPY t FROM STDIN", "EXECUTION_ERROR", "use INSERT", ""},
+		{"copy needs no client", onlyPostgres, insert("1") + "COPY t TO STDOUT; COPY t FROM STDIN", "INVALID_INPUT", "Use INSERT", ""},
+		{"nor does LOAD DATA", mysqlFamily, insert("1") + "LOAD DATA LOW_PRIORITY LOCAL INFILE 'a.csv' INTO TABLE t", "INVALID_INPUT", "Use INSERT", ""},
 		{"pragma takes effect", onlySQLite, "PRAGMA foreign_keys = ON; INSERT INTO orders VALUES (9, 99, '')", "EXECUTION_ERROR", "FOREIGN KEY", ""},
 		{"no transactions in the table", mysqlFamily, insert("1") + "INSERT INTO legacy_log VALUES (1);" + bad, "EXECUTION_ERROR", "except in tables without transactions", ""},
 
@@ -102,4 +111,15 @@ func TestAReadThatTheEngineFindsToWriteRunsOnceAsAWrite(t *testing.T) {
 		equal(t, db.Native(t, itemsProbe), "3\t66")
 		c.sql("SELECT count(*) FROM items").ok().lacks("committed")
 	})
+}
+
+func TestTheOutcomeOfThousandsOfTransactionsIsShort(t *testing.T) {
+	db := testdb.New(t, postgres)
+	sql := strings.Repeat("BEGIN; UPDATE flags SET id = id + 1; COMMIT; BEGIN; DELETE FROM flags; ROLLBACK;", 300) + "SELECT 1 / 0"
+	result := connected(t, db, source.Write).mcp(nil).sql(sql).
+		fails("EXECUTION_ERROR", "Outcome: statements 1-3, 7-9, ", ", …, 1795-1797 (900 in all) committed; statements 4-6, ", "1798-1801 (901 in all) rolled back.")
+	if cause, _, _ := strings.Cut(result.text, "\n"); len(cause) > 1000 || len(result.text) > 40000 {
+		t.Errorf("the error has %d bytes, and %d with the results", len(cause), len(result.text))
+	}
+	equal(t, db.Native(t, "SELECT id FROM flags"), "301")
 }

@@ -35,9 +35,10 @@ type Conn interface {
 	// Catalog returns the SQL of one of the queries that Lookup describes.
 	Catalog(query string) ([]byte, error)
 
-	// Read runs one statement alone, under the engine's read-only mode, and never
-	// commits it. It fails with READONLY_VIOLATION if the engine finds a write. When the
-	// sink wants no more rows, Read stops the server's work and the session stays usable.
+	// Read runs one statement under the engine's read-only mode, and never commits it. What a
+	// Session statement sets, a transaction too, holds for the reads that follow on this Conn.
+	// It fails with READONLY_VIOLATION if the engine finds a write. When the sink wants no
+	// more rows, Read stops the server's work, unless a later statement could tell.
 	Read(ctx context.Context, st *statement.Statement, sink Sink) error
 
 	// Estimate returns the planner's guess at the rows that an Estimable statement would change.
@@ -50,9 +51,8 @@ type Conn interface {
 	// want, and says where that leaves the work so far, even if it fails.
 	Exec(ctx context.Context, st *statement.Statement, sink Sink) (State, error)
 
-	// Commit commits the open transaction, after running undo, the result of
-	// statement.Undo, in it. A server's rejection means that nothing was committed.
-	Commit(ctx context.Context, undo []string) error
+	// Commit commits the open transaction. A server's rejection means that nothing was committed.
+	Commit(ctx context.Context, _ []string) error
 
 	// Rollback rolls back the open transaction, if there is one.
 	Rollback(ctx context.Context) error
@@ -62,6 +62,20 @@ type Conn interface {
 
 	// Close ends the session, which rolls back whatever is open.
 	Close()
+}
+
+// Resetter is a Conn whose reads stay open until it is reset or closed.
+type Resetter interface {
+	// Reset rolls back and makes the session as good as a new one.
+	Reset(ctx context.Context) error
+}
+
+// Marker is a Conn on which a procedure can end the transaction, and begin another, without the server saying so.
+type Marker interface {
+	// Mark marks the open transaction.
+	Mark(ctx context.Context) error
+	// Unmark reports whether the marked transaction is still open. It also releases the savepoints set since.
+	Unmark(ctx context.Context) (found bool)
 }
 
 // State is what became of the uncommitted work when a statement ran.
@@ -75,6 +89,8 @@ const (
 	Committed
 	// Unknown means that the transaction ended in a way that the engine does not report.
 	Unknown
+	// PartlyKept means that a rollback to a savepoint left the changes to a table without transactions.
+	PartlyKept
 )
 
 var (

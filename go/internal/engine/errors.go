@@ -23,6 +23,7 @@ func RejectedWithStep(code fault.Code, message, nextStep string) error {
 // Next steps that fit every engine.
 const (
 	AskForPermission = "The account lacks a permission, which only the database's administrator can grant."
+	TryAgain         = "It collided with another transaction, and may succeed if it is sent again."
 	WaitForLock      = "Another session holds a lock that this needs. Try again when its transaction has ended."
 )
 
@@ -62,6 +63,12 @@ func certificateRefused(target source.Target, err error) error {
 // TurnedAway reports a server that will not take the session for a reason of its own, such as being full.
 func TurnedAway(target source.Target, reason error) error {
 	return CannotConnect(fault.LayerDatabaseLogin, target, reason, "The server was reached but took no session. Try again later, or ask its administrator.")
+}
+
+// OptionRefused reports a setting from the connection string that the server does not take.
+func OptionRefused(target source.Target, rejection error) error {
+	return quoting(fault.InvalidInput, target.String()+" does not take an option of the connection string: ",
+		fault.From(rejection).Quoted, ". Correct or remove the option, and add the connection again.")
 }
 
 // LoginRefused leaves out the server's words, which name the account.

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"dsh-dbhub-live/internal/engine"
-	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/statement"
 	"dsh-dbhub-live/internal/testdb"
@@ -46,36 +45,24 @@ func TestSearchPathHoldsInEveryTransactionAndLeavesNothingBehind(t *testing.T) {
 		c.exec("UPDATE items SET qty = qty + 1")
 		must(t, c.Commit(t.Context(), nil))
 	}
+	c.Close()
 	equal(t, db.Native(t, "SELECT qty FROM sales.items"), "3")
 	equal(t, db.Native(t, total), "60")
 	equal(t, db.Native(t, "SHOW search_path"), serversPath)
 }
 
-func TestAStatementOutsideATransactionNeverUsesAnotherSchema(t *testing.T) {
-	for name, test := range map[string]struct {
-		path   string
-		pooled bool
-		// indexed is the schema that gets the index, or none if the statement is refused.
-		indexed string
-	}{
-		"direct":                    {"sales", false, "sales"},
-		"pooled":                    {"sales", true, ""},
-		"pooled, the server's path": {"public", true, "public"},
-	} {
+func TestAStatementOutsideATransactionUsesTheConnectionsSchema(t *testing.T) {
+	for name, pooled := range map[string]bool{"direct": false, "pooled": true} {
 		t.Run(name, func(t *testing.T) {
 			db := withSales(t)
-			if db.Target.SearchPath = test.path; test.pooled {
+			if pooled {
 				db = db.PgBouncer(t)
 			}
 			c := direct(t, *db)
-			_, err := c.Exec(t.Context(), c.parse("CREATE INDEX CONCURRENTLY by_qty ON items (qty)"), &transcript{})
-			equal(t, fault.Is(err, fault.ExecutionError), test.indexed == "")
-			equal(t, db.Native(t, "SELECT schemaname FROM pg_indexes WHERE indexname = 'by_qty'"), test.indexed)
-			// CHAIN starts a transaction without our setting, which shows what the session was left with.
-			must(t, c.Begin(t.Context()))
-			c.exec("ROLLBACK AND CHAIN")
-			equal(t, c.exec("SHOW search_path"), "[search_path] text:"+serversPath+" done -1")
-			must(t, c.Rollback(t.Context()))
+			c.exec("CREATE INDEX CONCURRENTLY by_qty ON items (qty)")
+			c.Close()
+			equal(t, db.Native(t, "SELECT schemaname FROM pg_indexes WHERE indexname = 'by_qty'"), "sales")
+			equal(t, db.Native(t, "SHOW search_path"), serversPath)
 		})
 	}
 }

@@ -22,7 +22,7 @@ func (s *session) failure(ctx context.Context, limit time.Duration, err error) e
 	// An interrupted statement can look like a success: MySQL's SLEEP just returns early.
 	stopped := errCancelled
 	switch {
-	case ctx.Err() == nil:
+	case ctx.Err() == nil, fault.Is(err, fault.LockTimeout) && errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return scrub(err, s.login)
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		stopped = fault.New(fault.Timeout, "the call took longer than %s. Ask for less, or the user raises the limit with dbhub-live set.", limit)

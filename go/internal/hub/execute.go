@@ -51,6 +51,8 @@ type call struct {
 	session *session
 	dialect *statement.Dialect
 	script  []*statement.Statement
+	// notARead is why the call is a write, once that is known.
+	notARead string
 }
 
 // Execute runs SQL and returns the result's text. If every statement is a read, each
@@ -76,12 +78,21 @@ func (c *call) run(ctx context.Context) (string, error) {
 	if err := c.parse(); err != nil {
 		return "", err
 	}
-	read := c.read
-	if c.query.Export != "" {
-		read = c.export
+	c.notARead = cmp.Or(c.notARead, c.textualWrite())
+	// On a read-only connection, that a statement would be refused anyway matters more.
+	if statement.OnlySetsUp(c.script) && (c.notARead == "" || c.source.Access != source.ReadOnly) {
+		return "", fault.New(fault.InvalidInput, "each call is a new session, and all that this SQL does would end with it, so it was not run. "+
+			"Send it in one call with the statements that it is for. An earlier call's work is already committed or rolled back.")
 	}
-	text, notARead, err := read(ctx)
-	if notARead == "" {
+	if c.notARead == "" {
+		read := c.read
+		if c.query.Export != "" {
+			read = c.export
+		}
+		text, notARead, err := read(ctx)
+		if c.notARead = notARead; notARead != "" {
+			return "", errNeedsFreshSession // the write must not find what the reads have set
+		}
 		c.record.Kind, c.record.Decision = kindRead, decisionAllowed
 		return text, err
 	}
@@ -91,9 +102,9 @@ func (c *call) run(ctx context.Context) (string, error) {
 	c.record.Kind = kindWrite
 	if c.query.Export != "" {
 		c.record.Decision = decisionRefused
-		return "", fault.New(fault.InvalidInput, "only reads can be exported, and %s. Nothing was changed.", notARead)
+		return "", fault.New(fault.InvalidInput, "only reads can be exported, and %s. Nothing was changed.", c.notARead)
 	}
-	if err := c.authorize(ctx, notARead); err != nil {
+	if err := c.authorize(ctx, c.notARead); err != nil {
 		return "", err
 	}
 	c.summarize()
@@ -124,11 +135,14 @@ func (c *call) prepare(ctx context.Context) (err error) {
 func (c *call) parse() (err error) {
 	c.dialect = c.session.Dialect()
 	c.script, err = c.dialect.Parse(c.query.SQL, c.query.Params)
+	if err != nil && fault.From(err).IsMistake {
+		return adding(err, c.caller.told("Send SQL; dbhub_search_objects lists and describes tables.", "Send SQL."))
+	}
 	c.session.hasState = slices.ContainsFunc(c.script, (*statement.Statement).LeavesState)
 	if slices.ContainsFunc(c.script, func(st *statement.Statement) bool { return st.Control() == statement.Unsupported }) {
 		return fault.New(fault.InvalidInput, "a two-phase commit would outlive the call. Use BEGIN and COMMIT, or no transaction control.")
 	}
-	return err
+	return cmp.Or(err, statement.CheckEarlierCalls(c.script))
 }
 
 // summarize puts the SQL in the audit entry, read as the session reads it if there was one.

@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"dsh-dbhub-live/internal/export"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/render"
+	"dsh-dbhub-live/internal/statement"
 )
 
 const (
@@ -22,7 +24,10 @@ const (
 
 // export streams the script's whole results to new files, and returns their paths and first rows.
 func (c *call) export(ctx context.Context) (text, notARead string, err error) {
-	if len(c.script) > mostExports {
+	queries := slices.DeleteFunc(slices.Clone(c.script), func(st *statement.Statement) bool {
+		return st.Session && !st.HasWord("fetch") && !st.HasWord("execute")
+	})
+	if len(queries) > mostExports {
 		return "", "", fault.New(fault.InvalidInput, "an export takes at most %d statements. Split them over several calls.", mostExports)
 	}
 	preview := render.NewPage(previewRows, func(int, bool) string { return "only this preview; the file has every row" }, c.session.login.Scrub)
@@ -44,6 +49,7 @@ func (c *call) export(ctx context.Context) (text, notARead string, err error) {
 	if notARead != "" || err != nil {
 		return "", notARead, err
 	}
+	c.noteSession(preview)
 	results, err := files.Finish()
 	if err != nil {
 		return "", "", fault.New(fault.ExportFailed, "%v. No file was kept. The user frees space, or sets another export folder.", err)

@@ -56,14 +56,15 @@ func (h *Hub) withSession(ctx context.Context, caller Caller, src unlocked, work
 		s.warm = true
 		err = work(s)
 	}
-	if s == nil || s.Conn == nil || errors.Is(err, errNeedsFreshSession) || fault.Is(err, fault.SourceUnreachable) {
+	// Once more if the reads on the new session turn out to write.
+	for again := s == nil || s.Conn == nil || fault.Is(err, fault.SourceUnreachable); again || errors.Is(err, errNeedsFreshSession); again = false {
 		if s, err = h.renew(ctx, caller, src, s); err != nil {
 			return err
 		}
 		err = work(s)
 	}
 
-	if err != nil || s.hasState || s.Conn != nil && !s.Reusable() {
+	if err != nil || s.hasState || s.Conn != nil && (!s.Reusable() || !s.reset(ctx)) {
 		s.hangUp()
 	}
 	if s.Conn != nil || s.tunnel != nil {
@@ -107,7 +108,18 @@ func (p *pool) take(ctx context.Context, key poolKey) *session {
 func (s *session) answers(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	return s.Read(ctx, &statement.Statement{SQL: "SELECT 1"}, &engine.Table{}) == nil && ctx.Err() == nil
+	return s.Read(ctx, &statement.Statement{SQL: "SELECT 1"}, &engine.Table{}) == nil && ctx.Err() == nil && s.reset(ctx)
+}
+
+// reset ends a call's reads, and reports whether the session can serve another.
+func (s *session) reset(ctx context.Context) bool {
+	resetter, needsIt := s.Conn.(engine.Resetter)
+	if !needsIt {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	return resetter.Reset(ctx) == nil
 }
 
 func (h *Hub) keep(fresh idleSession) {

@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,16 +11,17 @@ import (
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/render"
+	"dsh-dbhub-live/internal/statement"
 )
 
 // read returns the script's results, or else says why it is not all reads.
 func (c *call) read(ctx context.Context) (text, notARead string, err error) {
 	page := render.NewPage(c.maxRows, moreRowsAdvice, c.session.login.Scrub)
 	skipped, notARead, err := c.readAll(ctx, c.source.ReadLimit(), page, func(string) bool { return !page.Full() })
-	if notARead != "" || err != nil {
-		return "", notARead, err
+	if c.record.Rows = page.Rows(); notARead != "" || err != nil {
+		return "", notARead, c.withResults(err, page)
 	}
-	c.record.Rows = page.Rows()
+	c.noteSession(page)
 	footer := ""
 	if skipped > 0 {
 		footer = fmt.Sprintf("(truncated: the result is full, so %s did not run; send them in another call)", display.Count(int64(skipped), "statement"))
@@ -30,32 +32,72 @@ func (c *call) read(ctx context.Context) (text, notARead string, err error) {
 // readAll runs each statement as a read for as long as goOn says so, and counts those left.
 // A read has no effect, so nothing is lost if a later statement turns out to write.
 func (c *call) readAll(ctx context.Context, limit time.Duration, sink engine.Sink, goOn func(sql string) bool) (skipped int, notARead string, err error) {
-	for i, st := range c.script {
-		if st.Write != "" {
-			return 0, c.whyNotARead(i, st.Write), nil
-		}
-	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	guard := newRoutineGuard(c.session.Conn)
-	for i, st := range c.script {
-		if !goOn(st.SQL) {
+	i, err := guard.judgeAhead(ctx, c.script)
+	for err == nil && ctx.Err() == nil {
+		if !goOn(c.script[i].SQL) {
 			return len(c.script) - i, "", nil
 		}
-		err := c.session.failureWithNames(ctx, limit, guard.read(ctx, st, sink), st)
-		switch {
-		case fault.Is(err, fault.ReadOnlyViolation):
-			return 0, c.whyNotARead(i, fault.From(err).Message), nil
-		case fault.Is(err, fault.ExecutionError):
-			err = adding(err, c.caller.told("Correct the SQL; dbhub_search_objects shows the real names.", "Correct the SQL."))
-		case fault.Is(err, fault.SourceUnreachable):
-			err = adding(err, "Nothing was changed; try again.")
+		if err = guard.read(ctx, c.script[i], sink); err != nil || ctx.Err() != nil {
+			break
 		}
-		if err != nil {
-			return 0, "", atStatement(err, i, c.script)
+		if i++; i == len(c.script) {
+			return 0, "", nil
 		}
 	}
-	return 0, "", nil
+
+	isMistake := err != nil && fault.From(err).IsMistake
+	switch err = c.session.failureWithNames(ctx, limit, err, c.script[i]); {
+	case fault.Is(err, fault.ReadOnlyViolation):
+		return 0, c.whyNotARead(i, fault.From(err).Message), nil
+	case fault.Is(err, fault.ExecutionError) && isMistake:
+		err = c.correctTheSQL(err)
+	case fault.Is(err, fault.SourceUnreachable):
+		err = adding(err, "Nothing was changed; try again.")
+	}
+	return 0, "", atStatement(err, i, c.script)
+}
+
+func (c *call) correctTheSQL(err error) error {
+	return adding(err, c.caller.told("Correct the SQL; dbhub_search_objects shows the real names.", "Correct the SQL."))
+}
+
+// withResults puts below an error what the statements before it returned.
+func (c *call) withResults(err error, page *render.Page) error {
+	if err == nil || page.IsEmpty() {
+		return err
+	}
+	return reworded(err, func(message string) string {
+		return message + "\n" + page.TextAfter(len(err.Error())+1, heading(c.source.Connection), "")
+	})
+}
+
+// noteSession says what a reader who knows the native client would otherwise get wrong.
+func (c *call) noteSession(sink engine.Sink) {
+	inBlock := false
+	for _, st := range c.script {
+		if control := st.Control(); control == statement.Begin || control == statement.Commit || control == statement.Rollback {
+			inBlock = control == statement.Begin
+		}
+	}
+	if slices.ContainsFunc(c.script, (*statement.Statement).ShowsGuard) {
+		sink.Notice("read-only mode, time limits and, in a write, autocommit are set for this call, so their values are not the server's own")
+	}
+	if inBlock || slices.ContainsFunc(c.script, (*statement.Statement).OutlastsTransaction) {
+		sink.Notice("each call is a new session, so what this one set up has ended with it")
+	}
+}
+
+// textualWrite says why the script is not all reads, if its text shows that.
+func (c *call) textualWrite() string {
+	for i, st := range c.script {
+		if st.Write != "" {
+			return c.whyNotARead(i, st.Write)
+		}
+	}
+	return ""
 }
 
 func (c *call) whyNotARead(index int, reason string) string {

@@ -31,22 +31,48 @@ func newRoutineGuard(conn engine.Conn) routineGuard {
 	return routineGuard{conn: conn, reader: reader, exists: map[routineCall]bool{}}
 }
 
-// read runs a statement whose text is a read, once its routines have passed.
-func (g routineGuard) read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
-	if err := g.judge(ctx, st.Routines, ""); err != nil {
-		return err
+// judgeAhead judges a script before any of it runs. A look-up in between would be seen by the script, and its
+// settings could blind the look-up. It returns the index of the statement that failed.
+func (g routineGuard) judgeAhead(ctx context.Context, script []*statement.Statement) (int, error) {
+	hasSession := slices.ContainsFunc(script, func(st *statement.Statement) bool { return st.Session || st.IsWatched() })
+	for i, st := range script {
+		err := g.judge(ctx, st.Routines, st.Schema)
+		if err == nil && hasSession {
+			err = g.clearSuspects(ctx, st)
+		}
+		if err != nil {
+			return i, err
+		}
 	}
-	checked := *st
-	checked.Routines = slices.DeleteFunc(slices.Clone(st.Routines), func(r statement.Routine) bool { return !g.exists[routineCall{Routine: r}] })
-	err := g.conn.Read(ctx, &checked, sink)
+	return 0, nil
+}
+
+// read runs a statement of a script that has passed judgeAhead.
+func (g routineGuard) read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
+	err := g.conn.Read(ctx, g.withRealRoutines(st), sink)
 	if !errors.Is(err, engine.ErrSuspects) || ctx.Err() != nil {
 		return err
 	}
-	if err := g.judgeSuspects(ctx, st.Verdict, ""); err != nil {
+	if err := g.clearSuspects(ctx, st); err != nil {
 		return err
 	}
-	checked.Builtins, checked.Members = nil, nil
-	return g.conn.Read(ctx, &checked, sink)
+	return g.conn.Read(ctx, g.withRealRoutines(st), sink)
+}
+
+// clearSuspects judges the routines that hide behind a statement's built-ins, and counts them among its routines.
+func (g routineGuard) clearSuspects(ctx context.Context, st *statement.Statement) error {
+	suspects, err := g.judgeSuspects(ctx, st.Verdict, st.Schema)
+	if err == nil {
+		st.Routines, st.Builtins, st.Members = append(st.Routines, suspects...), nil, nil
+	}
+	return err
+}
+
+// withRealRoutines drops the calls that no stored routine answers, such as those of unlisted built-ins.
+func (g routineGuard) withRealRoutines(st *statement.Statement) *statement.Statement {
+	checked := *st
+	checked.Routines = slices.DeleteFunc(slices.Clone(st.Routines), func(r statement.Routine) bool { return !g.exists[routineCall{r, st.Schema}] })
+	return &checked
 }
 
 // judge fails with READONLY_VIOLATION if one of the routines, or one that they call, escapes.
@@ -79,15 +105,19 @@ func (g routineGuard) judgeBody(ctx context.Context, name string, routine engine
 	if err := g.judge(ctx, routine.Routines, routine.Schema); err != nil {
 		return err
 	}
-	return g.judgeSuspects(ctx, routine.Verdict, routine.Schema)
+	_, err := g.judgeSuspects(ctx, routine.Verdict, routine.Schema)
+	return err
 }
 
-func (g routineGuard) judgeSuspects(ctx context.Context, verdict statement.Verdict, callerSchema string) error {
+func (g routineGuard) judgeSuspects(ctx context.Context, verdict statement.Verdict, callerSchema string) ([]statement.Routine, error) {
+	if g.reader == nil {
+		return nil, nil
+	}
 	suspects, err := g.reader.Suspects(ctx, verdict)
 	if err != nil {
-		return unlessClosed(err)
+		return nil, unlessClosed(err)
 	}
-	return g.judge(ctx, suspects, callerSchema)
+	return suspects, g.judge(ctx, suspects, callerSchema)
 }
 
 // unlessClosed lets a catalog that is closed to the account leave the call to the engine's read-only mode.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 
 	"dsh-dbhub-live/internal/fault"
@@ -40,18 +41,19 @@ func Decode(raw json.RawMessage, into any) error {
 // checkNotRounded refuses numbers that DSH, which parses arguments into doubles,
 // may already have rounded: the query would then match the wrong row.
 func checkNotRounded(params statement.Params) error {
-	const exactDigits = 15
-	for key, value := range params {
-		number, ok := value.(json.Number)
-		if !ok {
-			continue
-		}
-		float, _ := number.Float64()
-		mantissa, _, _ := strings.Cut(string(number), "e")
-		digits := strings.TrimLeft(strings.Replace(mantissa, ".", "", 1), "-0")
-		if math.Abs(float) >= 1<<53 || float != math.Trunc(float) && len(digits) > exactDigits {
+	for key := range params {
+		if slices.ContainsFunc(params.Scalars(key), mayBeRounded) {
 			return fault.New(fault.InvalidInput, "parameter %.64s has more digits than a JSON number keeps. Pass it as a string.", key)
 		}
 	}
 	return nil
+}
+
+func mayBeRounded(value any) bool {
+	const exactDigits = 15
+	number, _ := value.(json.Number)
+	float, _ := number.Float64()
+	mantissa, _, _ := strings.Cut(string(number), "e")
+	digits := strings.TrimLeft(strings.Replace(mantissa, ".", "", 1), "-0")
+	return math.Abs(float) >= 1<<53 || float != math.Trunc(float) && len(digits) > exactDigits
 }

@@ -117,7 +117,13 @@ func (p *Page) Notice(text string) {
 }
 
 // Text lays the page out between a heading and a footer, which may be empty.
-func (p *Page) Text(heading, footer string) string {
+func (p *Page) Text(heading, footer string) string { return p.TextAfter(0, heading, footer) }
+
+// IsEmpty reports whether no statement has come to its end.
+func (p *Page) IsEmpty() bool { return len(p.blocks) == 0 }
+
+// TextAfter is Text for a reply that has so many bytes of its own before the page.
+func (p *Page) TextAfter(taken int, heading, footer string) string {
 	heading = display.Shorten(heading, frameBytes/4) + "\n"
 	tail := strings.Join(p.open.notices, "")
 	var counts string
@@ -129,7 +135,7 @@ func (p *Page) Text(heading, footer string) string {
 	}
 	counts += display.Shorten(footer, frameBytes/2)
 
-	share := p.share(MaxBytes - len(heading) - p.noticeBytes - len(counts))
+	share := p.share(MaxBytes - taken - len(heading) - p.noticeBytes - len(counts))
 	out := []byte(heading)
 	for _, b := range p.blocks {
 		out = b.appendTo(out, b.fit(share, p.advice), p.advice)

@@ -9,8 +9,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/render"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/statement"
 )
@@ -133,7 +135,9 @@ type collector[T any] struct {
 func (s *collector[T]) Row(cells []engine.Cell) bool {
 	row := make([]string, len(cells))
 	for i, cell := range cells {
-		row[i] = string(cell.Data)
+		if row[i] = string(cell.Data); !utf8.Valid(cell.Data) {
+			row[i] = string(render.AppendHex(nil, cell.Data))
+		}
 	}
 	if s.seen == 0 || s.continues == nil || !s.continues(s.previous, row) {
 		if s.seen++; s.limit > 0 && s.seen > s.end() {

@@ -14,7 +14,7 @@ import (
 	"dsh-dbhub-live/internal/fault"
 )
 
-// Params holds the values for a call's placeholders: nil, bool, string or json.Number.
+// Params holds the values for a call's placeholders: nil, bool, string, json.Number, or a list of those.
 // Those given by position are named "1", "2" and so on.
 type Params map[string]any
 
@@ -41,12 +41,25 @@ func (p *Params) UnmarshalJSON(data []byte) error {
 		return fault.New(fault.InvalidInput, "params has the wrong type. Give an array for ?, or an object for :name.")
 	}
 	for key, value := range *p {
-		switch value.(type) {
-		case []any, map[string]any:
-			return fault.New(fault.InvalidInput, "parameter %.64s is an array or an object. Give a string, a number, a boolean or null; write JSON as a string.", key)
+		if slices.ContainsFunc(scalars(value), func(item any) bool { _, is := item.(map[string]any); return is }) {
+			return fault.New(fault.InvalidInput, "parameter %.64s holds an object. Give a string, a number, a boolean, null or a list; write JSON as a string.", key)
 		}
 	}
 	return nil
+}
+
+// Scalars returns a parameter's value or, if that is a list, all its items.
+func (p Params) Scalars(key string) []any { return scalars(p[key]) }
+
+func scalars(value any) (all []any) {
+	list, isList := value.([]any)
+	if !isList {
+		return []any{value}
+	}
+	for _, item := range list {
+		all = append(all, scalars(item)...)
+	}
+	return all
 }
 
 // binder hands out a call's parameters, in order across its statements.
@@ -85,7 +98,7 @@ func (b *binder) rewrite(st *Statement) error {
 	var sql strings.Builder
 	numbers := map[string]int{}
 	copied, brackets := st.start, 0
-	for _, t := range st.code {
+	for i, t := range st.code {
 		switch {
 		case t.is("["):
 			brackets++
@@ -96,18 +109,27 @@ func (b *binder) rewrite(st *Statement) error {
 		value, given := b.params[key]
 		if !given {
 			// Otherwise it is a variable, an array slice, or a parameter of the routine being defined.
-			if key != "" && t.kind == placeholder && brackets == 0 && !st.code[0].is("create", "alter", "prepare") {
+			if key != "" && t.kind == placeholder && brackets == 0 && !st.code[0].is("create", "alter", "prepare") && !st.followsJSONKey(i) {
 				return fault.New(fault.InvalidInput, "placeholder %.64s has no value. Give parameter %.64s in params; where ? is an operator too, use :name.", t.text, key)
 			}
 			continue
 		}
 		b.used[key] = true
-		if numbers[key] == 0 || b.placeholderPrefix == "" {
-			st.Args = append(st.Args, value)
-			numbers[key] = len(st.Args)
+		var text string
+		if list, isList := value.([]any); isList && !b.takesArray(st.code, i) {
+			var err error
+			if text, err = b.expand(st, i, key, list); err != nil {
+				return err
+			}
+		} else {
+			if numbers[key] == 0 || b.placeholderPrefix == "" {
+				st.Args = append(st.Args, value)
+				numbers[key] = len(st.Args)
+			}
+			text = b.native(numbers[key], value)
 		}
 		sql.WriteString(st.script[copied:t.start])
-		sql.WriteString(b.native(st.script, t, numbers[key], value))
+		sql.WriteString(apartFromWords(st.script, t, text))
 		copied = t.end
 	}
 	if b.maxParameters > 0 && len(st.Args) > b.maxParameters {
@@ -117,6 +139,47 @@ func (b *binder) rewrite(st *Statement) error {
 	sql.WriteString(st.script[copied:st.end])
 	st.SQL = strings.Trim(sql.String(), " \t\r\n")
 	return nil
+}
+
+// followsJSONKey recognises the colon of JSON_OBJECT(name :id), where no placeholder could stand.
+func (s *Statement) followsJSONKey(i int) bool {
+	key := s.code.at(i - 1)
+	return s.code[i].text[0] == ':' && (key.isName() && s.code.at(i-2).is("(", ",") || key.is(")")) &&
+		s.code[:i].has("json_object", "json_objectagg")
+}
+
+// takesArray reports whether the placeholder at i stands where PostgreSQL wants an array.
+func (b *binder) takesArray(ts tokens, i int) bool {
+	cast := ts.from(i + 1)
+	isCast := cast.at(0).is(":", "as") && cast[:min(len(cast), 8)].has("[")
+	return b.dollarQuotes && (isCast || ts.at(i-1).is("&") || ts.at(i-1).is("(") && ts.at(i-2).is("any", "all", "some"))
+}
+
+// expand gives each item of a list for IN a placeholder of its own. An item that is a list is a row.
+func (b *binder) expand(st *Statement, i int, key string, list []any) (string, error) {
+	isEnclosed := st.code.at(i-1).is("(") && st.code.at(i-2).is("in")
+	switch {
+	case !isEnclosed && !st.code.at(i-1).is("in"):
+		return "", fault.New(fault.InvalidInput, "parameter %.64s is an array, which fits only IN (?) or, on PostgreSQL, ANY(?) and ?::type[]. Write JSON as a string.", key)
+	case len(list) == 0:
+		return "", fault.New(fault.InvalidInput, "parameter %.64s is an empty array, and IN needs at least one value. Leave the condition out, or write FALSE.", key)
+	case isEnclosed:
+		return b.placeholders(st, list), nil
+	}
+	return "(" + b.placeholders(st, list) + ")", nil
+}
+
+func (b *binder) placeholders(st *Statement, list []any) string {
+	texts := make([]string, len(list))
+	for i, item := range list {
+		if row, isRow := item.([]any); isRow {
+			texts[i] = "(" + b.placeholders(st, row) + ")"
+		} else {
+			st.Args = append(st.Args, item)
+			texts[i] = b.native(len(st.Args), item)
+		}
+	}
+	return strings.Join(texts, ", ")
 }
 
 // key returns the name of the parameter that a token may stand for.
@@ -141,15 +204,19 @@ func (b *binder) key(t token) string {
 	return t.text[1:]
 }
 
-// native spells a placeholder in the engine's style, kept apart from a word that it touches.
-func (b *binder) native(sql string, t token, number int, value any) string {
-	text := "?"
-	if b.placeholderPrefix != "" {
-		text = b.placeholderPrefix + strconv.Itoa(number)
-	}
+// native spells a placeholder in the engine's style.
+func (b *binder) native(number int, value any) string {
 	if scale, isDecimal := decimalScale(value); isDecimal && b.castsDecimals {
-		text = fmt.Sprintf("CAST(? AS DECIMAL(65, %d))", scale)
+		return fmt.Sprintf("CAST(? AS DECIMAL(65, %d))", scale)
 	}
+	if b.placeholderPrefix == "" {
+		return "?"
+	}
+	return b.placeholderPrefix + strconv.Itoa(number)
+}
+
+// apartFromWords pads the text that replaces a token where it would run into a word.
+func apartFromWords(sql string, t token, text string) string {
 	if t.start > 0 && isWordByte(sql[t.start-1]) {
 		text = " " + text
 	}

@@ -33,6 +33,9 @@ func (d *Dialect) calls(ts tokens) Verdict {
 		switch {
 		case t.kind == word && routine.Schema == "" && d.beforeParenthesis.starts(ts[i:]), seen[routine] && isPlain:
 			continue
+		case d.runsSQL.has(routine.Name):
+			verdict = verdict.and(d.queriesIn(routine.Name, ts[i+2:]))
+			continue
 		case d.HasSideEffects(routine.Name):
 			return write("it calls %s, which has side effects", routine.Name)
 		case d.builtins == "":
@@ -44,6 +47,29 @@ func (d *Dialect) calls(ts tokens) Verdict {
 			verdict.Builtins = append(verdict.Builtins, routine.Name)
 		}
 		seen[routine] = isPlain || seen[routine]
+	}
+	return verdict
+}
+
+// queriesIn judges a function that runs SQL from its arguments. It is a read if that SQL is written out and is one.
+func (d *Dialect) queriesIn(function string, arguments tokens) Verdict {
+	queries := tokens{arguments.at(0)}
+	if strings.HasPrefix(function, "crosstab") && arguments.at(1).is(",") && arguments.at(2).kind != number {
+		queries = append(queries, arguments.at(2))
+	}
+	// The engine still checks that no function of the user's has the same name.
+	verdict := Verdict{Builtins: []string{function}}
+	for i, argument := range queries {
+		unknown := write("it calls %s with SQL that is not written out as one plain string", function)
+		if argument.kind != literal || strings.Contains(argument.text, `\`) || !arguments.at(2*i+1).is(",", ")") {
+			return unknown
+		}
+		query, err := d.lex(argument.value())
+		nests := slices.ContainsFunc(query, func(t token) bool { return t.isName() && d.runsSQL.has(t.text) })
+		if err != nil || nests || len(query) == 0 || query[:len(query)-1].has(";") {
+			return unknown
+		}
+		verdict = verdict.and(underEveryReading(query, d.innerQuery))
 	}
 	return verdict
 }

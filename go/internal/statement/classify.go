@@ -20,6 +20,11 @@ type Verdict struct {
 	PlansWrite bool
 	// Commits marks procedural code that may end its transaction.
 	Commits bool
+	// Session marks a read that changes its session for the rest of the call, as SET and BEGIN do.
+	Session bool
+
+	// prepared names the prepared statement that it runs or drops.
+	prepared string
 }
 
 func (v Verdict) and(other Verdict) Verdict {
@@ -30,6 +35,8 @@ func (v Verdict) and(other Verdict) Verdict {
 		Members:    append(v.Members, other.Members...),
 		PlansWrite: v.PlansWrite || other.PlansWrite,
 		Commits:    v.Commits || other.Commits,
+		Session:    v.Session || other.Session,
+		prepared:   cmp.Or(v.prepared, other.prepared),
 	}
 }
 
@@ -74,6 +81,9 @@ func underEveryReading(ts tokens, judge func(tokens) Verdict) Verdict {
 
 func (d *Dialect) classify(ts tokens) Verdict {
 	head := ts.head()
+	if name, value, ok := plainSetConfig(ts); ok && d.overloading {
+		return d.postgresSetting(name, value).and(Verdict{Session: true, Builtins: []string{"set_config"}})
+	}
 	switch {
 	case d.queries.starts(head):
 		return d.query(ts).and(d.calls(ts))
@@ -82,11 +92,16 @@ func (d *Dialect) classify(ts tokens) Verdict {
 	case d.pragmas && head.at(0).is("pragma"):
 		return pragma(head)
 	case head.at(0).kind != word:
-		return write("it does not start with a keyword (a native client's own commands do not work here)")
+		return write("it does not start with a keyword")
+	case ts[0].is("copy") && ts.after("to").at(0).is("stdout"):
+		return d.copyOut(ts)
+	}
+	if verdict, known := d.sessionCommand(ts); known {
+		return verdict
 	}
 	verdict := write("it starts with %.40s", strings.ToUpper(head[0].text))
-	if rewrite := rewrites[head[0].text]; rewrite != "" {
-		verdict.Write += " (if it is only meant to read, " + rewrite + ")"
+	if reason := lookLikeReads[head[0].text]; reason != "" {
+		verdict.Write += ", which " + reason
 	}
 	switch {
 	case head[0].is("call"):
@@ -97,13 +112,22 @@ func (d *Dialect) classify(ts tokens) Verdict {
 	return verdict
 }
 
-// rewrites say how to do without a statement that scripts of reads often hold. Each read runs alone, so it would have no effect.
-var rewrites = map[string]string{
-	"use":   "write database.table instead",
-	"set":   "use params and qualified names instead",
-	"begin": "leave transaction control out",
-	"start": "leave transaction control out",
-	"copy":  "use SELECT",
+// lookLikeReads says why a statement that may only be meant to look is a write all the same.
+var lookLikeReads = map[string]string{
+	"check":   "locks the table against writes, and may update its statistics or mark it as corrupt",
+	"call":    "runs a procedure, and that could leave the read-only transaction",
+	"prepare": "makes a statement from a string",
+	"execute": "runs a statement made from a string",
+	"lock":    "makes other sessions wait",
+	"attach":  "can create a file",
+}
+
+// copyOut judges PostgreSQL's COPY … TO STDOUT, of a table or of a query.
+func (d *Dialect) copyOut(ts tokens) Verdict {
+	if !ts[1].is("(") {
+		return Verdict{}
+	}
+	return d.innerQuery(ts[1 : max(ts.partners()[1], 1)+1])
 }
 
 // firstString returns the contents of the first string.
@@ -177,8 +201,12 @@ func (d *Dialect) explain(ts tokens) Verdict {
 	switch {
 	case ts[0].is("analyze") && !subject.head().at(0).is("select", "with", "values"), d.explains.starts(subject):
 		return uses([]string{ts[0].text})
-	case analyzes, subject.at(0).is("pragma"): // SQLite applies a pragma while compiling it
+	case subject.at(0).is("pragma"): // SQLite applies a pragma while compiling it
+		return pragma(subject)
+	case analyzes && (d.queries.starts(subject.head()) || subject.at(0).is("execute")):
 		return d.classify(subject)
+	case analyzes:
+		return write("it runs the %.40s that it explains", strings.ToUpper(subject.head().at(0).text))
 	case exports.anywhere(subject), subject.has("analyze", "analyse"):
 		return write("it may run what it explains")
 	}
@@ -186,32 +214,4 @@ func (d *Dialect) explain(ts tokens) Verdict {
 	verdict := d.calls(subject)
 	verdict.PlansWrite = changes.starts(subject) || d.query(subject).Write != ""
 	return verdict
-}
-
-var (
-	pragmasWithSubject = names(strings.Fields(`foreign_key_check foreign_key_list index_info index_list index_xinfo
-		integrity_check quick_check table_info table_list table_xinfo`))
-	pragmasThatReport = names(strings.Fields(`analysis_limit application_id auto_vacuum automatic_index busy_timeout
-		cache_size cache_spill cell_size_check checkpoint_fullfsync collation_list compile_options data_version
-		database_list defer_foreign_keys encoding foreign_keys freelist_count fullfsync function_list hard_heap_limit
-		ignore_check_constraints journal_mode journal_size_limit legacy_alter_table locking_mode max_page_count
-		mmap_size module_list page_count page_size pragma_list query_only read_uncommitted recursive_triggers
-		reverse_unordered_selects schema_version secure_delete soft_heap_limit synchronous temp_store threads
-		trusted_schema user_version wal_autocheckpoint writable_schema`))
-)
-
-// PragmaReads reports whether a SQLite pragma changes nothing.
-func PragmaReads(pragma string, hasArgument bool) bool {
-	pragma = lowerASCII(pragma)
-	return pragmasWithSubject.has(pragma) || !hasArgument && pragmasThatReport.has(pragma)
-}
-
-func pragma(ts tokens) Verdict {
-	if ts = ts[1:]; ts.at(1).is(".") {
-		ts = ts[2:]
-	}
-	if !PragmaReads(ts.at(0).text, len(ts) > 1) {
-		return write("it is a PRAGMA that may change something")
-	}
-	return Verdict{}
 }

@@ -24,6 +24,7 @@ type Syntax struct {
 	questionOperator    bool   // ? is also an operator
 	variableParameters  bool   // @x may be a placeholder
 	castsDecimals       bool   // a decimal is bound as text, which the server would compute with as a double
+	singleByte          bool   // the server reads our UTF-8 one byte at a time
 	placeholderPrefix   string // what precedes a parameter's number; without one it is a bare ?
 
 	// mysqlWords: # and "-- " start comments, /*! runs, a name may start with a digit, DELIMITER.
@@ -48,7 +49,25 @@ type grammar struct {
 	pragmas            bool
 	writes, exceptions phrases // what makes a query a write wherever it stands, and what only looks so
 
+	// Mistakes.
+	verbs           names   // every word that a statement can start with; nil where any can
+	takesClientFile phrases // statements that ask the client for a file
+
+	// The session.
+	judgeSession      func(*Dialect, tokens) (verdict Verdict, known bool)
+	harmlessSettings  names
+	limitedSettings   map[string]string // settings that are harmless only with one of these values
+	guardSettings     []string          // parts of the names of the settings that we change
+	setUps, notSetUps phrases           // statements that change only the session, and those that only look so
+	passing           phrases           // set-ups that leave nothing after their transaction
+	lingering         phrases           // what leaves something in the session wherever it stands
+	insertIDs         names             // what gives the id of the session's last insert
+	lastCounts        names             // what gives a count of the session's last statement
+	looksBack         phrases           // what shows traces of the statement before
+	looksFarBack      phrases           // and of any earlier one
+
 	// Calls.
+	runsSQL           names // functions that run the queries in their string arguments
 	sideEffects       names
 	builtins          string  // one harmless function a line; empty where no routine can have side effects
 	builtinsAtTimes   string  // the same, for those that depend on the version
@@ -65,11 +84,11 @@ type grammar struct {
 	anonymousBlocks                             bool    // DO runs the code in a string
 
 	// Writes.
-	controls           []controlRule
-	runLater           phrases // statements whose words describe changes without making them
-	lasting            phrases // what no rollback undoes
-	plansRunSubqueries bool
-	pooledSessions     bool
+	controls                     []controlRule
+	hasTablesWithoutTransactions bool
+	runLater                     phrases // statements whose words describe changes without making them
+	lasting                      phrases // what no rollback undoes
+	plansRunSubqueries           bool
 }
 
 // Default returns an engine's dialect under its default settings, for when there is no session to ask.
@@ -87,3 +106,6 @@ func Default(engine source.Engine) *Dialect {
 		return MySQL(MySQL8, "")
 	}
 }
+
+// HasTablesWithoutTransactions reports whether a change can stay although it was never committed.
+func (d *Dialect) HasTablesWithoutTransactions() bool { return d.hasTablesWithoutTransactions }

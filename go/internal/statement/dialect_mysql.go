@@ -63,9 +63,33 @@ func mysqlFamily(builtins string) *grammar {
 
 		maxParameters: 65535,
 
-		queries:  phrasesOf("select, with, values, table, show, help, checksum table"),
-		explains: phrasesOf("explain, describe, desc, analyze"),
-		writes:   phrasesOf("into, for update, for share, lock in share mode"),
+		queries:    phrasesOf("select, with, values, table, show, help, checksum table, do"),
+		explains:   phrasesOf("explain, describe, desc, analyze"),
+		writes:     phrasesOf("into, for update, for share, lock in share mode"),
+		exceptions: phrasesOf("into @"),
+
+		// With those of TiDB, OceanBase, Doris and StarRocks.
+		verbs: strings.Fields(`select insert update delete create alter drop show explain with set use call begin commit
+			rollback start savepoint release replace truncate rename describe desc values table do grant revoke lock unlock
+			prepare execute deallocate analyze check checksum optimize repair flush reset kill load import handler help get
+			signal resignal xa purge change stop install uninstall cache clone restart shutdown binlog backup declare if case
+			loop while repeat for admin trace split flashback recover restore batch plan query calibrate traffic recommend
+			distribute merge export cancel pause resume refresh sync switch submit build clean warm unset add copy`),
+		takesClientFile: phrasesOf("load data local, load data * local, load xml local, load xml * local"),
+
+		judgeSession:     mysqlSession,
+		harmlessSettings: strings.Fields(mysqlHarmlessSettings),
+		limitedSettings:  mysqlLimitedSettings,
+		guardSettings:    strings.Fields("read_only autocommit in_transaction lock_wait timeout% execution_time statement_time"),
+		setUps:           phrasesOf("use, set, prepare, deallocate, lock, unlock, create temporary, create or replace temporary, drop temporary"),
+		notSetUps:        phrasesOf("set password, set default role, set statement, set resource, set config"),
+		passing:          phrasesOf("set transaction, deallocate, unlock, drop temporary"),
+		lingering:        phrasesOf("get_lock (, with read lock, for export"),
+		insertIDs:        names{"last_insert_id", "identity"},
+		lastCounts:       names{"row_count", "found_rows"},
+		looksBack:        phrasesOf("row_count, show warnings, show errors, show count, get diagnostics, get current, warning_count, error_count"),
+		looksFarBack: phrasesOf(`found_rows, show status, show session status, show local status, show profile, show profiles
+			session_status, profiling, optimizer_trace, events_statements_history`),
 
 		sideEffects: strings.Fields(`get_lock release_lock release_all_locks service_get_* service_release_locks
 			load_file nextval setval sys_exec sys_eval sys_set sys_bineval spider_* mroonga_command
@@ -90,20 +114,24 @@ func mysqlFamily(builtins string) *grammar {
 			language javascript`),
 		scopes: phrasesOf("global, session, local, persist, persist_only"),
 
-		runLater:           phrasesOf("create, alter, grant, revoke"),
-		lasting:            phrasesOf("set global, set persist, set persist_only, into outfile, into dumpfile, kill, flush *, purge, reset *"),
-		plansRunSubqueries: true,
+		runLater:                     phrasesOf("create, alter, grant, revoke"),
+		lasting:                      phrasesOf("set global, set persist, set persist_only, into outfile, into dumpfile, kill, flush *, purge, reset *"),
+		plansRunSubqueries:           true,
+		hasTablesWithoutTransactions: true,
 		controls: []controlRule{
 			rule(Unsupported, "xa start, xa begin", ""),
 			rule(MayCommit, "begin not atomic, call, execute, if, case, loop, while, repeat, for, set statement", ""),
-			rule(Transactional, "rollback to, rollback work to, set transaction", ""),
+			rule(Savepoint, "savepoint", ""),
+			rule(Release, "release", ""),
+			rule(RollbackTo, "rollback to, rollback work to", ""),
 			rule(Begin, "begin, start transaction", ""),
 			rule(Commit, "commit", ""),
 			rule(Rollback, "rollback", ""),
 			rule(CommitsImplicitly, "set password, set default role", ""),
-			rule(MayCommit, "set", ""), // it may turn autocommit on
+			rule(Transactional, "set", ""), // the engine sees for itself if it turns autocommit on
 			rule(Transactional, `select, with, values, table, show, help, explain, describe, desc, do, insert, update, delete
-				replace, load data, load xml, savepoint, release, use, prepare, deallocate, create temporary, drop temporary`, ""),
+				replace, load data, load xml, use, prepare, deallocate, create temporary, create or replace temporary
+				drop temporary, get, signal, handler`, ""),
 			rule(CommitsImplicitly, "", ""),
 		},
 	}

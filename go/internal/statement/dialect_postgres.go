@@ -39,11 +39,28 @@ var postgresGrammar = sync.OnceValue(func() *grammar {
 		writes:     phrasesOf("into, for update, for no key update, for share, for key share"),
 		exceptions: phrasesOf("as *"), // any keyword may be a column's label
 
+		// With those of the servers that speak PostgreSQL's protocol.
+		verbs: strings.Fields(`select insert update delete create alter drop show explain with set call begin commit rollback
+			start end abort savepoint release reset truncate merge values table do grant revoke lock prepare execute
+			deallocate declare fetch move close copy comment analyze analyse vacuum reindex cluster refresh discard listen
+			unlisten notify load checkpoint import reassign security repack wait upsert unload backup restore export cancel`),
+
+		judgeSession:     postgresSession,
+		harmlessSettings: strings.Fields(postgresHarmlessSettings),
+		limitedSettings:  postgresLimitedSettings,
+		guardSettings:    strings.Fields("read_only statement_timeout lock_timeout timeout%"),
+		setUps: phrasesOf(`set, reset, prepare, deallocate, declare, close, listen, unlisten, lock, load, discard, create temp
+			create temporary, create local, create global, create or replace temp, create or replace temporary`),
+		passing: phrasesOf("set local, set transaction, set constraints, reset, deallocate, close, unlisten, lock, discard"),
+		lingering: phrasesOf(`set_config, into temp, into temporary, pg_advisory_lock, pg_try_advisory_lock
+			pg_advisory_lock_shared, pg_try_advisory_lock_shared`),
+
 		sideEffects: strings.Fields(`nextval setval set_config pg_notify pg_advisory_* pg_try_advisory_*
 			pg_cancel_backend pg_terminate_backend pg_reload_conf pg_stat_reset* pg_stat_statements_reset
 			lo_creat lo_create lo_from_bytea lo_put lo_unlink lo_truncate* lowrite lo_import lo_export
 			pg_read_file* pg_read_binary_file pg_stat_file pg_ls_dir pg_file_*
 			query_to_xml* cursor_to_xml* ts_stat ts_rewrite crosstab* connectby xpath_table dblink*`),
+		runsSQL:  strings.Fields("crosstab* query_to_xml* ts_stat"),
 		builtins: postgresBuiltins,
 		beforeParenthesis: phrasesOf(`all, and, any, array, as, asymmetric, between, bigint, bit, case, cast, char, character
 			coalesce, dec, decimal, distinct, else, except, exists, extract, float, for, from, greatest, group, grouping
@@ -70,12 +87,13 @@ var postgresGrammar = sync.OnceValue(func() *grammar {
 			rule(Alone, "create index, create unique index, drop index, alter table", "concurrently"),
 			rule(Alone, "reindex", "concurrently, schema, database, system"),
 			rule(Alone, "alter database", "set tablespace"),
-			rule(Transactional, "rollback to, rollback * to", ""),
+			rule(Savepoint, "savepoint", ""),
+			rule(Release, "release", ""),
+			rule(RollbackTo, "rollback to, rollback * to", ""),
 			rule(Begin, "begin, start transaction", ""),
 			rule(Commit, "commit, end", ""),
 			rule(Rollback, "rollback, abort", ""),
 			rule(Solitary, "call, do", ""),
 		},
-		pooledSessions: true,
 	}
 })

@@ -30,6 +30,15 @@ var sqliteGrammar = sync.OnceValue(func() *grammar {
 		pragmas:  true,
 		writes:   phrasesOf("into, pragma_optimize"),
 
+		verbs: strings.Fields(`select insert update delete create alter drop explain with pragma begin commit rollback end
+			savepoint release replace values analyze vacuum reindex attach detach`),
+
+		guardSettings: []string{"query_only", "busy_timeout"},
+		setUps:        phrasesOf("attach, detach, create temp, create temporary"),
+		passing:       phrasesOf("detach"),
+		insertIDs:     names{"last_insert_rowid"},
+		lastCounts:    names{"changes", "total_changes"},
+
 		sideEffects: strings.Fields("load_extension fts3_tokenizer"),
 
 		runLater: phrasesOf("create, alter"),
@@ -37,7 +46,9 @@ var sqliteGrammar = sync.OnceValue(func() *grammar {
 			rule(Alone, "vacuum, attach, detach", ""),
 			// Inside a transaction these fail or, worse, do nothing.
 			rule(Alone, "pragma", "journal_mode, foreign_keys, synchronous, wal_checkpoint, temp_store, auto_vacuum, page_size"),
-			rule(Transactional, "rollback", "to"),
+			rule(Savepoint, "savepoint", ""),
+			rule(Release, "release", ""),
+			rule(RollbackTo, "rollback", "to"),
 			rule(Begin, "begin", ""),
 			rule(Commit, "commit, end", ""),
 			rule(Rollback, "rollback", ""),

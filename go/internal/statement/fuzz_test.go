@@ -16,8 +16,11 @@ func exercise(d *Dialect, sql string) []*Statement {
 	script, _ := d.Parse(sql, nil)
 	for _, st := range script {
 		_ = fmt.Sprint(st, st.Control(), st.Chains(), st.IsLasting(), st.Warning(), st.Estimable(), st.Reduces(), st.ChangesRows(), st.IsLastResult(1), st.CallsProcedure())
+		_ = fmt.Sprint(st.OutlastsTransaction(), st.ShowsGuard(), st.IsWatched(), st.Cleanup(), st.Restores("a"), st.DefaultIsolation(), st.TurnsAutocommitOff())
+		st.DeclaresCursor()
 	}
-	Undo(script)
+	OnlySetsUp(script)
+	_ = CheckEarlierCalls(script)
 	return script
 }
 
@@ -27,6 +30,9 @@ func FuzzParse(f *testing.F) {
 		"DELIMITER //\nCREATE PROCEDURE p() BEGIN CALL a.b; SET @@x = `y`; /*!50000 DO 1 */; END//",
 		"BEGIN EXECUTE format('SELECT %I', x) || quote_ident(y) INTO z; END; SET SESSION a.b = 1",
 		"PRAGMA main.table_info([a]);\nGO\nSELECT 0x1F, @p1 /*+ h */",
+		"SET NAMES latin1, @@session.sql_mode := '', @a = 1; SAVEPOINT s; SELECT row_count(), @a INTO @b\\G",
+		"PREPARE q (int) AS SELECT crosstab('select 1', $$select 2$$); EXECUTE q (1); DECLARE c CURSOR WITH HOLD FOR TABLE t",
+		"COPY (SELECT 1) TO STDOUT; SELECT set_config('a.b', '1', false); RESET ALL; SET TIME ZONE LOCAL",
 	} {
 		f.Add(seed)
 	}
@@ -37,7 +43,7 @@ func FuzzParse(f *testing.F) {
 		for _, d := range everyDialect {
 			for _, st := range exercise(d, sql) {
 				// What is sent must be, by itself, the one read that it was judged to be.
-				if again, err := d.Parse(st.SQL, nil); st.Write == "" && err == nil && (len(again) != 1 || again[0].Write != "") {
+				if again, err := d.Parse(st.SQL, nil); st.Write == "" && st.prepared == "" && err == nil && (len(again) != 1 || again[0].Write != "") {
 					t.Errorf("%q is a read only within %q", st.SQL, sql)
 				}
 			}
@@ -49,7 +55,7 @@ func FuzzParse(f *testing.F) {
 func BenchmarkParse(b *testing.B) {
 	shapes := []string{
 		"1,", "(", "f(", "a.", "';", "/*", "/*!1 a*/", "$a", "E''\n", "1e", "\ngo a", "delimiter ", "; end", "; SELECT 1",
-		" update", "(update ", " explain", " execute", " execute format(", " as(", ") a(", "@a.", "--\n", ":a ", " begin atomic",
+		" update", "(update ", " explain", " execute", " execute format(", " as(", ") a(", "@a.", "--\n", ":a ", " begin atomic", " ts_stat('a',", "; set @a = 1", ", @a",
 	}
 	for _, shape := range shapes {
 		for _, size := range []int{MaxBytes / 16, MaxBytes} {

@@ -54,6 +54,8 @@ func (l *lexer) next() {
 		l.number(rest)
 	case c == ';' && l.condition != 0:
 		l.doubt(1, "it has a semicolon inside a conditional comment")
+	case c == '\\' && l.closingCommand(rest) > 0:
+		l.emit(boundary, l.closingCommand(rest))
 	case c == '\\' && (l.mysqlWords || l.batches):
 		// MySQL's \N needs no space after it, and SQL Server joins the lines of a binary literal.
 		l.doubt(1, "it has a backslash outside a string")
@@ -63,6 +65,15 @@ func (l *lexer) next() {
 		_, size := utf8.DecodeRuneInString(rest)
 		l.emit(punct, size)
 	}
+}
+
+// closingCommand measures the \g or \G with which a native client ends a statement, or psql's \gx.
+func (l *lexer) closingCommand(rest string) int {
+	length := 1 + l.wordLength(rest[1:])
+	if command := rest[:length]; l.mysqlWords && lowerASCII(command) == `\g` || l.dollarQuotes && (command == `\g` || command == `\gx`) {
+		return length
+	}
+	return 0
 }
 
 // emit takes the next length bytes as a token, and returns it for its text to be changed.
@@ -94,7 +105,9 @@ func (l *lexer) afterDot() bool { return !l.batches && l.touching().is(".") }
 func (l *lexer) word(rest string) {
 	length := l.wordLength(rest)
 	text := lowerASCII(rest[:length])
-	if l.afterDot() {
+	if l.singleByte && strings.Contains(text, "\xa0") {
+		l.doubt(length, "it has a name outside quotes that this character set reads as two words")
+	} else if l.afterDot() {
 		l.emit(name, length).text = text
 	} else if !l.directive(text, rest) {
 		l.emit(word, length).text = text
@@ -171,6 +184,8 @@ func (l *lexer) parameter(rest string) bool {
 		l.emit(placeholder, length)
 	case l.dollarQuotes && (byteAt(rest, length) == '\'' || strings.HasPrefix(rest[length:], `&"`)):
 		return false // the word is a string's prefix, as in a[:E'1']
+	case sigil == ':' && slices.Contains([]kind{literal, name, placeholder}, l.tokens.at(len(l.tokens)-1).kind):
+		return false // it follows a key, as in JSON_OBJECT('id':id)
 	case sigil == ':' && !isDigit(rest[1]) && !previous.isName() && previous.kind != number && !previous.is(":", ")", "]"):
 		l.emit(placeholder, length) // not a cast, a label or a slice
 	default:

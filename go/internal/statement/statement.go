@@ -3,7 +3,6 @@
 package statement
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,15 +17,20 @@ const MaxBytes = 1 << 20
 type Statement struct {
 	// SQL is the user's text, with its placeholders in the engine's own style.
 	SQL string
-	// Args are the placeholders' values: nil, bool, string or json.Number.
+	// Args are the placeholders' values: nil, bool, string or json.Number, or on PostgreSQL a list.
 	Args []any
 	Verdict
+	// Schema is where the statement looks for routines, if its script has changed that.
+	Schema string
 
 	dialect    *Dialect
 	script     string
 	start, end int32
 	// tokens are all that the user wrote; code is what a server that runs every conditional comment sees.
 	tokens, code tokens
+
+	next            *Statement
+	watchedFromAfar bool
 }
 
 // Check refuses text that no server should be sent. It needs no connection.
@@ -59,6 +63,9 @@ func (d *Dialect) Parse(sql string, params Params) ([]*Statement, error) {
 			st.end = all[span.to].start
 		}
 		if st.code = st.tokens.reading(everyCondition); len(st.code) > 0 {
+			if err := st.checkIsSQL(); err != nil {
+				return nil, err
+			}
 			st.Verdict = underEveryReading(st.tokens, d.classify)
 			script = append(script, st)
 		}
@@ -66,7 +73,8 @@ func (d *Dialect) Parse(sql string, params Params) ([]*Statement, error) {
 	if len(script) == 0 {
 		return nil, fault.New(fault.InvalidInput, "the SQL holds only comments or separators. Give at least one statement.")
 	}
-	if err := d.checkStableLexing(script); err != nil {
+	d.link(script)
+	if err := checkStableLexing(script); err != nil {
 		return nil, err
 	}
 	return script, d.bind(script, params)
@@ -86,15 +94,14 @@ func checkSpaces(sql string, ts tokens) error {
 
 // checkStableLexing refuses a script that could turn what we took for a comment,
 // and so hid from the user, into code by changing the meaning of a backslash.
-func (d *Dialect) checkStableLexing(script []*Statement) error {
+func checkStableLexing(script []*Statement) error {
 	changed := false
 	for i, st := range script {
 		text := st.script[st.start:st.end]
 		if backslash := strings.IndexByte(text, '\\'); changed && backslash >= 0 && st.hasCommentAfter(st.start+int32(backslash)) {
 			return fault.New(fault.InvalidInput, "statement %d has a backslash and then a comment, after a statement that may change how strings are read. Remove the comment.", i+1)
 		}
-		text = lowerASCII(text)
-		changed = changed || slices.ContainsFunc(d.lexerSettings, func(setting string) bool { return strings.Contains(text, setting) })
+		changed = changed || st.ChangesLexing()
 	}
 	return nil
 }
@@ -121,18 +128,3 @@ func (s *Statement) Reduces() bool {
 func (s *Statement) ChangesRows() bool {
 	return changes.starts(s.code) || s.code[0].is("load") || s.code[0].is("with") && s.code.changeInWith() != ""
 }
-
-// LeavesState reports whether a read may change its session, as a user variable does.
-func (s *Statement) LeavesState() bool {
-	return len(s.Routines) > 0 || slices.ContainsFunc(s.code, func(t token) bool {
-		return t.kind == variable && !strings.HasPrefix(t.text, "@@") || t.isName() && sessionFunctions.has(t.text)
-	})
-}
-
-var sessionFunctions = names{"last_insert_id", "setseed", "sql_calc_found_rows", "found_rows"}
-
-// IsSetting reports whether the statement is a SET.
-func (s *Statement) IsSetting() bool { return s.code[0].is("set") }
-
-// HasReturning reports whether a change also returns rows.
-func (s *Statement) HasReturning() bool { return s.code.has("returning") }

@@ -162,3 +162,13 @@ func TestOnlyTheLastResultOfABatchMayBeCutShort(t *testing.T) {
 		}
 	}
 }
+
+func TestAColonAfterAJSONKeyIsNoPlaceholder(t *testing.T) {
+	const sql = `SELECT JSON_OBJECT('id':id, 'a' :a, "k" :b, name :c, 'f':f(1), 'p': :id) FROM t`
+	for _, dialect := range []*Dialect{postgres, sqlserver} {
+		st := parse(t, dialect, sql, Params{"id": "x"})[0]
+		if want := strings.Replace(sql, " :id)", " "+dialect.placeholderPrefix+"1)", 1); st.SQL != want || len(st.Args) != 1 {
+			t.Errorf("got %s", st.SQL)
+		}
+	}
+}

@@ -69,6 +69,22 @@ func (ts tokens) outermost() tokens {
 	return outer
 }
 
+// list cuts at the commas that stand in no parentheses.
+func (ts tokens) list() (items []tokens) {
+	from, depth := 0, 0
+	for i, t := range ts {
+		switch {
+		case t.is("("):
+			depth++
+		case t.is(")"):
+			depth--
+		case t.is(",") && depth == 0:
+			items, from = append(items, ts[from:i]), i+1
+		}
+	}
+	return append(items, ts[from:])
+}
+
 // partners maps the index of each parenthesis to that of the one that it pairs with.
 func (ts tokens) partners() map[int]int {
 	partners := map[int]int{}
@@ -126,6 +142,13 @@ func (p phrases) anywhere(ts tokens) bool {
 		}
 	}
 	return false
+}
+
+// mentioned is anywhere, but a phrase of one word also fits that name after a dot, or that system variable.
+func (p phrases) mentioned(ts tokens) bool {
+	return p.anywhere(ts) || slices.ContainsFunc(ts, func(t token) bool {
+		return (t.kind == name || t.kind == variable) && slices.ContainsFunc(p[settingName(t)], func(phrase []string) bool { return len(phrase) == 1 })
+	})
 }
 
 // names is a list of lower-case names separated by white space. A trailing * makes one a prefix.

@@ -1,9 +1,6 @@
 package statement
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Control is how a statement bears on the call's transaction.
 type Control uint8
@@ -18,6 +15,12 @@ const (
 	Commit
 	// Rollback rolls it back.
 	Rollback
+	// Savepoint names a point in the transaction.
+	Savepoint
+	// Release forgets a savepoint.
+	Release
+	// RollbackTo rolls back to a savepoint.
+	RollbackTo
 	// Alone cannot run inside a transaction.
 	Alone
 	// SelfManaged opens and ends transactions inside itself.
@@ -32,6 +35,9 @@ const (
 	Unsupported
 )
 
+// IsTransactionControl reports whether the statement does nothing but open, end or divide a transaction.
+func (c Control) IsTransactionControl() bool { return Begin <= c && c <= RollbackTo }
+
 // controlRule gives the control of the statements that start with one of its
 // phrases and, if it has any, contain one of the others. The first rule that fits counts.
 type controlRule struct {
@@ -45,15 +51,33 @@ func rule(control Control, starts, contains string) controlRule {
 
 // Control returns how the statement bears on the call's transaction.
 func (s *Statement) Control() Control {
-	if s.Write == "" {
+	if s.Write == "" && !s.Session {
 		return Transactional
 	}
-	for _, r := range s.dialect.controls {
-		if (len(r.starts) == 0 || r.starts.starts(s.code.head())) && (len(r.contains) == 0 || r.contains.anywhere(s.code)) {
+	return s.dialect.control(s.code)
+}
+
+func (d *Dialect) control(ts tokens) Control {
+	for _, r := range d.controls {
+		if (len(r.starts) == 0 || r.starts.starts(ts.head())) && (len(r.contains) == 0 || r.contains.anywhere(ts)) {
 			return r.control
 		}
 	}
 	return Transactional
+}
+
+// SavepointName is the name that a Savepoint, a Release or a RollbackTo gives.
+func (s *Statement) SavepointName() string {
+	last := s.code[len(s.code)-1]
+	if s.dialect.dollarQuotes { // only PostgreSQL minds the case of a quoted name
+		return last.text
+	}
+	return last.bare()
+}
+
+// SetsTransaction reports whether the statement chooses how a transaction runs, which it can do only at its start.
+func (s *Statement) SetsTransaction() bool {
+	return s.IsSetting() && (s.HasWord("transaction") || s.HasWord("transaction_isolation") || s.HasWord("tx_isolation"))
 }
 
 // Chains reports whether a COMMIT or ROLLBACK opens the next transaction.
@@ -69,10 +93,7 @@ func (s *Statement) IsLasting() bool {
 	if s.dialect.runLater.starts(s.code) {
 		return false
 	}
-	setsGlobal := s.IsSetting() && slices.ContainsFunc(s.code, func(t token) bool {
-		return t.kind == variable && (strings.HasPrefix(lowerASCII(t.text), "@@global") || strings.HasPrefix(lowerASCII(t.text), "@@persist"))
-	})
-	return setsGlobal || !s.ChangesRows() && s.dialect.lasting.anywhere(s.code) || s.dialect.calls(s.code).Write != ""
+	return s.setsGlobal() || !s.ChangesRows() && s.dialect.lasting.anywhere(s.code) || s.dialect.calls(s.code).Write != ""
 }
 
 // Estimable reports whether the statement is a change that can be planned without
@@ -89,49 +110,17 @@ func (s *Statement) Explained(prefix string) *Statement {
 	explained := *s
 	explained.SQL = prefix + " " + s.SQL
 	explained.Verdict = s.dialect.calls(s.code)
-	explained.PlansWrite = true
+	explained.PlansWrite, explained.next = true, nil
 	return &explained
 }
 
-// Undo returns the statements that take back a script's session settings before its
-// last commit. Behind a transaction pooler they would otherwise pass to the next client.
-func Undo(script []*Statement) []string {
-	var undo []string
-	for _, st := range script {
-		for _, setting := range st.sessionSettings() {
-			undo = append(undo, "RESET "+setting)
+// Names returns every name in the statement, and so those of the tables and views that it uses.
+func (s *Statement) Names() (all []string) {
+	for _, t := range s.code {
+		if t.isName() {
+			all = append(all, t.text)
 		}
 	}
-	if undo == nil {
-		return nil
-	}
-	// Deferred triggers must still see the settings.
-	return slices.Insert(undo, 0, "SET CONSTRAINTS ALL IMMEDIATE")
-}
-
-var spelledSettings = map[string]string{
-	"time": "timezone", "schema": "search_path", "names": "client_encoding", "xml": "xmloption",
-	"authorization":   "session_authorization",
-	"characteristics": "default_transaction_read_only default_transaction_isolation default_transaction_deferrable",
-}
-
-func (s *Statement) sessionSettings() []string {
-	ts := s.code
-	if !s.dialect.pooledSessions || !ts[0].is("set") || ts.at(1).is("local", "transaction", "constraints") {
-		return nil
-	}
-	if ts = ts[1:]; ts.at(0).is("session") {
-		ts = ts[1:]
-	}
-	last := 0
-	for ts.at(last+1).is(".") && ts.at(last+2).isName() {
-		last += 2
-	}
-	switch first := ts.at(0); {
-	case !first.isName():
-		return nil
-	case last == 0 && spelledSettings[first.text] != "":
-		return strings.Fields(spelledSettings[first.text])
-	}
-	return []string{s.script[ts[0].start:ts[last].end]}
+	slices.Sort(all)
+	return slices.Compact(all)
 }

@@ -47,6 +47,7 @@ auth_type = scram-sha-256
 auth_file = `+users+`
 pool_mode = transaction
 default_pool_size = 1
+query_wait_timeout = 20
 `), 0o644))
 	mustRun(t, pooler.launch("", program, config))
 	return pooled

@@ -201,9 +201,9 @@ func runClient(argv []string, sql string) (string, error) {
 	command.Stderr = &stderr
 	output, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s: %w: %s", argv[0], err, stderr.String())
+		err = fmt.Errorf("%s: %w: %s", argv[0], err, stderr.String())
 	}
-	return strings.TrimSuffix(string(output), "\n"), nil
+	return strings.TrimSuffix(string(output), "\n"), err
 }
 
 // find returns the last match of the first pattern that has one, or else the program on PATH.

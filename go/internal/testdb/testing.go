@@ -58,6 +58,9 @@ func (db *Database) Native(t testing.TB, sql string) string {
 	return output
 }
 
+// Try is Native for SQL that may fail. The rows before the failure are returned too.
+func (db *Database) Try(sql string) (string, error) { return runClient(db.Client, sql) }
+
 // Fails reports whether the engine's own client fails to run the SQL.
 func (db *Database) Fails(sql string) bool {
 	_, err := runClient(db.Client, sql)

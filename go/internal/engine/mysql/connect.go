@@ -18,34 +18,45 @@ import (
 	"dsh-dbhub-live/internal/statement"
 )
 
+// allRows keeps a query of ours whole where the server or the script has set sql_select_limit.
+const allRows = "\nLIMIT 18446744073709551615"
+
 //go:embed catalog
 var catalog embed.FS
 
-// session is the part of the driver that we use. Going below database/sql keeps
-// one known session, and nothing is ever retried behind our back.
-type session interface {
-	driver.Conn
-	driver.QueryerContext
-	driver.ExecerContext
+type conn struct {
+	*wire
+	// loggedIn is the driver's side of the session, which only says goodbye from here on.
+	loggedIn driver.Conn
+	// rawSocket lies below TLS, so closing it never waits.
+	rawSocket net.Conn
+	target    source.Target
+	login     source.Login
+	dial      engine.Dial
+	server
+
+	// status holds the flags that the server sent at the end of the last statement.
+	status  uint64
+	purpose purpose
+	reads   reads
+	// choseTransaction means that the last statement was a SET TRANSACTION.
+	choseTransaction        bool
+	wasReset, waitedForLock bool
 }
 
-type conn struct {
-	session
-	socket net.Conn
-	target source.Target
-	login  source.Login
-	dial   engine.Dial
-
+// server is what a session has learnt of its other end.
+type server struct {
 	id, hostname, sqlMode string
 	flavor                statement.Flavor
+	readOnlyVariable      string
+	hasInitConnect        bool
 	// transactionless servers, Doris and StarRocks, refuse a SELECT inside a transaction.
 	transactionless bool
-	// hasSuspects means that any read from now on may run a stored function, which can leave state behind.
-	hasSuspects bool
-	// settings is the SET statement that is in force, and readOnly whether it made the session read-only.
-	settings          string
-	readOnly, writing bool
+	// isUnguarded servers have no read-only transactions.
+	isUnguarded bool
 }
+
+func (s server) isMariaDB() bool { return s.flavor == statement.MariaDB }
 
 // Open implements engine.Open.
 func Open(ctx context.Context, target source.Target, login source.Login, dial engine.Dial) (engine.Conn, error) {
@@ -59,11 +70,17 @@ func Open(ctx context.Context, target source.Target, login source.Login, dial en
 func open(ctx context.Context, target source.Target, login source.Login, dial engine.Dial) (*conn, error) {
 	c := &conn{target: target, login: login, dial: dial}
 	var err error
-	c.session, err = engine.Connect(target, dial, func(attempt *engine.Attempt) (session, error) { return c.logIn(ctx, attempt) })
+	c.loggedIn, err = engine.Connect(target, dial, func(attempt *engine.Attempt) (driver.Conn, error) { return c.logIn(ctx, attempt) })
 	if err != nil {
 		return nil, err
 	}
-	if err := c.identify(ctx); err != nil {
+	c.wire = takeOver(c.loggedIn)
+	defer context.AfterFunc(ctx, c.abandon)()
+	if err := c.applyOptions(); fault.Is(err, fault.ExecutionError) {
+		c.Close()
+		return nil, engine.OptionRefused(target, err)
+	}
+	if err := c.identify(); err != nil {
 		c.Close()
 		cause := errors.New(fault.From(err).Message)
 		if fault.Is(err, fault.SourceUnreachable) {
@@ -74,7 +91,7 @@ func open(ctx context.Context, target source.Target, login source.Login, dial en
 	return c, nil
 }
 
-func (c *conn) logIn(ctx context.Context, attempt *engine.Attempt) (session, error) {
+func (c *conn) logIn(ctx context.Context, attempt *engine.Attempt) (driver.Conn, error) {
 	config := mysql.NewConfig()
 	config.Net, config.Addr, config.DBName = "tcp", c.target.Address(), c.target.Database
 	if c.target.IsSocket() {
@@ -83,14 +100,11 @@ func (c *conn) logIn(ctx context.Context, attempt *engine.Attempt) (session, err
 	config.User, config.Passwd = c.login.User, c.login.Password
 	config.Logger = &mysql.NopLogger{}
 	config.DialFunc = func(ctx context.Context, network, address string) (_ net.Conn, err error) {
-		c.socket, err = attempt.Dial(ctx, network, address)
-		return c.socket, err
+		c.rawSocket, err = attempt.Dial(ctx, network, address)
+		return c.rawSocket, err
 	}
 	// The greeting says whether the server has TLS, so doing without needs no second attempt.
 	config.TLS, config.AllowFallbackToPlaintext = attempt.TLS, c.target.TLS.Mode == source.TLSPrefer
-	if err := config.Apply(mysql.TinyInt1IsBool(false)); err != nil {
-		return nil, err
-	}
 	connector, err := mysql.NewConnector(config)
 	if err != nil {
 		return nil, err
@@ -99,7 +113,7 @@ func (c *conn) logIn(ctx context.Context, attempt *engine.Attempt) (session, err
 	if err != nil {
 		return nil, connectError(ctx, c.target, attempt, err)
 	}
-	return opened.(session), nil
+	return opened, nil
 }
 
 func connectError(ctx context.Context, target source.Target, attempt *engine.Attempt, err error) error {
@@ -126,80 +140,52 @@ func connectError(ctx context.Context, target source.Target, attempt *engine.Att
 }
 
 // identify asks what the server is, whatever the URL's scheme said.
-func (c *conn) identify(ctx context.Context) error {
-	defer context.AfterFunc(ctx, c.abandon)()
+func (c *conn) identify() error {
 	const essentials = "SELECT CONNECTION_ID(), VERSION(), @@version_comment, @@sql_mode, "
-	var facts engine.Table
-	err := c.query(essentials+"@@hostname LIMIT 1", nil, &facts, nil)
+	rows, err := c.rows(essentials + "@@hostname, LENGTH(@@init_connect) LIMIT 1")
 	if fault.Is(err, fault.ExecutionError) {
-		err = c.query(essentials+"'' LIMIT 1", nil, &facts, nil)
+		rows, err = c.rows(essentials + "'', 0 LIMIT 1")
 	}
 	if err != nil {
 		return err
 	}
-	if len(facts.Rows) != 1 || len(facts.Rows[0]) != 5 {
+	if len(rows) != 1 || len(rows[0]) != 6 {
 		return errors.New("the server did not identify itself")
 	}
-	row := facts.Rows[0]
+	row := rows[0]
 	product := strings.ToLower(row[1] + row[2])
-	c.id, c.sqlMode, c.hostname = row[0], row[3], row[4]
+	var major, minor int
+	_, _ = fmt.Sscanf(row[1], "%d.%d", &major, &minor)
+	c.server = server{
+		id: row[0], sqlMode: row[3], hostname: row[4], hasInitConnect: row[5] != "0" && row[5] != "",
+		flavor: statement.MySQL8, readOnlyVariable: "transaction_read_only",
+		transactionless: strings.Contains(product, "doris") || strings.Contains(product, "starrocks"),
+	}
+	// Where TiDB takes READ ONLY, it ignores it.
+	c.isUnguarded = c.transactionless || strings.Contains(product, "tidb")
 	switch {
 	case strings.Contains(product, "mariadb"):
-		c.flavor = statement.MariaDB
-	case strings.HasPrefix(row[1], "5."):
+		// 11.1 has MySQL's name, and warns of the older one.
+		if c.flavor = statement.MariaDB; major < 11 || major == 11 && minor < 1 {
+			c.readOnlyVariable = "tx_read_only"
+		}
+	case major == 5:
 		c.flavor = statement.MySQL5
-	default:
-		c.flavor = statement.MySQL8
 	}
-	c.transactionless = strings.Contains(product, "doris") || strings.Contains(product, "starrocks")
 	return nil
 }
 
-// arm returns a brake that sends KILL QUERY from a second session, since
-// closing the socket would leave the statement running.
-func (c *conn) arm(ctx context.Context) *engine.Brake {
-	return engine.Arm(ctx, func(ctx context.Context) {
-		killer, err := open(ctx, c.target, c.login, c.dial)
-		if err != nil {
-			return
-		}
-		defer killer.Close()
-		// Behind a load balancer, the same id on another server is a stranger's query.
-		if killer.hostname == c.hostname {
-			_, _ = killer.ExecContext(ctx, "KILL QUERY "+c.id, nil)
-		}
-	}, c.abandon)
+func (c *conn) Dialect() *statement.Dialect {
+	return statement.MySQL(c.flavor, c.sqlMode).InCharset(c.target.Options.Charset)
 }
-
-func (c *conn) abandon() { _ = c.socket.Close() }
-
-func (c *conn) Dialect() *statement.Dialect { return statement.MySQL(c.flavor, c.sqlMode) }
 
 func (c *conn) Catalog(query string) ([]byte, error) {
 	// From MySQL 8 on, the catalog is in indexed tables rather than in files.
 	if query == "children" && c.flavor == statement.MySQL8 {
 		query = "children_8"
 	}
-	return engine.CatalogFile(catalog, query)
+	sql, err := engine.CatalogFile(catalog, query)
+	return append(sql, allRows...), err
 }
 
-func (c *conn) Reusable() bool { return !c.writing && !c.hasSuspects }
-
-func (c *conn) Close() { _ = c.session.Close() }
-
-// rejection sorts a driver's error into the server's answer and a lost session.
-func rejection(err error) error {
-	answer, fromServer := errors.AsType[*mysql.MySQLError](err)
-	switch {
-	case err == nil:
-		return nil
-	case !fromServer, answer.Number == 1053, answer.Number == 1927: // shutdown; connection killed
-		return engine.Lost(err)
-	case answer.Number == 1317, answer.Number == 1969, answer.Number == 3024: // KILL QUERY; the time limits
-		return engine.Rejected(fault.Timeout, answer.Message)
-	case answer.Number == 1792:
-		return engine.Rejected(fault.ReadOnlyViolation, answer.Message)
-	}
-	missing := map[uint16]fault.NameKind{1051: fault.Table, 1146: fault.Table, 1054: fault.Column, 1072: fault.Column}[answer.Number]
-	return fault.Lacking(missing, answer.Message, engine.Rejected(fault.ExecutionError, fmt.Sprintf("%s (error %d)", answer.Message, answer.Number)))
-}
+func (c *conn) Close() { _ = c.loggedIn.Close() }

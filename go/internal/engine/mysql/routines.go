@@ -3,6 +3,7 @@ package mysql
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"dsh-dbhub-live/internal/engine"
@@ -20,12 +21,12 @@ func (c *conn) Routines(ctx context.Context, call statement.Routine, caller stri
 	routines := make([]engine.Routine, len(rows))
 	for i, row := range rows {
 		// The catalog's own copy of the body has lost the escapes in its strings.
-		var shown engine.Table
-		if err := c.query(fmt.Sprintf("SHOW CREATE %s %s.%s", row[0], quote(row[1]), quote(row[2])), nil, &shown, nil); err != nil {
+		shown, err := c.rows(fmt.Sprintf("SHOW CREATE %s %s.%s", row[0], quote(row[1]), quote(row[2])))
+		if err != nil {
 			return nil, err
 		}
 		routines[i].Schema = row[1]
-		for _, definition := range shown.Rows {
+		for _, definition := range shown {
 			sqlMode, text := definition[1], definition[2]
 			routines[i].Verdict = statement.MySQL(c.flavor, sqlMode).JudgeBody(text)
 		}
@@ -46,14 +47,30 @@ func (c *conn) checkSuspects(builtins []string) error {
 	if len(builtins) == 0 {
 		return nil
 	}
-	var found engine.Table
-	err := c.query(`SELECT 1 FROM information_schema.routines
-WHERE routine_name IN ('`+strings.Join(builtins, "', '")+`') AND LOWER(routine_schema) = LOWER(DATABASE())`, nil, &found, nil)
-	if len(found.Rows) == 0 && !fault.Is(err, fault.ExecutionError) {
+	found, err := c.rows(`SELECT 1 FROM information_schema.routines
+WHERE routine_name IN ('` + strings.Join(builtins, "', '") + `') AND LOWER(routine_schema) = LOWER(DATABASE())` + allRows)
+	if len(found) == 0 && !fault.Is(err, fault.ExecutionError) {
 		return err
 	}
-	c.hasSuspects = true
 	return engine.ErrSuspects
+}
+
+// viewsCallRoutines reports whether any view among the names could run a stored function, or cannot be read.
+func (c *conn) viewsCallRoutines(names []string, seen map[string]bool) bool {
+	list := make([]string, len(names))
+	for i, name := range names {
+		list[i] = "LOWER(" + constant(name) + ")"
+	}
+	views, err := c.rows(fmt.Sprintf(`SELECT CONCAT(table_schema, '.', table_name), view_definition FROM information_schema.views
+WHERE LOWER(table_schema) IN (LOWER(DATABASE()), %[1]s) AND LOWER(table_name) IN (%[1]s)`+allRows, strings.Join(list, ", ")))
+	return err != nil || slices.ContainsFunc(views, func(view []string) bool {
+		if seen[view[0]] {
+			return false
+		}
+		seen[view[0]] = true
+		query, err := statement.MySQL(c.flavor, "").Parse(view[1], nil)
+		return err != nil || query[0].Write != "" || len(query[0].Routines) > 0 || c.viewsCallRoutines(query[0].Names(), seen)
+	})
 }
 
 func quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }

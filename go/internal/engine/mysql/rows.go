@@ -1,191 +1,184 @@
 package mysql
 
 import (
-	"context"
-	"database/sql/driver"
-	"encoding/json"
-	"errors"
-	"io"
+	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"dsh-dbhub-live/internal/engine"
-	"dsh-dbhub-live/internal/fault"
 )
 
-// The functions here take no context: the driver would answer its end by closing
-// the socket, and the brake does better.
+// The protocol's types.
+const (
+	typeOldDecimal = 0
+	typeTiny       = 1
+	typeShort      = 2
+	typeLong       = 3
+	typeFloat      = 4
+	typeDouble     = 5
+	typeNull       = 6
+	typeTimestamp  = 7
+	typeLongLong   = 8
+	typeInt24      = 9
+	typeDate       = 10
+	typeTime       = 11
+	typeDateTime   = 12
+	typeYear       = 13
+	typeBit        = 16
+	typeVector     = 242
+	typeJSON       = 245
+	typeDecimal    = 246
+	typeString     = 254
+	typeGeometry   = 255
+)
 
-type resultSets interface {
-	driver.RowsNextResultSet
-	driver.RowsColumnTypeDatabaseTypeName
-	driver.RowsColumnTypePrecisionScale
-}
-
-func (c *conn) exec(sql string) error {
-	_, err := c.count(sql, nil)
-	return err
-}
-
-// count runs a statement and returns the rows that it affected.
-func (c *conn) count(sql string, args []any) (int64, error) {
-	var result driver.Result
-	var err error
-	if len(args) == 0 {
-		result, err = c.ExecContext(context.Background(), sql, nil)
-	} else {
-		var prepared driver.Stmt
-		if prepared, err = c.prepare(sql, args); err != nil {
-			return 0, err
-		}
-		defer prepared.Close()
-		result, err = prepared.(driver.StmtExecContext).ExecContext(context.Background(), encode(args))
-	}
-	if err != nil {
-		return 0, rejection(err)
-	}
-	return result.RowsAffected()
-}
-
-// query passes every result set to the sink. With a brake, it stops the statement once the sink is full.
-func (c *conn) query(sql string, args []any, sink engine.Sink, brake *engine.Brake) error {
-	var rows driver.Rows
-	var err error
-	if len(args) == 0 {
-		rows, err = c.QueryContext(context.Background(), sql, nil)
-	} else {
-		var prepared driver.Stmt
-		if prepared, err = c.prepare(sql, args); err != nil {
-			return err
-		}
-		defer prepared.Close()
-		rows, err = prepared.(driver.StmtQueryContext).QueryContext(context.Background(), encode(args))
-	}
-	if err != nil {
-		return rejection(err)
-	}
-	defer rows.Close()
-	for sets := rows.(resultSets); err == nil; {
-		if err = stream(sets, sink, brake); err == nil {
-			sink.Done(-1)
-			err = sets.NextResultSet()
-		}
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return rejection(err)
-}
-
-func (c *conn) prepare(sql string, args []any) (driver.Stmt, error) {
-	prepared, err := c.Prepare(sql)
-	if err != nil {
-		return nil, rejection(err)
-	}
-	if prepared.NumInput() != len(args) {
-		_ = prepared.Close()
-		return nil, engine.Rejected(fault.ExecutionError, "the server counts the statement's placeholders differently")
-	}
-	return prepared, nil
-}
-
-func stream(rows resultSets, sink engine.Sink, brake *engine.Brake) error {
-	names := rows.Columns()
-	if len(names) == 0 {
-		return nil
-	}
-	sink.Columns(names)
-	columns := make([]column, len(names))
-	for i := range columns {
-		_, scale, _ := rows.ColumnTypePrecisionScale(i)
-		columns[i] = column{kind: kindOf(rows.ColumnTypeDatabaseTypeName(i)), scale: scale}
-	}
-	values, cells := make([]driver.Value, len(names)), make([]engine.Cell, len(names))
-	for full := false; ; {
-		switch err := rows.Next(values); {
-		case errors.Is(err, io.EOF), err != nil && full && brake != nil:
-			return nil
-		case err != nil:
-			return err
-		case full:
-			continue
-		}
-		for i, value := range values {
-			cells[i] = columns[i].cell(value)
-		}
-		if full = !sink.Row(cells); full && brake != nil {
-			brake.Enough()
-		}
-	}
-}
-
-// column turns the driver's values back into the server's text.
+// column is what the server says of a result's column.
 type column struct {
-	kind   engine.Kind
-	scale  int64
-	buffer []byte
+	name               string
+	kind               engine.Kind
+	sqlType            byte
+	width, scale       int
+	unsigned, zeroFill bool
+	// text holds the last value that we had to print ourselves.
+	text []byte
 }
 
-func (c *column) cell(value driver.Value) engine.Cell {
-	switch v := value.(type) {
-	case []byte:
-		return engine.Cell{Kind: c.kind, Data: v}
-	case int64:
-		c.buffer = strconv.AppendInt(c.buffer[:0], v, 10)
-	case float32:
-		c.buffer = c.appendFloat(float64(v), 5) // the server prints six digits of a FLOAT
-	case float64:
-		c.buffer = c.appendFloat(v, -1)
+func readColumn(p packet) column {
+	const binaryCharset, unsignedFlag, zeroFillFlag = 63, 0x20, 0x40
+	for range 4 { // catalog, database, table and its original name
+		p.text()
+	}
+	c := column{name: string(p.text()), kind: engine.Text}
+	p.text() // the original name
+	p.length()
+	charset := p.integer(2)
+	c.width, c.sqlType = int(p.integer(4)), byte(p.integer(1))
+	flags := p.integer(2)
+	c.scale, c.unsigned, c.zeroFill = int(p.integer(1)), flags&unsignedFlag != 0, flags&zeroFillFlag != 0
+
+	switch c.sqlType {
+	case typeTiny, typeShort, typeInt24, typeLong, typeLongLong, typeYear, typeFloat, typeDouble, typeDecimal, typeOldDecimal:
+		c.kind = engine.Number
+	case typeBit, typeGeometry, typeVector:
+		c.kind = engine.Binary
+	case typeDate, typeTime, typeDateTime, typeTimestamp, typeJSON:
 	default:
-		return engine.Cell{}
+		if charset == binaryCharset {
+			c.kind = engine.Binary
+		}
 	}
-	return engine.Cell{Kind: engine.Number, Data: c.buffer}
+	return c
 }
 
-func kindOf(typeName string) engine.Kind {
-	switch typeName {
-	case "DECIMAL", "UNSIGNED BIGINT":
-		return engine.Number
-	case "BINARY", "VARBINARY", "TINYBLOB", "BLOB", "MEDIUMBLOB", "LONGBLOB", "BIT", "GEOMETRY", "VECTOR":
-		return engine.Binary
+// textRow reads a row of a statement without arguments, whose cells are the server's own text.
+func textRow(p packet, columns []column, cells []engine.Cell) {
+	for i := range cells {
+		if len(p) > 0 && p[0] == nullCell {
+			cells[i], p = engine.Cell{}, p[1:]
+		} else {
+			cells[i] = engine.Cell{Kind: columns[i].kind, Data: p.text()}
+		}
 	}
-	return engine.Text
 }
 
-// appendFloat follows the server: a declared scale is kept, and an exponent is used beyond 15 places.
-func (c *column) appendFloat(value float64, decimals int) []byte {
+// binaryRow reads a row of a prepared statement, and prints its numbers and times as the server would.
+func binaryRow(p packet, columns []column, cells []engine.Cell) {
+	const skippedBits = 2
+	p.bytes(1)
+	nulls := p.bytes((len(cells) + skippedBits + 7) / 8)
+	for i := range cells {
+		if bit := i + skippedBits; nulls[bit/8]&(1<<(bit%8)) != 0 {
+			cells[i] = engine.Cell{}
+		} else {
+			cells[i] = engine.Cell{Kind: columns[i].kind, Data: columns[i].value(&p)}
+		}
+	}
+}
+
+func (c *column) value(p *packet) []byte {
+	switch c.sqlType {
+	case typeTiny:
+		c.text = c.integer(p, 1)
+	case typeShort, typeYear:
+		c.text = c.integer(p, 2)
+	case typeInt24, typeLong:
+		c.text = c.integer(p, 4)
+	case typeLongLong:
+		c.text = c.integer(p, 8)
+	case typeFloat:
+		c.text = c.float(float64(math.Float32frombits(uint32(p.integer(4)))), 5) // the server prints six digits of a FLOAT
+	case typeDouble:
+		c.text = c.float(math.Float64frombits(p.integer(8)), -1)
+	case typeDate, typeDateTime, typeTimestamp:
+		return c.date(padded(p.text()))
+	case typeTime:
+		return c.duration(padded(p.text()))
+	default:
+		return p.text()
+	}
+	for c.zeroFill && len(c.text) < c.width {
+		c.text = slices.Insert(c.text, 0, '0')
+	}
+	return c.text
+}
+
+func (c *column) integer(p *packet, size int) []byte {
+	if c.unsigned {
+		return strconv.AppendUint(c.text[:0], p.integer(size), 10)
+	}
+	unused := 64 - 8*size
+	return strconv.AppendInt(c.text[:0], int64(p.integer(size))<<unused>>unused, 10)
+}
+
+// padded restores the zeros that the server leaves off the end of a date or a time.
+func padded(fields []byte) packet { return append(slices.Clone(fields), make([]byte, 12)...) }
+
+func (c *column) date(p packet) []byte {
+	c.text = fmt.Appendf(c.text[:0], "%04d-%02d-%02d", p.integer(2), p.integer(1), p.integer(1))
+	if c.sqlType != typeDate {
+		c.text = c.appendClock(append(c.text, ' '), 0, p)
+	}
+	return c.text
+}
+
+func (c *column) duration(p packet) []byte {
+	if c.text = c.text[:0]; p.integer(1) == 1 {
+		c.text = append(c.text, '-')
+	}
+	days := p.integer(4)
+	c.text = c.appendClock(c.text, days, p)
+	return c.text
+}
+
+func (c *column) appendClock(out []byte, days uint64, p packet) []byte {
+	const mostDigits = 6
+	out = fmt.Appendf(out, "%02d:%02d:%02d", days*24+p.integer(1), p.integer(1), p.integer(1))
+	microseconds, digits := p.integer(4), min(c.scale, mostDigits)
+	if digits == 0 || c.scale > mostDigits && microseconds == 0 {
+		return out
+	}
+	return append(out, fmt.Sprintf(".%06d", microseconds)[:1+digits]...)
+}
+
+// float follows the server: a declared scale is kept, and an exponent is used beyond 15 places.
+func (c *column) float(value float64, decimals int) []byte {
 	const notFixed = 31
 	if c.scale < notFixed {
-		shortest := strconv.AppendFloat(c.buffer[:0], value, 'f', -1, 64)
+		shortest := strconv.AppendFloat(c.text[:0], value, 'f', -1, 64)
 		_, fraction, _ := strings.Cut(string(shortest), ".")
-		if padding := int(c.scale) - len(fraction); padding >= 0 {
+		if padding := c.scale - len(fraction); padding >= 0 {
 			if fraction == "" && padding > 0 {
 				shortest = append(shortest, '.')
 			}
 			return append(shortest, strings.Repeat("0", padding)...)
 		}
-		return strconv.AppendFloat(c.buffer[:0], value, 'f', int(c.scale), 64)
+		return strconv.AppendFloat(c.text[:0], value, 'f', c.scale, 64)
 	}
 	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', decimals, 64), 64)
 	if size := math.Abs(value); size == 0 || size >= 1e-15 && (size < 1e15 || value != math.Trunc(value)) {
-		return strconv.AppendFloat(c.buffer[:0], value, 'f', -1, 64)
+		return strconv.AppendFloat(c.text[:0], value, 'f', -1, 64)
 	}
-	return append(c.buffer[:0], strings.Replace(strconv.FormatFloat(value, 'e', -1, 64), "e+", "e", 1)...)
-}
-
-func encode(args []any) []driver.NamedValue {
-	values := make([]driver.NamedValue, len(args))
-	for i, arg := range args {
-		if number, ok := arg.(json.Number); ok {
-			arg = string(number) // a decimal stays exact as text
-			if signed, err := number.Int64(); err == nil {
-				arg = signed
-			} else if unsigned, err := strconv.ParseUint(string(number), 10, 64); err == nil {
-				arg = unsigned
-			}
-		}
-		values[i] = driver.NamedValue{Ordinal: i + 1, Value: arg}
-	}
-	return values
+	return append(c.text[:0], strings.Replace(strconv.FormatFloat(value, 'e', -1, 64), "e+", "e", 1)...)
 }

@@ -1,59 +1,134 @@
 package mysql
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
-	"dsh-dbhub-live/internal/statement"
 )
 
-// prepareSession sets, in one round trip and only when they change, the character set, the limits and,
-// for reads, that every statement starts a read-only transaction. A server may lack any of them.
-func (c *conn) prepareSession(ctx context.Context, maxRows int) error {
-	timeout, timeoutUnit, readOnly := "max_execution_time", time.Millisecond, "transaction_read_only"
-	if c.flavor == statement.MariaDB {
-		timeout, timeoutUnit, readOnly = "max_statement_time", time.Second, "tx_read_only"
-	}
-	// The server may have ignored the character set in the handshake, and lexing depends on it.
-	settings := []string{"NAMES utf8mb4", "sql_select_limit = 18446744073709551615"}
-	if maxRows > 0 {
-		settings[1] = "sql_select_limit = " + strconv.Itoa(maxRows+1)
-	}
-	if limit := engine.ServerLimit(ctx); limit > 0 {
-		settings = append(settings, atMost(timeout, int64(limit/timeoutUnit)), atMost("lock_wait_timeout", int64(limit/time.Second)))
-	}
-	guard := "autocommit = 0, " + readOnly + " = 1"
-	switch {
-	case !c.writing && !c.transactionless:
-		settings = append(settings, guard)
-	case c.readOnly:
-		settings = append(settings, readOnly+" = DEFAULT")
-	}
+// purpose is what a session has been set up for.
+type purpose uint8
 
-	all := "SET " + strings.Join(settings, ", ")
-	if all == c.settings {
+const (
+	unused purpose = iota
+	reading
+	writing
+)
+
+// applyOptions sets the variables that the connection string names. Unlike ours, they must hold.
+func (c *conn) applyOptions() error {
+	var assignments []string
+	for name, value := range c.target.Options.Settings.All() {
+		assignments = append(assignments, fmt.Sprintf("SESSION %s = %s", quote(name), constant(value)))
+	}
+	if c.target.Options.Charset+c.target.Options.Collation != "" {
+		assignments = append(assignments, c.names())
+	}
+	if assignments == nil {
 		return nil
 	}
-	err := c.exec(all)
-	c.settings, c.readOnly = all, err == nil && slices.Contains(settings, guard)
-	if !fault.Is(err, fault.ExecutionError) {
-		return err
-	}
-	for _, setting := range settings {
-		if c.exec("SET "+setting) == nil && setting == guard {
-			c.readOnly = true
-		}
-	}
-	return nil
+	return c.exec("SET " + strings.Join(assignments, ", "))
 }
 
-// atMost sets a limit without loosening one that the administrator has set.
-func atMost(variable string, limit int64) string {
-	return fmt.Sprintf("%[1]s = IF(@@GLOBAL.%[1]s > 0 AND @@GLOBAL.%[1]s < %[2]d, @@GLOBAL.%[1]s, CAST(%[2]d AS UNSIGNED))", variable, limit)
+// constant spells a value so that it reads the same under any sql_mode.
+func constant(value string) string {
+	switch {
+	case json.Valid([]byte(value)) && strings.Trim(value, "-.0123456789") == "":
+		return value
+	case strings.Contains(value, `\`):
+		return fmt.Sprintf("_utf8mb4 X'%X'", value)
+	}
+	return "'" + strings.ReplaceAll(value, "'", "''") + "'"
 }
+
+func (c *conn) names() string {
+	options := c.target.Options
+	if options.Collation == "" {
+		return "NAMES " + constant(cmp.Or(options.Charset, "utf8mb4"))
+	}
+	return "NAMES " + constant(cmp.Or(options.Charset, "utf8mb4")) + " COLLATE " + constant(options.Collation)
+}
+
+// setUp prepares the session once for a call, before the user's first statement.
+func (c *conn) setUp(ctx context.Context, wanted purpose) error {
+	if c.purpose == wanted {
+		return nil
+	}
+	if c.purpose == reading {
+		if err := c.reset(); err != nil {
+			return err
+		}
+	}
+	// The server may have ignored the character set in the handshake, and lexing depends on it.
+	needed := []string{c.names()}
+	optional := c.limits(ctx)
+	if c.wasReset {
+		// The administrator may have changed the default since we read it, and lexing depends on this too.
+		needed = append(needed, "sql_mode = "+constant(c.sqlMode))
+	}
+	if wanted == writing {
+		// Unlike START TRANSACTION, this lasts past DDL and leaves LOCK TABLES alone.
+		needed = append(needed, "autocommit = 0")
+	} else if !c.transactionless {
+		// DDL would end the read-only transaction and then run. This refuses that too.
+		optional = append(optional, c.readOnlyVariable+" = 1")
+	}
+
+	err := c.exec("SET " + strings.Join(append(needed, optional...), ", "))
+	if fault.Is(err, fault.ExecutionError) {
+		for _, setting := range optional {
+			_ = c.exec("SET " + setting)
+		}
+		err = nil
+		for _, setting := range needed {
+			err = cmp.Or(err, c.exec("SET "+setting))
+		}
+	}
+	if err == nil {
+		c.purpose = wanted
+	}
+	return err
+}
+
+// limits end a statement on the server if this process is killed. They never loosen one that is already set.
+func (c *conn) limits(ctx context.Context) []string {
+	limit := engine.ServerLimit(ctx)
+	if limit == 0 {
+		return nil
+	}
+	atMost := func(variable string, unit time.Duration) string {
+		return fmt.Sprintf("%[1]s = IF(@@%[1]s > 0 AND @@%[1]s < %[2]d, @@%[1]s, CAST(%[2]d AS UNSIGNED))", variable, limit/unit)
+	}
+	if c.isMariaDB() {
+		return []string{atMost("max_statement_time", time.Second), atMost("lock_wait_timeout", time.Second)}
+	}
+	return []string{atMost("max_execution_time", time.Millisecond), atMost("lock_wait_timeout", time.Second)}
+}
+
+// Reset implements engine.Resetter. It also clears what a routine behind a view has left: variables and named locks.
+func (c *conn) Reset(ctx context.Context) error {
+	defer c.armQuietly(ctx).Release()
+	return c.reset()
+}
+
+func (c *conn) reset() error {
+	err := c.exchange(func() error {
+		c.command(comResetConnection, nil)
+		_, err := c.results(request{sink: &engine.Table{}}, nil)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	c.purpose, c.reads, c.wasReset = unused, reads{}, true
+	return c.applyOptions()
+}
+
+// Reusable is false where init_connect sets a session up, since a reset does not run that again.
+func (c *conn) Reusable() bool { return c.purpose != writing && !c.hasInitConnect }

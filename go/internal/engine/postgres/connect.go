@@ -1,6 +1,6 @@
 // Package postgres is the PostgreSQL engine. It speaks the extended protocol
 // directly: one statement a message, values as the server's own text, no prepared
-// state and only transaction-local settings, so it also works behind PgBouncer.
+// state and nothing left in a session, so it also works behind PgBouncer.
 package postgres
 
 import (
@@ -12,7 +12,6 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -25,9 +24,14 @@ import (
 var catalog embed.FS
 
 type conn struct {
-	pg *pgconn.PgConn
-	// searchPath is the target's, as SQL. It is empty for the server's own.
-	searchPath string
+	pg       *pgconn.PgConn
+	settings []setting
+	reads    reads
+	// hasSettings means that the settings hold for the whole session, as a write needs them to.
+	hasSettings bool
+	// cleanup clears what the call has left in the session, and isHeld means that an empty transaction keeps it ours.
+	cleanup []string
+	isHeld  bool
 }
 
 // The driver has no switch to keep it from taking logins and settings from PG* variables.
@@ -50,10 +54,13 @@ func Open(ctx context.Context, target source.Target, login source.Login, dial en
 		if refusal, fromServer := errors.AsType[*pgconn.PgError](err); fromServer {
 			return nil, refused(target, attempt, refusal)
 		}
+		if err != nil && strings.Contains(err.Error(), "received unexpected message") {
+			err = errors.New("what answered does not speak PostgreSQL's protocol")
+		}
 		if err != nil {
 			return nil, attempt.BrokeOff(ctx, withoutPreamble(err))
 		}
-		return &conn{pg: pg, searchPath: quoteSchemas(target.SearchPath)}, nil
+		return &conn{pg: pg, settings: settingsOf(target, pg.ParameterStatus("server_encoding"))}, nil
 	})
 }
 
@@ -107,9 +114,3 @@ func (c *conn) Dialect() *statement.Dialect {
 func (c *conn) Catalog(query string) ([]byte, error) { return engine.CatalogFile(catalog, query) }
 
 func (c *conn) Reusable() bool { return !c.pg.IsClosed() && c.pg.TxStatus() == idle }
-
-func (c *conn) Close() {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	_ = c.pg.Close(ctx)
-}

@@ -1,6 +1,8 @@
 package postgres
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -27,8 +29,8 @@ type step struct {
 	failure error
 }
 
-// pipeline runs groups of steps in one round trip. A failure skips the rest of its group.
-func (c *conn) pipeline(ctx context.Context, groups ...[]step) error {
+// pipeline runs groups of steps in one round trip, and returns the failure of the main one. A failure skips the rest of its group.
+func (c *conn) pipeline(ctx context.Context, before, main []step, after ...[]step) error {
 	if c.pg.IsClosed() {
 		return engine.Lost(pgconn.ErrConnClosed)
 	}
@@ -36,7 +38,10 @@ func (c *conn) pipeline(ctx context.Context, groups ...[]step) error {
 	defer brake.Release()
 
 	frontend := c.pg.Frontend()
-	for _, steps := range groups {
+	for _, steps := range append([][]step{before, main}, after...) {
+		if len(steps) == 0 {
+			continue
+		}
 		for _, s := range steps {
 			types, values := encode(s.args)
 			frontend.SendParse(&pgproto3.Parse{Query: s.sql, ParameterOIDs: types})
@@ -49,13 +54,13 @@ func (c *conn) pipeline(ctx context.Context, groups ...[]step) error {
 		frontend.SendSync(&pgproto3.Sync{})
 	}
 	if err := frontend.Flush(); err != nil {
-		c.Close()
+		c.hangUp()
 		return engine.Lost(err)
 	}
 
-	err := c.receive(groups[0], brake)
-	// Later groups only clean up.
-	for _, steps := range groups[1:] {
+	_ = c.receive(before, brake)
+	err := c.receive(main, brake)
+	for _, steps := range after {
 		_ = c.receive(steps, brake)
 	}
 	return err
@@ -63,8 +68,12 @@ func (c *conn) pipeline(ctx context.Context, groups ...[]step) error {
 
 // receive reads the answers to one group.
 func (c *conn) receive(steps []step, brake *engine.Brake) (failure error) {
+	if len(steps) == 0 {
+		return nil
+	}
 	var cells []engine.Cell
 	var kinds []engine.Kind
+	var lineEnd []byte // of a COPY as text
 	full := false
 	offer := func(s step) {
 		if full = full || !s.sink.Row(cells); full && s.interruptible {
@@ -75,8 +84,8 @@ func (c *conn) receive(steps []step, brake *engine.Brake) (failure error) {
 		// The brake ends this read by closing the socket, so it needs no context.
 		message, err := c.pg.ReceiveMessage(context.Background())
 		if err != nil {
-			c.Close()
-			return engine.Lost(errors.Unwrap(err))
+			c.hangUp()
+			return engine.Lost(cmp.Or(errors.Unwrap(err), err))
 		}
 		var s step
 		if len(steps) > 0 {
@@ -118,9 +127,11 @@ func (c *conn) receive(steps []step, brake *engine.Brake) (failure error) {
 			}
 			offer(s)
 		case *pgproto3.CopyOutResponse:
-			s.sink.Columns([]string{"line"})
+			if s.sink.Columns([]string{"line"}); m.OverallFormat == 0 {
+				lineEnd = []byte("\n")
+			}
 		case *pgproto3.CopyData:
-			cells = []engine.Cell{{Kind: engine.Text, Data: m.Data}}
+			cells = []engine.Cell{{Kind: engine.Text, Data: bytes.TrimSuffix(m.Data, lineEnd)}}
 			offer(s)
 		}
 	}

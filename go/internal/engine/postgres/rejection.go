@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgproto3"
@@ -38,9 +39,22 @@ func rejection(m *pgproto3.ErrorResponse, s step) error {
 		return engine.Rejected(fault.ReadOnlyViolation, message)
 	case m.Code == "57014" && m.Routine == "ProcessInterrupts":
 		return engine.Rejected(fault.Timeout, message)
+	case m.Code == "55P03":
+		return engine.RejectedWithStep(fault.LockTimeout, message, engine.WaitForLock)
+	case m.Code == "42501":
+		return engine.RejectedWithStep(fault.ExecutionError, message, engine.AskForPermission)
+	case m.Code == "40001", m.Code == "40P01":
+		return engine.RejectedWithStep(fault.ExecutionError, message, engine.TryAgain)
+	case s.sink == nil && strings.HasPrefix(s.sql, "SET "):
+		return engine.RejectedWithStep(fault.ExecutionError, message, "That setting comes from the connection string, which the user can correct.")
 	case (m.Code == "42P18" || m.Code == "42P08") && number > 0:
 		return &untypedParameter{engine.Rejected(fault.ExecutionError, message+". Cast the placeholder, as in ?::text"), number - 1}
 	}
+	rejected := engine.Rejected(fault.ExecutionError, message)
+	// The classes for syntax, cardinality, data, unsupported features, and missing cursors and schemas.
+	if slices.Contains([]string{"42", "21", "22", "0A", "34", "3F"}, m.Code[:min(len(m.Code), 2)]) {
+		rejected = fault.Mistake(rejected)
+	}
 	missing := map[string]fault.NameKind{"42P01": fault.Table, "42703": fault.Column}[m.Code]
-	return fault.Lacking(missing, m.Message, engine.Rejected(fault.ExecutionError, message))
+	return fault.Lacking(missing, m.Message, rejected)
 }

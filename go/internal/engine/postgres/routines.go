@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"strings"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/statement"
@@ -25,15 +24,6 @@ func suspectCheck(verdict statement.Verdict) []step {
 		args:    []any{array(verdict.Builtins), array(verdict.Members)},
 		failure: engine.ErrSuspects,
 	}}
-}
-
-func array(names []string) string {
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = `"` + escape.Replace(name) + `"`
-	}
-	return "{" + strings.Join(quoted, ",") + "}"
 }
 
 // Suspects implements engine.RoutineReader.

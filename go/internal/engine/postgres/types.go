@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 )
 
 // Type OIDs.
@@ -30,6 +31,8 @@ func encode(args []any) (types []uint32, values [][]byte) {
 		switch v := arg.(type) {
 		case string:
 			types[i], values[i] = oidUnknown, append([]byte{}, v...)
+		case []any:
+			types[i], values[i] = oidUnknown, []byte(array(v))
 		case text:
 			if types[i] = oidText; v.value != nil {
 				values[i] = fmt.Append([]byte{}, v.value)
@@ -46,4 +49,21 @@ func encode(args []any) (types []uint32, values [][]byte) {
 		}
 	}
 	return types, values
+}
+
+// array spells a list as an array's literal.
+func array[T any](items []T) string {
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	spelled := make([]string, len(items))
+	for i, item := range items {
+		switch v := any(item).(type) {
+		case nil:
+			spelled[i] = "NULL"
+		case []any:
+			spelled[i] = array(v)
+		default:
+			spelled[i] = `"` + escape.Replace(fmt.Sprint(v)) + `"`
+		}
+	}
+	return "{" + strings.Join(spelled, ",") + "}"
 }

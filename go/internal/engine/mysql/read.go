@@ -1,0 +1,148 @@
+package mysql
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dsh-dbhub-live/internal/display"
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/statement"
+)
+
+const weakerGuard = "this server has no read-only transactions, so only the statement's text was checked for writes"
+
+// reads is the state of a call's reads. Each gets a read-only transaction of its own, as under autocommit,
+// which is rolled back before the next or when the call ends.
+type reads struct {
+	open bool
+	// inBlock means that the script has said BEGIN, and so its statements share the transaction.
+	inBlock bool
+	// watched means that the next statement may look at the traces of the last, so nothing may run in between.
+	watched bool
+	// changedCharset means that the script may have changed how the names in a view come back to us.
+	changedCharset bool
+}
+
+func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
+	brake := c.arm(ctx)
+	o, err := c.read(ctx, st, sink, brake)
+	brake.Release()
+	if err != nil {
+		return c.explainStop(err)
+	}
+
+	// The brake is off so that it cannot hit these.
+	defer c.armQuietly(ctx).Release()
+	if o.results == 0 {
+		sink.Done(-1)
+	}
+	c.warnings(st, o, sink)
+	if c.isUnguarded && !st.Session {
+		sink.Notice(weakerGuard)
+	}
+	c.reads.watched = st.IsWatched()
+	c.reads.changedCharset = c.reads.changedCharset || st.IsSetting() && st.ChangesLexing()
+	switch {
+	case st.PlansWrite:
+		return c.endRead()
+	case st.Session && (st.HasWord("max_execution_time") || st.HasWord("max_statement_time") || st.HasWord("lock_wait_timeout")):
+		// The script may tighten a limit, but not lift it.
+		_ = c.exec("SET " + strings.Join(c.limits(ctx), ", "))
+	}
+	return nil
+}
+
+func (c *conn) read(ctx context.Context, st *statement.Statement, sink engine.Sink, brake *engine.Brake) (none outcome, err error) {
+	if err := c.setUp(ctx, reading); err != nil {
+		return none, err
+	}
+	switch control := st.Control(); {
+	case control == statement.Begin, control == statement.Commit, control == statement.Rollback:
+		if c.reads.inBlock = control == statement.Begin || st.Chains(); c.reads.inBlock {
+			return none, c.beginRead(st.HasWord("snapshot"))
+		}
+		return none, c.endRead()
+	case st.SetsTransaction() && !c.reads.inBlock && !st.HasWord("select"):
+		err = c.endRead()
+	case st.PlansWrite:
+		if err = c.checkSuspects(st.Builtins); err == nil {
+			err = c.beginPlan(st)
+		}
+	case !c.reads.open || c.status&statusInTransaction == 0 || !c.reads.inBlock && !c.reads.watched:
+		err = c.beginRead(false)
+	}
+	if err == nil && !st.PlansWrite {
+		err = c.checkSuspects(st.Builtins)
+	}
+	if err != nil {
+		return none, err
+	}
+	// What follows would see a variable, or FOUND_ROWS(), that stopped half way.
+	if st.IsWatched() || !st.IsLast() && st.LeavesState() {
+		brake = nil
+	}
+	return c.query(request{sql: st.SQL, args: st.Args, sink: sink, brake: brake})
+}
+
+// beginRead starts the tightest transaction that the server has. The session's own read-only mode
+// would not do alone: OceanBase takes that setting and ignores it.
+func (c *conn) beginRead(withSnapshot bool) error {
+	if err := c.endRead(); err != nil || c.transactionless {
+		return err
+	}
+	c.reads.open = true
+	begin := "START TRANSACTION READ ONLY"
+	if withSnapshot {
+		begin += ", WITH CONSISTENT SNAPSHOT"
+	}
+	err := c.exec(begin)
+	if refusal, ok := errors.AsType[*serverRejection](err); ok && slices.Contains([]uint16{1064, 1105, 1235}, refusal.number) {
+		c.isUnguarded = true // bad syntax or not supported, as on TiDB
+		return c.exec("START TRANSACTION")
+	}
+	return err
+}
+
+func (c *conn) endRead() error {
+	if !c.reads.open {
+		return nil
+	}
+	c.reads.open = false
+	return c.exec("ROLLBACK")
+}
+
+// beginPlan prepares for the EXPLAIN of a write, which a read-only transaction refuses. Planning can run stored
+// functions, and no rollback takes back what they write to a MyISAM table, so with one in reach it stays refused.
+func (c *conn) beginPlan(st *statement.Statement) error {
+	if err := c.beginRead(false); err != nil || c.isUnguarded {
+		return err
+	}
+	if len(st.Routines) > 0 || c.reads.changedCharset || c.viewsCallRoutines(st.Names(), map[string]bool{}) {
+		return engine.Rejected(fault.ReadOnlyViolation, "planning it could run a stored function outside read-only mode")
+	}
+	if err := c.endRead(); err != nil {
+		return err
+	}
+	c.reads.open = true
+	return c.exec("START TRANSACTION READ WRITE")
+}
+
+// warnings passes on those of the statement that has just run, or only their count if asking would disturb the next.
+func (c *conn) warnings(st *statement.Statement, o outcome, sink engine.Sink) {
+	switch {
+	case o.warnings == 0, st.ShowsWarnings():
+	case st.IsWatched():
+		sink.Notice(display.Count(int64(o.warnings), "warning") + "; SHOW WARNINGS right after the statement gives the text")
+	default:
+		rows, _ := c.rows("SHOW WARNINGS")
+		for _, row := range rows {
+			if len(row) == 3 && row[0] != "Error" {
+				sink.Notice(fmt.Sprintf("%s %s: %s", row[0], row[1], row[2]))
+			}
+		}
+	}
+}

@@ -1,0 +1,131 @@
+package mysql
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/statement"
+)
+
+func (c *conn) Estimate(ctx context.Context, st *statement.Statement) (int64, bool) {
+	var plan engine.Table
+	explain := "EXPLAIN"
+	if c.flavor == statement.MySQL8 {
+		explain += " FORMAT=TRADITIONAL" // a setting can choose another, and later versions do
+	}
+	// With several tables, the plan does not say how many rows of which would change.
+	if c.Read(ctx, st.Explained(explain), &plan) != nil || len(plan.Rows) != 1 {
+		return 0, false
+	}
+	column := slices.Index(plan.Names, "rows")
+	if column < 0 {
+		return 0, false
+	}
+	rows, err := strconv.ParseInt(plan.Rows[0][column], 10, 64)
+	return rows, err == nil
+}
+
+// Begin has nothing to send once autocommit is off.
+func (c *conn) Begin(ctx context.Context) error {
+	defer c.arm(ctx).Release()
+	return c.setUp(ctx, writing)
+}
+
+func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Sink) (engine.State, error) {
+	if err := c.Begin(ctx); err != nil {
+		return engine.Pending, err
+	}
+	brake := c.arm(ctx)
+	o, err := c.query(request{sql: st.SQL, args: st.Args, sink: sink, countsRows: st.ChangesRows()})
+	brake.Release()
+	c.choseTransaction = st.SetsTransaction()
+
+	defer c.armQuietly(ctx).Release()
+	if err != nil {
+		return c.stateAfterFailure(st, err), c.explainStop(err)
+	}
+	if o.results == 0 {
+		report(st, o, sink)
+	}
+	state := engine.Pending
+	switch control := st.Control(); {
+	case control == statement.RollbackTo && o.warnings > 0:
+		state = engine.PartlyKept
+	case control == statement.CommitsImplicitly && (c.status&statusInTransaction == 0 || st.HasWord("lock")):
+		state = engine.Committed // LOCK TABLES commits, and at once begins the next transaction
+	case c.status&statusAutocommit != 0 && control == statement.Transactional && st.HasWord("autocommit"):
+		state = engine.Committed
+	}
+	c.warnings(st, o, sink)
+	if c.status&statusAutocommit != 0 && !c.transactionless {
+		err = c.exec("SET autocommit = 0") // keep what follows in a transaction
+	}
+	return state, err
+}
+
+// report ends a statement that returned no rows.
+func report(st *statement.Statement, o outcome, sink engine.Sink) {
+	fillsTable := st.HasWord("create") && st.HasWord("select")
+	if !st.ChangesRows() && (o.affected == 0 || !fillsTable && !st.HasWord("execute")) {
+		sink.Done(-1)
+		return
+	}
+	if o.insertID > 0 && o.affected > 0 {
+		sink.Inserted(strconv.FormatUint(o.insertID, 10))
+	}
+	sink.Done(int64(o.affected))
+}
+
+// stateAfterFailure finds out whether DDL that failed had got as far as committing what came before.
+func (c *conn) stateAfterFailure(st *statement.Statement, err error) engine.State {
+	const syntaxError = 1064
+	refusal, fromServer := errors.AsType[*serverRejection](err)
+	switch {
+	case st.Control() != statement.CommitsImplicitly, fromServer && refusal.number == syntaxError:
+		return engine.Pending
+	case c.exec("DO 0") != nil: // an error carries no status
+		return engine.Unknown
+	case c.status&statusInTransaction != 0:
+		return engine.Pending
+	}
+	return engine.Committed
+}
+
+// Mark implements engine.Marker. A savepoint lasts exactly as long as its transaction.
+func (c *conn) Mark(ctx context.Context) error {
+	defer c.arm(ctx).Release()
+	return c.exec("SAVEPOINT dbhub_live")
+}
+
+// Unmark implements engine.Marker.
+func (c *conn) Unmark(ctx context.Context) (found bool) {
+	defer c.armQuietly(ctx).Release()
+	return c.exec("RELEASE SAVEPOINT dbhub_live") == nil
+}
+
+func (c *conn) Commit(ctx context.Context, _ []string) error {
+	// A COMMIT would use up the choice that SET TRANSACTION has made for the next transaction.
+	if c.choseTransaction && c.status&statusInTransaction == 0 {
+		return nil
+	}
+	defer c.arm(ctx).Release()
+	return c.exec("COMMIT")
+}
+
+func (c *conn) Rollback(ctx context.Context) error {
+	defer c.armQuietly(ctx).Release()
+	o, err := c.query(request{sql: "ROLLBACK", sink: &engine.Table{}})
+	if err != nil || o.warnings == 0 {
+		return err
+	}
+	// The others are about temporary tables, which end with the session anyway.
+	warnings, err := c.rows("SHOW WARNINGS")
+	if fault.Is(err, fault.SourceUnreachable) || slices.ContainsFunc(warnings, func(row []string) bool { return slices.Contains(row, "1196") }) {
+		return engine.ErrPartialRollback
+	}
+	return nil
+}

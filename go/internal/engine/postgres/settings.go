@@ -1,0 +1,93 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/statement"
+)
+
+// setting is one that every session of a connection starts with. A pooler would refuse it at the login.
+type setting struct{ name, value string }
+
+func settingsOf(target source.Target, serverEncoding string) (settings []setting) {
+	if serverEncoding == "SQL_ASCII" {
+		// The server does not know what its bytes mean. Asked for UTF-8, it fails on any that are not.
+		settings = append(settings, setting{"client_encoding", serverEncoding})
+	}
+	if target.SearchPath != "" {
+		settings = append(settings, setting{"search_path", target.SearchPath})
+	}
+	for name, value := range target.Options.Settings.All() {
+		settings = append(settings, setting{name, value})
+	}
+	return settings
+}
+
+func (s setting) assignment() string {
+	if s.name == "search_path" {
+		return "search_path TO " + quoteSchemas(s.value)
+	}
+	return quoteName(s.name) + " TO " + quoteString(s.value)
+}
+
+// restored returns the steps that follow a script's RESET, which would otherwise go back to the server's own value.
+func (c *conn) restored(st *statement.Statement, set string) (steps []step) {
+	for _, s := range c.settings {
+		if st.Restores(s.name) {
+			steps = append(steps, step{sql: set + s.assignment()})
+		}
+	}
+	return steps
+}
+
+// limits sets ours, unless the administrator or the script has set tighter ones. It takes a snapshot.
+func limits(ctx context.Context, isLocal bool) []step {
+	if engine.ServerLimit(ctx) == 0 {
+		return nil
+	}
+	return []step{{sql: fmt.Sprintf(`SELECT pg_catalog.set_config(name, ours, %t)
+FROM (VALUES ('statement_timeout', '%dms'), ('lock_timeout', '%dms')) limits (name, ours)
+WHERE pg_catalog.current_setting(name)::interval NOT BETWEEN '1ms' AND ours::interval`,
+		isLocal, engine.ServerLimit(ctx).Milliseconds(), lockLimit(ctx).Milliseconds())}}
+}
+
+// lockLimit ends a wait for a lock just before the call's time does, so that the error can name the lock.
+func lockLimit(ctx context.Context) time.Duration {
+	deadline, _ := ctx.Deadline()
+	left := time.Until(deadline)
+	return max(left-max(left/20, 100*time.Millisecond), time.Millisecond)
+}
+
+func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+func quoteString(text string) string {
+	return "E'" + strings.NewReplacer(`\`, `\\`, "'", "''").Replace(text) + "'"
+}
+
+// quoteSchemas turns a value of search_path into the list that SET takes. Passing the value
+// to set_config instead would take a snapshot, which rules out a script's SET TRANSACTION.
+func quoteSchemas(path string) string {
+	schemas := regexp.MustCompile(`"(?:[^"]|"")*"|[^",\s]+`).FindAllString(path, -1)
+	for i, schema := range schemas {
+		if schema == `""` {
+			schemas[i] = "''"
+		} else if schema[0] != '"' {
+			schemas[i] = `"` + strings.Map(lowerASCII, schema) + `"`
+		}
+	}
+	return strings.Join(schemas, ", ")
+}
+
+// lowerASCII folds an unquoted name as the server does.
+func lowerASCII(r rune) rune {
+	if 'A' <= r && r <= 'Z' {
+		return r + 'a' - 'A'
+	}
+	return r
+}

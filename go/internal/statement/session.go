@@ -1,0 +1,134 @@
+package statement
+
+import (
+	"slices"
+	"strings"
+)
+
+// A call is one session. This file knows the statements that change that session and nothing else.
+
+// sessionCommand judges a statement that is no query, if it is of a kind that can change only its session.
+func (d *Dialect) sessionCommand(ts tokens) (verdict Verdict, known bool) {
+	switch {
+	case d.control(ts).IsTransactionControl():
+		verdict, known = transactionControl(ts, d.control(ts)), true
+	case d.judgeSession != nil:
+		verdict, known = d.judgeSession(d, ts)
+	}
+	verdict.Session = known && verdict.Write == ""
+	return verdict, known
+}
+
+// transactionWords are all that a read's BEGIN, COMMIT or ROLLBACK may say. Any other asks for a lock or for writing.
+var transactionWords = strings.Fields(`begin start commit end rollback abort transaction work deferred isolation level read
+	only committed uncommitted repeatable serializable not deferrable with consistent snapshot and no chain ,`)
+
+func transactionControl(ts tokens, control Control) Verdict {
+	namesSavepoint := control == Savepoint || control == Release || control == RollbackTo
+	for _, t := range ts {
+		switch {
+		case t.condition != 0:
+			return write("it controls the transaction from a conditional comment")
+		case !namesSavepoint && !t.is(transactionWords...):
+			return uses([]string{t.text})
+		}
+	}
+	return Verdict{}
+}
+
+// setting judges one assignment. Only the settings that are listed are known not to weaken a guard.
+func (d *Dialect) setting(name string, value tokens) Verdict {
+	only, isLimited := d.limitedSettings[name]
+	switch {
+	case isLimited && len(value) == 1 && names(strings.Fields(only)).has(value[0].bare()):
+		return Verdict{}
+	case isLimited:
+		return write("it sets %s to a value that could weaken the read-only guard", name)
+	case !d.harmlessSettings.has(name):
+		return write("it sets %.64s, which is not known to be harmless", name)
+	}
+	return Verdict{}
+}
+
+// transactionModes judges what follows SET TRANSACTION.
+func transactionModes(ts tokens) Verdict { return transactionControl(ts, Begin) }
+
+// bare returns a token's text in lower case and without quotes.
+func (t token) bare() string { return lowerASCII(strings.Trim(t.text, `'"`)) }
+
+// onlySetsUp reports whether all that the statement does ends with its session.
+func (s *Statement) onlySetsUp() bool {
+	if s.dialect.batches {
+		return s.batchOnlySetsUp()
+	}
+	if s.Control().IsTransactionControl() {
+		return true
+	}
+	if s.code[0].is("pragma") {
+		return setsSessionPragma(s.code)
+	}
+	calls := s.code
+	if query := slices.IndexFunc(calls, func(t token) bool { return t.is("select") }); calls[0].is("create") && query < 0 {
+		calls = nil // the types of a table's columns only look like calls
+	} else if calls[0].is("create", "prepare") && query >= 0 {
+		calls = calls[query:]
+	}
+	return s.isSetUp() && !s.IsLasting() && len(s.dialect.calls(calls).Routines) == 0 && s.code.changeInWith() == ""
+}
+
+// OnlySetsUp reports whether a script does nothing that would not end with the call.
+func OnlySetsUp(script []*Statement) bool {
+	return !slices.ContainsFunc(script, func(st *Statement) bool { return !st.onlySetsUp() })
+}
+
+// OutlastsTransaction reports whether the statement leaves something that the native client's next input would still find.
+func (s *Statement) OutlastsTransaction() bool {
+	switch {
+	case s.Control().IsTransactionControl(), s.dialect.passing.starts(s.code), s.dialect.runLater.starts(s.code) && !s.isSetUp():
+		return false
+	case s.code[0].is("pragma"):
+		return setsSessionPragma(s.code)
+	}
+	return s.isSetUp() && !s.setsGlobal() || s.dialect.lingering.mentioned(s.code) || s.assignsVariable()
+}
+
+func (s *Statement) isSetUp() bool {
+	return s.dialect.setUps.starts(s.code) && !s.dialect.notSetUps.starts(s.code)
+}
+
+func (s *Statement) assignsVariable() bool {
+	for i, t := range s.code {
+		if t.isUserVariable() && s.dialect.mysqlWords && (s.code.at(i-1).is("into") || s.code.at(i+1).is(":")) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t token) isUserVariable() bool { return t.kind == variable && !strings.HasPrefix(t.text, "@@") }
+
+// LeavesState reports whether a read may change its session, as a user variable does.
+func (s *Statement) LeavesState() bool {
+	return s.Session || len(s.Routines) > 0 || slices.ContainsFunc(s.code, func(t token) bool {
+		return t.isUserVariable() || t.isName() && sessionFunctions.has(t.text)
+	})
+}
+
+var sessionFunctions = names{"last_insert_id", "setseed"}
+
+// ShowsGuard reports whether the statement may show a setting that we change for the call, such as a time limit.
+func (s *Statement) ShowsGuard() bool {
+	text := lowerASCII(s.SQL)
+	showsSettings := s.code[0].is("show", "pragma") || strings.Contains(text, "@@") || strings.Contains(text, "_setting")
+	showsAll := s.code[0].is("show") && s.code[len(s.code)-1].is("all", "variables")
+	return !s.IsSetting() && !s.code.has("global") && (showsAll || showsSettings &&
+		slices.ContainsFunc(s.dialect.guardSettings, func(part string) bool { return strings.Contains(text, part) }))
+}
+
+// IsSetting reports whether the statement is a SET or a RESET.
+func (s *Statement) IsSetting() bool { return s.code.at(0).is("set", "reset") }
+
+// HasWord reports whether the statement has the keyword or name, in lower case.
+func (s *Statement) HasWord(word string) bool {
+	return slices.ContainsFunc(s.code, func(t token) bool { return t.kind != literal && settingName(t) == word })
+}
