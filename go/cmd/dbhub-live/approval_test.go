@@ -121,13 +121,14 @@ func TestApprovalInTheStatelessProtocol(t *testing.T) {
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.Ask)
 	c := u.start()
+	content := object{"approve": true}
 	call := func(sql, ticket, action string) (result json.RawMessage, newTicket string) {
 		params := object{"name": "dbhub_execute_sql", "arguments": object{"source": "db", "sql": sql}, "_meta": object{
 			"io.modelcontextprotocol/protocolVersion":    "2026-07-28",
 			"io.modelcontextprotocol/clientCapabilities": object{"elicitation": object{}},
 		}}
 		if ticket != "" {
-			params["requestState"], params["inputResponses"] = ticket, object{"approval": object{"action": action}}
+			params["requestState"], params["inputResponses"] = ticket, object{"approval": object{"action": action, "content": content}}
 		}
 		result = c.await(c.request("tools/call", params))
 		var pending struct{ RequestState string }
@@ -136,7 +137,7 @@ func TestApprovalInTheStatelessProtocol(t *testing.T) {
 	}
 	const shown = "UPDATE items SET qty = qty + 1 WHERE id = 1"
 	question, ticket := call(shown, "", "")
-	reply{t: t, text: string(question)}.has(shown)
+	reply{t: t, text: string(question)}.has(shown, `"required":["approve"]`)
 	_, askedAgain := call("DELETE FROM items", ticket, "accept")
 	equal(t, askedAgain != "", true)
 
@@ -146,8 +147,15 @@ func TestApprovalInTheStatelessProtocol(t *testing.T) {
 	_, ticket = call(shown, ticket, "accept") // a spent ticket only asks again
 	result, _ = call(shown, ticket, "decline")
 	c.reply(result).fails("APPROVAL_DENIED")
-	equal(t, db.Native(t, itemsProbe), "3\t61")
 	equal(t, len(u.audit()), 2)
+
+	for code, notAYes := range map[string]object{"APPROVAL_DENIED": {"approve": false}, "APPROVAL_UNAVAILABLE": {}} {
+		content = notAYes
+		_, ticket = call(shown, "", "")
+		result, _ = call(shown, ticket, "accept")
+		c.reply(result).fails(code)
+	}
+	equal(t, db.Native(t, itemsProbe), "3\t61")
 }
 
 // onTerminal runs a command on a pseudo-terminal, types a line once the prompt shows, and returns the screen.

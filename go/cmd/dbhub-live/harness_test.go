@@ -245,7 +245,7 @@ func (c *client) respond(text string, details question) object {
 		return c.shim(details)
 	}
 	if action := c.answer(text); action != "" {
-		return object{"action": action, "content": object{}}
+		return object{"action": action, "content": object{"approve": true}}
 	}
 	return nil
 }

@@ -76,8 +76,16 @@ func TestMessagesAsOtherClientsWriteThem(t *testing.T) {
 }
 
 func TestOnlyACleanAcceptanceOfTheQuestionApproves(t *testing.T) {
-	const accept = `"result":{"action":"accept"}`
+	const accept = `"result":{"action":"accept","content":{"approve":true}}`
+	result := func(action, content string) string {
+		return `{"jsonrpc":"2.0","id":1,"result":{"action":"` + action + `","content":` + content + `}}`
+	}
 	for name, tc := range map[string]struct{ replies, code string }{
+		"an empty form":        {result("accept", `{}`), "APPROVAL_UNAVAILABLE"},
+		"no form":              {result("accept", `null`), "APPROVAL_UNAVAILABLE"},
+		"text for the boolean": {result("accept", `{"approve":"false"}`), "APPROVAL_UNAVAILABLE"},
+		"false":                {result("accept", `{"approve":false}`), "APPROVAL_DENIED"},
+		"true, but declined":   {result("decline", `{"approve":true}`), "APPROVAL_DENIED"},
 		"its id in quotes":     {replies: `{"jsonrpc":"2.0","id":"1",` + accept + `}`},
 		"beside a null error":  {replies: `{"jsonrpc":"2.0","id":1,"error":null,` + accept + `}`},
 		"beside an error":      {`{"jsonrpc":"2.0","id":1,"error":{"code":-1,"message":"no"},` + accept + `}`, "APPROVAL_UNAVAILABLE"},
@@ -89,7 +97,7 @@ func TestOnlyACleanAcceptanceOfTheQuestionApproves(t *testing.T) {
 			id := c.begin("dbhub_execute_sql", object{"source": "db", "sql": "UPDATE items SET qty = 0"})
 			question, err := c.stdout.ReadString('\n')
 			must(t, err)
-			reply{t: t, text: question}.has(`"id":1,`, "elicitation/create")
+			reply{t: t, text: question}.has(`"id":1,`, "elicitation/create", `"required":["approve"]`, `"type":"boolean"`)
 			_, err = fmt.Fprintln(c.stdin, tc.replies)
 			must(t, err)
 			if result := c.finish(id); tc.code == "" {

@@ -41,7 +41,7 @@ func (a *asker) ask(ctx context.Context, question hub.Question) (hub.Answer, err
 }
 
 func (a *asker) elicit(ctx context.Context, text string, forShim any) (hub.Answer, error) {
-	params := elicitation(text)
+	params := a.elicitation(text)
 	if forShim != nil {
 		params.Meta = &mcp.Meta{AdditionalFields: map[string]any{questionKey: forShim}}
 	}
@@ -54,11 +54,19 @@ func (a *asker) elicit(ctx context.Context, text string, forShim any) (hub.Answe
 	for name, value := range content {
 		answer[name], _ = value.(string)
 	}
-	return answer, verdict(result)
+	return answer, a.verdict(result)
 }
 
-func elicitation(text string) mcp.ElicitationParams {
-	return mcp.ElicitationParams{Message: text, RequestedSchema: map[string]any{"type": "object", "properties": map[string]any{}}}
+// approveField is what the user of another client must set. Some clients accept a form without fields unseen.
+const approveField = "approve"
+
+func (a *asker) elicitation(text string) mcp.ElicitationParams {
+	schema := map[string]any{"type": "object", "properties": map[string]any{}}
+	if !a.isShim {
+		field := map[string]any{"type": "boolean", "title": "Go ahead", "default": false}
+		schema["properties"], schema["required"] = map[string]any{approveField: field}, []string{approveField}
+	}
+	return mcp.ElicitationParams{Message: text, RequestedSchema: schema}
 }
 
 type subject [sha256.Size]byte
@@ -69,7 +77,7 @@ func (a *asker) askByRetry(question hub.Question) error {
 	const id = "approval"
 	if earlier, ok := redeemTicket(a.request.Params.RequestState); ok {
 		if answer := server.ElicitationResponse(a.request.Params.InputResponses, id); answer != nil {
-			if err := verdict(answer); err != nil {
+			if err := a.verdict(answer); err != nil {
 				return err
 			}
 			a.agreed = earlier
@@ -80,13 +88,17 @@ func (a *asker) askByRetry(question hub.Question) error {
 		return nil
 	}
 	ticket := issueTicket(append(a.agreed, this))
-	a.pending = server.NewInputRequestBuilder(ticket).Elicit(id, elicitation(question.Text)).ToolResult()
+	a.pending = server.NewInputRequestBuilder(ticket).Elicit(id, a.elicitation(question.Text)).ToolResult()
 	return hub.ErrAnswerLater
 }
 
-func verdict(answer *mcp.ElicitationResult) error {
-	if answer.Action != mcp.ElicitationResponseActionAccept {
+func (a *asker) verdict(answer *mcp.ElicitationResult) error {
+	content, _ := answer.Content.(map[string]any)
+	switch approves, isAnswered := content[approveField].(bool); {
+	case answer.Action != mcp.ElicitationResponseActionAccept, isAnswered && !approves:
 		return hub.ErrDeclined
+	case !isAnswered && !a.isShim:
+		return hub.ErrNobodyToAsk // the client accepted without showing the form
 	}
 	return nil
 }
