@@ -30,7 +30,9 @@ export function apply(ctx: Context, config?: Config | null): void {
 
   function run(call: ToolCall, caller: Caller): Promise<string> {
     const configured = { ...call, host: { ...call.host, config: config ?? undefined } };
-    return callBinary(configured, (question, withdraw) => answerQuestion(question, caller, relay, withdraw), warm);
+    return relay.calls.attend(caller, call, (signal) =>
+      callBinary({ ...configured, signal }, (asked, withdraw) => answerQuestion(asked, caller, relay, withdraw), warm),
+    );
   }
   for (const definition of definitions) registerTool(ctx, definition, run);
 

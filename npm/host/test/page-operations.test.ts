@@ -88,7 +88,7 @@ test("an answer can wait for the call's next question, or for its end", async (t
 
   const { next } = await answer((await page.poll([]))[0]);
   assert.equal(next.question.problem, "wrong");
-  assert.deepEqual(await answer(next), { taken: true });
+  assert.deepEqual(await answer(next), { taken: true, ended: {} });
 });
 
 for (const [settings, sections] of [
