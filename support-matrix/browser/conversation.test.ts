@@ -145,6 +145,12 @@ test("a write shows the id that it inserted, and the server's notices", async ()
     .waitFor();
 });
 
+test("the rows of the statements before a failure are a table under its error", async () => {
+  await dsh.chat([executeSql("prod", "SELECT name FROM items; SELECT nosuch FROM items")]);
+  await lastResult().getByRole("cell", { name: "washer" }).waitFor();
+  assert.doesNotMatch(await failure(lastResult(), "The statement failed"), /washer/);
+});
+
 test("@ offers the workspace's connections", async () => {
   await composer(tab).pressSequentially("count in @pro");
   await tab.getByRole("option", { name: /prod.*postgres:/ }).click();
