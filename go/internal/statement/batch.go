@@ -57,7 +57,7 @@ func (s *Statement) batchOnlySetsUp() bool {
 		return false
 	}
 	for i := range head {
-		if s.dialect.writes.starts(head[i:]) && !sessionStatements.starts(head[i:]) && !head.at(i-1).is("set", "level", "begin", "distributed", "commit", "rollback", "save") {
+		if s.dialect.writes.starts(head[i:]) && !sessionStatements.starts(head[i:]) && !head.at(i-1).is("set", "level") {
 			return false
 		}
 	}

@@ -45,6 +45,19 @@ func TestABatchThatReadsTheRowCountOfTheOneBefore(t *testing.T) {
 	}
 }
 
+func TestWhatOnlyAnEarlierCallKnewIsRefused(t *testing.T) {
+	for sql, refused := range map[string]bool{
+		"SELECT SCOPE_IDENTITY()": true, "UPDATE a SET n = @@identity": true, "SELECT @@ROWCOUNT": true,
+		"INSERT a VALUES (1) SELECT SCOPE_IDENTITY()": false, "INSERT a VALUES (1)\nGO\nSELECT @@IDENTITY, @@ROWCOUNT": false,
+		"SELECT IDENT_CURRENT('a')": false, "CREATE TABLE a (n int IDENTITY(1, 1))": false,
+	} {
+		script, _ := SQLServer().Parse(sql, nil)
+		if err := CheckEarlierCalls(script); (err != nil) != refused {
+			t.Errorf("%q: got %v", sql, err)
+		}
+	}
+}
+
 func TestAResultIsNotTheLastIfALaterBatchNeedsWhatFollowsIt(t *testing.T) {
 	for sql, want := range map[string]bool{
 		"SELECT * FROM a USE other":                   true,

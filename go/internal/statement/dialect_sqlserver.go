@@ -34,7 +34,7 @@ var sqlserverGrammar = sync.OnceValue(func() *grammar {
 		writes: phrasesOf(`insert, update, delete, merge, into, truncate, writetext, updatetext, bulk
 			create, alter, drop, add, trigger, rename object, rename database, grant, deny, revoke
 			exec, execute, setuser, revert, set, open symmetric key, open master key
-			tran, transaction, commit, rollback, save, backup, restore, dump, load database, load log, dbcc, kill, shutdown
+			begin distributed, backup, restore, dump, load database, load log, dbcc, kill, shutdown
 			reconfigure, checkpoint, openrowset, openquery, opendatasource, next value for
 			with log, nowait * log, seterror * log
 			receive, send on, begin dialog, begin conversation, end conversation, move conversation, get conversation
@@ -42,6 +42,10 @@ var sqlserverGrammar = sync.OnceValue(func() *grammar {
 			` + guardOptions),
 		exceptions: phrasesOf(`merge join, merge union, with log as, into @, insert @, insert into @
 			set @, set transaction isolation level read, set transaction isolation level snapshot, ` + settingsOf(harmlessOptions)),
+
+		insertIDs:     names{"scope_identity", "identity"},
+		guardSettings: strings.Fields("@@trancount @@lock_timeout"),
+		lingering:     phrasesOf("use, execute as, exec as, set identity_insert, " + settingsOf(harmlessOptions)),
 
 		// Prefixes, since the server ignores spaces at the end of a quoted name.
 		sideEffects: strings.Fields(`xp_* sp_* fn_dump_dblog* fn_full_dblog* fn_get_audit_file* fn_trace_gettable*

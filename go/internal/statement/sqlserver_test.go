@@ -92,6 +92,8 @@ func TestSQLServerLetsHarmlessReadsPass(t *testing.T) {
 		"SET SHOWPLAN_XML ON\nGO\nSELECT * FROM items\nGO\nSET SHOWPLAN_XML OFF",
 		"USE shop; SELECT * FROM items",
 		"USE [my shop]\nGO\nSELECT * FROM items",
+		"BEGIN TRAN; SELECT * FROM items; COMMIT",
+		"BEGIN TRANSACTION a\nGO\nSAVE TRAN b SELECT * FROM items\nGO\nROLLBACK TRANSACTION a",
 		"DECLARE c CURSOR FOR SELECT id FROM items\nGO\nOPEN c\nGO\nFETCH NEXT FROM c\nGO\nCLOSE c\nGO\nDEALLOCATE c",
 	} {
 		if reason := whyTransactSQLWrites(t, sql); reason != "" {
