@@ -31,6 +31,7 @@ type keySet map[uint64]bool
 const enforcement = lib.SQLITE_DBCONFIG_ENABLE_FKEY
 
 func (h *handle) enforceKeys() {
+	h.turn(enforcement, true)
 	if h.writable {
 		lib.Xsqlite3_commit_hook(h.tls, h.db, callback(vetoUncheckedCommit), h.db)
 		lib.Xsqlite3_rollback_hook(h.tls, h.db, callback(forgetRemovedParents), h.db)

@@ -74,6 +74,7 @@ func openHandle(ctx context.Context, target source.Target, writable bool) (*hand
 }
 
 func (h *handle) setUp(settings source.Settings) error {
+	makeSlowFunctionsInterruptible(h.database)
 	h.waitForLocks()
 	h.enforceKeys()
 	lib.Xsqlite3_set_authorizer(h.tls, h.db, callback(authorize), h.db)
