@@ -120,5 +120,7 @@ func TestATighterLimitOfTheAdministratorStands(t *testing.T) {
 func TestASQLiteFunctionThatCannotBeInterruptedIsLeftBehind(t *testing.T) {
 	u := connected(t, testdb.New(t, sqlite), source.ReadOnly)
 	u.run("", "set", "db", "--read-timeout", "1s").ok()
-	u.run("", "sql", "db", "SELECT instr(hex(zeroblob(9000000)), hex(zeroblob(3000000)) || '1')").fails("TIMEOUT", "did not confirm")
+	// The pragma installs a LIKE of its own, which is not made interruptible.
+	u.run("", "sql", "db", "PRAGMA case_sensitive_like = on; SELECT hex(zeroblob(9000000)) LIKE '%' || hex(zeroblob(20000)) || '1'").
+		fails("TIMEOUT", "did not confirm")
 }

@@ -8,6 +8,7 @@ import (
 	"net"
 	"time"
 
+	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/statement"
 )
@@ -98,6 +99,9 @@ var (
 	ErrSuspects = errors.New("the statement may call a routine that its text does not show")
 	// ErrPartialRollback is Rollback's answer when a table without transactions kept its changes.
 	ErrPartialRollback = errors.New("a non-transactional table kept its changes")
+	// ErrStaysLocked is Rollback's answer when a statement that cannot be stopped still holds the file.
+	ErrStaysLocked = fault.New(fault.SourceUnreachable, "SQLite is inside a function that cannot be interrupted. "+
+		"Nothing will be committed, but the file stays locked until the function ends or this process does.")
 )
 
 // Sink receives a statement's output as it arrives.

@@ -305,6 +305,7 @@ func (t *transaction) commit(ctx context.Context) error {
 	switch {
 	case err == nil:
 		t.settle(committed)
+	case fault.Is(err, fault.LockTimeout): // the engine answered, so nothing was committed
 	case ctx.Err() != nil, fault.Is(err, fault.SourceUnreachable):
 		t.settle(unknown)
 	}
@@ -323,18 +324,20 @@ func (t *transaction) rollback(ctx context.Context) error {
 	return err
 }
 
-// abort rolls back after a failure, even one that ended ctx.
-func (t *transaction) abort(ctx context.Context) {
+// abort rolls back after a failure, even one that ended ctx. It returns why it could not.
+func (t *transaction) abort(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
 	t.check(ctx, unknown)
+	err := t.rollback(ctx)
 	switch {
-	case t.rollback(ctx) == nil:
+	case err == nil:
 	case t.conn.Dialect().HasTablesWithoutTransactions():
 		t.settle(lost)
 	default:
 		t.settle(abandoned)
 	}
+	return err
 }
 
 func (t *transaction) settle(f fate) {

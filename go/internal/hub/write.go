@@ -2,7 +2,9 @@ package hub
 
 import (
 	"context"
+	"errors"
 
+	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/render"
 )
@@ -17,8 +19,9 @@ func (c *call) write(ctx context.Context) (string, error) {
 	page := render.NewPage(c.maxRows, func(int, bool) string { return "it ran to its end; use a new SELECT for the rest" }, c.session.login.Scrub)
 	t := newTransaction(c.session.Conn, c.script, page)
 	failed, err := t.run(ctx)
+	var notRolledBack error
 	if err != nil {
-		t.abort(ctx)
+		notRolledBack = t.abort(ctx)
 	}
 	c.record.Rows, c.record.Transaction = page.Rows(), t.ledger.overall()
 	if err == nil {
@@ -39,6 +42,9 @@ func (c *call) write(ctx context.Context) (string, error) {
 		err = fault.New(fault.OutcomeUnknown, "%s", coded.Message)
 	}
 	err = adding(err, "Outcome: "+t.ledger.String()+".")
+	if errors.Is(notRolledBack, engine.ErrStaysLocked) {
+		err = adding(err, fault.From(notRolledBack).Message)
+	}
 	// What stays must be shown, since the ids and rows that it returned cannot be had again.
 	if t.ledger.has(committed, selfManaged) {
 		err = c.withResults(err, page)

@@ -45,7 +45,7 @@ var sqliteGrammar = sync.OnceValue(func() *grammar {
 		controls: []controlRule{
 			rule(Alone, "vacuum, attach, detach", ""),
 			// Inside a transaction these fail or, worse, do nothing.
-			rule(Alone, "pragma", "journal_mode, foreign_keys, synchronous, wal_checkpoint, temp_store, auto_vacuum, page_size"),
+			rule(Alone, "pragma", "journal_mode, synchronous, wal_checkpoint, temp_store, auto_vacuum, page_size"),
 			rule(Savepoint, "savepoint", ""),
 			rule(Release, "release", ""),
 			rule(RollbackTo, "rollback", "to"),

@@ -140,4 +140,6 @@ func (s *Statement) unsetVariable(seen map[string]bool) (unset string) {
 }
 
 // ShowsWarnings reports whether the statement is a SHOW WARNINGS, whose own warnings are its rows.
-func (s *Statement) ShowsWarnings() bool { return s.code.at(0).is("show") && s.dialect.looksBack.starts(s.code) }
+func (s *Statement) ShowsWarnings() bool {
+	return s.code.at(0).is("show") && s.dialect.looksBack.starts(s.code)
+}

@@ -36,8 +36,6 @@ func hasCode(err error, code int32) bool {
 var (
 	errHotJournal = fault.New(fault.SourceUnreachable, "a program that was killed left a write to the file half done, "+
 		"and undoing it needs permission to write. Open the file once as a user who may write to it and to its folder.")
-	errStaysLocked = fault.New(fault.SourceUnreachable, "SQLite is inside a function that cannot be interrupted. "+
-		"Nothing will be committed, but the file stays locked until the function ends or this process does.")
 )
 
 const (

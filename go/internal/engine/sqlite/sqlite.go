@@ -141,7 +141,7 @@ func (c *conn) Commit(ctx context.Context, _ []string) error {
 func (c *conn) Rollback(ctx context.Context) error {
 	switch {
 	case c.writer != nil && c.writer.abandoned:
-		return errStaysLocked
+		return engine.ErrStaysLocked
 	case c.writer == nil || !c.writer.inTransaction():
 		return nil
 	}

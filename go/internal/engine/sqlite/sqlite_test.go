@@ -176,7 +176,7 @@ func TestAStuckWriteSaysThatItKeepsItsLockAndThenLetsGo(t *testing.T) {
 	defer cancel()
 	ends := make(chan error)
 	equal(t, fault.Is(c.writer.do(ctx, func() error { return <-ends }), fault.SourceUnreachable), true)
-	equal(t, c.Rollback(t.Context()), errStaysLocked)
+	equal(t, c.Rollback(t.Context()), engine.ErrStaysLocked)
 	c.Close()
 	close(ends)
 	equal(t, shell(t, path, ".timeout 20000\nBEGIN EXCLUSIVE; SELECT count(*) FROM t"), "0")

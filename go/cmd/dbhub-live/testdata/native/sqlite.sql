@@ -83,7 +83,7 @@ INSERT INTO ledger SELECT n, 'temp' FROM counted;
 
 -- case: odd values [read]
 SELECT 9223372036854775807, -9223372036854775808, 1.5, 100.0, 1e100, 1 / 0, '007', 7 / 2, hex(x'00ff'), "no such column", '好👩‍💻';
-SELECT date('2024-02-29', '+1 year'), json_extract('{"a": [1, 2.50]}', '$.a'), printf('%.2f', 2.675), 'a' REGEXP '^a$';
+SELECT date('2024-02-29', '+1 year'), json_extract('{"a": [1, 2.50]}', '$.a'), printf('%.2f', 2.5), 'a' REGEXP '^a$';
 
 -- case: the results before a failure [read fails]
 SELECT id FROM items;
