@@ -52,7 +52,8 @@ func rule(control Control, starts, contains string) controlRule {
 // Control returns how the statement bears on the call's transaction.
 func (s *Statement) Control() Control {
 	// A batch of reads may hold transaction control anywhere.
-	if s.Write == "" && !s.Session && !s.dialect.batches {
+	// A statement of an engine's own has no dialect.
+	if s.dialect == nil || s.Write == "" && !s.Session && !s.dialect.batches {
 		return Transactional
 	}
 	return s.dialect.control(s.code)
