@@ -69,7 +69,7 @@ func TestARenameIsNoWayToRepointAName(t *testing.T) {
 	u.add("UAT", prod.URL())
 	u.add("default", prod.URL())
 	u.add("other", other.URL())
-	p := u.page()
+	p := u.dialog()
 
 	p.configure(object{"env": "old", "renameFrom": "prod"}).ok()
 	p.configure(object{"env": "older", "renameFrom": "old"}).ok()
@@ -106,7 +106,7 @@ func TestAnotherWorkspacesFileNeedsAYes(t *testing.T) {
 	must(t, os.Link(db.Target.Database, in(u.workspace, "hard.db")))
 	must(t, os.Symlink(db.Target.Database, in(u.workspace, "soft.db")))
 	must(t, os.Symlink(wiki, in(u.workspace, "folder")))
-	p := u.page()
+	p := u.dialog()
 	p.asDSH(object{"workspaces": []string{u.workspace, wiki}})
 
 	query := object{"source": "default", "sql": "SELECT name FROM items"}

@@ -20,15 +20,15 @@ type step struct {
 
 var yes = object{}
 
-// page is DSH with a page open, on which the user takes exactly the steps given for each call.
-type page struct {
+// dialog is DSH with a page open, on which the user takes exactly the steps given for each call.
+type dialog struct {
 	*client
 	asked []question
 }
 
-func (u *user) page() *page { return &page{client: u.mcp(always("")).asDSH(object{})} }
+func (u *user) dialog() *dialog { return &dialog{client: u.mcp(always("")).asDSH(object{})} }
 
-func (p *page) expect(tool string, arguments object, steps ...step) reply {
+func (p *dialog) expect(tool string, arguments object, steps ...step) reply {
 	p.t.Helper()
 	p.asked = nil
 	p.shim = func(q question) object {
@@ -49,7 +49,7 @@ func (p *page) expect(tool string, arguments object, steps ...step) reply {
 	return result
 }
 
-func (p *page) configure(arguments object, steps ...step) reply {
+func (p *dialog) configure(arguments object, steps ...step) reply {
 	p.t.Helper()
 	return p.expect("dbhub_configure", arguments, steps...)
 }
@@ -79,7 +79,7 @@ func TestConfigureSavesWhatConnectsUnasked(t *testing.T) {
 	server.Native(t, "CREATE USER guest; GRANT SELECT ON "+server.Target.Database+".* TO guest")
 	defer server.Native(t, "DROP USER guest")
 	u := newUser(t)
-	p := u.page()
+	p := u.dialog()
 	p.asDSH(object{"title": "My Shop"})
 
 	p.configure(object{"env": "file", "type": "sqlite", "host": file.Target.Database}).ok("my-shop_", "access=ask")
@@ -97,7 +97,7 @@ func TestConfigureSavesWhatConnectsUnasked(t *testing.T) {
 func TestConfigureAsksOnlyForWhatIsMissing(t *testing.T) {
 	db := testdb.New(t, postgres)
 	u := newUser(t)
-	p := u.page()
+	p := u.dialog()
 	right, wrong := step{"password", object{"password": db.Login.Password}}, step{"password", object{"password": "wrong"}}
 
 	p.configure(facts(db, "user", db.Login.User), wrong, step{"password", nil}).fails("APPROVAL_DENIED")
@@ -115,7 +115,7 @@ func TestConfigureRenewsAPasswordAndKeepsTheRest(t *testing.T) {
 	db := testdb.New(t, postgres)
 	u := newUser(t)
 	u.add("db", strings.Replace(db.URL(), db.Login.Password, "expired", 1), "--no-test", "--access", "write")
-	p := u.page()
+	p := u.dialog()
 	p.sql("SELECT 1").fails("AUTH_FAILED", `dbhub_configure with only env "db"`)
 	p.configure(object{"env": "db"}, step{"password", object{"password": db.Login.Password}}).ok("access=write")
 	p.sql("SELECT 1").ok()
@@ -137,7 +137,7 @@ func TestConfigureOffersAStringFieldsOrAScan(t *testing.T) {
 	u := newUser(t)
 	u.write(filepath.Join(u.workspace, "api", "src", "main", "resources", "application.yml"), fmt.Sprintf(
 		"spring:\n  datasource:\n    url: jdbc:mariadb://%s/%s?useUnicode=true\n    username: %s\n    password: %s\n", db.Target.Address(), db.Target.Database, db.Login.User, db.Login.Password))
-	p := u.page()
+	p := u.dialog()
 	method := func(name string) step { return step{"method", object{"choice": name}} }
 
 	p.configure(object{"env": "string"}, method("string"), step{"string", object{"url": "nonsense"}}, method("string"), step{"string", object{"url": db.URL()}}).ok()
@@ -162,7 +162,7 @@ func TestRepointingNeedsAYesAndAFreshPassword(t *testing.T) {
 		return chunk, false
 	})
 	u := connected(t, db, source.Write)
-	p, before := u.page(), u.stored()
+	p, before := u.dialog(), u.stored()
 
 	for _, repointing := range []object{
 		{"env": "db", "port": elsewhere.Target.Port},
@@ -185,7 +185,7 @@ func TestConfigureCopiesAndRenames(t *testing.T) {
 	db, file := testdb.New(t, postgres), testdb.New(t, sqlite)
 	u := connected(t, db, source.Write)
 	theirs := u.add("prod", file.URL(), "--workspace", t.TempDir(), "--access", "read-only")
-	p := u.page()
+	p := u.dialog()
 
 	p.configure(object{"env": "copy", "copyFrom": "db"}).ok("access=ask")
 	p.configure(object{"env": "线上", "renameFrom": "db"}, step{"save", yes}).ok(source.Handle("shop", u.workspace, "线上"), "access=write")
@@ -210,7 +210,7 @@ func TestTheQuestionSaysWhatChanges(t *testing.T) {
 	db := testdb.New(t, mariadb)
 	u := newUser(t)
 	u.add("db", db.URL()+"?sslmode=require", "--no-test")
-	p := u.page()
+	p := u.dialog()
 	p.configure(object{"env": "db", "user": "someone"}, step{"save", nil})
 	reply{t: t, text: p.asked[0].Text}.has("another account").lacks("someone", db.Login.User)
 	p.configure(facts(db, "type", "mysql"), step{"save", yes}, step{"method", nil}).fails("APPROVAL_DENIED", "[TLS]")

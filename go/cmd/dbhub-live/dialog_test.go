@@ -22,7 +22,7 @@ func fieldsOf(q question) string {
 
 func TestAfterARefusalThePasswordComesFirstAndNoAccountIsUnseen(t *testing.T) {
 	db := testdb.New(t, postgres)
-	p := newUser(t).page()
+	p := newUser(t).dialog()
 	login := func(user, password string) step { return step{"password", object{"user": user, "password": password}} }
 
 	p.configure(facts(db, "user", db.Login.User),
@@ -47,7 +47,7 @@ func TestAfterARefusalTheTerminalAsksForThePasswordFirst(t *testing.T) {
 
 func TestAnEmptyPasswordAndTheLastTryAreSaid(t *testing.T) {
 	db := testdb.New(t, postgres)
-	p := newUser(t).page()
+	p := newUser(t).dialog()
 	steps := append([]step{{"password", object{"password": ""}}},
 		slices.Repeat([]step{{"password", object{"password": "wrong"}}}, 4)...)
 
@@ -59,7 +59,7 @@ func TestAnEmptyPasswordAndTheLastTryAreSaid(t *testing.T) {
 
 func TestADialogLeftUnansweredIsNoWrongPassword(t *testing.T) {
 	db := testdb.New(t, postgres)
-	p := newUser(t).page()
+	p := newUser(t).dialog()
 	p.shim = func(question) object {
 		time.Sleep(5 * time.Second)
 		return nil
@@ -69,7 +69,7 @@ func TestADialogLeftUnansweredIsNoWrongPassword(t *testing.T) {
 
 func TestATypoInTheFieldsLeavesThemFilledIn(t *testing.T) {
 	db := testdb.New(t, postgres)
-	p := newUser(t).page()
+	p := newUser(t).dialog()
 	method := step{"method", object{"choice": "fields"}}
 	right := facts(db, "port", fmt.Sprint(db.Target.Port), "user", db.Login.User, "password", db.Login.Password)
 

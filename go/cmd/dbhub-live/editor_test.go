@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	door "dsh-dbhub-live/internal/page"
+	"dsh-dbhub-live/internal/page"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
 )
@@ -16,20 +16,20 @@ import (
 // agreeing makes a change that must come back as a question about loosening, and says yes to it.
 func (c *client) agreeing(operation string, request object) reply {
 	c.t.Helper()
-	question := decoded[door.Saved](c.call(operation, request).ok("Loosen ")).Loosening
+	question := decoded[page.Saved](c.call(operation, request).ok("Loosen ")).Loosening
 	return c.call(operation, changed(request, object{"agreed": question}))
 }
 
 // shown is the page's line for a connection.
-func (c *client) shown(env string) door.Connection {
+func (c *client) shown(env string) page.Connection {
 	c.t.Helper()
-	for _, connection := range decoded[door.Workspace](c.call("connections", nil)).Connections {
+	for _, connection := range decoded[page.Workspace](c.call("connections", nil)).Connections {
 		if connection.Env == env {
 			return connection
 		}
 	}
 	c.t.Fatalf("the page has no %s", env)
-	return door.Connection{}
+	return page.Connection{}
 }
 
 // editor is the form with which a connection's editor opens.
@@ -200,9 +200,9 @@ func TestAnEditKeepsTheOptionsThatItDoesNotReplace(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t)
 			u.add("db", c.url, "--no-test")
-			page := u.pageDoor(nil)
-			page.call("save", changed(changed(page.editor("db"), c.changes), object{"skipTest": true})).ok()
-			equal(t, strings.Join(page.shown("db").Options, " "), c.want)
+			tab := u.pageDoor(nil)
+			tab.call("save", changed(changed(tab.editor("db"), c.changes), object{"skipTest": true})).ok()
+			equal(t, strings.Join(tab.shown("db").Options, " "), c.want)
 		})
 	}
 }

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"dsh-dbhub-live/internal/hub"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
+	"dsh-dbhub-live/internal/transport"
 )
 
 // These tests run the program as its users do. The test binary stands in for
@@ -152,8 +152,8 @@ type client struct {
 
 // question is what the binary asks of the shim.
 type question struct {
-	hub.Question
-	Name string
+	transport.Question
+	Text, Name string
 }
 
 func (u *user) start() *client { return u.serve("mcp") }

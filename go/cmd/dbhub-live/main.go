@@ -16,6 +16,8 @@ import (
 	"syscall"
 
 	"dsh-dbhub-live/internal/cli"
+	"dsh-dbhub-live/internal/mcpserver"
+	"dsh-dbhub-live/internal/page"
 )
 
 // version is set at build time from package.json.
@@ -24,7 +26,7 @@ var version = "dev"
 func main() {
 	postponeFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	status := cli.Run(ctx, version, os.Args[1:])
+	status := cli.Run(ctx, version, cli.Servers{MCP: mcpserver.Serve, Page: page.Serve}, os.Args[1:])
 	stop()
 	os.Exit(status)
 }

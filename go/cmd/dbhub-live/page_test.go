@@ -7,8 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-dbhub-live/internal/hub"
-	door "dsh-dbhub-live/internal/page"
+	"dsh-dbhub-live/internal/page"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
 )
@@ -43,7 +42,7 @@ func TestThePageListsEveryWorkspaceWithItsDeclaredAndDiscoveredConnections(t *te
 	}})
 
 	result := c.call("overview", object{"workspaces": []object{{"path": blog, "title": "Blog"}}}).lacks("alice", "hunter2", "null")
-	overview := decoded[door.Overview](result)
+	overview := decoded[page.Overview](result)
 	var lines []string
 	for _, workspace := range overview.Workspaces {
 		for _, c := range workspace.Connections {
@@ -81,7 +80,7 @@ func TestThePageSavesOnlyTheCandidateThatTheUserSaw(t *testing.T) {
 	}
 	offer("postgres://alice:hunter2@dev.example.test/shop")
 	c := u.pageDoor(nil)
-	form := object{"env": "dev", "skipTest": true, "candidate": 1, "candidateLabel": decoded[door.Scan](c.call("scan", nil)).Candidates[0].Label}
+	form := object{"env": "dev", "skipTest": true, "candidate": 1, "candidateLabel": decoded[page.Scan](c.call("scan", nil)).Candidates[0].Label}
 	offer("postgres://alice:hunter2@prod.example.test/shop")
 	c.call("save", form).fails("SOURCE_CHANGED")
 	offer("postgres://alice:hunter2@dev.example.test/shop")
@@ -112,7 +111,7 @@ func TestThePageOffersOnceToRemoveThePlaintext(t *testing.T) {
 			for range 2 {
 				c.call("diagnose", nil).ok("cleanUpOffer").lacks("alice", "hunter2")
 			}
-			for _, finding := range decoded[[]hub.Finding](c.call("cleanUp", object{"remove": remove})) {
+			for _, finding := range decoded[[]page.Finding](c.call("cleanUp", object{"remove": remove})) {
 				equal(t, finding.OK, true)
 			}
 			c.call("diagnose", nil).ok().lacks("cleanUpOffer")

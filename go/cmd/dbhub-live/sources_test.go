@@ -142,7 +142,7 @@ func TestWhoeverAddsAConnectionHearsOfItsOptions(t *testing.T) {
 		equal(t, string(stdout), source.Handle("shop", u.workspace, env)+"\n")
 		reply{t: t, text: stderr.String()}.has(told...)
 	}
-	p := u.page()
+	p := u.dialog()
 	p.configure(object{"env": "pasted"}, step{"method", object{"choice": "string"}}, step{"string", object{"url": url}}).ok(told...)
 	p.asDSH(object{"config": object{"connections": object{"team": object{"url": url}}}})
 	p.call("dbhub_list_sources", nil).ok(append(told, `The declared connection "team"`)...)

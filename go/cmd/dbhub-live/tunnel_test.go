@@ -73,7 +73,7 @@ func TestConfigureSetsUpATunnelWithTheUser(t *testing.T) {
 	u := newUser(t)
 	tunnelled := facts(db, "user", db.Login.User, "sshHost", bastion.Route.Host, "sshPort", bastion.Route.Port, "sshUser", bastion.Login.SSHUser, "sshAuthKind", "password")
 	code := func() step { return step{"sshCode", object{"sshCode": bastion.NextCode()}} }
-	p := u.page()
+	p := u.dialog()
 
 	p.configure(tunnelled, step{"save", yes}, step{"hostKey", nil}).fails("APPROVAL_DENIED")
 	equal(t, u.stored(), "")

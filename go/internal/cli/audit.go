@@ -17,8 +17,8 @@ type auditCommand struct {
 }
 
 func (c auditCommand) Run(e env) error {
-	handle := e.hub.Handle(e.ctx, e.caller, c.Source)
-	entries, err := e.hub.Audit(func(entry audit.Entry) bool {
+	handle := e.app.Registry.Handle(e.ctx, e.caller, c.Source)
+	entries, err := e.app.Log.Recent(func(entry audit.Entry) bool {
 		return (c.Source == "" || entry.Source == handle) &&
 			(c.Kind == "" || entry.Kind == c.Kind) &&
 			entry.HasOutcome(c.Outcome) &&

@@ -7,19 +7,19 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"text/tabwriter"
 
 	"github.com/alecthomas/kong"
 
+	"dsh-dbhub-live/internal/app"
 	"dsh-dbhub-live/internal/display"
+	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/fault"
-	"dsh-dbhub-live/internal/hub"
-	"dsh-dbhub-live/internal/mcpserver"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/store"
+	"dsh-dbhub-live/internal/words"
 )
 
 type commands struct {
@@ -42,24 +42,29 @@ type commands struct {
 	Page     pageCommand     `cmd:"" hidden:""`
 }
 
+// Servers are the other doors, which two of the commands open on stdio.
+type Servers struct {
+	MCP, Page func(ctx context.Context, a *app.App, workspace string) error
+}
+
 // env is what every command works with.
 type env struct {
 	ctx     context.Context
-	hub     *hub.Hub
-	caller  hub.Caller
-	version string
+	app     *app.App
+	caller  door.Caller
+	servers Servers
 }
 
 // Run runs the command line and returns the exit status.
-func Run(ctx context.Context, version string, args []string) int {
-	var notes []string
+func Run(ctx context.Context, version string, servers Servers, args []string) int {
+	var notes []phrase.Phrase
 	defer func() { warn(notes) }()
-	err := run(ctx, version, args, &notes)
+	err := run(ctx, version, servers, args, &notes)
 	if err == nil {
 		return 0
 	}
 	if !errors.Is(err, errReported) {
-		fmt.Fprintln(os.Stderr, fault.From(err))
+		fmt.Fprintln(os.Stderr, words.Person.Say(fault.From(err)))
 	}
 	return 1
 }
@@ -67,7 +72,7 @@ func Run(ctx context.Context, version string, args []string) int {
 // errReported fails a command whose output has said why.
 var errReported = errors.New("reported")
 
-func run(ctx context.Context, version string, args []string, notes *[]string) error {
+func run(ctx context.Context, version string, servers Servers, args []string, notes *[]phrase.Phrase) error {
 	var line commands
 	parser, err := kong.New(&line, kong.Name("dbhub-live"), kong.Vars{"version": version},
 		kong.Description("Lets a model query your databases without being given a password."))
@@ -85,16 +90,16 @@ func run(ctx context.Context, version string, args []string, notes *[]string) er
 	if err != nil {
 		return err
 	}
-	workspace, err := hub.CanonicalWorkspace(line.Workspace)
+	workspace, err := door.CanonicalWorkspace(line.Workspace)
 	if err != nil {
 		return fault.New(fault.InvalidInput, "the current folder is gone (%v). Pass --workspace.", err)
 	}
-	caller := hub.Caller{Workspace: workspace, Origin: hub.CLIOrigin, Ask: askOnTerminal, Host: hub.OwnProcess{}}
+	caller := door.Caller{Workspace: workspace, Origin: door.CLIOrigin, Prompt: askOnTerminal, Host: door.OwnProcess{}}
 	// Notes follow the output, and an error's code stays the first word on stderr.
-	caller.Note = func(sentence string) { *notes = append(*notes, sentence) }
-	h := hub.New(dir)
-	defer h.Close()
-	return command.Run(env{ctx: ctx, hub: h, caller: caller, version: version})
+	caller.Note = func(note phrase.Phrase) { *notes = append(*notes, note) }
+	a := app.New(dir, version)
+	defer a.Close()
+	return command.Run(env{ctx: ctx, app: a, caller: caller, servers: servers})
 }
 
 func usageError(err error) error {
@@ -107,22 +112,12 @@ func usageError(err error) error {
 
 type mcpCommand struct{}
 
-func (mcpCommand) Run(e env) error {
-	tools, err := mcpserver.Tools(e.hub)
-	if err != nil {
-		return err
-	}
-	return e.serve(tools)
-}
+func (mcpCommand) Run(e env) error { return e.servers.MCP(e.ctx, e.app, e.caller.Workspace) }
 
-func (e env) serve(operations []mcpserver.Operation) error {
-	// A client that has gone must not kill us in mid-write: other queries still need stopping.
-	signal.Ignore(syscall.SIGPIPE)
-	server := mcpserver.Server{
-		Operations: operations, Workspace: e.caller.Workspace, Version: e.version, Reject: e.hub.Reject,
-	}
-	return server.Serve(e.ctx, os.Stdin, os.Stdout)
-}
+// pageCommand is what the shim runs for the plugin's page.
+type pageCommand struct{}
+
+func (pageCommand) Run(e env) error { return e.servers.Page(e.ctx, e.app, e.caller.Workspace) }
 
 // output is the flag of the commands that programs call too.
 type output struct {
@@ -141,9 +136,9 @@ func (o output) print(value any, text string) error {
 }
 
 // warn prints notes where they do not disturb a program that reads the output.
-func warn(notes []string) {
+func warn(notes []phrase.Phrase) {
 	for _, note := range notes {
-		fmt.Fprintln(os.Stderr, "note:", display.Visible(note))
+		fmt.Fprintln(os.Stderr, "note:", display.Visible(words.Person.Say(note)))
 	}
 }
 

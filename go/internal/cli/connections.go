@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"dsh-dbhub-live/internal/fault"
-	"dsh-dbhub-live/internal/hub"
+	"dsh-dbhub-live/internal/registry"
+	"dsh-dbhub-live/internal/setup"
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -29,8 +30,8 @@ type placementFlags struct {
 	NoTest bool `help:"Save it without connecting."`
 }
 
-func (f placementFlags) form(env string) hub.ConnectionForm {
-	return hub.ConnectionForm{Env: env, Access: f.access(), Replace: f.Replace, SkipTest: f.NoTest}
+func (f placementFlags) form(env string) setup.ConnectionForm {
+	return setup.ConnectionForm{Env: env, Access: f.access(), Replace: f.Replace, SkipTest: f.NoTest}
 }
 
 type sourceArgument struct {
@@ -69,7 +70,7 @@ func (c addCommand) Run(e env) error {
 	form.SkipTest = form.SkipTest || c.PasswordRef != "" // only DSH can resolve it
 	form.SSHHost, form.SSHPort, form.SSHUser = c.SSH.Host, c.SSH.Port, c.SSH.User
 	form.SSHAuth, form.SSHKeyPath, form.SSHProxyJump = c.SSH.Auth, absoluteKey(c.SSH.Key), c.SSH.Jump
-	return c.printHandle(e.hub.Save(e.ctx, e.caller, form))
+	return c.printHandle(e.app.Setup.Save(e.ctx, e.caller, form))
 }
 
 // absoluteKey keeps a key's path good from any folder.
@@ -84,14 +85,14 @@ func (o output) printHandle(connection source.Connection, err error) error {
 	if err != nil {
 		return err
 	}
-	warn(hub.OptionNotes(connection.Options))
+	warn(registry.OptionNotes(connection.Options))
 	return o.print(connection, connection.Handle)
 }
 
 type listCommand struct{ output }
 
 func (c listCommand) Run(e env) error {
-	sources, notes, err := e.hub.Sources(e.ctx, e.caller)
+	sources, notes, err := e.app.Registry.Sources(e.ctx, e.caller)
 	if err != nil {
 		return err
 	}
@@ -127,7 +128,7 @@ func (c setCommand) Run(e env) error {
 	if err != nil {
 		return err
 	}
-	changed, err := e.hub.Set(e.ctx, e.caller, c.Source, hub.Change{Access: c.access(), Timeouts: timeouts, KeepWarm: c.KeepWarm})
+	changed, err := e.app.Setup.Set(e.ctx, e.caller, c.Source, setup.Change{Access: c.access(), Timeouts: timeouts, KeepWarm: c.KeepWarm})
 	if err != nil {
 		return err
 	}
@@ -144,13 +145,13 @@ type transferArguments struct {
 type renameCommand struct{ transferArguments }
 
 func (c renameCommand) Run(e env) error {
-	return c.printHandle(e.hub.Rename(e.ctx, e.caller, c.Source, c.Env, c.Replace))
+	return c.printHandle(e.app.Setup.Rename(e.ctx, e.caller, c.Source, c.Env, c.Replace))
 }
 
 type copyCommand struct{ transferArguments }
 
 func (c copyCommand) Run(e env) error {
-	return c.printHandle(e.hub.Copy(e.ctx, e.caller, c.Source, c.Env, c.Replace))
+	return c.printHandle(e.app.Setup.Copy(e.ctx, e.caller, c.Source, c.Env, c.Replace))
 }
 
 type removeCommand struct {
@@ -159,7 +160,7 @@ type removeCommand struct {
 }
 
 func (c removeCommand) Run(e env) error {
-	removed, err := e.hub.Remove(e.ctx, e.caller, c.Source)
+	removed, err := e.app.Setup.Remove(e.ctx, e.caller, c.Source)
 	if err != nil {
 		return err
 	}
@@ -173,7 +174,7 @@ type testCommand struct {
 }
 
 func (c testCommand) Run(e env) error {
-	connection, elapsed, err := e.hub.Test(e.ctx, e.caller, c.Source, c.Tunnel)
+	connection, elapsed, err := e.app.Setup.Test(e.ctx, e.caller, c.Source, c.Tunnel)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"dsh-dbhub-live/internal/hub"
+	"dsh-dbhub-live/internal/words"
 )
 
 type doctorCommand struct {
@@ -12,14 +12,22 @@ type doctorCommand struct {
 	output
 }
 
+type finding struct {
+	OK   bool   `json:"ok"`
+	Text string `json:"text"`
+}
+
 func (c doctorCommand) Run(e env) error {
-	findings := append([]hub.Finding{{OK: true, Text: "dbhub-live " + e.version}}, e.hub.Doctor(e.ctx, e.caller, c.Clean)...)
+	findings := []finding{{true, "dbhub-live " + e.app.Version}}
+	for _, found := range e.app.Setup.Doctor(e.ctx, e.caller, c.Clean) {
+		findings = append(findings, finding{found.OK, words.Person.Say(found.Text)})
+	}
 	var rows [][]string
-	for _, finding := range findings {
-		rows = append(rows, []string{map[bool]string{true: "ok", false: "PROBLEM"}[finding.OK], finding.Text})
+	for _, f := range findings {
+		rows = append(rows, []string{map[bool]string{true: "ok", false: "PROBLEM"}[f.OK], f.Text})
 	}
 	err := c.print(findings, table(rows))
-	if slices.ContainsFunc(findings, func(f hub.Finding) bool { return !f.OK }) {
+	if slices.ContainsFunc(findings, func(f finding) bool { return !f.OK }) {
 		return cmp.Or(err, errReported)
 	}
 	return err

@@ -14,8 +14,10 @@ import (
 	"golang.org/x/text/transform"
 
 	"dsh-dbhub-live/internal/display"
+	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/fault"
-	"dsh-dbhub-live/internal/hub"
+	"dsh-dbhub-live/internal/phrase"
+	"dsh-dbhub-live/internal/words"
 )
 
 // readText reads stdin, up to one byte past the limit so that the caller can tell.
@@ -31,42 +33,42 @@ func readSecret(ctx context.Context, label string, limit int) (string, error) {
 	if !term.IsTerminal(int(os.Stdin.Fd())) {
 		return readText(ctx, limit)
 	}
-	return prompt(ctx, os.Stdin, hub.Field{Label: label, Secret: true})
+	return prompt(ctx, os.Stdin, door.Field{Label: label, Secret: true})
 }
 
 // askOnTerminal reads the answer from the terminal itself, so that a pipe cannot say yes.
-func askOnTerminal(ctx context.Context, question hub.Question) (hub.Answer, error) {
+func askOnTerminal(ctx context.Context, question door.Question) (door.Answer, error) {
 	device := "/dev/tty"
 	if runtime.GOOS == "windows" {
 		device = "CONIN$"
 	}
 	terminal, err := os.OpenFile(device, os.O_RDWR, 0)
 	if err != nil {
-		return nil, hub.ErrNobodyToAsk
+		return nil, door.ErrNobodyToAsk
 	}
 	defer terminal.Close()
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
-		return nil, hub.ErrNobodyToAsk
+		return nil, door.ErrNobodyToAsk
 	}
-	fmt.Fprintln(os.Stderr, strings.TrimSpace(question.Problem+"\n"+question.Text))
+	fmt.Fprintln(os.Stderr, words.Person.Say(phrase.Join("\n", question.Problem, question.Text)))
 
 	if len(question.Fields) == 0 {
-		answer, _ := prompt(ctx, terminal, hub.Field{Label: "Go ahead? [y/N]"})
+		answer, _ := prompt(ctx, terminal, door.Field{Label: "Go ahead? [y/N]"})
 		if answer = strings.ToLower(answer); answer != "y" && answer != "yes" {
-			return nil, hub.ErrDeclined
+			return nil, door.ErrDeclined
 		}
 	}
-	answer := hub.Answer{}
+	answer := door.Answer{}
 	for _, field := range question.Fields {
 		if answer[field.Name], err = prompt(ctx, terminal, field); err != nil {
-			return nil, hub.ErrDeclined
+			return nil, door.ErrDeclined
 		}
 	}
 	return answer, nil
 }
 
 // prompt reads one line from a terminal.
-func prompt(ctx context.Context, terminal *os.File, field hub.Field) (string, error) {
+func prompt(ctx context.Context, terminal *os.File, field door.Field) (string, error) {
 	label := display.Visible(field.Label)
 	if !field.Secret {
 		if field.Value != "" {

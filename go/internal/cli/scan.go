@@ -3,7 +3,7 @@ package cli
 import (
 	"strconv"
 
-	"dsh-dbhub-live/internal/hub"
+	"dsh-dbhub-live/internal/setup"
 )
 
 type scanCommand struct {
@@ -18,9 +18,9 @@ func (c scanCommand) Run(e env) error {
 	if c.Save != 0 {
 		form := c.form(c.As)
 		form.Candidate, form.Mise = c.Save, c.Mise
-		return c.printHandle(e.hub.Save(e.ctx, e.caller, form))
+		return c.printHandle(e.app.Setup.Save(e.ctx, e.caller, form))
 	}
-	candidates, notes := hub.Scan(e.ctx, e.caller, c.Mise)
+	candidates, notes := setup.Scan(e.ctx, e.caller, c.Mise)
 	warn(notes)
 	if len(candidates) == 0 {
 		return c.print(candidates, "No connection was found.")

@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 
-	"dsh-dbhub-live/internal/hub"
+	"dsh-dbhub-live/internal/config"
 )
 
 type settingsCommand struct {
@@ -14,7 +14,7 @@ type settingsCommand struct {
 }
 
 func (c settingsCommand) Run(e env) error {
-	now, err := e.hub.Settings(e.ctx, e.caller, hub.SomeSettings{Enabled: c.Enabled, DefaultMaxRows: c.DefaultMaxRows, ExportDir: c.ExportDir})
+	now, err := e.app.Setup.Settings(e.ctx, e.caller, config.Settings{Enabled: c.Enabled, DefaultMaxRows: c.DefaultMaxRows, ExportDir: c.ExportDir})
 	if err != nil {
 		return err
 	}

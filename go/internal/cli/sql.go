@@ -5,8 +5,10 @@ import (
 	"os"
 
 	"dsh-dbhub-live/internal/export"
-	"dsh-dbhub-live/internal/hub"
+	"dsh-dbhub-live/internal/query"
+	"dsh-dbhub-live/internal/render"
 	"dsh-dbhub-live/internal/statement"
+	"dsh-dbhub-live/internal/words"
 )
 
 type sqlCommand struct {
@@ -18,21 +20,24 @@ type sqlCommand struct {
 }
 
 func (c sqlCommand) Run(e env) (err error) {
-	query := hub.Query{Source: c.Source, MaxRows: c.MaxRows, Export: c.Export}
+	request := query.Request{Source: c.Source, MaxRows: c.MaxRows, Export: c.Export}
 	e.caller.Progress = func(rows int64) { fmt.Fprintln(os.Stderr, rows, "rows so far") }
 	if c.Params != "" {
-		if err := query.Params.UnmarshalJSON([]byte(c.Params)); err != nil {
+		if err := request.Params.UnmarshalJSON([]byte(c.Params)); err != nil {
 			return err
 		}
 	}
 	if c.SQL != nil && *c.SQL != "-" {
-		query.SQL = *c.SQL
-	} else if query.SQL, err = readText(e.ctx, statement.MaxBytes); err != nil {
+		request.SQL = *c.SQL
+	} else if request.SQL, err = readText(e.ctx, statement.MaxBytes); err != nil {
 		return err
 	}
-	text, err := e.hub.Execute(e.ctx, e.caller, query)
-	if err == nil {
-		_, err = fmt.Println(text)
+	res, err := e.app.Queries.Execute(e.ctx, e.caller, request)
+	text, _ := render.Reply(res, err, words.Person)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, text)
+		return errReported
 	}
+	_, err = fmt.Println(text)
 	return err
 }

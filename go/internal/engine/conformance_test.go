@@ -138,11 +138,11 @@ type transcript struct {
 	maxRows, room, rows int
 }
 
-func (s *transcript) MaxRows() int           { return s.maxRows }
-func (s *transcript) Columns(names []string) { fmt.Fprint(s, names) }
-func (s *transcript) Done(affected int64)    { fmt.Fprintf(s, " done %d", affected) }
-func (s *transcript) Notice(string)          {}
-func (s *transcript) Inserted(string)        {}
+func (s *transcript) MaxRows() int                    { return s.maxRows }
+func (s *transcript) Columns(columns []engine.Column) { fmt.Fprint(s, engine.Names(columns)) }
+func (s *transcript) Done(affected int64)             { fmt.Fprintf(s, " done %d", affected) }
+func (s *transcript) Notice(engine.Notice)            {}
+func (s *transcript) Inserted(string)                 {}
 
 func (s *transcript) Row(cells []engine.Cell) bool {
 	if s.rows++; s.room > 0 && s.rows > s.room {
@@ -212,7 +212,7 @@ func TestARejectionLeavesTheSessionUsable(t *testing.T) {
 		c := s.connect(t)
 		rejection := fault.From(c.Read(t.Context(), c.parse("SELECT * FROM nope"), &transcript{}))
 		equal(t, rejection.Code, fault.ExecutionError)
-		equal(t, strings.Contains(rejection.Quoted, "nope"), true)
+		equal(t, strings.Contains(rejection.Text.Scrubbed(strings.ToUpper).String(), "NOPE"), true)
 		equal(t, c.read(total), totalAtFirst)
 	})
 }

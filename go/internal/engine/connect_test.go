@@ -209,7 +209,7 @@ func TestMySQL57WorksWithAPlainURL(t *testing.T) {
 	equal(t, outcome(t, *db, source.TLS{Mode: source.TLSRequire}), atTLS)
 	equal(t, c.read("SELECT 编号 FROM 订单 WHERE 客户 = ? AND 编号 > ?", "李四", json.Number("1")), "[编号] number:2 done -1")
 	equal(t, fault.Is(c.Read(t.Context(), c.parse("DELETE FROM items"), &transcript{}), fault.ReadOnlyViolation), true)
-	equal(t, strings.Contains(fault.From(c.Read(t.Context(), c.parse("SELECT * FROM nope"), &transcript{})).Quoted, "nope"), true)
+	equal(t, strings.Contains(fault.From(c.Read(t.Context(), c.parse("SELECT * FROM nope"), &transcript{})).Text.Scrubbed(strings.ToUpper).String(), "NOPE"), true)
 	cancelWhileRunning(t, db, c)
 
 	must(t, c.Begin(t.Context()))

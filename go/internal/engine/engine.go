@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/statement"
 )
@@ -110,7 +111,7 @@ type Sink interface {
 	// To learn that there are more, it must be offered one more.
 	MaxRows() int
 	// Columns starts a result set.
-	Columns(names []string)
+	Columns(columns []Column)
 	// Row offers a row, which is valid only during the call, and reports whether it was taken.
 	// After a refusal, no further row of that result set need be offered.
 	Row(cells []Cell) bool
@@ -119,8 +120,49 @@ type Sink interface {
 	// Done ends a result set, or a statement that has none. Affected counts the
 	// rows changed, and is negative where the statement changes none by nature.
 	Done(affected int64)
-	// Notice passes on a server's warning or message.
-	Notice(text string)
+	// Notice passes on a server's warning or message, or one of ours.
+	Notice(notice Notice)
+}
+
+// Column is a column of a result set. What an engine does not tell is left empty.
+type Column struct {
+	Name string
+	// Type is the engine's own name for it.
+	Type   string
+	Origin Origin
+}
+
+// Origin is the column of a table or a view that a result's column shows as it is.
+type Origin struct{ Schema, Table, Column string }
+
+// Named returns columns of which only the names are known.
+func Named(names ...string) []Column {
+	columns := make([]Column, len(names))
+	for i, name := range names {
+		columns[i].Name = name
+	}
+	return columns
+}
+
+// Names returns the names of the columns.
+func Names(columns []Column) []string {
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = column.Name
+	}
+	return names
+}
+
+// Notice is something that the reader should know beside a result.
+type Notice struct {
+	// Code says what kind of notice it is, and never changes.
+	Code string
+	Text phrase.Phrase
+}
+
+// ServerNotice returns a warning or a message of the server's.
+func ServerNotice(text string) Notice {
+	return Notice{Code: "server", Text: phrase.New("%s", phrase.Quote(text))}
 }
 
 // Cell is a value as the engine's native client prints it, but for Binary, which is raw.

@@ -7,33 +7,32 @@ import (
 	"strings"
 
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 )
 
 // Rejected wraps a server's answer to a statement.
 func Rejected(code fault.Code, message string) error {
-	return quoting(code, "", strings.TrimSuffix(message, "."), ".")
+	return fault.New(code, "%s.", phrase.Quote(strings.TrimSuffix(message, ".")))
 }
 
 // RejectedWithStep wraps a server's answer that correcting the SQL would not change, with the next step that would.
-func RejectedWithStep(code fault.Code, message, nextStep string) error {
-	return quoting(code, "", strings.TrimSuffix(message, "."), ". "+nextStep)
+func RejectedWithStep(code fault.Code, message string, nextStep phrase.Phrase) error {
+	return fault.Reword(Rejected(code, message), func(text phrase.Phrase) phrase.Phrase {
+		return phrase.Join(" ", text, nextStep)
+	})
 }
 
 // Next steps that fit every engine.
-const (
-	AskForPermission = "The account lacks a permission, which only the database's administrator can grant."
-	TryAgain         = "It collided with another transaction, and may succeed if it is sent again."
-	WaitForLock      = "Another session holds a lock that this needs. Try again when its transaction has ended."
+var (
+	AskForPermission = phrase.New("The account lacks a permission, which only the database's administrator can grant.")
+	TryAgain         = phrase.New("It collided with another transaction, and may succeed if it is sent again.")
+	WaitForLock      = phrase.New("Another session holds a lock that this needs. Try again when its transaction has ended.")
 )
 
 // Lost reports a session that broke off.
 func Lost(err error) error {
-	return quoting(fault.SourceUnreachable, "the connection was lost (", fmt.Sprint(err), ").")
-}
-
-func quoting(code fault.Code, before, quoted, after string) error {
-	return &fault.Error{Code: code, Message: before + quoted + after, Quoted: quoted}
+	return fault.New(fault.SourceUnreachable, "the connection was lost (%s).", phrase.Quote(fmt.Sprint(err)))
 }
 
 // Unreachable reports a failure to get an answer from the database.
@@ -43,7 +42,8 @@ func Unreachable(target source.Target, err error) error {
 
 // CannotConnect reports a session that was not opened, quoting the cause.
 func CannotConnect(layer fault.Layer, target source.Target, cause error, nextStep string) error {
-	return fault.At(layer, quoting(fault.SourceUnreachable, "cannot connect to "+target.String()+" (", cause.Error(), "). "+nextStep))
+	return fault.At(layer, fault.New(fault.SourceUnreachable, "cannot connect to %s (%s). %s",
+		target, phrase.Quote(cause.Error()), nextStep))
 }
 
 func handshakeFailed(target source.Target, err error) error {
@@ -67,8 +67,8 @@ func TurnedAway(target source.Target, reason error) error {
 
 // OptionRefused reports a setting from the connection string that the server does not take.
 func OptionRefused(target source.Target, rejection error) error {
-	return quoting(fault.InvalidInput, target.String()+" does not take an option of the connection string: ",
-		fault.From(rejection).Quoted, ". Correct or remove the option, and add the connection again.")
+	return fault.New(fault.InvalidInput, "%s does not take an option of the connection string: %s "+
+		"Correct or remove the option, and add the connection again.", target, fault.From(rejection).Text)
 }
 
 // LoginRefused leaves out the server's words, which name the account.

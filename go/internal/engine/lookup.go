@@ -121,7 +121,7 @@ type Table struct {
 func (t *Table) MaxRows() int { return t.Limit }
 
 // Columns implements Sink.
-func (t *Table) Columns(names []string) { t.Names = names }
+func (t *Table) Columns(columns []Column) { t.Names = Names(columns) }
 
 // Row implements Sink.
 func (t *Table) Row(cells []Cell) bool {
@@ -143,4 +143,4 @@ func (t *Table) Inserted(string) {}
 func (t *Table) Done(int64) {}
 
 // Notice implements Sink.
-func (t *Table) Notice(string) {}
+func (t *Table) Notice(Notice) {}

@@ -47,7 +47,7 @@ func (u unguarded) try(sql string) (ran, intact bool) {
 	ctx := u.conn.t.Context()
 	script, _ := u.conn.Dialect().Parse(sql, nil)
 	for _, st := range script {
-		if st.Write == "" && len(st.Routines) == 0 {
+		if st.IsRead() && len(st.Routines) == 0 {
 			_, err := u.conn.Exec(ctx, st, &engine.Table{})
 			ran = ran || err == nil
 		}

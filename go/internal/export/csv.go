@@ -3,8 +3,8 @@ package export
 import (
 	"bytes"
 
-	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/render"
 )
 
@@ -53,15 +53,16 @@ func (*csvEncoding) endResult(out []byte, _ int64) []byte { return out }
 
 func (*csvEncoding) endFile(out []byte) []byte { return out }
 
-func (e *csvEncoding) notices() (notices []string) {
-	const exact = " A JSON export is exact."
+func (e *csvEncoding) notices() (notices []engine.Notice) {
 	if e.guarded > 0 {
-		notices = append(notices, "the CSV has a ' before "+display.Count(e.guarded, "cell")+
-			" that a spreadsheet could run as a formula."+exact)
+		notices = append(notices, engine.Notice{Code: "formulasGuarded", Text: phrase.New(
+			"the CSV has a ' before %s that a spreadsheet could run as a formula. A JSON export is exact.",
+			phrase.Count(e.guarded, "cell"))})
 	}
 	if e.loneNulls > 0 {
-		notices = append(notices, "the CSV has "+display.Count(e.loneNulls, "NULL")+
-			` as "", like the empty string, because readers skip a line that holds only a NULL.`+exact)
+		notices = append(notices, engine.Notice{Code: "nullsAsEmpty", Text: phrase.New(
+			`the CSV has %s as "", like the empty string, because readers skip a line that holds only a NULL. `+
+				"A JSON export is exact.", phrase.Count(e.loneNulls, "NULL"))})
 	}
 	return notices
 }

@@ -34,7 +34,7 @@ type encoding interface {
 	endResult(out []byte, rows int64) []byte
 	endFile(out []byte) []byte
 	// notices say where the files differ from the results.
-	notices() []string
+	notices() []engine.Notice
 }
 
 // Result says where a result set went.
@@ -84,7 +84,7 @@ func (w *Writer) Err() error { return w.err }
 func (w *Writer) MaxRows() int { return 0 }
 
 // Columns implements engine.Sink.
-func (w *Writer) Columns(names []string) {
+func (w *Writer) Columns(columns []engine.Column) {
 	if w.format == CSV {
 		w.closeFile()
 	}
@@ -94,10 +94,10 @@ func (w *Writer) Columns(names []string) {
 	if w.err != nil {
 		return
 	}
-	w.pending = w.encoding.startResult(w.pending, w.SQL, names)
+	w.pending = w.encoding.startResult(w.pending, w.SQL, engine.Names(columns))
 	w.results = append(w.results, Result{Path: w.paths[len(w.paths)-1]})
 	w.inResult, w.previewing = true, true
-	w.preview.Columns(names)
+	w.preview.Columns(columns)
 }
 
 // Row implements engine.Sink.
@@ -126,7 +126,7 @@ func (w *Writer) Done(affected int64) {
 }
 
 // Notice implements engine.Sink.
-func (w *Writer) Notice(text string) { w.preview.Notice(text) }
+func (w *Writer) Notice(notice engine.Notice) { w.preview.Notice(notice) }
 
 // Finish gives the files their names, all of them or none.
 func (w *Writer) Finish() ([]Result, error) {

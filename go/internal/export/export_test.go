@@ -77,7 +77,7 @@ func TestExportsAtOnceKeepEachOthersFiles(t *testing.T) {
 		group.Go(func() {
 			for range each {
 				w := New(dir, "db", CSV, &engine.Table{})
-				w.Columns([]string{"a"})
+				w.Columns(engine.Named("a"))
 				w.Done(0)
 				if _, err := w.Finish(); err != nil {
 					t.Error(err)

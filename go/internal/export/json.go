@@ -82,4 +82,4 @@ func (e *jsonEncoding) endFile(out []byte) []byte {
 	return fmt.Appendf(out, "\n"+`],"exportedAt":%q}`+"\n", e.time.Format("2006-01-02T15:04:05.000Z"))
 }
 
-func (*jsonEncoding) notices() []string { return nil }
+func (*jsonEncoding) notices() []engine.Notice { return nil }

@@ -4,7 +4,8 @@ package fault
 
 import (
 	"errors"
-	"fmt"
+
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // Code is the first word of an error. Callers match on it, so it never changes.
@@ -41,10 +42,9 @@ const (
 
 // Error is a failure with a code.
 type Error struct {
-	Code    Code
-	Message string
-	// Quoted is the part of Message that a server or a driver wrote, and that may name the login.
-	Quoted string
+	Code Code
+	// Text gives the cause and the next step.
+	Text phrase.Phrase
 	// Layer is where a connection failed, if that is what failed.
 	Layer Layer
 	// Missing is set if a server rejected a statement for a name that it does not have.
@@ -104,24 +104,49 @@ func At(layer Layer, err error) error {
 	return &located
 }
 
-func (e *Error) Error() string {
+// Phrase is the whole error: its code, its layer and its text.
+func (e *Error) Phrase() phrase.Phrase {
 	if e.Layer != "" {
-		return fmt.Sprintf("%s: [%s] %s", e.Code, e.Layer, e.Message)
+		return phrase.New("%s: [%s] %s", e.Code, e.Layer, e.Text)
 	}
-	return string(e.Code) + ": " + e.Message
+	return phrase.New("%s: %s", e.Code, e.Text)
 }
 
-// New returns an error whose message gives the cause and the next step.
-func New(code Code, format string, args ...any) error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+// Error words it for the model.
+func (e *Error) Error() string { return e.Phrase().String() }
+
+// New returns an error whose text gives the cause and the next step.
+func New(code Code, format string, fields ...any) error {
+	return &Error{Code: code, Text: phrase.New(format, fields...)}
 }
+
+// Append adds a sentence to an error.
+func Append(err error, format string, fields ...any) error {
+	return Reword(err, func(text phrase.Phrase) phrase.Phrase {
+		return phrase.Join(" ", text, phrase.New(format, fields...))
+	})
+}
+
+// Reword returns the error with another text. One without a code is a signal or a bug, and stays as it is.
+func Reword(err error, reword func(phrase.Phrase) phrase.Phrase) error {
+	coded, ok := errors.AsType[*Error](err)
+	if !ok {
+		return err
+	}
+	reworded := *coded
+	reworded.Text = reword(coded.Text)
+	return &reworded
+}
+
+// ErrCancelled is the error of a call that its caller has stopped.
+var ErrCancelled = New(Cancelled, "the caller stopped the call.")
 
 // From returns the coded error in err's chain. An error without a code is a bug of ours.
 func From(err error) *Error {
 	if coded, ok := errors.AsType[*Error](err); ok {
 		return coded
 	}
-	return &Error{Code: Internal, Message: err.Error()}
+	return &Error{Code: Internal, Text: phrase.Plain(err.Error())}
 }
 
 // Is reports whether err has the code.

@@ -5,9 +5,11 @@ import (
 	"time"
 
 	"dsh-dbhub-live/internal/discover"
+	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/fault"
-	"dsh-dbhub-live/internal/hub"
+	"dsh-dbhub-live/internal/setup"
 	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/words"
 )
 
 // Remarks are what the user should know of a connection string.
@@ -34,18 +36,18 @@ type agreement struct {
 }
 
 // saving runs save, which stops short of any loosening but the one agreed to.
-func (a agreement) saving(caller hub.Caller, save func(hub.Caller) (source.Connection, error)) (Saved, error) {
+func (a agreement) saving(caller door.Caller, save func(door.Caller) (source.Connection, error)) (Saved, error) {
 	var loosening string
-	ask := caller.Ask
-	caller.Ask = func(ctx context.Context, question hub.Question) (hub.Answer, error) {
+	ask := caller.Prompt
+	caller.Prompt = func(ctx context.Context, question door.Question) (door.Answer, error) {
 		if question.Topic != "loosen" {
 			return ask(ctx, question)
 		}
-		if question.Text == a.Agreed {
+		if words.Person.Say(question.Text) == a.Agreed {
 			return nil, nil
 		}
-		loosening = question.Text
-		return nil, hub.ErrAnswerLater
+		loosening = words.Person.Say(question.Text)
+		return nil, door.ErrAnswerLater
 	}
 	connection, err := save(caller)
 	if loosening != "" {
@@ -64,7 +66,7 @@ type TestResult struct {
 func tested(elapsed time.Duration, err error) TestResult {
 	result := TestResult{Milliseconds: elapsed.Milliseconds()}
 	if err != nil {
-		result.Error = fault.From(err).Error()
+		result.Error = words.Person.Say(fault.From(err))
 	}
 	return result
 }
@@ -80,30 +82,30 @@ type changeRequest struct {
 }
 
 type saveRequest struct {
-	hub.ConnectionForm
+	setup.ConnectionForm
 	agreement
 }
 
-func (d door) save(ctx context.Context, caller hub.Caller, request saveRequest) (Saved, error) {
-	return request.saving(caller, func(caller hub.Caller) (source.Connection, error) {
-		return d.hub.Save(ctx, caller, request.ConnectionForm)
+func (p page) save(ctx context.Context, caller door.Caller, request saveRequest) (Saved, error) {
+	return request.saving(caller, func(caller door.Caller) (source.Connection, error) {
+		return p.app.Setup.Save(ctx, caller, request.ConnectionForm)
 	})
 }
 
 type testFormRequest struct {
-	hub.ConnectionForm
+	setup.ConnectionForm
 	TunnelOnly bool `json:"tunnelOnly"`
 }
 
-func (d door) testForm(ctx context.Context, caller hub.Caller, request testFormRequest) (TestResult, error) {
-	options, elapsed, err := d.hub.TestForm(ctx, caller, request.ConnectionForm, request.TunnelOnly)
+func (p page) testForm(ctx context.Context, caller door.Caller, request testFormRequest) (TestResult, error) {
+	options, elapsed, err := p.app.Setup.TestForm(ctx, caller, request.ConnectionForm, request.TunnelOnly)
 	result := tested(elapsed, err)
 	result.Remarks = remarksOn(options)
 	return result, nil
 }
 
-func (d door) test(ctx context.Context, caller hub.Caller, request sourceRequest) (TestResult, error) {
-	_, elapsed, err := d.hub.Test(ctx, caller, request.Source, false)
+func (p page) test(ctx context.Context, caller door.Caller, request sourceRequest) (TestResult, error) {
+	_, elapsed, err := p.app.Setup.Test(ctx, caller, request.Source, false)
 	return tested(elapsed, err), nil
 }
 
@@ -113,12 +115,12 @@ type accessRequest struct {
 	Access source.Access `json:"access"`
 }
 
-func (d door) setAccess(ctx context.Context, caller hub.Caller, request accessRequest) (Saved, error) {
-	if err := d.hub.CheckRevision(ctx, caller, request.Source, request.Revision); err != nil {
+func (p page) setAccess(ctx context.Context, caller door.Caller, request accessRequest) (Saved, error) {
+	if err := p.app.Setup.CheckRevision(ctx, caller, request.Source, request.Revision); err != nil {
 		return Saved{}, err
 	}
-	return request.saving(caller, func(caller hub.Caller) (source.Connection, error) {
-		return d.hub.Set(ctx, caller, request.Source, hub.Change{Access: request.Access})
+	return request.saving(caller, func(caller door.Caller) (source.Connection, error) {
+		return p.app.Setup.Set(ctx, caller, request.Source, setup.Change{Access: request.Access})
 	})
 }
 
@@ -130,19 +132,19 @@ type duplicateRequest struct {
 }
 
 // duplicate copies a connection into the caller's workspace.
-func (d door) duplicate(ctx context.Context, caller hub.Caller, request duplicateRequest) (Saved, error) {
-	if err := d.hub.CheckRevision(ctx, caller, request.Source, request.Revision); err != nil {
+func (p page) duplicate(ctx context.Context, caller door.Caller, request duplicateRequest) (Saved, error) {
+	if err := p.app.Setup.CheckRevision(ctx, caller, request.Source, request.Revision); err != nil {
 		return Saved{}, err
 	}
-	return request.saving(caller, func(caller hub.Caller) (source.Connection, error) {
-		return d.hub.Copy(ctx, caller, request.Source, request.Env, request.Replace)
+	return request.saving(caller, func(caller door.Caller) (source.Connection, error) {
+		return p.app.Setup.Copy(ctx, caller, request.Source, request.Env, request.Replace)
 	})
 }
 
-func (d door) remove(ctx context.Context, caller hub.Caller, request changeRequest) (nothing, error) {
-	err := d.hub.CheckRevision(ctx, caller, request.Source, request.Revision)
+func (p page) remove(ctx context.Context, caller door.Caller, request changeRequest) (nothing, error) {
+	err := p.app.Setup.CheckRevision(ctx, caller, request.Source, request.Revision)
 	if err == nil {
-		_, err = d.hub.Remove(ctx, caller, request.Source)
+		_, err = p.app.Setup.Remove(ctx, caller, request.Source)
 	}
 	return nothing{}, err
 }
@@ -168,9 +170,9 @@ type scanRequest struct {
 	Mise bool `json:"mise"`
 }
 
-func scan(ctx context.Context, caller hub.Caller, request scanRequest) (Scan, error) {
-	candidates, notes := hub.Scan(ctx, caller, request.Mise)
-	found := Scan{Notes: notes, HasMise: discover.HasMise(caller.Workspace)}
+func scan(ctx context.Context, caller door.Caller, request scanRequest) (Scan, error) {
+	candidates, notes := setup.Scan(ctx, caller, request.Mise)
+	found := Scan{Notes: words.Person.SayAll(notes), HasMise: discover.HasMise(caller.Workspace)}
 	for _, c := range candidates {
 		found.Candidates = append(found.Candidates, Candidate{c.Label, c.File, c.Name, c.LacksPassword})
 	}

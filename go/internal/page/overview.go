@@ -7,8 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-dbhub-live/internal/hub"
+	"dsh-dbhub-live/internal/config"
+	"dsh-dbhub-live/internal/door"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/registry"
+	"dsh-dbhub-live/internal/setup"
 	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/words"
 )
 
 // Folder is a workspace as DSH's registry names it.
@@ -27,11 +32,11 @@ type Workspace struct {
 
 // Connection is one line of the page.
 type Connection struct {
-	Handle string        `json:"handle"`
-	Env    string        `json:"env"`
-	Access source.Access `json:"access"`
-	Origin hub.Origin    `json:"origin"`
-	File   string        `json:"file,omitempty"`
+	Handle string          `json:"handle"`
+	Env    string          `json:"env"`
+	Access source.Access   `json:"access"`
+	Origin registry.Origin `json:"origin"`
+	File   string          `json:"file,omitempty"`
 	// Label is the target as the model sees it.
 	Label  string        `json:"label"`
 	Engine source.Engine `json:"engine"`
@@ -42,17 +47,17 @@ type Connection struct {
 	// Options are those from its connection string that the form has no field for.
 	Options list[string] `json:"options"`
 	// Problem is why a declared connection cannot be used.
-	Problem string             `json:"problem,omitempty"`
-	Form    hub.ConnectionForm `json:"form"`
+	Problem string               `json:"problem,omitempty"`
+	Form    setup.ConnectionForm `json:"form"`
 }
 
 // Overview is what the page shows when it opens.
 type Overview struct {
-	Version  string       `json:"version"`
-	Settings hub.Settings `json:"settings"`
+	Version  string            `json:"version"`
+	Settings registry.Settings `json:"settings"`
 	// Pinned holds the settings that the config block fixes.
-	Pinned     hub.SomeSettings `json:"pinned"`
-	Workspaces list[Workspace]  `json:"workspaces"`
+	Pinned     config.Settings `json:"pinned"`
+	Workspaces list[Workspace] `json:"workspaces"`
 }
 
 type overviewRequest struct {
@@ -60,51 +65,51 @@ type overviewRequest struct {
 }
 
 // overview lists DSH's workspaces, and then any other that has a stored connection.
-func (d door) overview(ctx context.Context, caller hub.Caller, request overviewRequest) (Overview, error) {
-	overview := Overview{Version: d.updates.Version, Pinned: caller.Config.SomeSettings}
-	all, _, err := d.hub.Sources(ctx, caller)
+func (p page) overview(ctx context.Context, caller door.Caller, request overviewRequest) (Overview, error) {
+	overview := Overview{Version: p.updates.Version, Pinned: caller.Config.Settings}
+	all, _, err := p.app.Registry.Sources(ctx, caller)
 	if err != nil {
 		return overview, err
 	}
 	folders := request.Workspaces
 	for _, src := range all {
-		if src.Origin == hub.Stored && !slices.ContainsFunc(folders, func(f Folder) bool { return f.Path == src.Workspace }) {
+		if src.Origin == registry.Stored && !slices.ContainsFunc(folders, func(f Folder) bool { return f.Path == src.Workspace }) {
 			folders = append(folders, Folder{Path: src.Workspace})
 		}
 	}
 	for _, folder := range folders {
 		caller.Workspace, caller.Title = folder.Path, folder.Title
-		workspace, err := d.connections(ctx, caller, nothing{})
+		workspace, err := p.connections(ctx, caller, nothing{})
 		if err != nil {
 			return overview, err
 		}
 		overview.Workspaces = append(overview.Workspaces, workspace)
 	}
-	overview.Settings, err = d.hub.Settings(ctx, caller, hub.SomeSettings{})
+	overview.Settings, err = p.app.Setup.Settings(ctx, caller, config.Settings{})
 	return overview, err
 }
 
 // connections lists the caller's workspace.
-func (d door) connections(ctx context.Context, caller hub.Caller, _ nothing) (Workspace, error) {
-	own, notes, err := d.hub.OwnSources(ctx, caller)
-	workspace := Workspace{Folder: Folder{caller.Workspace, cmp.Or(caller.Title, filepath.Base(caller.Workspace))}, Notes: notes}
+func (p page) connections(ctx context.Context, caller door.Caller, _ nothing) (Workspace, error) {
+	own, notes, err := p.app.Registry.OwnSources(ctx, caller)
+	workspace := Workspace{Folder: Folder{caller.Workspace, cmp.Or(caller.Title, filepath.Base(caller.Workspace))}, Notes: words.Person.SayAll(notes)}
 	for _, src := range own {
 		workspace.Connections = append(workspace.Connections, describe(src))
 	}
 	return workspace, err
 }
 
-func describe(src hub.Source) Connection {
+func describe(src registry.Source) Connection {
 	c := Connection{
 		Handle: src.Handle, Env: src.Env, Access: src.Access, Origin: src.Origin, File: src.File,
-		Engine: src.Engine, Database: src.Database, Tunnelled: src.SSH != (source.SSH{}), Form: src.Form(),
+		Engine: src.Engine, Database: src.Database, Tunnelled: src.SSH != (source.SSH{}), Form: setup.Form(src),
 	}
 	c.Form.SSHProxyJump = source.WithoutAccounts(c.Form.SSHProxyJump)
 	if err := src.Problem(); err != nil {
-		c.Problem = err.Error()
+		c.Problem = words.Person.Say(fault.From(err))
 		return c
 	}
-	c.Label, c.Options = src.String(), src.OptionList()
+	c.Label, c.Options = src.String(), setup.OptionList(src)
 	if src.Engine == source.SQLite {
 		c.Place, c.Database = filepath.Split(src.Database)
 	} else {

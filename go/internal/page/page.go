@@ -9,79 +9,94 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"dsh-dbhub-live/internal/hub"
-	"dsh-dbhub-live/internal/mcpserver"
+	"dsh-dbhub-live/internal/app"
+	"dsh-dbhub-live/internal/door"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/query"
+	"dsh-dbhub-live/internal/transport"
 	"dsh-dbhub-live/internal/update"
+	"dsh-dbhub-live/internal/words"
 )
 
-type door struct {
-	hub     *hub.Hub
+type page struct {
+	app     *app.App
 	updates update.Checker
 }
 
 // operation keeps its types, from which the page's TypeScript ones are generated.
 type operation struct {
-	mcpserver.Operation
+	transport.Operation
 	request, reply reflect.Type
 }
 
 // nothing is an empty request or reply.
 type nothing struct{}
 
-func (d door) table() []operation {
+func (p page) table() []operation {
 	return []operation{
-		define("overview", d.overview),
-		define("connections", d.connections),
-		define("save", d.save),
-		define("testForm", d.testForm),
-		define("test", d.test),
-		define("setAccess", d.setAccess),
-		define("duplicate", d.duplicate),
-		define("remove", d.remove),
+		define("overview", p.overview),
+		define("connections", p.connections),
+		define("save", p.save),
+		define("testForm", p.testForm),
+		define("test", p.test),
+		define("setAccess", p.setAccess),
+		define("duplicate", p.duplicate),
+		define("remove", p.remove),
 		define("scan", scan),
-		define("settings", d.hub.Settings),
-		define("activity", d.activity),
-		define("diagnose", d.diagnose),
-		define("cleanUp", d.cleanUp),
-		define("checkUpdate", d.checkUpdate),
+		define("settings", p.app.Setup.Settings),
+		define("activity", p.activity),
+		define("diagnose", p.diagnose),
+		define("cleanUp", p.cleanUp),
+		define("checkUpdate", p.checkUpdate),
 	}
 }
 
-// Operations returns all that the page can do.
-func Operations(h *hub.Hub, updates update.Checker) (operations []mcpserver.Operation) {
-	for _, entry := range (door{h, updates}).table() {
-		operations = append(operations, entry.Operation)
+// Serve answers the shim on stdio.
+func Serve(ctx context.Context, a *app.App, workspace string) error {
+	p := page{a, update.Checker{Dir: a.Dir, Version: a.Version}}
+	server := transport.Server{Workspace: workspace, Version: a.Version, Refuse: p.refuse}
+	for _, entry := range p.table() {
+		server.Operations = append(server.Operations, entry.Operation)
 	}
-	return operations
+	return server.Serve(ctx)
 }
 
-func define[Request, Reply any](name string, use func(context.Context, hub.Caller, Request) (Reply, error)) operation {
-	run := func(ctx context.Context, caller hub.Caller, arguments json.RawMessage) (string, error) {
+func (p page) refuse(ctx context.Context, caller door.Caller, call transport.Call, err error) transport.Reply {
+	p.app.Queries.Reject(ctx, caller, call.Name, query.Request{}, err)
+	return failed(err)
+}
+
+func failed(err error) transport.Reply {
+	return transport.Reply{Text: words.Person.Say(fault.From(err)), Err: err}
+}
+
+func define[Request, Reply any](name string, use func(context.Context, door.Caller, Request) (Reply, error)) operation {
+	run := func(ctx context.Context, caller door.Caller, call transport.Call) transport.Reply {
 		var request Request
-		if err := mcpserver.Decode(arguments, &request); err != nil {
-			return "", err
+		if err := call.Decode(&request); err != nil {
+			return failed(err)
 		}
 		reply, err := use(ctx, atThePage(caller), request)
 		if err != nil {
-			return "", err
+			return failed(err)
 		}
 		text, err := json.Marshal(reply)
-		return string(text), err
+		return transport.Reply{Text: string(text), Err: err}
 	}
-	return operation{mcpserver.Operation{Tool: mcp.NewTool(name), Run: run}, reflect.TypeFor[Request](), reflect.TypeFor[Reply]()}
+	return operation{transport.Operation{Tool: mcp.NewTool(name), Run: run}, reflect.TypeFor[Request](), reflect.TypeFor[Reply]()}
 }
 
 // atThePage does not ask again for what the user has just clicked, nor open a dialog for a password that the form has a field for.
-func atThePage(caller hub.Caller) hub.Caller {
-	caller.Origin = hub.PageOrigin
+func atThePage(caller door.Caller) door.Caller {
+	caller.Origin = door.PageOrigin
 	caller = answering(caller, "enable", nil)
-	return answering(caller, "password", hub.ErrNobodyToAsk)
+	return answering(caller, "password", door.ErrNobodyToAsk)
 }
 
 // answering settles the questions on a topic without showing them. A nil verdict is a yes.
-func answering(caller hub.Caller, topic string, verdict error) hub.Caller {
-	ask := caller.Ask
-	caller.Ask = func(ctx context.Context, question hub.Question) (hub.Answer, error) {
+func answering(caller door.Caller, topic string, verdict error) door.Caller {
+	ask := caller.Prompt
+	caller.Prompt = func(ctx context.Context, question door.Question) (door.Answer, error) {
 		if question.Topic == topic {
 			return nil, verdict
 		}

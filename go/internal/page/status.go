@@ -4,8 +4,10 @@ import (
 	"context"
 
 	"dsh-dbhub-live/internal/audit"
-	"dsh-dbhub-live/internal/hub"
+	"dsh-dbhub-live/internal/door"
+	"dsh-dbhub-live/internal/result"
 	"dsh-dbhub-live/internal/update"
+	"dsh-dbhub-live/internal/words"
 )
 
 const (
@@ -32,29 +34,42 @@ func (r activityRequest) passes(entry audit.Entry) bool {
 	return (r.Source == "" || entry.Source == r.Source) && entry.HasOutcome(r.Outcome)
 }
 
-func (d door) activity(_ context.Context, _ hub.Caller, request activityRequest) (Activity, error) {
-	entries, err := d.hub.Audit(request.passes, mostEntries+1)
+func (p page) activity(_ context.Context, _ door.Caller, request activityRequest) (Activity, error) {
+	entries, err := p.app.Log.Recent(request.passes, mostEntries+1)
 	return Activity{entries[:min(len(entries), mostEntries)], len(entries) > mostEntries}, err
+}
+
+// Finding is the result of one check.
+type Finding struct {
+	OK   bool   `json:"ok"`
+	Text string `json:"text"`
+}
+
+func worded(findings []result.Finding) (all list[Finding]) {
+	for _, finding := range findings {
+		all = append(all, Finding{finding.OK, words.Person.Say(finding.Text)})
+	}
+	return all
 }
 
 // Diagnosis is what doctor finds, and the last calls that failed.
 type Diagnosis struct {
-	Findings     list[hub.Finding] `json:"findings"`
+	Findings     list[Finding]     `json:"findings"`
 	RecentErrors list[audit.Entry] `json:"recentErrors"`
 	// CleanUpOffer is doctor's question on an earlier version's plaintext, until cleanUp has answered it.
 	CleanUpOffer string `json:"cleanUpOffer,omitempty"`
 }
 
-func (d door) diagnose(ctx context.Context, caller hub.Caller, _ nothing) (diagnosis Diagnosis, err error) {
-	caller.Ask = func(_ context.Context, question hub.Question) (hub.Answer, error) {
+func (p page) diagnose(ctx context.Context, caller door.Caller, _ nothing) (diagnosis Diagnosis, err error) {
+	caller.Prompt = func(_ context.Context, question door.Question) (door.Answer, error) {
 		if question.Topic == cleanUpTopic {
-			diagnosis.CleanUpOffer = question.Text
+			diagnosis.CleanUpOffer = words.Person.Say(question.Text)
 		}
-		return nil, hub.ErrNobodyToAsk
+		return nil, door.ErrNobodyToAsk
 	}
-	findings := d.hub.Doctor(ctx, caller, false)
-	diagnosis.Findings = findings
-	diagnosis.RecentErrors, err = d.hub.Audit(activityRequest{Outcome: "error"}.passes, mostRecentErrors)
+	findings := p.app.Setup.Doctor(ctx, caller, false)
+	diagnosis.Findings = worded(findings)
+	diagnosis.RecentErrors, err = p.app.Log.Recent(activityRequest{Outcome: "error"}.passes, mostRecentErrors)
 	return diagnosis, err
 }
 
@@ -63,12 +78,12 @@ type cleanUpRequest struct {
 }
 
 // cleanUp answers the offer. It returns the findings, which say if something could not be removed.
-func (d door) cleanUp(ctx context.Context, caller hub.Caller, request cleanUpRequest) (list[hub.Finding], error) {
-	verdict := hub.ErrDeclined
+func (p page) cleanUp(ctx context.Context, caller door.Caller, request cleanUpRequest) (list[Finding], error) {
+	verdict := door.ErrDeclined
 	if request.Remove {
 		verdict = nil
 	}
-	return d.hub.Doctor(ctx, answering(caller, cleanUpTopic, verdict), false), nil
+	return worded(p.app.Setup.Doctor(ctx, answering(caller, cleanUpTopic, verdict), false)), nil
 }
 
 type updateRequest struct {
@@ -76,6 +91,6 @@ type updateRequest struct {
 	Now bool `json:"now"`
 }
 
-func (d door) checkUpdate(ctx context.Context, _ hub.Caller, request updateRequest) (update.News, error) {
-	return d.updates.Check(ctx, request.Now), nil
+func (p page) checkUpdate(ctx context.Context, _ door.Caller, request updateRequest) (update.News, error) {
+	return p.updates.Check(ctx, request.Now), nil
 }

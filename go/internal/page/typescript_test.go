@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"dsh-dbhub-live/internal/hub"
+	"dsh-dbhub-live/internal/registry"
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -21,7 +21,7 @@ const generated = "../../../npm/host/binary-operations.ts"
 var rewrite = flag.Bool("rewrite", false, "rewrite "+generated)
 
 func TestThePageHasTheTypesOfTheOperations(t *testing.T) {
-	want := typeScript(door{}.table())
+	want := typeScript(page{}.table())
 	if *rewrite {
 		if err := os.WriteFile(generated, []byte(want), 0o644); err != nil {
 			t.Fatal(err)
@@ -51,10 +51,10 @@ func typeScript(operations []operation) string {
 type declarations map[string]string
 
 var specialTypes = map[reflect.Type]string{
-	reflect.TypeFor[nothing]():       "Record<string, never>",
-	reflect.TypeFor[time.Time]():     "string",
-	reflect.TypeFor[source.Access](): fmt.Sprintf("%q | %q | %q", source.ReadOnly, source.Ask, source.Write),
-	reflect.TypeFor[hub.Origin]():    fmt.Sprintf("%q | %q | %q", hub.Declared, hub.Stored, hub.Discovered),
+	reflect.TypeFor[nothing]():         "Record<string, never>",
+	reflect.TypeFor[time.Time]():       "string",
+	reflect.TypeFor[source.Access]():   fmt.Sprintf("%q | %q | %q", source.ReadOnly, source.Ask, source.Write),
+	reflect.TypeFor[registry.Origin](): fmt.Sprintf("%q | %q | %q", registry.Declared, registry.Stored, registry.Discovered),
 }
 
 func (d declarations) name(t reflect.Type) string {

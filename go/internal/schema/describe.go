@@ -132,7 +132,7 @@ func (c *Catalog) columns(ctx context.Context, f filter, w window) ([]column, er
 		if _, err := columnsQuery.run(ctx, c, filter{tables: []string{t.name}}, window{}); ctx.Err() != nil {
 			return nil, ctx.Err()
 		} else if err != nil {
-			c.unreadable[t.name] = fault.From(err).Message
+			c.unreadable[t.name] = fault.From(err).Text.String()
 		}
 	}
 	return columnsQuery.run(ctx, c, f, w)

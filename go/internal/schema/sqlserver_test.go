@@ -38,7 +38,7 @@ func TestSQLServersQueriesAreReadsWithEveryFilterBound(t *testing.T) {
 			t.Fatalf("%s: %v", file, err)
 		}
 		judged, err := conn.Dialect().Parse(conn.sent.SQL, nil)
-		if err != nil || len(judged) != 1 || judged[0].Write != "" || len(conn.sent.Args) == 0 || strings.Contains(conn.sent.SQL, "theirs") {
+		if err != nil || len(judged) != 1 || !judged[0].IsRead() || len(conn.sent.Args) == 0 || strings.Contains(conn.sent.SQL, "theirs") {
 			t.Errorf("%s is not one bound read (%v): %s", file, err, conn.sent.SQL)
 		}
 	}

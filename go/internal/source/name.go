@@ -77,3 +77,6 @@ func hash(text string) string {
 	}
 	return strconv.FormatUint(uint64(h), 36)
 }
+
+// MaxNameBytes bounds what is repeated of a name that somebody gave for a source.
+const MaxNameBytes = 200

@@ -171,3 +171,6 @@ func ParseTimeouts(read, write string) (Timeouts, error) {
 	}
 	return Timeouts{ReadSeconds: seconds[0], WriteSeconds: seconds[1]}, nil
 }
+
+// Heading names the connection at the top of a result.
+func (c Connection) Heading() string { return c.Handle + " " + c.String() }

@@ -3,6 +3,8 @@ package statement
 import (
 	"slices"
 	"strings"
+
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // The tables and functions that a batch names.
@@ -99,14 +101,14 @@ var tableFunctions = names{"openjson", "openxml", "containstable", "freetexttabl
 var outsideCalls = phrasesOf("exec, execute, openrowset, openquery, opendatasource")
 
 // JudgeFunction says why calling the function with this definition is not a read, and gives the calls that it makes.
-func (d *Dialect) JudgeFunction(definition string) (reason string, calls []FunctionCall) {
+func (d *Dialect) JudgeFunction(definition string) (reason phrase.Phrase, calls []FunctionCall) {
 	code, err := d.lex(definition)
 	if err != nil {
-		return "its body cannot be read", nil
+		return phrase.New("its body cannot be read"), nil
 	}
 	for i := range code {
-		if phrase := outsideCalls.match(code[i:]); phrase != nil && !code.at(i+1).is("as") {
-			return uses(phrase).Write, nil
+		if found := outsideCalls.match(code[i:]); found != nil && !code.at(i+1).is("as") {
+			return uses(found).Write, nil
 		}
 	}
 	return d.calls(code).Write, code.functionCalls(definition)

@@ -20,7 +20,7 @@ func (d *Dialect) JudgeBody(body string) Verdict {
 
 func (d *Dialect) body(ts tokens) Verdict {
 	verdict := d.calls(ts)
-	for i := 0; i < len(ts) && verdict.Write == ""; i++ {
+	for i := 0; i < len(ts) && verdict.IsRead(); i++ {
 		t, rest := ts[i], ts[i:]
 		startsStatement := (i == 0 || ts[i-1].is(";", "begin", "then", "else", "loop", "atomic")) &&
 			!rest.at(1).is(":", "=", ".", "[", "end", "when", "else")

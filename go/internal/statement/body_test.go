@@ -7,7 +7,7 @@ func TestARoutineInJavaScriptIsAWrite(t *testing.T) {
 		"CREATE FUNCTION `j`() RETURNS int\n    LANGUAGE JAVASCRIPT\nAS $$ session.runSql(\"KILL 7\"); return 1 $$": "it uses LANGUAGE JAVASCRIPT",
 		"CREATE FUNCTION `s`() RETURNS int RETURN (SELECT count(*) FROM code WHERE language = 'javascript')":        "",
 	} {
-		if got := mysql.JudgeBody(definition).Write; got != want {
+		if got := mysql.JudgeBody(definition).Write.String(); got != want {
 			t.Errorf("%s: got %q", definition, got)
 		}
 	}

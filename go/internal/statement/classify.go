@@ -2,15 +2,16 @@ package statement
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // Verdict is what can be told about a statement or a routine's body from its text.
 type Verdict struct {
 	// Write says why it is not a read. It is empty for a read.
-	Write string
+	Write phrase.Phrase
 	// Routines are the calls that only the catalog can judge.
 	Routines []Routine
 	// Builtins are the harmless functions that it calls by a name that a user's function could have too,
@@ -27,9 +28,15 @@ type Verdict struct {
 	prepared string
 }
 
+// IsRead reports whether nothing was found that writes.
+func (v Verdict) IsRead() bool { return v.Write.IsZero() }
+
 func (v Verdict) and(other Verdict) Verdict {
+	if v.IsRead() {
+		v.Write = other.Write
+	}
 	return Verdict{
-		Write:      cmp.Or(v.Write, other.Write),
+		Write:      v.Write,
 		Routines:   append(v.Routines, other.Routines...),
 		Builtins:   append(v.Builtins, other.Builtins...),
 		Members:    append(v.Members, other.Members...),
@@ -40,10 +47,10 @@ func (v Verdict) and(other Verdict) Verdict {
 	}
 }
 
-func write(format string, args ...any) Verdict { return Verdict{Write: fmt.Sprintf(format, args...)} }
+func write(format string, args ...any) Verdict { return Verdict{Write: phrase.New(format, args...)} }
 
-func uses(phrase []string) Verdict {
-	return write("it uses %s", strings.ToUpper(strings.Trim(strings.Join(phrase, " "), " *@")))
+func uses(keywords []string) Verdict {
+	return write("it uses %s", strings.ToUpper(strings.Trim(strings.Join(keywords, " "), " *@")))
 }
 
 const everyCondition = 1<<maxConditions - 1
@@ -100,8 +107,8 @@ func (d *Dialect) classify(ts tokens) Verdict {
 		return verdict
 	}
 	verdict := write("it starts with %.40s", strings.ToUpper(head[0].text))
-	if reason := lookLikeReads[head[0].text]; reason != "" {
-		verdict.Write += ", which " + reason
+	if reason, ok := lookLikeReads[head[0].text]; ok {
+		verdict = write("%s, which %s", verdict.Write, reason)
 	}
 	switch {
 	case head[0].is("call"):
@@ -113,13 +120,13 @@ func (d *Dialect) classify(ts tokens) Verdict {
 }
 
 // lookLikeReads says why a statement that may only be meant to look is a write all the same.
-var lookLikeReads = map[string]string{
-	"check":   "locks the table against writes, and may update its statistics or mark it as corrupt",
-	"call":    "runs a procedure, and that could leave the read-only transaction",
-	"prepare": "makes a statement from a string",
-	"execute": "runs a statement made from a string",
-	"lock":    "makes other sessions wait",
-	"attach":  "can create a file",
+var lookLikeReads = map[string]phrase.Phrase{
+	"check":   phrase.New("locks the table against writes, and may update its statistics or mark it as corrupt"),
+	"call":    phrase.New("runs a procedure, and that could leave the read-only transaction"),
+	"prepare": phrase.New("makes a statement from a string"),
+	"execute": phrase.New("runs a statement made from a string"),
+	"lock":    phrase.New("makes other sessions wait"),
+	"attach":  phrase.New("can create a file"),
 }
 
 // copyOut judges PostgreSQL's COPY … TO STDOUT, of a table or of a query.
@@ -152,10 +159,10 @@ func (d *Dialect) query(ts tokens) Verdict {
 		return uses([]string{change})
 	}
 	for i := 0; i < len(ts); i++ {
-		if phrase := d.exceptions.match(ts[i:]); phrase != nil {
-			i += len(phrase) - 1
-		} else if phrase := d.writes.match(ts[i:]); phrase != nil {
-			return uses(phrase)
+		if found := d.exceptions.match(ts[i:]); found != nil {
+			i += len(found) - 1
+		} else if found := d.writes.match(ts[i:]); found != nil {
+			return uses(found)
 		}
 	}
 	return Verdict{}
@@ -212,6 +219,6 @@ func (d *Dialect) explain(ts tokens) Verdict {
 	}
 	// Planning can evaluate functions, so the calls count even here.
 	verdict := d.calls(subject)
-	verdict.PlansWrite = changes.starts(subject) || d.query(subject).Write != ""
+	verdict.PlansWrite = changes.starts(subject) || !d.query(subject).IsRead()
 	return verdict
 }

@@ -43,7 +43,7 @@ func FuzzParse(f *testing.F) {
 		for _, d := range everyDialect {
 			for _, st := range exercise(d, sql) {
 				// What is sent must be, by itself, the one read that it was judged to be.
-				if again, err := d.Parse(st.SQL, nil); st.Write == "" && st.prepared == "" && err == nil && (len(again) != 1 || again[0].Write != "") {
+				if again, err := d.Parse(st.SQL, nil); st.IsRead() && st.prepared == "" && err == nil && (len(again) != 1 || !again[0].IsRead()) {
 					t.Errorf("%q is a read only within %q", st.SQL, sql)
 				}
 			}

@@ -29,7 +29,7 @@ func (d *Dialect) link(script []*Statement) {
 		case d.overloading && (st.SetsSession() != "" || st.SetsLocal()):
 			schema = anySchema
 		}
-		if changedMode && st.Write == "" {
+		if changedMode && st.IsRead() {
 			st.Verdict = st.and(st.underEveryMode(singleByte))
 		}
 		if d.mysqlWords && st.IsSetting() && st.ChangesLexing() {
@@ -102,7 +102,7 @@ func CheckEarlierCalls(script []*Statement) error {
 			return fromEarlierCall(unset, "SET", "Set it in this call, or use params.")
 		}
 		inserted = inserted || inserts
-		changed = changed || st.Write != "" || len(st.Routines) > 0
+		changed = changed || !st.IsRead() || len(st.Routines) > 0
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ func (d *Dialect) sessionCommand(ts tokens) (verdict Verdict, known bool) {
 	case d.judgeSession != nil:
 		verdict, known = d.judgeSession(d, ts)
 	}
-	verdict.Session = known && verdict.Write == ""
+	verdict.Session = known && verdict.IsRead()
 	return verdict, known
 }
 

@@ -20,7 +20,7 @@ func parseTransactSQL(t *testing.T, sql string) []*statement.Statement {
 func whyTransactSQLWrites(t *testing.T, sql string) (reasons string) {
 	t.Helper()
 	for _, batch := range parseTransactSQL(t, sql) {
-		reasons += batch.Write
+		reasons += batch.Write.String()
 	}
 	return reasons
 }

@@ -97,7 +97,7 @@ func TestWarnings(t *testing.T) {
 		{sqlserver, "SELECT 1 DELETE t SELECT 2 WHERE 1 = 1", "DELETE without WHERE"},
 		{sqlserver, "DELETE t WHERE a = 1 UPDATE t SET a = 2 WHERE a = 3", ""},
 	} {
-		if got := parse(t, test.dialect, test.sql, nil)[0].Warning(); !strings.HasPrefix(got, test.want) || (got == "") != (test.want == "") {
+		if got := parse(t, test.dialect, test.sql, nil)[0].Warning().String(); !strings.HasPrefix(got, test.want) || (got == "") != (test.want == "") {
 			t.Errorf("%s: got %q", test.sql, got)
 		}
 	}
@@ -143,7 +143,7 @@ func TestInputThatIsRefused(t *testing.T) {
 
 func TestSQLServerWritesThatLexingCouldHide(t *testing.T) {
 	for _, sql := range []string{"SELECT 0xA\\\nBKILL 55", "SELECT * FROM t, ::fn_trace_gettable('f', 1)", "SELECT * FROM sys.ｆn_trace_gettable('f', 1)"} {
-		if parse(t, sqlserver, sql, nil)[0].Write == "" {
+		if parse(t, sqlserver, sql, nil)[0].IsRead() {
 			t.Errorf("%s passes as a read", sql)
 		}
 	}

@@ -1,29 +1,33 @@
 package statement
 
 import (
-	"cmp"
 	"strings"
+
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // Warning says what the user should notice before approving, if anything.
-func (s *Statement) Warning() string {
+func (s *Statement) Warning() phrase.Phrase {
 	// A server may skip a conditional comment, and with it a WHERE.
-	return cmp.Or(s.dialect.warning(s.code), s.dialect.warning(s.tokens.reading(0)))
+	if warning := s.dialect.warning(s.code); !warning.IsZero() {
+		return warning
+	}
+	return s.dialect.warning(s.tokens.reading(0))
 }
 
-func (d *Dialect) warning(ts tokens) string {
+func (d *Dialect) warning(ts tokens) phrase.Phrase {
 	switch head := ts.head(); {
 	case head.at(0).is("do") && d.anonymousBlocks:
 		return d.dangerInText(head.firstString())
 	case head.at(0).is("alter") && head.outermost().has("drop"),
 		head.at(2).is("replace") && head.at(3).is("table", "database", "schema"):
-		return "drops part of the schema"
+		return phrase.New("drops part of the schema")
 	case head.at(0).is("alter") && emptiesPartition.anywhere(head):
-		return "removes every row of a partition or a table"
+		return phrase.New("removes every row of a partition or a table")
 	case head.at(0).is("alter") && head.at(1).is("ignore"):
-		return "ALTER IGNORE deletes the rows that do not fit"
+		return phrase.New("ALTER IGNORE deletes the rows that do not fit")
 	case d.runLater.starts(head):
-		return ""
+		return phrase.Phrase{}
 	}
 	return d.danger(ts)
 }
@@ -31,13 +35,13 @@ func (d *Dialect) warning(ts tokens) string {
 var emptiesPartition = phrasesOf(`truncate partition, truncate subpartition, exchange partition, switch partition
 	switch to, discard tablespace, discard partition`)
 
-func (d *Dialect) dangerInText(sql string) string {
+func (d *Dialect) dangerInText(sql string) phrase.Phrase {
 	code, _ := d.lex(sql)
 	return d.danger(code.reading(0))
 }
 
 // danger finds a DROP, a TRUNCATE, or a change of every row, wherever it starts.
-func (d *Dialect) danger(ts tokens) string {
+func (d *Dialect) danger(ts tokens) phrase.Phrase {
 	// unfiltered holds, for each open parenthesis, the verb of a change that has no WHERE yet.
 	unfiltered := []string{""}
 	for i := 0; i <= len(ts); i++ {
@@ -46,22 +50,22 @@ func (d *Dialect) danger(ts tokens) string {
 		startsChange := t.is("update", "delete") && !isClause
 		switch {
 		case *verb != "" && (startsChange || t.kind == none || t.is(";", ")", "select", "insert")):
-			return strings.ToUpper(*verb) + " without WHERE affects every row"
+			return phrase.New("%s without WHERE affects every row", strings.ToUpper(*verb))
 		case t.is("drop") && !ts.at(i-1).is("commit"):
-			return "DROP removes the object and its data"
+			return phrase.New("DROP removes the object and its data")
 		case t.is("truncate") && !ts.at(i+1).is("("):
-			return "TRUNCATE removes every row"
+			return phrase.New("TRUNCATE removes every row")
 		case startsChange:
 			*verb = t.text
 		case t.is("where"):
 			if *verb != "" && len(unfiltered) < maxNesting && ts[i+1:].condition().passesEveryRow(0) {
-				return strings.ToUpper(*verb) + " has a WHERE that lets every row through"
+				return phrase.New("%s has a WHERE that lets every row through", strings.ToUpper(*verb))
 			}
 			*verb = ""
 		case t.is("on") && ts[0].is("merge") && len(unfiltered) == 1 && ts.changesMatched(i+1):
-			return "MERGE has an ON that matches every row"
+			return phrase.New("MERGE has an ON that matches every row")
 		case t.kind == literal && ts.runsString(i):
-			if danger := d.dangerInText(t.value()); danger != "" {
+			if danger := d.dangerInText(t.value()); !danger.IsZero() {
 				return danger
 			}
 		case t.is("("):
@@ -70,7 +74,7 @@ func (d *Dialect) danger(ts tokens) string {
 			unfiltered = unfiltered[:len(unfiltered)-1]
 		}
 	}
-	return ""
+	return phrase.Phrase{}
 }
 
 // changesMatched reports whether the condition of a MERGE, which starts at i, has every row updated or deleted.

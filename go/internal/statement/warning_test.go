@@ -21,7 +21,7 @@ func TestAWhereThatFiltersNothingIsWarnedOf(t *testing.T) {
 		for _, condition := range conditions {
 			for _, dialect := range everyDialect {
 				for _, change := range []string{"DELETE FROM t WHERE ", "UPDATE t SET a = 1 WHERE "} {
-					if got := parse(t, dialect, change+condition, nil)[0].Warning(); strings.Contains(got, "lets every row") != wanted {
+					if got := parse(t, dialect, change+condition, nil)[0].Warning().String(); strings.Contains(got, "lets every row") != wanted {
 						t.Errorf("%s%s: got %q", change, condition, got)
 					}
 				}
@@ -52,7 +52,7 @@ func TestOtherWaysToLoseRowsAreWarnedOf(t *testing.T) {
 		{sqlserver, "EXEC ('DROP TABLE t')", "DROP"},
 		{sqlserver, "DELETE t WHERE 1=1 SELECT a FROM t", "DELETE has a WHERE"},
 	} {
-		if got := parse(t, test.dialect, test.sql, nil)[0].Warning(); !strings.HasPrefix(got, test.want) || (got == "") != (test.want == "") {
+		if got := parse(t, test.dialect, test.sql, nil)[0].Warning().String(); !strings.HasPrefix(got, test.want) || (got == "") != (test.want == "") {
 			t.Errorf("%s: got %q", test.sql, got)
 		}
 	}

@@ -53,7 +53,7 @@ func rule(control Control, starts, contains string) controlRule {
 func (s *Statement) Control() Control {
 	// A batch of reads may hold transaction control anywhere.
 	// A statement of an engine's own has no dialect.
-	if s.dialect == nil || s.Write == "" && !s.Session && !s.dialect.batches {
+	if s.dialect == nil || s.IsRead() && !s.Session && !s.dialect.batches {
 		return Transactional
 	}
 	return s.dialect.control(s.code)
@@ -95,14 +95,14 @@ func (s *Statement) IsLasting() bool {
 	if s.dialect.runLater.starts(s.code) {
 		return false
 	}
-	return s.setsGlobal() || !s.ChangesRows() && s.dialect.lasting.anywhere(s.code) || s.dialect.calls(s.code).Write != ""
+	return s.setsGlobal() || !s.ChangesRows() && s.dialect.lasting.anywhere(s.code) || !s.dialect.calls(s.code).IsRead()
 }
 
 // Estimable reports whether the statement is a change that can be planned without
 // running any of it. Planners evaluate routines, and MySQL's evaluates subqueries.
 func (s *Statement) Estimable() bool {
 	calls := s.dialect.calls(s.code)
-	return changes.starts(s.code) && calls.Write == "" && len(calls.Routines) == 0 &&
+	return changes.starts(s.code) && calls.IsRead() && len(calls.Routines) == 0 &&
 		!slices.ContainsFunc(s.tokens, func(t token) bool { return t.kind == doubt || t.condition != 0 }) &&
 		(!s.dialect.plansRunSubqueries || !s.code.has("select", "table") && !s.code[0].is("insert", "replace"))
 }

@@ -207,3 +207,12 @@ func (s Store) path(name string) string { return filepath.Join(s.Dir, name) }
 func failed(err error) error {
 	return fault.New(fault.StoreError, "%v. Check the data folder's permissions and free space.", err)
 }
+
+// Change is Update for a caller that needs what the store then holds.
+func (s Store) Change(ctx context.Context, change func(*Data) error) (updated *Data, err error) {
+	err = s.Update(ctx, func(data *Data) error {
+		updated = data
+		return change(data)
+	})
+	return updated, err
+}

@@ -2,11 +2,11 @@ package tunnel
 
 import (
 	"errors"
-	"fmt"
 	"net"
 	"strings"
 
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -27,7 +27,7 @@ func (h *hop) show(path string) string { return h.scrub(abbreviate(path)) }
 // quoting puts the words of a server or a library between the cause and the next step.
 func (h *hop) quoting(layer fault.Layer, cause, foreign, next string) *fault.Error {
 	quoted := source.Login{User: h.user, SSHPassword: h.password}.Scrub(foreign)
-	return &fault.Error{Code: fault.TunnelFailed, Layer: layer, Quoted: quoted, Message: fmt.Sprintf("%s (%s). %s", cause, quoted, next)}
+	return &fault.Error{Code: fault.TunnelFailed, Layer: layer, Text: phrase.New("%s (%s). %s", cause, phrase.Quote(quoted), next)}
 }
 
 func (h *hop) unreachable(err error) error {

@@ -82,7 +82,7 @@ func open(ctx context.Context, target source.Target, login source.Login, dial en
 	}
 	if err := c.identify(); err != nil {
 		c.Close()
-		cause := errors.New(fault.From(err).Message)
+		cause := errors.New(fault.From(err).Text.String())
 		if fault.Is(err, fault.SourceUnreachable) {
 			return nil, engine.Unreachable(target, cause)
 		}

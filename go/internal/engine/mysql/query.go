@@ -174,7 +174,7 @@ func (c *conn) resultSet(r request, columns []column, o *outcome) error {
 	for i := range columns {
 		names[i] = columns[i].name
 	}
-	r.sink.Columns(names)
+	r.sink.Columns(engine.Named(names...))
 	decode := textRow
 	if len(r.args) > 0 {
 		decode = binaryRow

@@ -7,13 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/statement"
 )
 
-const weakerGuard = "this server has no read-only transactions, so only the statement's text was checked for writes"
+var weakerGuard = engine.Notice{Code: "weakerGuard", Text: phrase.New(
+	"this server has no read-only transactions, so only the statement's text was checked for writes")}
 
 // reads is the state of a call's reads. Each gets a read-only transaction of its own, as under autocommit,
 // which is rolled back before the next or when the call ends.
@@ -136,12 +137,13 @@ func (c *conn) warnings(st *statement.Statement, o outcome, sink engine.Sink) {
 	switch {
 	case o.warnings == 0, st.ShowsWarnings():
 	case st.IsWatched():
-		sink.Notice(display.Count(int64(o.warnings), "warning") + "; SHOW WARNINGS right after the statement gives the text")
+		sink.Notice(engine.Notice{Code: "warningsNotShown", Text: phrase.New(
+			"%s; SHOW WARNINGS right after the statement gives the text", phrase.Count(o.warnings, "warning"))})
 	default:
 		rows, _ := c.rows("SHOW WARNINGS")
 		for _, row := range rows {
 			if len(row) == 3 && row[0] != "Error" {
-				sink.Notice(fmt.Sprintf("%s %s: %s", row[0], row[1], row[2]))
+				sink.Notice(engine.ServerNotice(fmt.Sprintf("%s %s: %s", row[0], row[1], row[2])))
 			}
 		}
 	}

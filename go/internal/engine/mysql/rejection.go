@@ -9,6 +9,7 @@ import (
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // serverRejection is a coded error that remembers the server's number.
@@ -46,7 +47,7 @@ func explain(answer *mysql.MySQLError) error {
 	case 1044, 1045, 1142, 1143, 1227, 1345, 1370, 1095:
 		return engine.RejectedWithStep(fault.ExecutionError, message, engine.AskForPermission)
 	case 1153, 1301:
-		return engine.RejectedWithStep(fault.ExecutionError, message, "Send less in one statement, or have max_allowed_packet raised.")
+		return engine.RejectedWithStep(fault.ExecutionError, message, phrase.New("Send less in one statement, or have max_allowed_packet raised."))
 	case 1051, 1146:
 		return fault.Lacking(fault.Table, answer.Message, rejected)
 	case 1054, 1072:

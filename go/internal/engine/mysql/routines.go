@@ -69,7 +69,7 @@ WHERE LOWER(table_schema) IN (LOWER(DATABASE()), %[1]s) AND LOWER(table_name) IN
 		}
 		seen[view[0]] = true
 		query, err := statement.MySQL(c.flavor, "").Parse(view[1], nil)
-		return err != nil || query[0].Write != "" || len(query[0].Routines) > 0 || c.viewsCallRoutines(query[0].Names(), seen)
+		return err != nil || !query[0].IsRead() || len(query[0].Routines) > 0 || c.viewsCallRoutines(query[0].Names(), seen)
 	})
 }
 

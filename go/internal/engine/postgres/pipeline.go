@@ -116,7 +116,7 @@ func (c *conn) receive(steps []step, brake *engine.Brake) (failure error) {
 		}
 		switch m := message.(type) {
 		case *pgproto3.NoticeResponse:
-			s.sink.Notice(m.Severity + ": " + m.Message)
+			s.sink.Notice(engine.ServerNotice(m.Severity + ": " + m.Message))
 		case *pgproto3.RowDescription:
 			kinds, cells = describe(m.Fields, s.sink), make([]engine.Cell, len(m.Fields))
 		case *pgproto3.DataRow:
@@ -127,7 +127,7 @@ func (c *conn) receive(steps []step, brake *engine.Brake) (failure error) {
 			}
 			offer(s)
 		case *pgproto3.CopyOutResponse:
-			if s.sink.Columns([]string{"line"}); m.OverallFormat == 0 {
+			if s.sink.Columns(engine.Named("line")); m.OverallFormat == 0 {
 				lineEnd = []byte("\n")
 			}
 		case *pgproto3.CopyData:
@@ -146,7 +146,7 @@ func describe(fields []pgproto3.FieldDescription, sink engine.Sink) []engine.Kin
 			kinds[i] = engine.Number
 		}
 	}
-	sink.Columns(names)
+	sink.Columns(engine.Named(names...))
 	return kinds
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // untypedParameter is the rejection of a parameter whose place says nothing of its type.
@@ -46,7 +47,7 @@ func rejection(m *pgproto3.ErrorResponse, s step) error {
 	case m.Code == "40001", m.Code == "40P01":
 		return engine.RejectedWithStep(fault.ExecutionError, message, engine.TryAgain)
 	case s.sink == nil && strings.HasPrefix(s.sql, "SET "):
-		return engine.RejectedWithStep(fault.ExecutionError, message, "That setting comes from the connection string, which the user can correct.")
+		return engine.RejectedWithStep(fault.ExecutionError, message, phrase.New("That setting comes from the connection string, which the user can correct."))
 	case (m.Code == "42P18" || m.Code == "42P08") && number > 0:
 		return &untypedParameter{engine.Rejected(fault.ExecutionError, message+". Cast the placeholder, as in ?::text"), number - 1}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/statement"
 )
 
@@ -47,9 +48,9 @@ func (c *conn) Routines(ctx context.Context, call statement.Routine, caller stri
 		routines[i] = engine.Routine{Schema: row[0], Verdict: dialect.JudgeBody(row[1])}
 		switch isOpaque := row[2] == "1"; {
 		case dialect.HasSideEffects(call.Name):
-			routines[i].Write = "it has side effects"
+			routines[i].Write = phrase.New("it has side effects")
 		case isOpaque && !dialect.IsBuiltin(call.Name):
-			routines[i].Write = "it is volatile and has no SQL body to judge"
+			routines[i].Write = phrase.New("it is volatile and has no SQL body to judge")
 		}
 	}
 	return routines, err

@@ -176,7 +176,7 @@ func (c *compiled) stream(sink engine.Sink, mayStopEarly bool) error {
 	}
 	names := c.columns() // the first step may have recompiled it
 	if len(names) > 0 {
-		sink.Columns(names)
+		sink.Columns(engine.Named(names...))
 	}
 	cells := make([]engine.Cell, len(names))
 	for wanted := true; hasRow; hasRow, err = c.step() {

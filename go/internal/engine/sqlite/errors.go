@@ -11,6 +11,7 @@ import (
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // sqliteError is a failure as SQLite reports it.
@@ -23,9 +24,7 @@ func (e *sqliteError) Error() string { return e.message }
 
 // as gives the failure a code of ours, and a next step if there is one.
 func (e *sqliteError) as(code fault.Code, nextStep string) error {
-	told := *fault.From(engine.Rejected(code, e.message))
-	told.Message = strings.TrimSpace(told.Message + " " + nextStep)
-	return &told
+	return engine.RejectedWithStep(code, e.message, phrase.Plain(nextStep))
 }
 
 func hasCode(err error, code int32) bool {

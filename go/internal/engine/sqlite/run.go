@@ -92,10 +92,10 @@ func (g *gate) shut() {
 	g.Sink = &engine.Table{Limit: 1}
 }
 
-func (g *gate) Columns(names []string) {
+func (g *gate) Columns(columns []engine.Column) {
 	g.Lock()
 	defer g.Unlock()
-	g.Sink.Columns(names)
+	g.Sink.Columns(columns)
 }
 
 func (g *gate) Row(cells []engine.Cell) bool {

@@ -47,7 +47,7 @@ func Open(ctx context.Context, target source.Target, _ source.Login, _ engine.Di
 	}
 	if err != nil {
 		c.Close()
-		return nil, fault.New(fault.SourceUnreachable, "cannot open %s: %s", target.Database, fault.From(err).Message)
+		return nil, fault.New(fault.SourceUnreachable, "cannot open %s: %s", target.Database, fault.From(err).Text)
 	}
 	return c, nil
 }

@@ -153,7 +153,7 @@ func (b *batch) relayResult(answer *reply) error {
 	}
 	wanted, cut := !b.failed() && (!b.isLookup || !isPlan(names)), false
 	if wanted {
-		b.sink.Columns(names)
+		b.sink.Columns(engine.Named(names...))
 	}
 	row := newRow(answer.rows, len(names))
 	end, err := answer.eachRow(len(names), func(values []driver.Value) {
@@ -218,7 +218,7 @@ func (b *batch) failed() bool { return len(b.errors) > 0 }
 func (b *batch) note(reached step) {
 	if !b.failed() {
 		for _, notice := range reached.notices {
-			b.sink.Notice(notice)
+			b.sink.Notice(engine.ServerNotice(notice))
 		}
 	}
 	for _, e := range reached.errors {

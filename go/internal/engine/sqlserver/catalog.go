@@ -9,6 +9,7 @@ import (
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/statement"
 )
 
@@ -83,9 +84,9 @@ func (c *conn) judgeFunctionsIn(ctx context.Context, database string, names []st
 		name, definition, isUnsafe := row[0], row[1], row[2] == "1"
 		reason, calls := c.Dialect().JudgeFunction(definition)
 		if isUnsafe {
-			reason = "it is .NET code that may reach outside the database"
+			reason = phrase.New("it is .NET code that may reach outside the database")
 		}
-		if reason != "" {
+		if !reason.IsZero() {
 			return nil, fault.New(fault.ReadOnlyViolation, "it reaches the function %s, and %s", name, reason)
 		}
 		for _, call := range calls {

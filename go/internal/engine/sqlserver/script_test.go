@@ -259,12 +259,12 @@ func TestAnErrorSaysWhetherTheSQLIsAtFault(t *testing.T) {
 		{102, 15, fault.ExecutionError, true, "line 2)."},
 		{4104, 16, fault.ExecutionError, true, "line 2)."},
 		{8134, 16, fault.ExecutionError, false, "line 2)."},
-		{229, 14, fault.ExecutionError, false, engine.AskForPermission},
-		{1222, 16, fault.LockTimeout, false, engine.WaitForLock},
+		{229, 14, fault.ExecutionError, false, engine.AskForPermission.String()},
+		{1222, 16, fault.LockTimeout, false, engine.WaitForLock.String()},
 	} {
 		conn, _ := reading(t, oneSelect, says(raise(test.number, test.class, "No."), done(more|failed, 0)))
 		got := fault.From(conn.Read(t.Context(), parse(t, oneSelect, nil), new(transcript)))
-		if got.Code != test.code || got.IsMistake != test.isMistake || !strings.HasSuffix(got.Message, test.ending) {
+		if got.Code != test.code || got.IsMistake != test.isMistake || !strings.HasSuffix(got.Text.String(), test.ending) {
 			t.Errorf("error %d gives %+v", test.number, *got)
 		}
 	}

@@ -25,7 +25,8 @@ type transcript struct {
 
 func (s *transcript) MaxRows() int { return s.limit }
 
-func (s *transcript) Columns(names []string) {
+func (s *transcript) Columns(columns []engine.Column) {
+	names := engine.Names(columns)
 	s.rows = 0
 	s.lines = append(s.lines, "columns "+strings.Join(names, ","))
 }
@@ -44,7 +45,9 @@ func (s *transcript) Done(affected int64) { s.lines = append(s.lines, fmt.Sprint
 
 func (s *transcript) Inserted(id string) { s.lines = append(s.lines, "inserted "+id) }
 
-func (s *transcript) Notice(text string) { s.lines = append(s.lines, "notice "+text) }
+func (s *transcript) Notice(notice engine.Notice) {
+	s.lines = append(s.lines, "notice "+notice.Text.String())
+}
 
 // session opens the engine on a responder with this script.
 func session(t *testing.T, script map[string]answer) (engine.Conn, *responder) {

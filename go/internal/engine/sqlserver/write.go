@@ -72,7 +72,7 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 func (c *conn) abortSetting(st *statement.Statement) []string {
 	c.scriptSetsAbort = c.scriptSetsAbort || st.Mentions("xact_abort") && !st.Mentions("procedure", "proc", "trigger")
 	commitsItself := st.Control() == statement.Alone || st.Control() == statement.SelfManaged && st.Mentions("commit")
-	wanted := commitsItself && st.Write != "" && !st.HandlesErrors()
+	wanted := commitsItself && !st.IsRead() && !st.HandlesErrors()
 	if wanted == c.abortsOnError || c.scriptSetsAbort || c.hasRunBatch && st.ReadsEarlierRowCount() {
 		return nil
 	}

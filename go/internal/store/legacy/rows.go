@@ -43,7 +43,7 @@ func (f *Found) readWorkspaces(dir string, workspaces members) {
 		}
 		for _, env := range workspace.displayOrder() {
 			if err := f.add(dir, titles[entry.name], entry.name, env, workspace.Environments[env]); err != nil {
-				f.report("environment %q of workspace %s was not imported: %s Repair the row, or add the connection again.", env, entry.name, fault.From(err).Message)
+				f.report("environment %q of workspace %s was not imported: %s Repair the row, or add the connection again.", env, entry.name, fault.From(err).Text.String())
 			}
 		}
 	}

@@ -41,7 +41,7 @@ func (r *Row) readTunnel(data json.RawMessage) (err error) {
 		return invalidTunnel("it has neither a key nor a password to log in with.")
 	}
 	if r.Connection.Target, err = route.Before(r.Connection.Target); err != nil {
-		return invalidTunnel(fault.From(err).Message)
+		return invalidTunnel(fault.From(err).Text.String())
 	}
 	return nil
 }

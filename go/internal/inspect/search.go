@@ -1,0 +1,88 @@
+// Package inspect answers questions about a database's structure.
+package inspect
+
+import (
+	"context"
+	"fmt"
+
+	"dsh-dbhub-live/internal/audit"
+	"dsh-dbhub-live/internal/display"
+	"dsh-dbhub-live/internal/door"
+	"dsh-dbhub-live/internal/registry"
+	"dsh-dbhub-live/internal/schema"
+	"dsh-dbhub-live/internal/session"
+)
+
+// Inspector reads catalogs.
+type Inspector struct {
+	Registry *registry.Registry
+	Sessions *session.Pool
+	Log      audit.Log
+}
+
+// Request asks to show a source's objects or, with CompareTo, how they differ from another's.
+type Request struct {
+	Source    string `json:"source"`
+	CompareTo string `json:"compareTo"`
+	schema.Request
+}
+
+// Search answers from the database's catalog.
+func (in Inspector) Search(ctx context.Context, caller door.Caller, search Request) (text string, err error) {
+	if search.CompareTo != "" {
+		return in.compare(ctx, caller, search)
+	}
+	err = in.inspect(ctx, caller, search.Source, search.Request, func(ctx context.Context, catalog *schema.Catalog, heading string) (shown int, err error) {
+		page, err := catalog.Search(ctx, search.Request)
+		text, shown = page.Text(heading)
+		return shown, err
+	})
+	if err != nil {
+		return "", err
+	}
+	return text, nil
+}
+
+func (in Inspector) compare(ctx context.Context, caller door.Caller, search Request) (string, error) {
+	var sides [2]schema.Structure
+	var headings [2]string
+	for i, name := range []string{search.Source, search.CompareTo} {
+		err := in.inspect(ctx, caller, name, search.Request, func(ctx context.Context, catalog *schema.Catalog, heading string) (_ int, err error) {
+			headings[i] = heading
+			sides[i], err = catalog.Structure(ctx, search.Request)
+			return 0, err
+		})
+		if err != nil {
+			return "", err
+		}
+	}
+	legend := fmt.Sprintf("%s only in %s; %s only in %s; CHECK constraints are not compared", schema.OnlyOurs, headings[0], schema.OnlyTheirs, headings[1])
+	text, _ := schema.Compare(sides[0], sides[1], search.Request).Text(legend)
+	return text, nil
+}
+
+// inspection reads from the catalog of the source that the heading names, and counts the objects that it shows.
+type inspection func(ctx context.Context, catalog *schema.Catalog, heading string) (shown int, err error)
+
+// inspect runs an inspection as one read of a source, with its own time limit and line in the audit log.
+func (in Inspector) inspect(ctx context.Context, caller door.Caller, name string, request schema.Request, read inspection) (err error) {
+	r := in.Log.Begin(caller, name)
+	r.Statement, r.Kind = display.Shorten("search "+request.ObjectType+" "+request.Pattern, audit.MaxStatementBytes), audit.Read
+	defer func() { r.Finish(err) }()
+
+	if err := request.Check(); err != nil {
+		return err
+	}
+	_, entry, err := in.Registry.Usable(ctx, caller, name)
+	if err != nil {
+		return err
+	}
+	r.Source, r.Decision = entry.Handle, audit.Allowed
+	return in.Sessions.With(ctx, caller, entry, func(s *session.Session) error {
+		ctx, cancel := context.WithTimeout(ctx, entry.ReadLimit())
+		defer cancel()
+		shown, err := read(ctx, schema.NewCatalog(s.Conn, s.Target.Engine), entry.Heading())
+		r.Rows = int64(shown)
+		return s.Failure(ctx, entry.ReadLimit(), err)
+	})
+}

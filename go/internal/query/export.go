@@ -1,0 +1,67 @@
+package query
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"dsh-dbhub-live/internal/audit"
+	"dsh-dbhub-live/internal/export"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/render"
+	"dsh-dbhub-live/internal/result"
+	"dsh-dbhub-live/internal/session"
+	"dsh-dbhub-live/internal/statement"
+)
+
+const (
+	exportLimit   = 10 * time.Minute
+	previewRows   = 5
+	progressEvery = time.Second
+	// mostExports keeps every path within the reply.
+	mostExports = 8
+)
+
+// exportAll streams the script's whole results to new files, and returns their paths and first rows.
+// Ran is the index of the statement that failed, which is past the end if no statement is at fault.
+func exportAll(
+	ctx context.Context, j job, s *session.Session, script []*statement.Statement, record *audit.Record,
+) (none result.Result, ran int, err error) {
+	queries := slices.DeleteFunc(slices.Clone(script), func(st *statement.Statement) bool {
+		return st.Session && !st.HasWord("fetch") && !st.HasWord("execute")
+	})
+	if len(queries) > mostExports {
+		return none, len(script), fault.New(fault.InvalidInput,
+			"an export takes at most %d statements. Split them over several calls.", mostExports)
+	}
+	preview := render.NewCollector(result.Export, previewRows, s.Login.Scrub)
+	files := export.New(j.snapshot.Settings.ExportDir, j.source.Handle, j.Export, preview)
+	defer files.Discard()
+	if report, last := j.caller.Progress, time.Now(); report != nil {
+		files.Progress = func(rows int64) {
+			if time.Since(last) >= progressEvery {
+				last = time.Now()
+				report(rows)
+			}
+		}
+	}
+
+	ran, err = readEach(ctx, s, script, exportLimit, files, func(sql string) bool {
+		files.SQL = sql
+		return files.Err() == nil
+	})
+	if err != nil {
+		return none, ran, err
+	}
+	written, err := files.Finish()
+	if err != nil {
+		return none, len(script), fault.New(fault.ExportFailed,
+			"%v. No file was kept. The user frees space, or sets another export folder.", err)
+	}
+	res := preview.Result()
+	for _, file := range written {
+		res.Files = append(res.Files, result.File{Path: file.Path, Rows: file.Rows})
+		record.Rows += file.Rows
+	}
+	return res, ran, nil
+}

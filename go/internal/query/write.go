@@ -1,0 +1,62 @@
+package query
+
+import (
+	"context"
+	"errors"
+
+	"dsh-dbhub-live/internal/audit"
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/render"
+	"dsh-dbhub-live/internal/result"
+	"dsh-dbhub-live/internal/session"
+	"dsh-dbhub-live/internal/statement"
+	"dsh-dbhub-live/internal/txn"
+)
+
+// write puts a script that has been let through on record, and then runs it once.
+func write(
+	ctx context.Context, j job, s *session.Session, script []*statement.Statement, record *audit.Record,
+) (result.Result, error) {
+	if err := record.Reserve(); err != nil {
+		return result.Result{}, fault.New(fault.AuditFailed,
+			"the write did not run, because it cannot be put in the audit log: %v. %s", err, audit.CheckDataFolder)
+	}
+	limit := j.source.WriteLimit()
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+
+	s.HasState = true
+	rows := render.NewCollector(result.Write, j.maxRows, s.Login.Scrub)
+	report := txn.Run(ctx, s.Conn, script, rows)
+	record.Rows, record.Transaction = rows.Rows(), report.Outcome.Overall()
+	if report.Err == nil {
+		noteSession(script, rows)
+	}
+	res := rows.Result()
+	res.Outcome = report.Outcome
+	if report.Err == nil {
+		return res, nil
+	}
+
+	// What stays must be shown, since the ids and rows that it returned cannot be had again. The rest would mislead.
+	if !report.Outcome.Has(result.Committed, result.SelfManaged) {
+		res.Sets = nil
+	}
+	err := s.Failure(ctx, limit, report.Err)
+	// On MySQL, reading the catalog would commit a transaction that could not be rolled back.
+	if report.Failed < len(script) && report.RollbackErr == nil {
+		err = explain(ctx, s, limit, report.Err, script[report.Failed])
+	}
+	if report.Failed < len(script) {
+		err = atStatement(err, report.Failed, script)
+	}
+	if !fault.Is(err, fault.ExecutionError) && report.Outcome.Has(result.Unknown, result.Lost) {
+		err = fault.New(fault.OutcomeUnknown, "%s", fault.From(err).Text)
+	}
+	err = fault.Append(fault.From(err), "Outcome: %s.", report.Outcome)
+	if errors.Is(report.RollbackErr, engine.ErrStaysLocked) {
+		err = fault.Append(err, "%s", fault.From(report.RollbackErr).Text)
+	}
+	return res, err
+}

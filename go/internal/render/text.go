@@ -1,0 +1,146 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"dsh-dbhub-live/internal/display"
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/result"
+	"dsh-dbhub-live/internal/words"
+)
+
+// Text lays out a result that has passed Fit, with its notices worded for the reader.
+func Text(r result.Result, reader words.Reader) string {
+	out := []byte(heading(r))
+	for _, set := range r.Sets {
+		out = append(out, noticeLines(set.Notices, reader)...)
+		if set.Cut != result.NoRoomForColumns {
+			out = appendHeader(out, set.Columns)
+		}
+		for _, row := range set.Rows {
+			out = appendRow(out, row)
+		}
+		out = append(append(out, closing(set, r.Kind, set.CutCells())...), '\n')
+	}
+	return strings.TrimSuffix(string(out)+noticeLines(r.Notices, reader)+footer(r, reader), "\n")
+}
+
+// Reply fits and lays out what a call returned: its error if it has one, and then its result if it has one.
+// It also returns the result as it is shown.
+func Reply(r result.Result, err error, reader words.Reader) (text string, shown result.Result) {
+	if err == nil {
+		shown = Fit(r, 0)
+		return Text(shown, reader), shown
+	}
+	if text = reader.Say(fault.From(err)); len(r.Sets) == 0 {
+		return text, r
+	}
+	// The error has said what became of a write.
+	shown = r
+	shown.Outcome = nil
+	shown = Fit(shown, len(text)+1)
+	text += "\n" + Text(shown, reader)
+	shown.Outcome = r.Outcome
+	return text, shown
+}
+
+func heading(r result.Result) string { return display.Shorten(r.Source.Heading(), frameBytes/4) + "\n" }
+
+func noticeLine(text string) string { return "notice: " + text + "\n" }
+
+func noticeLines(notices []engine.Notice, reader words.Reader) (lines string) {
+	for _, notice := range notices {
+		lines += noticeLine(reader.Say(notice.Text))
+	}
+	return lines
+}
+
+func appendHeader(out []byte, columns []engine.Column) []byte {
+	if columns == nil {
+		return out
+	}
+	var buffer []byte
+	names := make([]result.Cell, len(columns))
+	for i, column := range columns {
+		names[i] = cutTo(encode(&buffer, engine.Cell{Kind: engine.Text, Data: []byte(column.Name)}), MaxBytes)
+	}
+	return appendRow(out, names)
+}
+
+func appendRow(out []byte, row []result.Cell) []byte {
+	out = append(out, '[')
+	for i, cell := range row {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(out, cell.JSON...)
+	}
+	return append(out, "]\n"...)
+}
+
+// closing is the line that ends a set. Programs read it, so it is the same for every reader.
+func closing(set result.Set, kind result.Kind, cutCells int) string {
+	var parts []string
+	if set.Columns != nil {
+		parts = append(parts, display.Count(int64(len(set.Rows)), "row"))
+	}
+	switch set.Cut {
+	case result.NoRoom, result.NoRoomForColumns:
+		parts = append(parts, "truncated: no room is left in the result; ask for fewer columns or statements")
+	case result.AtByteLimit:
+		parts = append(parts, fmt.Sprintf("truncated at %d bytes: %s", MaxBytes, advice(set, kind)))
+	case result.AtRowLimit:
+		parts = append(parts, "truncated: "+advice(set, kind))
+	}
+	if cutCells > 0 {
+		parts = append(parts, display.Count(int64(cutCells), "cell")+" truncated: select one alone, or in parts with substr")
+	}
+	switch {
+	case set.Affected >= 0:
+		parts = append(parts, display.Count(set.Affected, "row")+" affected")
+	case set.Columns == nil:
+		parts = append(parts, "done")
+	}
+	if set.InsertID != "" {
+		parts = append(parts, "last insert id "+set.InsertID)
+	}
+	return "(" + strings.Join(parts, "; ") + ")"
+}
+
+// advice says how to get the rows after those shown. It must not invite running a write again.
+func advice(set result.Set, kind result.Kind) string {
+	switch {
+	case kind == result.Write:
+		return "it ran to its end; use a new SELECT for the rest"
+	case kind == result.Export:
+		return "only this preview; the file has every row"
+	case set.Cut == result.AtByteLimit || len(set.Rows) == result.MaxRows:
+		return "for the rest, select fewer columns or page with ORDER BY and OFFSET"
+	}
+	return "for more, raise maxRows or page with ORDER BY and OFFSET"
+}
+
+func footer(r result.Result, reader words.Reader) string {
+	var counts string
+	if r.DroppedNotices > 0 {
+		counts += fmt.Sprintf("(truncated: %s more)\n", display.Count(int64(r.DroppedNotices), "notice"))
+	}
+	if r.DroppedSets > 0 {
+		counts += fmt.Sprintf("(truncated: no room for the outcome of %s more)\n",
+			display.Count(int64(r.DroppedSets), "statement"))
+	}
+	var lines []string
+	if r.SkippedStatements > 0 {
+		lines = append(lines, fmt.Sprintf("(truncated: the result is full, so %s did not run; send them in another call)",
+			display.Count(int64(r.SkippedStatements), "statement")))
+	}
+	if r.Outcome != nil {
+		lines = append(lines, reader.Say(r.Outcome))
+	}
+	for _, file := range r.Files {
+		lines = append(lines, fmt.Sprintf("exported %s to %s", display.Count(file.Rows, "row"), file.Path))
+	}
+	return counts + display.Shorten(strings.Join(lines, "\n"), frameBytes/2)
+}

@@ -1,0 +1,173 @@
+// Package setup adds, changes, tests and removes connections, and changes the settings.
+package setup
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"dsh-dbhub-live/internal/audit"
+	"dsh-dbhub-live/internal/door"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/registry"
+	"dsh-dbhub-live/internal/session"
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/store"
+	"dsh-dbhub-live/internal/upgrade"
+)
+
+// Manager holds the user's operations. The model reaches some of them through Configure.
+type Manager struct {
+	Registry *registry.Registry
+	Sessions *session.Pool
+	Log      audit.Log
+	Importer *upgrade.Importer
+}
+
+// storable returns a source as an entry that can be saved. A discovered one is stored from then on.
+func (m Manager) storable(ctx context.Context, src registry.Source) (store.Entry, error) {
+	switch src.Origin {
+	case registry.Stored:
+		return *src.Entry, nil
+	case registry.Declared:
+		return store.Entry{}, registry.ErrDeclared(src.Env)
+	}
+	ready, err := src.Unlock(ctx)
+	if err != nil {
+		return store.Entry{}, err
+	}
+	return m.sealed(ctx, slot{}, draft{src.Target, ready.Login}, src.Access)
+}
+
+// Copy stores a connection again, under a name in the caller's workspace.
+func (m Manager) Copy(ctx context.Context, caller door.Caller, name, env string, replace bool) (source.Connection, error) {
+	return m.transfer(ctx, caller, name, env, replace, false)
+}
+
+// Rename moves a connection to a name in the caller's workspace, which gives it a new handle.
+func (m Manager) Rename(ctx context.Context, caller door.Caller, name, env string, replace bool) (source.Connection, error) {
+	return m.transfer(ctx, caller, name, env, replace, true)
+}
+
+func (m Manager) transfer(ctx context.Context, caller door.Caller, name, env string, replace, move bool) (none source.Connection, _ error) {
+	known, src, err := m.Registry.Lookup(ctx, caller, name)
+	if err != nil {
+		return none, err
+	}
+	var moved *store.Entry
+	if move {
+		if moved = src.Entry; src.Workspace != caller.Workspace {
+			return none, fault.New(fault.OtherWorkspace, "%s belongs to another workspace. Rename it from there, or copy it.", src.Handle)
+		}
+	}
+	place, err := userSlot(known, env, replace)
+	if place.held != nil && place.held == src.Entry {
+		return src.Connection, nil
+	} else if err != nil {
+		return none, err
+	}
+	entry, err := m.storable(ctx, src)
+	if err == nil && place.held != nil {
+		err = m.confirmLoosening(ctx, caller, place.held.Connection, entry.Access)
+	}
+	if err != nil {
+		return none, err
+	}
+	return m.save(ctx, caller, place, entry, moved)
+}
+
+// Remove deletes a connection and returns it.
+func (m Manager) Remove(ctx context.Context, caller door.Caller, name string) (source.Connection, error) {
+	_, src, err := m.Registry.Lookup(ctx, caller, name)
+	switch {
+	case err != nil:
+	case src.Origin == registry.Declared:
+		err = registry.ErrDeclared(src.Env)
+	case src.Origin == registry.Discovered:
+		err = fault.New(fault.InvalidInput, "%s is not stored, but found in %q. Take it out of that file.", src.Handle, src.File)
+	default:
+		err = m.recordChange(caller, &src.Connection, nil, func() error {
+			return m.Registry.Store.Update(ctx, func(data *store.Data) error { return remove(data, *src.Entry) })
+		})
+	}
+	return src.Connection, err
+}
+
+// Change alters some settings of a connection. A zero field stays as it is.
+type Change struct {
+	Access source.Access
+	source.Timeouts
+	KeepWarm *bool
+}
+
+// Set changes a connection's settings. Loosening its access needs the user's yes.
+func (m Manager) Set(ctx context.Context, caller door.Caller, name string, change Change) (saved source.Connection, _ error) {
+	known, src, err := m.Registry.Lookup(ctx, caller, name)
+	if err != nil {
+		return saved, err
+	}
+	entry, err := m.storable(ctx, src)
+	if err = cmp.Or(err, change.Access.Check()); err != nil {
+		return saved, err
+	}
+	before := src.Connection
+	if change.Access != "" {
+		// The user's choice lifts the ceiling, and overrules a connection string that asks for read-only.
+		if src.IsUnvetted() && !known.CheckCeiling(ctx, src).IsZero() {
+			before.Access = source.ReadOnly
+		}
+		entry.Options.ReadOnly = false
+	}
+	if err := m.confirmLoosening(ctx, caller, before, change.Access); err != nil {
+		return saved, err
+	}
+	entry.Access, entry.ByModel = cmp.Or(change.Access, entry.Access), change.Access == "" && src.IsUnvetted()
+	entry.ReadSeconds = cmp.Or(change.ReadSeconds, entry.ReadSeconds)
+	entry.WriteSeconds = cmp.Or(change.WriteSeconds, entry.WriteSeconds)
+	entry.KeepWarm = *cmp.Or(change.KeepWarm, &entry.KeepWarm)
+	caller.Workspace = src.Workspace
+	save := func() (err error) {
+		saved, err = m.save(ctx, caller, slot{env: src.Env, held: src.Entry}, entry, nil)
+		return err
+	}
+	// Saving audits a change of access, but cannot see that the ceiling is lifted.
+	if src.Access != entry.Access {
+		err = save()
+	} else {
+		err = m.recordChange(caller, &before, &entry.Connection, save)
+	}
+	return saved, err
+}
+
+// Test connects, or only opens the tunnel, and returns the connection and how long that took.
+func (m Manager) Test(ctx context.Context, caller door.Caller, name string, tunnelOnly bool) (source.Connection, time.Duration, error) {
+	_, src, err := m.Registry.Lookup(ctx, caller, name)
+	if err != nil {
+		return source.Connection{}, 0, err
+	}
+	ready, err := src.Unlock(ctx)
+	started := time.Now()
+	switch {
+	case err != nil:
+	case tunnelOnly:
+		err = m.testTunnel(ctx, caller, draft{src.Target, ready.Login})
+	default:
+		var s *session.Session
+		s, err = m.Sessions.Open(ctx, caller, ready)
+		defer s.End()
+	}
+	return src.Connection, time.Since(started), err
+}
+
+func (m Manager) testTunnel(ctx context.Context, caller door.Caller, d draft) error {
+	if d.SSH == (source.SSH{}) {
+		return fault.New(fault.InvalidInput, "the connection has no tunnel. Test it whole.")
+	}
+	d.login.PasswordEnv, d.login.PasswordRef = "", ""
+	s, err := m.Sessions.Prepare(ctx, caller, d.Target, d.login)
+	if err != nil {
+		return err
+	}
+	defer s.End()
+	return s.TestTunnel(ctx)
+}

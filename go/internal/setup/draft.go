@@ -1,0 +1,139 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"dsh-dbhub-live/internal/door"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/registry"
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/store"
+)
+
+// draft is a connection that is not stored yet.
+type draft struct {
+	source.Target
+	login source.Login
+}
+
+// slot is an environment of the caller's workspace, as it was when the caller looked.
+type slot struct {
+	env string
+	// held is the stored connection that saving would replace, if any.
+	held *store.Entry
+}
+
+func findSlot(known *registry.Snapshot, name string) (slot, error) {
+	env, err := source.EnvName(name)
+	switch existing := known.Env(env); {
+	case err != nil, existing == nil:
+		return slot{env: env}, err
+	case existing.Origin == registry.Declared:
+		return slot{}, registry.ErrDeclared(env)
+	default:
+		return slot{env: env, held: existing.Entry}, nil
+	}
+}
+
+// userSlot is a slot that is free, or that the user said to replace.
+func userSlot(known *registry.Snapshot, name string, replace bool) (slot, error) {
+	place, err := findSlot(known, name)
+	if place.held != nil && !replace {
+		err = fault.New(fault.SourceExists, "this workspace already has a connection named %q, to %s. Choose another name, or pass --replace.", place.env, place.held.Target)
+	}
+	return place, err
+}
+
+// sealed turns a draft into an entry, with the timeouts of the one that it replaces.
+func (m Manager) sealed(ctx context.Context, place slot, d draft, access source.Access) (store.Entry, error) {
+	entry := store.Entry{Connection: source.Connection{Target: d.Target, Access: access}}
+	if place.held != nil {
+		entry.Timeouts, entry.KeepWarm = place.held.Timeouts, place.held.KeepWarm
+	}
+	err := m.Registry.Store.Seal(ctx, &entry, store.Secrets{Login: d.login})
+	return entry, err
+}
+
+// save puts an entry in a slot and deletes the entry moved, if any, unless another process has changed either.
+// It audits what becomes of each. The caller has asked the user about any loosening.
+func (m Manager) save(
+	ctx context.Context, caller door.Caller, place slot, entry store.Entry, moved *store.Entry,
+) (source.Connection, error) {
+	entry.Workspace, entry.Env, entry.Aliases = caller.Workspace, place.env, nil
+	if entry.Options.ReadOnly {
+		entry.Access = source.ReadOnly
+	}
+	var movedFrom *source.Connection
+	if moved != nil {
+		movedFrom = &moved.Connection
+	}
+	err := m.recordChange(caller, m.displaced(ctx, caller, place), &entry.Connection, func() error {
+		return m.recordChange(caller, movedFrom, &entry.Connection, func() error {
+			return m.Registry.Store.Update(ctx, func(data *store.Data) error {
+				if ctx.Err() != nil {
+					return fault.Append(fault.ErrCancelled, "Nothing was saved.")
+				}
+				return place.put(data, caller, &entry, moved)
+			})
+		})
+	})
+	return entry.Connection, err
+}
+
+// displaced is the connection that has the slot's name now: the stored one, or one found in the project's files.
+func (m Manager) displaced(ctx context.Context, caller door.Caller, place slot) *source.Connection {
+	if place.held != nil {
+		return &place.held.Connection
+	}
+	if place.env == source.DefaultEnv {
+		if known, err := m.Registry.Snapshot(ctx, caller); err == nil && known.Env(place.env) != nil {
+			return &known.Env(place.env).Connection
+		}
+	}
+	return nil
+}
+
+// put gives the entry its handle and its place in the data.
+func (s slot) put(data *store.Data, caller door.Caller, entry, moved *store.Entry) error {
+	isNeighbour := func(e store.Entry) bool { return e.Workspace == caller.Workspace }
+	// Outside DSH the workspace's title shows only in its other handles.
+	if i := slices.IndexFunc(data.Connections, isNeighbour); i >= 0 && caller.Title == "" {
+		caller.Title = source.TitleIn(data.Connections[i].Handle, caller.Workspace)
+	}
+	if moved != nil {
+		if err := remove(data, *moved); err != nil {
+			return err
+		}
+	}
+	switch i := slices.IndexFunc(data.Connections, func(e store.Entry) bool { return isNeighbour(e) && e.Env == s.env }); {
+	case i < 0 && s.held == nil:
+		entry.Handle = freeHandle(data.Connections, caller.Connection(s.env).Handle)
+		data.Connections = append(data.Connections, *entry)
+	case i >= 0 && s.held != nil && s.held.Equal(data.Connections[i]):
+		entry.Handle, entry.Aliases = s.held.Handle, s.held.Aliases
+		data.Connections[i] = *entry
+	default:
+		return registry.ErrChanged(s.env)
+	}
+	return nil
+}
+
+func remove(data *store.Data, entry store.Entry) error {
+	i := slices.IndexFunc(data.Connections, entry.Equal)
+	if i < 0 {
+		return registry.ErrChanged(entry.Handle)
+	}
+	data.Connections = slices.Delete(data.Connections, i, i+1)
+	return nil
+}
+
+// freeHandle numbers a handle whose hash collides with another's.
+func freeHandle(entries []store.Entry, base string) string {
+	handle := base
+	for n := 2; slices.ContainsFunc(entries, func(e store.Entry) bool { return e.Handle == handle }); n++ {
+		handle = fmt.Sprintf("%s-%d", base, n)
+	}
+	return handle
+}

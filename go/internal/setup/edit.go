@@ -1,0 +1,149 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"dsh-dbhub-live/internal/door"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/registry"
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/store"
+)
+
+// edit is a form, read against the connections as they are now.
+type edit struct {
+	draft
+	known *registry.Snapshot
+	// original is the connection being edited, if any.
+	original *registry.Source
+	// lostLogin is why a login that the user left blank cannot be taken from the original.
+	lostLogin error
+}
+
+// Save tests and stores a form in the caller's workspace. Loosening a connection needs the user's yes.
+func (m Manager) Save(ctx context.Context, caller door.Caller, form ConnectionForm) (none source.Connection, _ error) {
+	e, err := m.readForm(ctx, caller, form)
+	if err != nil {
+		return none, err
+	}
+	timeouts, err := source.ParseTimeouts(form.ReadTimeout, form.WriteTimeout)
+	if err = cmp.Or(err, form.Access.Check()); err != nil {
+		return none, err
+	}
+	var moved *store.Entry
+	if e.original != nil {
+		moved = e.original.Entry
+	}
+	place, err := userSlot(e.known, form.Env, form.Replace)
+	if place.held != nil && place.held == moved {
+		moved = nil // edited in place
+	} else if err != nil {
+		return none, err
+	}
+	access := e.access(form, place)
+	if before := e.tightest(place); before != nil {
+		if err := m.confirmLoosening(ctx, caller, *before, access); err != nil {
+			return none, err
+		}
+	}
+	if !form.SkipTest {
+		if e.draft, err = m.testEdit(ctx, caller, e); err != nil {
+			return none, fault.Append(err, "Nothing was saved.")
+		}
+	}
+
+	entry, err := m.sealed(ctx, place, e.draft, access)
+	if err != nil {
+		return none, err
+	}
+	if form.Original != "" || timeouts != (source.Timeouts{}) || form.KeepWarm {
+		entry.Timeouts, entry.KeepWarm = timeouts, form.KeepWarm
+	}
+	// An edit that leaves the access and the server as they were does not lift the ceiling of read-only neighbours.
+	if o := e.original; o != nil && access == o.Access && e.Destination() == o.Destination() {
+		entry.ByModel = o.IsUnvetted()
+	}
+	return m.save(ctx, caller, place, entry, moved)
+}
+
+// access is what the connection will have once it is saved.
+func (e edit) access(form ConnectionForm, place slot) source.Access {
+	if e.Options.ReadOnly {
+		return source.ReadOnly
+	}
+	access := source.Ask
+	if place.held != nil {
+		access = place.held.Access
+	}
+	if form.Candidate != 0 {
+		access = access.AtMost(e.known.Ceiling(e.Target))
+	}
+	return cmp.Or(form.Access, access)
+}
+
+// tightest is whichever allows less of the connection being edited and the one being replaced, or nil.
+func (e edit) tightest(place slot) *source.Connection {
+	switch {
+	case place.held != nil && (e.original == nil || e.original.Access.LooserThan(place.held.Access)):
+		return &place.held.Connection
+	case e.original != nil:
+		return &e.original.Connection
+	}
+	return nil
+}
+
+// TestForm connects as a form says, or only opens its tunnel. It stores nothing, and returns the options that
+// the connection would have and the time that it took.
+func (m Manager) TestForm(
+	ctx context.Context, caller door.Caller, form ConnectionForm, tunnelOnly bool,
+) (source.Options, time.Duration, error) {
+	e, err := m.readForm(ctx, caller, form)
+	if err != nil {
+		return source.Options{}, 0, err
+	}
+	started := time.Now()
+	if tunnelOnly {
+		err = m.testTunnel(ctx, caller, e.draft)
+	} else {
+		_, err = m.testEdit(ctx, caller, e)
+	}
+	return e.Options, time.Since(started), err
+}
+
+func (m Manager) testEdit(ctx context.Context, caller door.Caller, e edit) (draft, error) {
+	if e.lostLogin != nil {
+		return e.draft, e.lostLogin
+	}
+	return m.testLogin(ctx, caller, e.draft)
+}
+
+func (m Manager) readForm(ctx context.Context, caller door.Caller, form ConnectionForm) (e edit, err error) {
+	if e.known, err = m.Registry.Snapshot(ctx, caller); err != nil {
+		return e, err
+	}
+	if e.draft, err = form.draft(ctx, caller); err != nil || form.Original == "" {
+		return e, err
+	}
+	original, err := findRevision(e.known, form.Original, form.Revision)
+	if err == nil && original.Origin == registry.Declared {
+		err = registry.ErrDeclared(original.Env)
+	}
+	if err != nil {
+		return e, err
+	}
+	e.original = &original
+	if !form.DropOptions && original.Engine.Protocol() == e.Engine.Protocol() {
+		e.Target = withOptionsOf(original.Target, e.Target)
+	}
+	// A login that does not open whole, as with a placeholder for its password, may still have its account.
+	switch before, _ := original.Unlock(ctx); {
+	case original.Destination() == e.Destination():
+		e.login = e.login.Or(before.Login)
+	case e.Engine != source.SQLite && e.login.User == "" && before.Login.User != "":
+		e.lostLogin = fault.New(fault.SecretMissing,
+			"the server or the tunnel has changed, so the stored login is not sent. Type the account and the password.")
+	}
+	return e, nil
+}

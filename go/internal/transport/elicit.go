@@ -1,0 +1,127 @@
+package transport
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"slices"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"dsh-dbhub-live/internal/door"
+	"dsh-dbhub-live/internal/words"
+)
+
+// questionKey is where the shim finds, in an elicitation's _meta, what is asked.
+const questionKey = "dsh-dbhub-live/question"
+
+// asker puts one call's questions to the user, through MCP elicitation.
+type asker struct {
+	server  *server.MCPServer
+	request mcp.CallToolRequest
+	// isShim means that the answer goes from the user's page straight to us.
+	isShim bool
+
+	// For a client that answers by calling again: what it has agreed to, and the result that carries the next question.
+	agreed  []subject
+	pending *mcp.CallToolResult
+}
+
+func (a *asker) ask(ctx context.Context, question door.Question) (door.Answer, error) {
+	needsOnlyAYes := question.Kind == door.Approval || question.Kind == door.Confirm
+	switch {
+	case !canElicit(ctx), !needsOnlyAYes && !a.isShim:
+		return nil, door.ErrNobodyToAsk
+	case mcp.IsModernProtocol(server.RequestProtocolVersion(ctx)):
+		return nil, a.askByRetry(question)
+	case a.isShim && question.Kind != door.Approval:
+		return a.elicit(ctx, words.Person.Say(question.Text), forShim(question))
+	}
+	return a.elicit(ctx, words.Person.Say(question.Text), nil)
+}
+
+func (a *asker) elicit(ctx context.Context, text string, details any) (door.Answer, error) {
+	params := a.elicitation(text)
+	if details != nil {
+		params.Meta = &mcp.Meta{AdditionalFields: map[string]any{questionKey: details}}
+	}
+	result, err := a.server.RequestElicitation(ctx, mcp.ElicitationRequest{Params: params})
+	if err != nil {
+		return nil, door.ErrNobodyToAsk
+	}
+	answer := door.Answer{}
+	content, _ := result.Content.(map[string]any)
+	for name, value := range content {
+		answer[name], _ = value.(string)
+	}
+	return answer, a.verdict(result)
+}
+
+// Question is what the shim is told of a question, beside its text.
+type Question struct {
+	Kind        door.QuestionKind `json:"kind"`
+	Topic       string            `json:"topic,omitempty"`
+	Destination string            `json:"destination,omitempty"`
+	Problem     string            `json:"problem,omitempty"`
+	Fields      []door.Field      `json:"fields,omitempty"`
+	Choices     []door.Choice     `json:"choices,omitempty"`
+}
+
+func forShim(q door.Question) Question {
+	return Question{q.Kind, q.Topic, q.Destination, words.Person.Say(q.Problem), q.Fields, q.Choices}
+}
+
+// approveField is what the user of another client must set. Some clients accept a form without fields unseen.
+const approveField = "approve"
+
+func (a *asker) elicitation(text string) mcp.ElicitationParams {
+	schema := map[string]any{"type": "object", "properties": map[string]any{}}
+	if !a.isShim {
+		field := map[string]any{"type": "boolean", "title": "Go ahead", "default": false}
+		schema["properties"], schema["required"] = map[string]any{approveField: field}, []string{approveField}
+	}
+	return mcp.ElicitationParams{Message: text, RequestedSchema: schema}
+}
+
+type subject [sha256.Size]byte
+
+// askByRetry serves the protocol from 2026-07-28 on, in which the server cannot send
+// requests. A ticket makes each answer good once, and for the question that was shown.
+func (a *asker) askByRetry(question door.Question) error {
+	const id = "approval"
+	if earlier, ok := redeemTicket(a.request.Params.RequestState); ok {
+		if answer := server.ElicitationResponse(a.request.Params.InputResponses, id); answer != nil {
+			if err := a.verdict(answer); err != nil {
+				return err
+			}
+			a.agreed = earlier
+		}
+	}
+	this := subject(sha256.Sum256([]byte(cmp.Or(question.Subject, question.Text.String()))))
+	if slices.Contains(a.agreed, this) {
+		return nil
+	}
+	ticket := issueTicket(append(a.agreed, this))
+	a.pending = server.NewInputRequestBuilder(ticket).Elicit(id, a.elicitation(words.Person.Say(question.Text))).ToolResult()
+	return door.ErrAnswerLater
+}
+
+func (a *asker) verdict(answer *mcp.ElicitationResult) error {
+	content, _ := answer.Content.(map[string]any)
+	switch approves, isAnswered := content[approveField].(bool); {
+	case answer.Action != mcp.ElicitationResponseActionAccept, isAnswered && !approves:
+		return door.ErrDeclined
+	case !isAnswered && !a.isShim:
+		return door.ErrNobodyToAsk // the client accepted without showing the form
+	}
+	return nil
+}
+
+func canElicit(ctx context.Context) bool {
+	if request := server.RequestProtocolInfoFromContext(ctx); request != nil && request.Modern {
+		return request.ClientCapabilities != nil && request.ClientCapabilities.Elicitation != nil
+	}
+	session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo)
+	return ok && session.GetClientCapabilities().Elicitation != nil
+}

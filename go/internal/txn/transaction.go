@@ -1,0 +1,370 @@
+// Package txn runs a script that writes, and knows what became of each statement.
+package txn
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
+	"dsh-dbhub-live/internal/result"
+	"dsh-dbhub-live/internal/routine"
+	"dsh-dbhub-live/internal/statement"
+)
+
+// Report is how a script ended.
+type Report struct {
+	Outcome result.Outcome
+	// Err is why it stopped, and Failed the index of the statement. That is past the end if the commit failed.
+	Err    error
+	Failed int
+	// RollbackErr is why the work could not be rolled back after that.
+	RollbackErr error
+}
+
+// Run runs the script once, in one transaction unless the engine or the script itself ends it.
+func Run(ctx context.Context, conn engine.Conn, script []*statement.Statement, sink engine.Sink) (report Report) {
+	t := newTransaction(conn, script, sink)
+	if report.Failed, report.Err = t.run(ctx); report.Err != nil {
+		report.RollbackErr = t.abort(ctx)
+	}
+	report.Outcome = t.ledger.fates
+	return report
+}
+
+// transaction runs a script that writes.
+type transaction struct {
+	conn   engine.Conn
+	script []*statement.Statement
+	sink   engine.Sink
+	ledger *ledger
+
+	open bool
+	// scriptOwned means that the script opened the transaction, and so must end it.
+	scriptOwned bool
+	// opener is the script's BEGIN that opened the last transaction, if one did.
+	opener *statement.Statement
+	// autocommitOff means that the script has taken it upon itself to commit.
+	autocommitOff bool
+	savepoints    []savepoint
+
+	// A procedure can end the transaction unseen. lastCall is the script's last statement that runs one, and unchecked the
+	// last that has run since we knew the transaction to be the same, or -1. isMarked says whether we will be able to tell.
+	lastCall, unchecked int
+	isMarked            bool
+}
+
+// savepoint is one that the script has set.
+type savepoint struct {
+	name      string
+	statement int
+	// isUsed means that the script has rolled back to it.
+	isUsed bool
+}
+
+func newTransaction(conn engine.Conn, script []*statement.Statement, sink engine.Sink) *transaction {
+	t := &transaction{conn: conn, script: script, sink: sink, ledger: newLedger(script), lastCall: -1, unchecked: -1}
+	for i, st := range script {
+		if st.Control() == statement.MayCommit {
+			t.lastCall = i
+		}
+	}
+	return t
+}
+
+// run returns the index of the statement that failed, which is past the end if it was the commit.
+func (t *transaction) run(ctx context.Context) (int, error) {
+	for i := range t.script {
+		// An interrupted statement may have done less than it should, and still succeed.
+		if err := ctx.Err(); err != nil {
+			return i, err
+		}
+		if err := t.step(ctx, i); err != nil {
+			return i, err
+		}
+	}
+	if cause := t.leftOpen(); !cause.IsZero() {
+		return len(t.script), fault.New(fault.TransactionLeftOpen, "the script %s, so that was rolled back. No transaction outlives a call: end it with COMMIT, or leave out transaction control.", cause)
+	}
+	return len(t.script), t.commit(ctx)
+}
+
+// leftOpen says how the script shows that it means to decide on its work later, as it could in the native client.
+func (t *transaction) leftOpen() phrase.Phrase {
+	awaited := slices.IndexFunc(t.savepoints, func(s savepoint) bool { return !s.isUsed })
+	switch {
+	case t.scriptOwned && t.ledger.fates.Has(pending):
+		return phrase.New("began a transaction and did not end it")
+	case t.autocommitOff && t.ledger.hasPendingWrite(0):
+		return phrase.New("turned autocommit off and did not commit its last changes")
+	case awaited >= 0 && t.ledger.hasPendingWrite(t.savepoints[awaited].statement):
+		return phrase.New("set a savepoint and did not release it or commit")
+	}
+	return phrase.Phrase{}
+}
+
+func (t *transaction) step(ctx context.Context, i int) (err error) {
+	st := t.script[i]
+	control := st.Control()
+	if control == statement.Solitary && len(t.script) == 1 && routine.NewGuard(t.conn).MayCommit(ctx, st) {
+		control = statement.Alone
+	}
+	switch control {
+	case statement.Commit, statement.Rollback:
+		return t.end(ctx, i)
+	case statement.Begin, statement.Alone, statement.SelfManaged:
+		if control == statement.Begin && t.scriptOwned {
+			return fault.New(fault.ExecutionError, "BEGIN inside a transaction. End the first one, or use SAVEPOINT.")
+		}
+		if t.open && joinsEarlierWork(t.script, i) {
+			t.scriptOwned = true
+			t.ledger.ran(i)
+			t.sink.Done(-1)
+			return nil
+		}
+		if !t.scriptOwned {
+			err = t.commit(ctx)
+		}
+		if control == statement.Begin {
+			t.opener = st
+		}
+	case statement.CommitsImplicitly:
+		t.check(ctx, result.SelfManaged)
+		err = t.begin(ctx)
+	default:
+		if err = t.begin(ctx); err == nil {
+			err = t.mark(ctx, i)
+		}
+	}
+	if err != nil {
+		return err
+	}
+
+	state, err := t.conn.Exec(ctx, st, t.sink)
+	t.ledger.ran(i)
+	if st.HasWord("autocommit") && st.IsSetting() {
+		t.autocommitOff = st.TurnsAutocommitOff()
+	}
+	if control == statement.MayCommit {
+		// Checking releases the script's savepoints, and leaves traces of its own.
+		if t.unchecked = i; err == nil && !st.IsWatched() && len(t.savepoints) == 0 {
+			t.check(ctx, result.SelfManaged)
+		}
+	}
+	if err == nil {
+		t.followSavepoints(i, state)
+	}
+	switch state {
+	case engine.Pending:
+		t.scriptOwned = t.scriptOwned || !t.open
+		t.open = true
+		if control == statement.SelfManaged {
+			t.ledger.fates[i] = result.SelfManaged // some of it may have run before its BEGIN
+		}
+	case engine.Committed:
+		t.settle(result.Committed)
+		if err != nil {
+			t.ledger.fates[i] = result.FailedAlone
+		}
+	case engine.Unknown:
+		if err == nil {
+			t.ledger.settle(result.SelfManaged)
+		} else {
+			t.ledger.settle(result.Unknown)
+		}
+		if control == statement.SelfManaged {
+			t.open, t.scriptOwned = false, false
+		}
+	}
+	return err
+}
+
+// followSavepoints settles the statements that a ROLLBACK TO has taken back.
+func (t *transaction) followSavepoints(i int, state engine.State) {
+	control, name := t.script[i].Control(), t.script[i].SavepointName()
+	if control == statement.Savepoint {
+		t.savepoints = append(t.savepoints, savepoint{name: name, statement: i})
+	}
+	if control != statement.Release && control != statement.RollbackTo {
+		return
+	}
+	at := len(t.savepoints) - 1
+	for at >= 0 && t.savepoints[at].name != name {
+		at--
+	}
+	switch {
+	case control == statement.Release:
+		t.savepoints = t.savepoints[:max(at, 0)]
+	case at < 0: // a procedure set it, at a point that we did not see
+		t.ledger.settle(result.SelfManaged)
+	default:
+		t.savepoints = t.savepoints[:at+1]
+		t.savepoints[at].isUsed = true
+		outcome := result.RolledBack
+		if state == engine.PartlyKept {
+			outcome = result.PartlyKept
+		}
+		t.ledger.settleRange(t.savepoints[at].statement, i+1, outcome)
+	}
+}
+
+// mark prepares for check, at the first point where no statement of the script could notice.
+func (t *transaction) mark(ctx context.Context, i int) error {
+	if t.isMarked || i > t.lastCall || i > 0 && t.script[i-1].IsWatched() {
+		return nil
+	}
+	err := t.conn.(engine.Marker).Mark(ctx)
+	if t.isMarked = err == nil; fault.Is(err, fault.ExecutionError) {
+		return nil // the server has no savepoints
+	}
+	return err
+}
+
+// check gives a fate to the work up to the last procedure, if that has ended the transaction.
+func (t *transaction) check(ctx context.Context, ifEnded result.Fate) {
+	if t.unchecked < 0 {
+		return
+	}
+	if !t.isMarked || !t.conn.(engine.Marker).Unmark(ctx) {
+		t.ledger.settleRange(0, t.unchecked+1, ifEnded)
+	}
+	t.unchecked, t.isMarked = -1, false
+}
+
+// joinsEarlierWork reports whether a BEGIN can take over the call's transaction, which keeps the call all or nothing.
+// It cannot if it has options, or if the script's ROLLBACK would then undo more than it means to.
+func joinsEarlierWork(script []*statement.Statement, i int) bool {
+	hasOptions := !script[i].IsBare() || i+1 < len(script) && script[i+1].SetsTransaction()
+	if script[i].Control() != statement.Begin || hasOptions || !followsWork(script, i) {
+		return false
+	}
+	end := slices.IndexFunc(script[i:], func(st *statement.Statement) bool {
+		return st.Control() == statement.Commit || st.Control() == statement.Rollback
+	})
+	return end < 0 || script[i+end].Control() == statement.Commit
+}
+
+// followsWork reports whether anything but settings has run since the script last ended a transaction.
+func followsWork(script []*statement.Statement, i int) bool {
+	for _, st := range slices.Backward(script[:i]) {
+		if control := st.Control(); control == statement.Commit || control == statement.Rollback {
+			return false
+		} else if !st.Session {
+			return true
+		}
+	}
+	return false
+}
+
+// CommitsPartWay reports whether a failure could leave some of the script done.
+func CommitsPartWay(script []*statement.Statement) bool {
+	for i, st := range script {
+		switch st.Control() {
+		case statement.Alone, statement.SelfManaged, statement.CommitsImplicitly:
+			return len(script) > 1
+		case statement.Begin:
+			if followsWork(script, i) && !joinsEarlierWork(script, i) {
+				return true
+			}
+		case statement.Commit:
+			return i < len(script)-1
+		}
+	}
+	return false
+}
+
+// end carries out the script's own COMMIT or ROLLBACK.
+func (t *transaction) end(ctx context.Context, i int) (err error) {
+	st := t.script[i]
+	t.ledger.ran(i)
+	switch {
+	case !t.open:
+		t.ledger.fates[i] = t.ledger.fates[max(i-1, 0)] // there was nothing left for it to do
+		t.settle(result.Committed)
+	case st.Control() == statement.Commit:
+		err = t.commit(ctx)
+	default:
+		t.check(ctx, result.SelfManaged)
+		err = t.rollback(ctx)
+	}
+	if err == nil && st.Chains() {
+		err = t.chain(ctx)
+	}
+	if err == nil {
+		t.sink.Done(-1)
+	}
+	return err
+}
+
+// chain opens the next transaction with the options of the last.
+func (t *transaction) chain(ctx context.Context) error {
+	if t.scriptOwned = true; t.opener == nil {
+		return t.begin(ctx)
+	}
+	t.open = true
+	_, err := t.conn.Exec(ctx, t.opener, &engine.Table{})
+	return err
+}
+
+func (t *transaction) begin(ctx context.Context) error {
+	if t.open {
+		return nil
+	}
+	t.open, t.opener = true, nil
+	return t.conn.Begin(ctx)
+}
+
+func (t *transaction) commit(ctx context.Context) error {
+	if !t.open {
+		return nil
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	t.check(ctx, result.SelfManaged)
+	err := t.conn.Commit(ctx, nil)
+	switch {
+	case err == nil:
+		t.settle(result.Committed)
+	case fault.Is(err, fault.LockTimeout): // the engine answered, so nothing was committed
+	case ctx.Err() != nil, fault.Is(err, fault.SourceUnreachable):
+		t.settle(result.Unknown)
+	}
+	return err
+}
+
+func (t *transaction) rollback(ctx context.Context) error {
+	err := t.conn.Rollback(ctx)
+	if errors.Is(err, engine.ErrPartialRollback) {
+		t.settle(result.PartlyKept)
+		return nil
+	}
+	if err == nil {
+		t.settle(result.RolledBack)
+	}
+	return err
+}
+
+// abort rolls back after a failure, even one that ended ctx. It returns why it could not.
+func (t *transaction) abort(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	t.check(ctx, result.Unknown)
+	err := t.rollback(ctx)
+	switch {
+	case err == nil:
+	case t.conn.Dialect().HasTablesWithoutTransactions():
+		t.settle(result.Lost)
+	default:
+		t.settle(result.Abandoned)
+	}
+	return err
+}
+
+func (t *transaction) settle(f result.Fate) {
+	t.ledger.settle(f)
+	t.open, t.scriptOwned, t.savepoints, t.unchecked, t.isMarked = false, false, nil, -1, false
+}
