@@ -33,6 +33,7 @@ func TestSQLThatWouldEndWithTheCallIsRefusedUnasked(t *testing.T) {
 			postgres: `SET search_path TO staging
 				SET ROLE postgres; SET session_replication_role = replica
 				RESET ALL
+				SELECT set_config('search_path', 'staging', false)
 				LOCK TABLE items
 				PREPARE d AS DELETE FROM items
 				DECLARE c CURSOR WITH HOLD FOR SELECT 1
@@ -63,7 +64,7 @@ func TestTheReplySaysThatItsSessionHasEnded(t *testing.T) {
 		for _, sql := range statements(setting + "; SELECT 1\nUPDATE items SET qty = 1; " + setting + `
 			BEGIN; SELECT 1
 			CREATE TEMPORARY TABLE kept AS SELECT * FROM items; SELECT count(*) FROM kept
-			` + per{postgres: "SELECT pg_advisory_lock(1)\nSELECT set_config('app.id', '1', false)", mysql: "SELECT get_lock('a', 0)\nSELECT @n := 1"}.of(db)) {
+			` + per{postgres: "SELECT pg_advisory_lock(1)\nSELECT set_config('app.id', '1', false); SELECT 1\nDO $$BEGIN SET work_mem = '5MB'; END$$", mysql: "SELECT get_lock('a', 0)\nSELECT @n := 1"}.of(db)) {
 			c.sql(sql).ok(sessionEnded)
 		}
 		for _, sql := range []string{"SELECT 1", "BEGIN; SELECT 1; COMMIT", "UPDATE items SET qty = 2", per{postgres: "SET LOCAL work_mem = '5MB'; SELECT 1", mysql: "SET GLOBAL max_connect_errors = DEFAULT", sqlite: "PRAGMA user_version = 1"}.of(db)} {
@@ -84,8 +85,37 @@ func TestAnInsertGivesItsIDAndTheNextCallCannotAskForIt(t *testing.T) {
 			c.sql("UPDATE orders SET item_id = "+earlier).fails("INVALID_INPUT", "each call is a new session")
 		}
 		c.sql("UPDATE flags SET id = 2; UPDATE orders SET item_id = "+per{mysql: "LAST_INSERT_ID()", sqlite: "last_insert_rowid()"}.of(db)).fails("INVALID_INPUT", "no earlier insert")
+		if family(db) == mysql {
+			c.sql("SELECT REPLACE('a', 'a', 'b'); UPDATE orders SET item_id = LAST_INSERT_ID()").fails("INVALID_INPUT", "no earlier insert")
+			c.sql("DELETE FROM flags; UPDATE orders SET item_id = @parent").fails("INVALID_INPUT", "no earlier SET")
+			c.sql("SHOW WARNINGS").fails("INVALID_INPUT", "no earlier statement")
+		}
 		equal(t, len(c.questions), 1)
 		equal(t, db.Native(t, "SELECT sum(item_id) FROM orders"), "3")
+	})
+}
+
+func TestTheIDOfAPoolersOtherClientIsNotGivenOut(t *testing.T) {
+	pooled := testdb.New(t, postgres).PgBouncer(t)
+	pooled.Native(t, "SELECT nextval('ticket_seq')")
+	c := connected(t, pooled, source.Write).mcp(nil)
+	c.sql("SELECT lastval()").fails("INVALID_INPUT", "no earlier insert")
+	c.sql("UPDATE orders SET item_id = currval('ticket_seq')").fails("INVALID_INPUT", "no earlier insert")
+	c.sql("SELECT nextval('ticket_seq'); SELECT lastval() AS id").ok(`["id"]` + "\n[2]")
+}
+
+func TestALargeResultIsCutForAnAccountWithOneConnection(t *testing.T) {
+	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
+		single := *db
+		single.Login.User = "one_" + db.Target.Database
+		db.Native(t, fmt.Sprintf("CREATE USER %[1]s IDENTIFIED BY '%[2]s' WITH MAX_USER_CONNECTIONS 1; GRANT SELECT ON *.* TO %[1]s",
+			single.Login.User, single.Login.Password))
+		u := newUser(t)
+		u.add("db", single.URL(), "--no-test")
+		for _, sql := range []string{endless.of(db), endless.of(db) + " LIMIT 300000; SELECT 'after'"} {
+			u.run("", "sql", "db", sql).ok("(200 rows; truncated")
+			eventually(t, "the session ends", func() bool { return sessions(t, db) == "0" })
+		}
 	})
 }
 
@@ -143,6 +173,7 @@ func TestAListIsAParameter(t *testing.T) {
 		count("name = ?", []any{[]string{"nut"}}).fails("INVALID_INPUT", "fits only IN")
 		if db.Target.Engine == postgres {
 			count("id = ANY($1) AND name <> ALL($2)", []any{[]int{1, 2}, []string{`a"b\`, "nut"}}).ok("[1]")
+			count("ARRAY[id] <@ ?", []any{[]int{1, 3}}).ok("[2]")
 			count("id = ANY(?)", []any{[]int{}}).ok("[0]")
 			c.sql("SELECT ?::text[] AS a", "params", []any{[]any{"a,b", nil, "NULL"}}).ok(`["{\"a,b\",NULL,\"NULL\"}"]`)
 		}

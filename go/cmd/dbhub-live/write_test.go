@@ -27,6 +27,8 @@ func TestTheReplySaysWhatWasCommitted(t *testing.T) {
 		{"own rollback", nil, "BEGIN;" + insert("1") + "ROLLBACK", "", "\nrolled back", ""},
 		{"commit without begin", nil, insert("1") + "COMMIT; COMMIT", "", "\ncommitted", "1"},
 		{"failure after own commit", nil, "BEGIN;" + insert("1") + "COMMIT;" + insert("2") + bad, "EXECUTION_ERROR", "statements 1-3 committed; statements 4-5 rolled back", "1"},
+		{"a rollback of unclear reach", nil, insert("1") + "ROLLBACK;" + insert("2"), "INVALID_INPUT", "ROLLBACK with no BEGIN", ""},
+		{"what no transaction may precede", mysqlFamily, insert("1") + "SET sql_log_bin = 1", "EXECUTION_ERROR", "put COMMIT before", ""},
 		{"left open", nil, "BEGIN;" + insert("1"), "TRANSACTION_LEFT_OPEN", "Outcome: rolled back.", ""},
 		{"left open by a chain", testdb.Servers, "BEGIN;" + insert("1") + "COMMIT AND CHAIN;" + insert("2"), "TRANSACTION_LEFT_OPEN", "statement 4 rolled back", "1"},
 		{"a chain with nothing after it", testdb.Servers, "BEGIN;" + insert("1") + "COMMIT AND CHAIN", "", "\ncommitted", "1"},

@@ -14,7 +14,7 @@ type settingsCommand struct {
 }
 
 func (c settingsCommand) Run(e env) error {
-	now, err := e.app.Setup.Settings(e.ctx, e.caller, config.Settings{Enabled: c.Enabled, DefaultMaxRows: c.DefaultMaxRows, ExportDir: c.ExportDir})
+	now, err := e.app.Setup.Settings(e.ctx, e.caller, config.SomeSettings{Enabled: c.Enabled, DefaultMaxRows: c.DefaultMaxRows, ExportDir: c.ExportDir})
 	if err != nil {
 		return err
 	}

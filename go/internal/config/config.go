@@ -19,14 +19,14 @@ import (
 type Block struct {
 	// Connections are decoded one at a time, so that a mistake in one spoils no other.
 	Connections map[string]json.RawMessage `json:"connections"`
-	// Settings pins settings.
-	Settings
+	// SomeSettings pins settings.
+	SomeSettings
 	// Problem stops the tools: the key in error may have been meant to turn them off, or to tighten access.
 	Problem error
 }
 
-// Settings are the values that a change, or the config block, names.
-type Settings struct {
+// SomeSettings are the values that a change, or the config block, names.
+type SomeSettings struct {
 	Enabled              *bool   `json:"enabled,omitempty"`
 	ShowSidebarEntry     *bool   `json:"showSidebarEntry,omitempty"`
 	AnnounceAccessPolicy *bool   `json:"announceAccessPolicy,omitempty"`

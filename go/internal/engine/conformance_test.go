@@ -89,7 +89,7 @@ func (s *subject) useSQLServer(t *testing.T) {
 	loader := s.connect(t)
 	must(t, loader.Begin(t.Context()))
 	loader.exec(string(fixture))
-	must(t, loader.Commit(t.Context(), nil))
+	must(t, loader.Commit(t.Context()))
 }
 
 type session struct {
@@ -238,7 +238,7 @@ func TestOnlyCommitKeepsAWrite(t *testing.T) {
 		}{
 			{func(c session) error { return c.Rollback(t.Context()) }, totalAtFirst},
 			{func(c session) error { c.Close(); return nil }, totalAtFirst},
-			{func(c session) error { return c.Commit(t.Context(), nil) }, "[q] number:62 done -1"},
+			{func(c session) error { return c.Commit(t.Context()) }, "[q] number:62 done -1"},
 		} {
 			c := s.connect(t)
 			must(t, c.Begin(t.Context()))

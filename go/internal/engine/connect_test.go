@@ -214,6 +214,6 @@ func TestMySQL57WorksWithAPlainURL(t *testing.T) {
 
 	must(t, c.Begin(t.Context()))
 	equal(t, c.exec("UPDATE items SET qty = 0 WHERE id = 1"), " done 1")
-	must(t, c.Commit(t.Context(), nil))
+	must(t, c.Commit(t.Context()))
 	equal(t, db.Native(t, total), "50")
 }

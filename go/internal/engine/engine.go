@@ -54,7 +54,7 @@ type Conn interface {
 	Exec(ctx context.Context, st *statement.Statement, sink Sink) (State, error)
 
 	// Commit commits the open transaction. A server's rejection means that nothing was committed.
-	Commit(ctx context.Context, _ []string) error
+	Commit(ctx context.Context) error
 
 	// Rollback rolls back the open transaction, if there is one.
 	Rollback(ctx context.Context) error

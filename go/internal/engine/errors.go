@@ -27,6 +27,7 @@ func RejectedWithStep(code fault.Code, message string, nextStep phrase.Phrase) e
 var (
 	AskForPermission = phrase.New("The account lacks a permission, which only the database's administrator can grant.")
 	TryAgain         = phrase.New("It collided with another transaction, and may succeed if it is sent again.")
+	CommitFirst      = phrase.New("A call is one transaction, so put COMMIT before this statement.")
 	WaitForLock      = phrase.New("Another session holds a lock that this needs. Try again when its transaction has ended.")
 )
 

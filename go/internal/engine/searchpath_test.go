@@ -43,7 +43,7 @@ func TestSearchPathHoldsInEveryTransactionAndLeavesNothingBehind(t *testing.T) {
 		begin()
 		c.exec("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
 		c.exec("UPDATE items SET qty = qty + 1")
-		must(t, c.Commit(t.Context(), nil))
+		must(t, c.Commit(t.Context()))
 	}
 	c.Close()
 	equal(t, db.Native(t, "SELECT qty FROM sales.items"), "3")

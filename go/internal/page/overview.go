@@ -56,7 +56,7 @@ type Overview struct {
 	Version  string            `json:"version"`
 	Settings registry.Settings `json:"settings"`
 	// Pinned holds the settings that the config block fixes.
-	Pinned     config.Settings `json:"pinned"`
+	Pinned     config.SomeSettings `json:"pinned"`
 	Workspaces list[Workspace] `json:"workspaces"`
 }
 
@@ -66,7 +66,7 @@ type overviewRequest struct {
 
 // overview lists DSH's workspaces, and then any other that has a stored connection.
 func (p page) overview(ctx context.Context, caller door.Caller, request overviewRequest) (Overview, error) {
-	overview := Overview{Version: p.updates.Version, Pinned: caller.Config.Settings}
+	overview := Overview{Version: p.updates.Version, Pinned: caller.Config.SomeSettings}
 	all, _, err := p.app.Registry.Sources(ctx, caller)
 	if err != nil {
 		return overview, err
@@ -85,7 +85,7 @@ func (p page) overview(ctx context.Context, caller door.Caller, request overview
 		}
 		overview.Workspaces = append(overview.Workspaces, workspace)
 	}
-	overview.Settings, err = p.app.Setup.Settings(ctx, caller, config.Settings{})
+	overview.Settings, err = p.app.Setup.Settings(ctx, caller, config.SomeSettings{})
 	return overview, err
 }
 

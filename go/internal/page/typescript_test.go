@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"dsh-dbhub-live/internal/app"
 	"dsh-dbhub-live/internal/registry"
 	"dsh-dbhub-live/internal/source"
 )
@@ -21,7 +22,7 @@ const generated = "../../../npm/host/binary-operations.ts"
 var rewrite = flag.Bool("rewrite", false, "rewrite "+generated)
 
 func TestThePageHasTheTypesOfTheOperations(t *testing.T) {
-	want := typeScript(page{}.table())
+	want := typeScript(page{app: &app.App{}}.table())
 	if *rewrite {
 		if err := os.WriteFile(generated, []byte(want), 0o644); err != nil {
 			t.Fatal(err)

@@ -41,7 +41,7 @@ func askApproval(ctx context.Context, j job, s *session.Session, script []*state
 	what := phrase.New("a write to %s", j.source.Handle)
 	if j.caller.Mode == policy.ModeUnknown {
 		lines = append(lines, phrase.New("DSH's permission mode cannot be read, so every write is asked about."))
-		what = phrase.New("%s, while DSH's permission mode cannot be read,", what)
+		what = phrase.New("%s (DSH's permission mode cannot be read)", what)
 	}
 	s.HangUp()
 	_, err := j.caller.Ask(ctx, door.Question{

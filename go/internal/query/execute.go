@@ -132,6 +132,9 @@ func (r Runner) run(ctx context.Context, j job, record *audit.Record) (res resul
 			return session.ErrNeedsNew
 		}
 		record.Kind = audit.Write
+		if err := statement.CheckRollbacks(script); err != nil {
+			return err
+		}
 		if err := r.authorize(ctx, j, s, script, whyWrite, record); err != nil {
 			return err
 		}
@@ -157,6 +160,7 @@ func parse(j job, s *session.Session) ([]*statement.Statement, error) {
 	if err := statement.CheckEarlierCalls(script); err != nil {
 		return nil, err
 	}
+	script[len(script)-1].EndsSession = true
 	// On a read-only connection, that a statement would be refused anyway matters more.
 	if statement.OnlySetsUp(script) && (j.source.Access != source.ReadOnly || firstWrite(script).IsZero()) {
 		return nil, fault.New(fault.InvalidInput, "each call is a new session, and all that this SQL does would end "+

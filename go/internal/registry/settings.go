@@ -23,7 +23,7 @@ type Settings struct {
 }
 
 // LayOver applies some settings to the stored ones.
-func (r *Registry) LayOver(p source.Preferences, some config.Settings) source.Preferences {
+func (r *Registry) LayOver(p source.Preferences, some config.SomeSettings) source.Preferences {
 	if some.Enabled != nil {
 		p.Disabled = !*some.Enabled
 	}
@@ -38,7 +38,7 @@ func (r *Registry) LayOver(p source.Preferences, some config.Settings) source.Pr
 
 // Effective lets the config block pin what the user has stored, and fills in the defaults.
 func (r *Registry) Effective(stored source.Preferences, caller door.Caller) Settings {
-	p, yes := r.LayOver(stored, caller.Config.Settings), true
+	p, yes := r.LayOver(stored, caller.Config.SomeSettings), true
 	return Settings{
 		Enabled:              !p.Disabled,
 		ShowSidebarEntry:     *cmp.Or(p.ShowSidebarEntry, &yes),

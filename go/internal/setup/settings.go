@@ -17,9 +17,9 @@ import (
 )
 
 // Settings stores a change, which may be empty, and returns what takes effect. Turning the tools back on needs the user's yes.
-func (m Manager) Settings(ctx context.Context, caller door.Caller, change config.Settings) (registry.Settings, error) {
+func (m Manager) Settings(ctx context.Context, caller door.Caller, change config.SomeSettings) (registry.Settings, error) {
 	data, _, err := m.Registry.Load(ctx, caller.Host)
-	if err == nil && change != (config.Settings{}) {
+	if err == nil && change != (config.SomeSettings{}) {
 		r, turnsOn := m.Log.Begin(caller, ""), data.Preferences.Disabled && !m.Registry.LayOver(data.Preferences, change).Disabled
 		if err = m.checkSettings(ctx, caller, data.Preferences, change); err == nil {
 			data, err = m.Registry.Store.Change(ctx, func(data *store.Data) error {
@@ -38,7 +38,7 @@ func (m Manager) Settings(ctx context.Context, caller door.Caller, change config
 	return m.Registry.Effective(data.Preferences, caller), nil
 }
 
-func (m Manager) checkSettings(ctx context.Context, caller door.Caller, stored source.Preferences, change config.Settings) error {
+func (m Manager) checkSettings(ctx context.Context, caller door.Caller, stored source.Preferences, change config.SomeSettings) error {
 	wanted := m.Registry.LayOver(stored, change)
 	if wanted.DefaultMaxRows < 0 || wanted.DefaultMaxRows > result.MaxRows {
 		return fault.New(fault.InvalidInput, "the default row limit is out of range. Give 1 to %d, or 0 for %d.", result.MaxRows, registry.DefaultRows)

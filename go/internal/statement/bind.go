@@ -98,6 +98,7 @@ func (b *binder) rewrite(st *Statement) error {
 	var sql strings.Builder
 	numbers := map[string]int{}
 	copied, brackets := st.start, 0
+	makesJSON := st.code.has("json_object", "json_objectagg")
 	for i, t := range st.code {
 		switch {
 		case t.is("["):
@@ -109,14 +110,15 @@ func (b *binder) rewrite(st *Statement) error {
 		value, given := b.params[key]
 		if !given {
 			// Otherwise it is a variable, an array slice, or a parameter of the routine being defined.
-			if key != "" && t.kind == placeholder && brackets == 0 && !st.code[0].is("create", "alter", "prepare") && !st.followsJSONKey(i) {
+			if isKey := makesJSON && st.followsJSONKey(i); key != "" && t.kind == placeholder && brackets == 0 && !isKey &&
+				!st.code[0].is("create", "alter", "prepare") {
 				return fault.New(fault.InvalidInput, "placeholder %.64s has no value. Give parameter %.64s in params; where ? is an operator too, use :name.", t.text, key)
 			}
 			continue
 		}
 		b.used[key] = true
 		var text string
-		if list, isList := value.([]any); isList && !b.takesArray(st.code, i) {
+		if list, isList := value.([]any); isList && !b.takesArray(st.code, i, list) {
 			var err error
 			if text, err = b.expand(st, i, key, list); err != nil {
 				return err
@@ -144,15 +146,16 @@ func (b *binder) rewrite(st *Statement) error {
 // followsJSONKey recognises the colon of JSON_OBJECT(name :id), where no placeholder could stand.
 func (s *Statement) followsJSONKey(i int) bool {
 	key := s.code.at(i - 1)
-	return s.code[i].text[0] == ':' && (key.isName() && s.code.at(i-2).is("(", ",") || key.is(")")) &&
-		s.code[:i].has("json_object", "json_objectagg")
+	return strings.HasPrefix(s.code[i].text, ":") && (key.isName() && s.code.at(i-2).is("(", ",") || key.is(")"))
 }
 
 // takesArray reports whether the placeholder at i stands where PostgreSQL wants an array.
-func (b *binder) takesArray(ts tokens, i int) bool {
+func (b *binder) takesArray(ts tokens, i int, list []any) bool {
 	cast := ts.from(i + 1)
 	isCast := cast.at(0).is(":", "as") && cast[:min(len(cast), 8)].has("[")
-	return b.dollarQuotes && (isCast || ts.at(i-1).is("&") || ts.at(i-1).is("(") && ts.at(i-2).is("any", "all", "some"))
+	// These are JSON's operators too, and there an empty array would be read as an empty object.
+	contains := len(list) > 0 && (ts.at(i-2).is("@") && ts.at(i-1).is(">") || ts.at(i-2).is("<") && ts.at(i-1).is("@"))
+	return b.dollarQuotes && (isCast || contains || ts.at(i-1).is("&") || ts.at(i-1).is("(") && ts.at(i-2).is("any", "all", "some"))
 }
 
 // expand gives each item of a list for IN a placeholder of its own. An item that is a list is a row.

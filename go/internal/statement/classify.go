@@ -88,8 +88,8 @@ func underEveryReading(ts tokens, judge func(tokens) Verdict) Verdict {
 
 func (d *Dialect) classify(ts tokens) Verdict {
 	head := ts.head()
-	if name, value, ok := plainSetConfig(ts); ok && d.overloading {
-		return d.postgresSetting(name, value).and(Verdict{Session: true, Builtins: []string{"set_config"}})
+	if calls := configCalls(ts); calls != nil && d.overloading {
+		return d.setConfig(calls)
 	}
 	switch {
 	case d.queries.starts(head):
@@ -100,6 +100,8 @@ func (d *Dialect) classify(ts tokens) Verdict {
 		return pragma(head)
 	case head.at(0).kind != word:
 		return write("it does not start with a keyword")
+	case d.mysqlWords && ts[0].is("set") && ts.at(1).is("statement") && d.queries.starts(ts.after("for").head()):
+		return d.setStatement(ts)
 	case ts[0].is("copy") && ts.after("to").at(0).is("stdout"):
 		return d.copyOut(ts)
 	}

@@ -111,7 +111,7 @@ func mysqlFamily(builtins string) *grammar {
 			stop slave, stop replica, change master, change replication, commit, xa *, install plugin, install component
 			install soname, uninstall *, lock table, lock tables, lock instance, backup stage, backup lock
 			set transaction, set * transaction, set names, set character, set charset, set statement, set password, set role
-			language javascript`),
+			language javascript, character_set_client`),
 		scopes: phrasesOf("global, session, local, persist, persist_only"),
 
 		runLater:                     phrasesOf("create, alter, grant, revoke"),

@@ -45,6 +45,7 @@ var postgresGrammar = sync.OnceValue(func() *grammar {
 			deallocate declare fetch move close copy comment analyze analyse vacuum reindex cluster refresh discard listen
 			unlisten notify load checkpoint import reassign security repack wait upsert unload backup restore export cancel`),
 
+		insertIDs:        names{"lastval", "currval"},
 		judgeSession:     postgresSession,
 		harmlessSettings: strings.Fields(postgresHarmlessSettings),
 		limitedSettings:  postgresLimitedSettings,
@@ -52,7 +53,7 @@ var postgresGrammar = sync.OnceValue(func() *grammar {
 		setUps: phrasesOf(`set, reset, prepare, deallocate, declare, close, listen, unlisten, lock, load, discard, create temp
 			create temporary, create local, create global, create or replace temp, create or replace temporary`),
 		passing: phrasesOf("set local, set transaction, set constraints, reset, deallocate, close, unlisten, lock, discard"),
-		lingering: phrasesOf(`set_config, into temp, into temporary, pg_advisory_lock, pg_try_advisory_lock
+		lingering: phrasesOf(`set_config, create temp, create temporary, into temp, into temporary, pg_advisory_lock, pg_try_advisory_lock
 			pg_advisory_lock_shared, pg_try_advisory_lock_shared`),
 
 		sideEffects: strings.Fields(`nextval setval set_config pg_notify pg_advisory_* pg_try_advisory_*

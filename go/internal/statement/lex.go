@@ -45,6 +45,8 @@ func (l *lexer) unclosed(what string) {
 func (l *lexer) next() {
 	rest := l.sql[l.pos:]
 	switch c := rest[0]; {
+	case c == '\n' && l.endsUse():
+		l.emit(boundary, 1)
 	case isSpace(c):
 		l.pos++
 	case l.delimiter != "" && strings.HasPrefix(rest, l.delimiter):
@@ -65,6 +67,14 @@ func (l *lexer) next() {
 		_, size := utf8.DecodeRuneInString(rest)
 		l.emit(punct, size)
 	}
+}
+
+// endsUse reports whether a line holds a whole USE, which MySQL's client takes without a semicolon.
+func (l *lexer) endsUse() bool {
+	last := len(l.tokens) - 1
+	before := l.tokens.at(last - 2)
+	return l.mysqlWords && l.condition == 0 && l.tokens.at(last-1).is("use") && l.tokens[last].isName() &&
+		(before.kind == none || before.kind == boundary || before.is(";"))
 }
 
 // closingCommand measures the \g or \G with which a native client ends a statement, or psql's \gx.
@@ -105,11 +115,12 @@ func (l *lexer) afterDot() bool { return !l.batches && l.touching().is(".") }
 func (l *lexer) word(rest string) {
 	length := l.wordLength(rest)
 	text := lowerASCII(rest[:length])
-	if l.singleByte && strings.Contains(text, "\xa0") {
+	switch {
+	case l.singleByte && strings.Contains(text, "\xa0"):
 		l.doubt(length, "it has a name outside quotes that this character set reads as two words")
-	} else if l.afterDot() {
+	case l.afterDot():
 		l.emit(name, length).text = text
-	} else if !l.directive(text, rest) {
+	case !l.directive(text, rest):
 		l.emit(word, length).text = text
 	}
 }

@@ -3,8 +3,6 @@ package statement
 import (
 	"slices"
 	"strings"
-
-	"dsh-dbhub-live/internal/fault"
 )
 
 // This file holds what can be told of a statement only beside the others of its script.
@@ -23,6 +21,9 @@ func (d *Dialect) link(script []*Statement) {
 	prepared := map[string]Verdict{}
 	changedMode, singleByte, schema := false, false, ""
 	for _, st := range script {
+		if st.Session && !st.isPlainUnderEveryReading() {
+			st.Verdict = write("it changes the session from a conditional comment")
+		}
 		switch st.Schema = schema; {
 		case st.code[0].is("use"):
 			schema = st.code.at(1).text
@@ -42,9 +43,40 @@ func (d *Dialect) link(script []*Statement) {
 			st.Verdict = write("it names a prepared statement that this call did not prepare")
 		}
 		if st.code[0].is("prepare") {
-			prepared[st.code.at(1).text] = st.Verdict
+			prepared[st.code.at(1).text], prepared["all"] = st.Verdict, Verdict{}
 		}
 	}
+	judgeHeldCursors(script)
+}
+
+// isPlainUnderEveryReading reports whether a statement that changes the session is the same kind of statement to any
+// server. The statements after it are judged by what it does. Only a SET, as dumps have them, may be conditional.
+func (s *Statement) isPlainUnderEveryReading() bool {
+	first := s.code[0]
+	return !slices.ContainsFunc(s.code, func(t token) bool {
+		return t.condition != first.condition && first.condition != 0 || t.condition != 0 && !first.is("set")
+	})
+}
+
+// judgeHeldCursors makes a write of a cursor that must outlast a transaction, where only a real commit would do.
+// A read keeps it by leaving its transaction open, which a later BEGIN or a SET LOCAL would notice.
+func judgeHeldCursors(script []*Statement) {
+	at := slices.IndexFunc(script, func(st *Statement) bool { _, held := st.DeclaresCursor(); return held })
+	if at < 0 {
+		return
+	}
+	beginsAgain := slices.ContainsFunc(script[at:], func(st *Statement) bool { return st.Control() == Begin })
+	if beginsAgain || slices.ContainsFunc(script, (*Statement).SetsLocal) {
+		script[at].Verdict = write("its cursor WITH HOLD needs a real commit in this script")
+	}
+}
+
+// FollowingModes returns the SET TRANSACTION statements that come right after a BEGIN.
+func (s *Statement) FollowingModes() (modes []string) {
+	for next := s.next; next != nil && next.SetsTransaction() && next.SetsLocal(); next = next.next {
+		modes = append(modes, next.SQL)
+	}
+	return modes
 }
 
 // ChangesLexing reports whether the statement may change how the server reads those that follow.
@@ -69,74 +101,7 @@ func (s *Statement) IsWatched() bool {
 	if s.Session || s.IsSetting() || s.Control() == CommitsImplicitly || s.Control().IsTransactionControl() {
 		return false
 	}
-	return s.next.code[0].is("call", "execute") || len(s.dialect.calls(s.next.code).Routines) > 0
-}
-
-// CheckEarlierCalls refuses a statement that asks for what only an earlier call's session knew.
-// The server would answer 0 or NULL, and a write would store that.
-func CheckEarlierCalls(script []*Statement) error {
-	inserted, changed := false, false
-	variables := map[string]bool{}
-	for i, st := range script {
-		d, code := st.dialect, st.code
-		if d.runLater.starts(code) {
-			changed = true
-			continue
-		}
-		// A block holds statements of its own.
-		isBlock, inserts := d.batches || code.has(";"), code.has("insert", "replace", "load", "call", "execute", "exec", "merge")
-		inserted = inserted || isBlock && inserts || d.setsInsertID(code)
-		if i == 0 && d.batches && st.ReadsEarlierRowCount() {
-			return fromEarlierCall("@@ROWCOUNT", "statement", "Send both statements in one call.")
-		}
-		for at, t := range code {
-			switch name := settingName(t); {
-			case !strings.HasPrefix(t.text, "@@") && !(t.isName() && code.at(at+1).is("(") && code.at(at+2).is(")")):
-			case d.insertIDs.has(name) && !inserted:
-				return fromEarlierCall(strings.ToUpper(name), "insert", "Use the id that the insert's reply gave, or send both statements in one call.")
-			case d.lastCounts.has(name) && i == 0 && !isBlock:
-				return fromEarlierCall(strings.ToUpper(name), "statement", "Send both statements in one call.")
-			}
-		}
-		if unset := st.unsetVariable(variables); unset != "" && !changed {
-			return fromEarlierCall(unset, "SET", "Set it in this call, or use params.")
-		}
-		inserted = inserted || inserts
-		changed = changed || !st.IsRead() || len(st.Routines) > 0
-	}
-	return nil
-}
-
-func fromEarlierCall(name, earlier, nextStep string) error {
-	return fault.New(fault.InvalidInput, "%.64s has no earlier %s in this call to refer to, and each call is a new session. %s", name, earlier, nextStep)
-}
-
-// setsInsertID recognises MySQL's LAST_INSERT_ID(value) and SET last_insert_id.
-func (d *Dialect) setsInsertID(ts tokens) bool {
-	for i, t := range ts {
-		if t.kind != literal && d.insertIDs.has(settingName(t)) && (ts[0].is("set") && ts.at(i+1).is("=") || ts.at(i+1).is("(") && !ts.at(i+2).is(")")) {
-			return true
-		}
-	}
-	return false
-}
-
-// unsetVariable returns a MySQL user variable that a change reads and nothing has named before, and adds its own to seen.
-func (s *Statement) unsetVariable(seen map[string]bool) (unset string) {
-	if !s.dialect.mysqlWords {
-		return ""
-	}
-	for i, t := range s.code {
-		if t.isUserVariable() && (!changes.starts(s.code) || s.code.at(i+1).is(":")) {
-			seen[lowerASCII(t.text)] = true
-		}
-	}
-	for _, t := range s.code {
-		if t.isUserVariable() && !seen[lowerASCII(t.text)] {
-			return t.text
-		}
-	}
-	return ""
+	return s.next.runsCode()
 }
 
 // ShowsWarnings reports whether the statement is a SHOW WARNINGS, whose own warnings are its rows.

@@ -61,7 +61,7 @@ func (s *Statement) onlySetsUp() bool {
 	if s.dialect.batches {
 		return s.batchOnlySetsUp()
 	}
-	if s.Control().IsTransactionControl() {
+	if s.Control().IsTransactionControl() || configCalls(s.code) != nil {
 		return true
 	}
 	if s.code[0].is("pragma") {
@@ -89,7 +89,7 @@ func (s *Statement) OutlastsTransaction() bool {
 	case s.code[0].is("pragma"):
 		return setsSessionPragma(s.code)
 	}
-	return s.isSetUp() && !s.setsGlobal() || s.dialect.lingering.mentioned(s.code) || s.assignsVariable()
+	return s.isSetUp() && !s.setsGlobal() || s.dialect.lingering.mentioned(s.withBlock()) || s.assignsVariable()
 }
 
 func (s *Statement) isSetUp() bool {

@@ -31,7 +31,7 @@ var mysqlLimitedSettings = map[string]string{
 func mysqlSession(d *Dialect, ts tokens) (Verdict, bool) {
 	switch {
 	case ts[0].is("use"):
-		return Verdict{}, true
+		return Verdict{}, len(ts) == 2 && ts[1].isName()
 	case !ts[0].is("set") || d.notSetUps.starts(ts):
 		return Verdict{}, false
 	}
@@ -43,6 +43,17 @@ func mysqlSession(d *Dialect, ts tokens) (Verdict, bool) {
 		verdict = verdict.and(d.assignment(withoutScope(assignment)))
 	}
 	return verdict, true
+}
+
+// setStatement judges MariaDB's SET STATEMENT … FOR, whose settings last for one query.
+func (d *Dialect) setStatement(ts tokens) Verdict {
+	query := ts.after("for")
+	settings := ts[2:max(len(ts)-len(query)-1, 2)]
+	verdict := d.innerQuery(query).and(d.calls(settings))
+	for _, assignment := range settings.list() {
+		verdict = verdict.and(d.assignment(assignment))
+	}
+	return verdict
 }
 
 func withoutScope(ts tokens) tokens {

@@ -106,25 +106,53 @@ func assigned(ts tokens) (name string, value tokens) {
 	return name, ts.from(1)
 }
 
-// plainSetConfig takes apart SELECT set_config('name', value, is_local), which is SET in a form that takes a parameter.
-func plainSetConfig(ts tokens) (name string, value tokens, ok bool) {
-	call := ts.from(1)
-	if call.at(0).is("pg_catalog") && call.at(1).is(".") {
-		call = call[2:]
-	}
-	ok = ts.at(0).is("select") && len(call) == 8 && call[0].isName() && call[0].text == "set_config" && call[1].is("(") &&
-		call[2].kind == literal && call[3].is(",") && (call[4].kind == literal || call[4].kind == placeholder) &&
-		call[5].is(",") && call[6].is("true", "false") && call[7].is(")")
-	if !ok {
-		return "", nil, false
-	}
-	return call[2].bare(), call[4:5], true
+// configCall is a call of set_config, which is SET in a form that takes a parameter.
+type configCall struct {
+	name    string
+	value   token
+	isLocal bool
 }
 
-// SetsSession returns the name of the setting that a statement changes beyond its transaction, "all" for RESET ALL, or "".
+// configCalls takes apart a SELECT of nothing but set_config('name', value, is_local), and is nil for any other.
+func configCalls(ts tokens) (calls []configCall) {
+	if !ts.at(0).is("select") || ts.at(1).text != "set_config" && ts.at(3).text != "set_config" {
+		return nil
+	}
+	for _, call := range ts[1:].list() {
+		if call.at(0).is("pg_catalog") && call.at(1).is(".") {
+			call = call[2:]
+		}
+		if len(call) == 10 && call[8].is("as") {
+			call = call[:8]
+		}
+		isPlain := len(call) == 8 && call[0].isName() && call[0].text == "set_config" && call[1].is("(") &&
+			call[2].kind == literal && call[3].is(",") && (call[4].kind == literal || call[4].kind == placeholder) &&
+			call[5].is(",") && call[6].is("true", "false") && call[7].is(")")
+		if !isPlain || len(calls) > 0 && calls[0].isLocal != call[6].is("true") {
+			return nil
+		}
+		calls = append(calls, configCall{call[2].bare(), call[4], call[6].is("true")})
+	}
+	return calls
+}
+
+func (d *Dialect) setConfig(calls []configCall) Verdict {
+	verdict := Verdict{Session: true, Builtins: []string{"set_config"}}
+	for _, call := range calls {
+		verdict = verdict.and(d.postgresSetting(call.name, tokens{call.value}))
+	}
+	return verdict
+}
+
+// SetsSession names the settings that a statement changes beyond its transaction, with commas between them.
+// It is "all" for RESET ALL.
 func (s *Statement) SetsSession() string {
-	if name, _, ok := plainSetConfig(s.code); ok && s.code[len(s.code)-2].is("false") {
-		return name
+	if calls := configCalls(s.code); calls != nil && !calls[0].isLocal {
+		names := make([]string, len(calls))
+		for i, call := range calls {
+			names[i] = call.name
+		}
+		return strings.Join(names, ",")
 	}
 	if !s.IsSetting() || s.code.at(1).is("local", "transaction", "constraints") {
 		return ""
@@ -135,8 +163,7 @@ func (s *Statement) SetsSession() string {
 
 // SetsLocal reports whether the statement changes a setting until its transaction ends.
 func (s *Statement) SetsLocal() bool {
-	_, _, isCall := plainSetConfig(s.code)
-	return (isCall || s.IsSetting()) && s.SetsSession() == ""
+	return (configCalls(s.code) != nil || s.IsSetting()) && s.SetsSession() == ""
 }
 
 // Restores reports whether the statement gives a setting back the value that the session started with.
@@ -184,29 +211,48 @@ func (s *Statement) Cleanup() (cleanup []string) {
 	case name == "characteristics":
 		return []string{"RESET default_transaction_read_only", "RESET default_transaction_isolation", "RESET default_transaction_deferrable"}
 	case name != "" && name != "all":
-		return []string{`RESET "` + strings.ReplaceAll(name, `"`, `""`) + `"`}
+		for name := range strings.SplitSeq(name, ",") {
+			cleanup = append(cleanup, `RESET "`+strings.ReplaceAll(name, `"`, `""`)+`"`)
+		}
+		return cleanup
+	case s.SetsLocal():
+		return nil
 	case s.code.at(0).is("prepare"):
 		return []string{"DEALLOCATE ALL"}
 	}
-	if _, _, isLocal := plainSetConfig(s.code); isLocal {
-		return nil
-	}
+	code := s.withBlock()
 	for _, leftover := range postgresLeftovers {
-		if slices.ContainsFunc(s.code, func(t token) bool { return t.isName() && leftover.marks.has(t.text) }) {
-			cleanup = append(cleanup, leftover.cleanup)
+		// SQL that a block makes from strings could do anything.
+		if slices.ContainsFunc(code, func(t token) bool { return t.isName() && leftover.marks.has(t.text) }) ||
+			len(code) > len(s.code) && code.has("execute") {
+			cleanup = append(cleanup, leftover.cleanup...)
 		}
 	}
 	return cleanup
 }
 
+// withBlock returns the statement's tokens and, if it is a DO, those of its code. A SET there counts as a set_config.
+func (s *Statement) withBlock() tokens {
+	if !s.code.at(0).is("do") || !s.dialect.anonymousBlocks {
+		return s.code
+	}
+	block, _ := s.dialect.lex(s.code.firstString())
+	for i, t := range block {
+		if t.is("set") && block.at(i-1).is(";", "begin", "then", "else", "loop") && !block.at(i+1).is("local", "constraints") {
+			block[i].text = "set_config"
+		}
+	}
+	return slices.Concat(s.code, block)
+}
+
 // postgresLeftovers are the words of statements that may leave something behind, with what clears it.
 var postgresLeftovers = []struct {
 	marks   names
-	cleanup string
+	cleanup []string
 }{
-	{names{"temp", "temporary", "pg_temp"}, "DISCARD TEMP"},
-	{names{"hold"}, "CLOSE ALL"},
-	{names{"listen"}, "UNLISTEN *"},
-	{names{"pg_advisory_lock*", "pg_try_advisory_lock*"}, "SELECT pg_catalog.pg_advisory_unlock_all()"},
-	{names{"set_config"}, "RESET ALL"},
+	{names{"temp", "temporary", "pg_temp"}, []string{"DISCARD TEMP"}},
+	{names{"hold"}, []string{"CLOSE ALL"}},
+	{names{"listen"}, []string{"UNLISTEN *"}},
+	{names{"pg_advisory_lock*", "pg_try_advisory_lock*"}, []string{"SELECT pg_catalog.pg_advisory_unlock_all()"}},
+	{names{"set_config"}, []string{"RESET ALL", "RESET ROLE", "RESET SESSION AUTHORIZATION"}},
 }

@@ -20,6 +20,8 @@ type Statement struct {
 	// Args are the placeholders' values: nil, bool, string or json.Number, or on PostgreSQL a list.
 	Args []any
 	Verdict
+	// EndsSession may be set by the caller, if nothing will use the session after this statement.
+	EndsSession bool
 	// Schema is where the statement looks for routines, if its script has changed that.
 	Schema string
 

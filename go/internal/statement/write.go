@@ -1,6 +1,10 @@
 package statement
 
-import "slices"
+import (
+	"slices"
+
+	"dsh-dbhub-live/internal/fault"
+)
 
 // Control is how a statement bears on the call's transaction.
 type Control uint8
@@ -125,4 +129,22 @@ func (s *Statement) Names() (all []string) {
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// CheckRollbacks refuses a ROLLBACK that has no BEGIN and that more statements follow. The native client would undo
+// nothing there. We would undo all that came before, settings too, and run the rest without them.
+func CheckRollbacks(script []*Statement) error {
+	inBlock, autocommitOff, hasWork := false, false, false
+	for i, st := range script {
+		switch control := st.Control(); {
+		case control == Rollback && !inBlock && !autocommitOff && hasWork && !st.IsLast():
+			return fault.New(fault.InvalidInput, "statement %d is a ROLLBACK with no BEGIN, so it is unclear what it "+
+				"should undo. Put BEGIN before that work.", i+1)
+		case control == Begin, control == Commit, control == Rollback:
+			inBlock, hasWork = control == Begin || st.Chains(), false
+		default:
+			autocommitOff, hasWork = autocommitOff || st.TurnsAutocommitOff(), true
+		}
+	}
+	return nil
 }

@@ -23,6 +23,9 @@ var (
 // A TestMain that leads here must call StopShared.
 func New(t testing.TB, engine source.Engine) *Database {
 	t.Helper()
+	if testing.Short() && engine != source.SQLite {
+		t.Skip("it needs a server")
+	}
 	sharedMutex.Lock()
 	defer sharedMutex.Unlock()
 	if shared[engine] == nil {

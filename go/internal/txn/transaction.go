@@ -325,7 +325,7 @@ func (t *transaction) commit(ctx context.Context) error {
 		return err
 	}
 	t.check(ctx, result.SelfManaged)
-	err := t.conn.Commit(ctx, nil)
+	err := t.conn.Commit(ctx)
 	switch {
 	case err == nil:
 		t.settle(result.Committed)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"strings"
+	"time"
 
 	"github.com/go-sql-driver/mysql"
 
@@ -36,9 +37,11 @@ type conn struct {
 	server
 
 	// status holds the flags that the server sent at the end of the last statement.
-	status  uint64
-	purpose purpose
-	reads   reads
+	status uint64
+	// roundTrip is how long our last statement took.
+	roundTrip time.Duration
+	purpose   purpose
+	reads     reads
 	// choseTransaction means that the last statement was a SET TRANSACTION.
 	choseTransaction        bool
 	wasReset, waitedForLock bool

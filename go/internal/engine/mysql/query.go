@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strconv"
+	"time"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
@@ -24,6 +25,13 @@ const (
 	statusMoreResults   = 0x08
 )
 
+const (
+	// smallSurplus is how many bytes of unwanted rows cost less to read than to stop.
+	smallSurplus = 256 << 10
+	// roundTripsToKill is about what a second session needs to log in and send KILL.
+	roundTripsToKill = 4
+)
+
 // outcome is what the server says of a statement at its end.
 type outcome struct {
 	affected, insertID uint64
@@ -39,6 +47,8 @@ type request struct {
 	sink engine.Sink
 	// brake, if set, stops the statement once the sink is full.
 	brake *engine.Brake
+	// endsSession lets the session be dropped, which stops a large surplus sooner than an interrupt does.
+	endsSession bool
 	// countsRows makes the rows returned count as the rows affected, as for RETURNING.
 	countsRows bool
 }
@@ -50,9 +60,11 @@ func (c *conn) exec(sql string) error {
 }
 
 // rows runs a statement of our own.
-func (c *conn) rows(sql string, args ...any) ([][]string, error) {
+func (c *conn) rows(sql string) ([][]string, error) {
 	var table engine.Table
-	_, err := c.query(request{sql: sql, args: args, sink: &table})
+	started := time.Now()
+	_, err := c.query(request{sql: sql, sink: &table})
+	c.roundTrip = time.Since(started)
 	return table.Rows, err
 }
 
@@ -179,7 +191,7 @@ func (c *conn) resultSet(r request, columns []column, o *outcome) error {
 	if len(r.args) > 0 {
 		decode = binaryRow
 	}
-	for count, full := int64(0), false; ; count++ {
+	for count, full, surplus := int64(0), false, 0; ; count++ {
 		row, err := c.receive()
 		switch {
 		case err != nil && full && r.brake != nil:
@@ -190,11 +202,19 @@ func (c *conn) resultSet(r request, columns []column, o *outcome) error {
 		case row.endsRows():
 			c.readEnd(row, o)
 		case full:
-			continue
+			if surplus += len(row); surplus < smallSurplus || r.brake == nil {
+				continue
+			}
+			// The server may go on without sending more, so it is interrupted all the same.
+			if r.brake.Pull(); !r.endsSession {
+				continue
+			}
+			c.abandon()
+			c.status &^= statusMoreResults
 		default:
 			decode(row, columns, cells)
 			if full = !r.sink.Row(cells); full && r.brake != nil {
-				r.brake.Enough()
+				r.brake.EnoughAfter(roundTripsToKill * c.roundTrip)
 			}
 			continue
 		}

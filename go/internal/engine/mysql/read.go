@@ -48,7 +48,7 @@ func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Si
 	c.reads.watched = st.IsWatched()
 	c.reads.changedCharset = c.reads.changedCharset || st.IsSetting() && st.ChangesLexing()
 	switch {
-	case st.PlansWrite:
+	case st.PlansWrite && !st.EndsSession:
 		return c.endRead()
 	case st.Session && (st.HasWord("max_execution_time") || st.HasWord("max_statement_time") || st.HasWord("lock_wait_timeout")):
 		// The script may tighten a limit, but not lift it.
@@ -83,10 +83,10 @@ func (c *conn) read(ctx context.Context, st *statement.Statement, sink engine.Si
 		return none, err
 	}
 	// What follows would see a variable, or FOUND_ROWS(), that stopped half way.
-	if st.IsWatched() || !st.IsLast() && st.LeavesState() {
+	if st.IsWatched() || !st.IsLast() && (st.OutlastsTransaction() || len(st.Routines) > 0) {
 		brake = nil
 	}
-	return c.query(request{sql: st.SQL, args: st.Args, sink: sink, brake: brake})
+	return c.query(request{sql: st.SQL, args: st.Args, sink: sink, brake: brake, endsSession: st.EndsSession})
 }
 
 // beginRead starts the tightest transaction that the server has. The session's own read-only mode
@@ -138,7 +138,7 @@ func (c *conn) warnings(st *statement.Statement, o outcome, sink engine.Sink) {
 	case o.warnings == 0, st.ShowsWarnings():
 	case st.IsWatched():
 		sink.Notice(engine.Notice{Code: "warningsNotShown", Text: phrase.New(
-			"%s; SHOW WARNINGS right after the statement gives the text", phrase.Count(o.warnings, "warning"))})
+			"%s; SHOW WARNINGS right after the statement, in the same call, gives the text", phrase.Count(o.warnings, "warning"))})
 	default:
 		rows, _ := c.rows("SHOW WARNINGS")
 		for _, row := range rows {

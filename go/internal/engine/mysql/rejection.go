@@ -48,6 +48,8 @@ func explain(answer *mysql.MySQLError) error {
 		return engine.RejectedWithStep(fault.ExecutionError, message, engine.AskForPermission)
 	case 1153, 1301:
 		return engine.RejectedWithStep(fault.ExecutionError, message, phrase.New("Send less in one statement, or have max_allowed_packet raised."))
+	case 1568, 1679, 1685, 1694, 1766: // what may not be set inside a transaction
+		return engine.RejectedWithStep(fault.ExecutionError, message, engine.CommitFirst)
 	case 1051, 1146:
 		return fault.Lacking(fault.Table, answer.Message, rejected)
 	case 1054, 1072:

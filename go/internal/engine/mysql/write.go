@@ -107,7 +107,7 @@ func (c *conn) Unmark(ctx context.Context) (found bool) {
 	return c.exec("RELEASE SAVEPOINT dbhub_live") == nil
 }
 
-func (c *conn) Commit(ctx context.Context, _ []string) error {
+func (c *conn) Commit(ctx context.Context) error {
 	// A COMMIT would use up the choice that SET TRANSACTION has made for the next transaction.
 	if c.choseTransaction && c.status&statusInTransaction == 0 {
 		return nil

@@ -93,10 +93,18 @@ func (c *conn) read(ctx context.Context, st *statement.Statement, args []any, si
 	return err
 }
 
+var settingsThatAdd = []string{"role", "session_authorization", "characteristics"}
+
 // note keeps track of what a statement that has run did to the settings.
 func (r *reads) note(st *statement.Statement) {
 	switch control := st.Control(); {
 	case st.SetsSession() != "":
+		// An earlier value need not be set again, unless it can be rolled back to or lets other settings be made.
+		if name := st.SetsSession(); len(r.marks) == 0 && !slices.Contains(settingsThatAdd, name) {
+			r.settings = slices.DeleteFunc(r.settings, func(earlier *statement.Statement) bool {
+				return earlier.SetsSession() == name
+			})
+		}
 		r.settings = append(r.settings, st)
 	case control == statement.Savepoint:
 		r.marks = append(r.marks, mark{st.SavepointName(), len(r.settings)})
@@ -148,6 +156,12 @@ func (c *conn) opening(begin *statement.Statement) []step {
 	// A default for later transactions comes too late inside this one.
 	if level := c.defaultIsolation(); level != "" && (begin == nil || !begin.HasWord("isolation")) {
 		steps = append(steps, step{sql: "SET LOCAL transaction_isolation TO " + quoteString(level)})
+	}
+	// Repeating a set_config takes a snapshot, after which these could only confirm what is already set.
+	if begin != nil {
+		for _, sql := range begin.FollowingModes() {
+			steps = append(steps, step{sql: sql})
+		}
 	}
 	for _, s := range c.settings {
 		steps = append(steps, step{sql: "SET LOCAL " + s.assignment()})

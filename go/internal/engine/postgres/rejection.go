@@ -42,6 +42,8 @@ func rejection(m *pgproto3.ErrorResponse, s step) error {
 		return engine.Rejected(fault.Timeout, message)
 	case m.Code == "55P03":
 		return engine.RejectedWithStep(fault.LockTimeout, message, engine.WaitForLock)
+	case m.Code == "55P04", m.Code == "25001", m.Code == "55006" && m.Routine == "CheckTableNotInUse":
+		return engine.RejectedWithStep(fault.ExecutionError, message, engine.CommitFirst)
 	case m.Code == "42501":
 		return engine.RejectedWithStep(fault.ExecutionError, message, engine.AskForPermission)
 	case m.Code == "40001", m.Code == "40P01":

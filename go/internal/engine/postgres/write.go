@@ -106,7 +106,7 @@ func (c *conn) execAlone(ctx context.Context, st *statement.Statement, query ste
 	return engine.Unknown, err
 }
 
-func (c *conn) Commit(ctx context.Context, _ []string) error {
+func (c *conn) Commit(ctx context.Context) error {
 	return c.runAndEnd(ctx, []step{{sql: "COMMIT"}})
 }
 

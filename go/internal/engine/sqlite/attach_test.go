@@ -60,7 +60,7 @@ func TestAProtectedFileCanOnlyBeRead(t *testing.T) {
 			copied, err := write(t, c, "INSERT INTO own SELECT a FROM t RETURNING a")
 			must(t, err)
 			equal(t, copied, "7")
-			must(t, c.Commit(t.Context(), nil))
+			must(t, c.Commit(t.Context()))
 			c.Close()
 			if after, _ := os.ReadFile(path); !bytes.Equal(after, before) {
 				t.Fatalf("%s, attached by %s: the file changed", mode, name)

@@ -131,7 +131,7 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 	return engine.Committed, nil
 }
 
-func (c *conn) Commit(ctx context.Context, _ []string) error {
+func (c *conn) Commit(ctx context.Context) error {
 	if err := c.writer.do(ctx, c.writer.checkChildren); err != nil {
 		return err
 	}

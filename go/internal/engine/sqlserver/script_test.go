@@ -116,7 +116,7 @@ func TestOurOwnRowCountIsNeverReadForTheScripts(t *testing.T) {
 	script := batches(t, nil, update, "INSERT log VALUES (@@ROWCOUNT)")
 	conn, _ := session(t, answering(update))
 	_, err := exec(t.Context(), t, conn, script[0], new(transcript))
-	wantCode(t, errors.Join(err, conn.Commit(t.Context(), nil)), "")
+	wantCode(t, errors.Join(err, conn.Commit(t.Context())), "")
 	_, err = exec(t.Context(), t, conn, script[1], new(transcript))
 	wantCode(t, err, fault.ExecutionError)
 }
@@ -143,7 +143,7 @@ func TestATransactionThatABatchLeftOpenIsNotCommittedForIt(t *testing.T) {
 	conn, server := session(t, map[string]answer{sql: leaves(1, changed(3))})
 	_, err := exec(t.Context(), t, conn, parse(t, sql, nil), new(transcript))
 	wantCode(t, err, "")
-	wantCode(t, conn.Commit(t.Context(), nil), fault.TransactionLeftOpen)
+	wantCode(t, conn.Commit(t.Context()), fault.TransactionLeftOpen)
 	wantLines(t, "requests", server.log(), "SET LOCK_TIMEOUT -1", sql)
 }
 

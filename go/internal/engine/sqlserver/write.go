@@ -92,7 +92,7 @@ func transactionCount(rows [][]string) (open int, known bool) {
 }
 
 // Commit checks its effect, because a COMMIT succeeds without committing when it is nested or not run.
-func (c *conn) Commit(ctx context.Context, _ []string) error {
+func (c *conn) Commit(ctx context.Context) error {
 	if c.isScriptsTransaction {
 		return fault.New(fault.TransactionLeftOpen,
 			"the script began a transaction and did not end it, so that was rolled back. End it with COMMIT, or leave out BEGIN TRAN.")

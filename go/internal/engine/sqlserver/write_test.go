@@ -48,7 +48,7 @@ func TestWriteReportsItsCountsAndCommits(t *testing.T) {
 			got := transcript{limit: 1}
 			_, err := exec(t.Context(), t, conn, parse(t, test.sql, nil), &got)
 			wantCode(t, err, "")
-			wantCode(t, conn.Commit(t.Context(), nil), "")
+			wantCode(t, conn.Commit(t.Context()), "")
 			wantLines(t, "output", got.lines, test.want...)
 			wantLines(t, "requests", server.log(), beginsWrite, test.sql, commits)
 		})
@@ -123,7 +123,7 @@ func TestCommitSucceedsOnlyIfItCommitted(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			conn, server := session(t, map[string]answer{commits: test.reply})
 			wantCode(t, conn.Begin(t.Context()), "")
-			wantCode(t, conn.Commit(t.Context(), nil), test.want)
+			wantCode(t, conn.Commit(t.Context()), test.want)
 			wantLines(t, "requests", server.log(), beginsWrite, commits)
 		})
 	}

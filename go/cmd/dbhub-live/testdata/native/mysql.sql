@@ -308,3 +308,7 @@ SELECT NEXT VALUE FOR ticket_seq, LASTVAL(ticket_seq);
 SET optimizer_trace = 'enabled=on';
 SELECT count(*) FROM items WHERE id > 1;
 SELECT query FROM information_schema.optimizer_trace;
+
+-- case: USE without a semicolon [read]
+USE {db}_other
+SELECT DATABASE();

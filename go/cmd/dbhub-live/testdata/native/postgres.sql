@@ -268,3 +268,33 @@ SET work_mem = '9MB';
 SELECT 1;
 SELECT 1 / 0;
 COMMIT;
+
+-- case: a setting, and then a built-in [read]
+SET TIME ZONE 'PRC';
+SELECT to_timestamp(0), lower('A');
+
+-- case: several settings as functions, before a choice of isolation [read]
+SELECT set_config('app.tenant', '4', false) AS tenant, set_config('search_path', 'other', false) AS path;
+BEGIN;
+SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
+SELECT current_setting('app.tenant'), current_schema(), current_setting('transaction_isolation');
+COMMIT;
+PREPARE one AS SELECT 1;
+EXECUTE one;
+DEALLOCATE ALL;
+
+-- case: a cursor that needs a real commit
+BEGIN;
+DECLARE held CURSOR WITH HOLD FOR SELECT 1;
+SET LOCAL search_path TO other;
+COMMIT;
+SELECT current_schema();
+BEGIN;
+ROLLBACK;
+FETCH held;
+
+-- case: a block that sets up its session
+DO $$ BEGIN SET search_path TO other, public; CREATE TEMP TABLE made (n int); PERFORM pg_advisory_lock(3); END $$;
+INSERT INTO made VALUES (1);
+SELECT set_config('ro' || 'le', 'pg_monitor', false);
+SELECT current_user, current_schema();

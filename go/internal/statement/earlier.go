@@ -1,0 +1,107 @@
+package statement
+
+import (
+	"strings"
+
+	"dsh-dbhub-live/internal/fault"
+)
+
+// CheckEarlierCalls refuses a statement that asks for what only an earlier call's session knew. The server would
+// answer 0 or NULL, and a write would store that. Behind a pooler it might give another client's id.
+func CheckEarlierCalls(script []*Statement) error {
+	inserted, ranCode := false, false
+	variables := map[string]bool{}
+	for i, st := range script {
+		d := st.dialect
+		if d.runLater.starts(st.code) {
+			continue
+		}
+		// A block holds statements of its own, and on PostgreSQL an insert sees the id that it is making.
+		isBlock := d.batches || st.code.has(";")
+		inserted = inserted || (isBlock || d.overloading) && st.inserts() || d.setsInsertID(st.code)
+		if name := st.asksFor(d.insertIDs); name != "" && !inserted {
+			return fault.New(fault.InvalidInput, "%.64s has no earlier insert in this call to refer to, and each call is a "+
+				"new session. Use the id that the insert's reply gave, or send both statements in one call.", name)
+		}
+		if name := st.asksAboutLastStatement(isBlock); name != "" && i == 0 {
+			return fault.New(fault.InvalidInput, "%.64s has no earlier statement in this call to refer to, and each call "+
+				"is a new session. Send both statements in one call.", name)
+		}
+		if name := st.unsetVariable(variables); name != "" && !ranCode {
+			return fault.New(fault.InvalidInput, "%.64s has no earlier SET in this call to refer to, and each call is a "+
+				"new session. Set it in this call, or use params.", name)
+		}
+		if !st.IsLast() {
+			ranCode = ranCode || st.runsCode()
+			inserted = inserted || st.inserts() || ranCode
+		}
+	}
+	return nil
+}
+
+// inserts tells the statement REPLACE, and INSERT, from the functions of those names.
+func (s *Statement) inserts() bool {
+	for i, t := range s.code {
+		if t.is("insert", "replace") && !s.code.at(i+1).is("(") || t.is("load", "merge", "exec", "execute", "nextval", "setval") {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Statement) runsCode() bool {
+	return s.code[0].is("call", "execute") || s.code[0].is("do") && s.dialect.anonymousBlocks ||
+		len(s.dialect.calls(s.code).Routines) > 0
+}
+
+// asksFor returns the first of these functions or system variables that the statement uses.
+func (s *Statement) asksFor(wanted names) string {
+	for i, t := range s.code {
+		// Only PostgreSQL's currval takes an argument. IDENTITY(1, 1) defines a column.
+		isCall := t.isName() && s.code.at(i+1).is("(") && (s.code.at(i+2).is(")") || s.dialect.overloading)
+		if (isCall || strings.HasPrefix(t.text, "@@")) && wanted.has(settingName(t)) {
+			return strings.ToUpper(settingName(t))
+		}
+	}
+	return ""
+}
+
+func (s *Statement) asksAboutLastStatement(isBlock bool) string {
+	switch {
+	case s.dialect.batches && s.ReadsEarlierRowCount():
+		return "@@ROWCOUNT"
+	case isBlock:
+		return ""
+	case s.ShowsWarnings():
+		return "SHOW " + strings.ToUpper(s.code[1].text)
+	}
+	return s.asksFor(s.dialect.lastCounts)
+}
+
+// setsInsertID recognises MySQL's LAST_INSERT_ID(value) and SET last_insert_id.
+func (d *Dialect) setsInsertID(ts tokens) bool {
+	for i, t := range ts {
+		if d.mysqlWords && t.kind != literal && d.insertIDs.has(settingName(t)) && (ts[0].is("set") && ts.at(i+1).is("=") || ts.at(i+1).is("(") && !ts.at(i+2).is(")")) {
+			return true
+		}
+	}
+	return false
+}
+
+// unsetVariable returns a MySQL user variable that a change reads and nothing has named before, and adds its own to seen.
+func (s *Statement) unsetVariable(seen map[string]bool) (unset string) {
+	if !s.dialect.mysqlWords {
+		return ""
+	}
+	for i, t := range s.code {
+		if t.isUserVariable() && (!changes.starts(s.code) || s.code.at(i+1).is(":")) {
+			seen[lowerASCII(t.text)] = true
+		}
+	}
+	for _, t := range s.code {
+		if t.isUserVariable() && !seen[lowerASCII(t.text)] {
+			return t.text
+		}
+	}
+	return ""
+}
