@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"os/signal"
 	"syscall"
@@ -35,6 +36,8 @@ type Reply struct {
 	Text string
 	// Err is the failure that Text reports, if any.
 	Err error
+	// Meta goes into the result's _meta, which is for the client and not for the model.
+	Meta map[string]any
 }
 
 // Server serves a fixed list of operations.
@@ -76,21 +79,22 @@ func call(ctx context.Context, operation Operation, caller door.Caller, asker *a
 			_ = asker.server.SendNotificationToClient(ctx, "notifications/progress", map[string]any{"progressToken": meta.ProgressToken, "progress": rows, "message": "rows exported"})
 		}
 	}
-	var meta *mcp.Meta
-	caller.KeepWarm = func(idle time.Duration) {
-		meta = &mcp.Meta{AdditionalFields: map[string]any{keepWarmKey: idle.Seconds()}}
-	}
+	meta := map[string]any{}
+	caller.KeepWarm = func(idle time.Duration) { meta[keepWarmKey] = idle.Seconds() }
 	reply := operation.Run(ctx, caller, Call{operation.Name, asker.request.Params.RawArguments})
 	if errors.Is(reply.Err, door.ErrAnswerLater) {
 		return asker.pending
 	}
-	result := toolResult(reply)
-	result.Meta = meta
-	return result
+	maps.Copy(meta, reply.Meta)
+	reply.Meta = meta
+	return toolResult(reply)
 }
 
 func toolResult(reply Reply) *mcp.CallToolResult {
 	result := mcp.NewToolResultText(reply.Text)
 	result.IsError = reply.Err != nil
+	if len(reply.Meta) > 0 {
+		result.Meta = &mcp.Meta{AdditionalFields: reply.Meta}
+	}
 	return result
 }
