@@ -28,25 +28,14 @@ func (s *Statement) IsLastResult(n int) bool {
 			setsUpAfterwards = true
 		}
 	}
-	return n >= outputs && (!setsUpAfterwards || s.IsLastBatch())
-}
-
-// IsLastBatch reports whether nothing but GO follows the batch in its script.
-func (s *Statement) IsLastBatch() bool {
-	for line := range strings.Lines(s.script[s.end:]) {
-		code, _, _ := strings.Cut(line, "--")
-		if code = strings.TrimSpace(code); code != "" && !strings.EqualFold(code, "go") {
-			return false
-		}
-	}
-	return true
+	return n >= outputs && (!setsUpAfterwards || s.IsLast())
 }
 
 // IsOnlyBatch reports whether the batch is its whole script.
-func (s *Statement) IsOnlyBatch() bool { return s.start == 0 && s.IsLastBatch() }
+func (s *Statement) IsOnlyBatch() bool { return s.start == 0 && s.IsLast() }
 
 // sessionStatements change the session and nothing else.
-var sessionStatements = phrasesOf(`use, set, declare, open, close, deallocate, execute as, exec as, revert, setuser
+var sessionStatements = sequencesOf(`use, set, declare, open, close, deallocate, execute as, exec as, revert, setuser
 	begin tran, begin transaction, begin distributed, commit, rollback, save`)
 
 // batchOnlySetsUp reports whether a batch only changes its session, and so would have no effect as a call's only one.
@@ -90,9 +79,6 @@ func (s *Statement) HandlesErrors() bool {
 	return s.code.has("catch") || slices.ContainsFunc(s.code, func(t token) bool { return t.isVariable("@@error") })
 }
 
-// Mentions reports whether the batch has one of these keywords, which are in lower case.
-func (s *Statement) Mentions(keywords ...string) bool { return s.code.has(keywords...) }
-
 func (t token) isVariable(name string) bool {
 	return t.kind == variable && strings.EqualFold(t.text, name)
 }
@@ -134,7 +120,7 @@ func (s *Statement) IsLoneInsert() bool {
 }
 
 // sqlserverStatements are the common first words that cannot be a procedure's name, which needs no EXEC there.
-var sqlserverStatements = phrasesOf("select, with, declare, set, print, if, while, begin, insert, update, delete, merge, truncate, create, alter, drop, grant, deny, revoke, use, commit, rollback, save, open, fetch, close, deallocate")
+var sqlserverStatements = sequencesOf("select, with, declare, set, print, if, while, begin, insert, update, delete, merge, truncate, create, alter, drop, grant, deny, revoke, use, commit, rollback, save, open, fetch, close, deallocate")
 
 // CallsProcedure reports whether a batch may run a procedure or SQL from a string, and so may commit unseen.
 func (s *Statement) CallsProcedure() bool {

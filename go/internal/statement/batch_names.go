@@ -98,7 +98,7 @@ var tableFunctions = names{"openjson", "openxml", "containstable", "freetexttabl
 
 // outsideCalls are how a function can act outside its transaction: it may EXECUTE only extended procedures and
 // other functions, and may pass a query to another server.
-var outsideCalls = phrasesOf("exec, execute, openrowset, openquery, opendatasource")
+var outsideCalls = sequencesOf("exec, execute, openrowset, openquery, opendatasource")
 
 // JudgeFunction says why calling the function with this definition is not a read, and gives the calls that it makes.
 func (d *Dialect) JudgeFunction(definition string) (reason phrase.Phrase, calls []FunctionCall) {

@@ -186,9 +186,9 @@ func (ts tokens) changeInWith() string {
 }
 
 var (
-	explainOptions = phrasesOf("analyze, analyse, verbose, extended, partitions, query plan, format = *")
-	changes        = phrasesOf("insert, update, delete, replace, merge")
-	exports        = phrasesOf("into outfile, into dumpfile")
+	explainOptions = sequencesOf("analyze, analyse, verbose, extended, partitions, query plan, format = *")
+	changes        = sequencesOf("insert, update, delete, replace, merge")
+	exports        = sequencesOf("into outfile, into dumpfile")
 )
 
 // explain judges EXPLAIN, DESCRIBE and MariaDB's ANALYZE, which run their subject only when analyzing.

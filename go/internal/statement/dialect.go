@@ -36,58 +36,58 @@ type Syntax struct {
 // grammar holds what the keywords mean.
 type grammar struct {
 	// Splitting.
-	definitions, bodies phrases // a statement that starts with the one and holds the other has a body
-	blocks              phrases // compound statements that may stand alone
-	nestedBlocks        bool    // a body may hold further blocks
+	definitions, bodies sequences // a statement that starts with the one and holds the other has a body
+	blocks              sequences // compound statements that may stand alone
+	nestedBlocks        bool      // a body may hold further blocks
 	lexerSettings       []string
 
 	// maxParameters is the most that the protocol lets one statement have, or 0 for no limit.
 	maxParameters int
 
 	// Reads.
-	queries, explains  phrases // how a read starts
+	queries, explains  sequences // how a read starts
 	pragmas            bool
-	writes, exceptions phrases // what makes a query a write wherever it stands, and what only looks so
+	writes, exceptions sequences // what makes a query a write wherever it stands, and what only looks so
 
 	// Mistakes.
-	verbs           names   // every word that a statement can start with; nil where any can
-	takesClientFile phrases // statements that ask the client for a file
+	verbs           names     // every word that a statement can start with; nil where any can
+	takesClientFile sequences // statements that ask the client for a file
 
 	// The session.
 	judgeSession      func(*Dialect, tokens) (verdict Verdict, known bool)
 	harmlessSettings  names
 	limitedSettings   map[string]string // settings that are harmless only with one of these values
 	guardSettings     []string          // parts of the names of the settings that we change
-	setUps, notSetUps phrases           // statements that change only the session, and those that only look so
-	passing           phrases           // set-ups that leave nothing after their transaction
-	lingering         phrases           // what leaves something in the session wherever it stands
+	setUps, notSetUps sequences         // statements that change only the session, and those that only look so
+	passing           sequences         // set-ups that leave nothing after their transaction
+	lingering         sequences         // what leaves something in the session wherever it stands
 	insertIDs         names             // what gives the id of the session's last insert
 	lastCounts        names             // what gives a count of the session's last statement
-	looksBack         phrases           // what shows traces of the statement before
-	looksFarBack      phrases           // and of any earlier one
+	looksBack         sequences         // what shows traces of the statement before
+	looksFarBack      sequences         // and of any earlier one
 
 	// Calls.
 	runsSQL           names // functions that run the queries in their string arguments
 	sideEffects       names
-	builtins          string  // one harmless function a line; empty where no routine can have side effects
-	builtinsAtTimes   string  // the same, for those that depend on the version
-	beforeParenthesis phrases // keywords that a parenthesis follows
-	builtinSchema     string  // where the built-ins live, if a call can say so
-	overloading       bool    // a user's function may share a built-in's name, and x.f can mean f(x)
-	strictCalls       bool    // a built-in's name that is quoted, or followed by a space, means a stored function
-	advancesSequence  phrases
+	builtins          string    // one harmless function a line; empty where no routine can have side effects
+	builtinsAtTimes   string    // the same, for those that depend on the version
+	beforeParenthesis sequences // keywords that a parenthesis follows
+	builtinSchema     string    // where the built-ins live, if a call can say so
+	overloading       bool      // a user's function may share a built-in's name, and x.f can mean f(x)
+	strictCalls       bool      // a built-in's name that is quoted, or followed by a space, means a stored function
+	advancesSequence  sequences
 	dottedSequences   bool // s.nextval
 
 	// Routine bodies: what gets past read-only mode, anywhere or at the start of a statement.
-	escapes, escapingCommands, harmlessCommands phrases
-	scopes                                      phrases // of system variables
-	anonymousBlocks                             bool    // DO runs the code in a string
+	escapes, escapingCommands, harmlessCommands sequences
+	scopes                                      sequences // of system variables
+	anonymousBlocks                             bool      // DO runs the code in a string
 
 	// Writes.
 	controls                     []controlRule
 	hasTablesWithoutTransactions bool
-	runLater                     phrases // statements whose words describe changes without making them
-	lasting                      phrases // what no rollback undoes
+	runLater                     sequences // statements whose words describe changes without making them
+	lasting                      sequences // what no rollback undoes
 	plansRunSubqueries           bool
 }
 

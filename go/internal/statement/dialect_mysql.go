@@ -55,18 +55,18 @@ func MySQL(flavor Flavor, sqlMode string) *Dialect {
 
 func mysqlFamily(builtins string) *grammar {
 	return &grammar{
-		definitions:   phrasesOf("create, alter, begin not atomic"),
-		bodies:        phrasesOf("procedure, function, trigger, event, package, begin not atomic"),
-		blocks:        phrasesOf("if, case, loop, while, repeat, for"),
+		definitions:   sequencesOf("create, alter, begin not atomic"),
+		bodies:        sequencesOf("procedure, function, trigger, event, package, begin not atomic"),
+		blocks:        sequencesOf("if, case, loop, while, repeat, for"),
 		nestedBlocks:  true,
 		lexerSettings: []string{"sql_mode", "names", "character", "charset"},
 
 		maxParameters: 65535,
 
-		queries:    phrasesOf("select, with, values, table, show, help, checksum table, do"),
-		explains:   phrasesOf("explain, describe, desc, analyze"),
-		writes:     phrasesOf("into, for update, for share, lock in share mode"),
-		exceptions: phrasesOf("into @"),
+		queries:    sequencesOf("select, with, values, table, show, help, checksum table, do"),
+		explains:   sequencesOf("explain, describe, desc, analyze"),
+		writes:     sequencesOf("into, for update, for share, lock in share mode"),
+		exceptions: sequencesOf("into @"),
 
 		// With those of TiDB, OceanBase, Doris and StarRocks.
 		verbs: strings.Fields(`select insert update delete create alter drop show explain with set use call begin commit
@@ -75,20 +75,20 @@ func mysqlFamily(builtins string) *grammar {
 			signal resignal xa purge change stop install uninstall cache clone restart shutdown binlog backup declare if case
 			loop while repeat for admin trace split flashback recover restore batch plan query calibrate traffic recommend
 			distribute merge export cancel pause resume refresh sync switch submit build clean warm unset add copy`),
-		takesClientFile: phrasesOf("load data local, load data * local, load xml local, load xml * local"),
+		takesClientFile: sequencesOf("load data local, load data * local, load xml local, load xml * local"),
 
 		judgeSession:     mysqlSession,
 		harmlessSettings: strings.Fields(mysqlHarmlessSettings),
 		limitedSettings:  mysqlLimitedSettings,
 		guardSettings:    strings.Fields("read_only autocommit in_transaction lock_wait timeout% execution_time statement_time"),
-		setUps:           phrasesOf("use, set, prepare, deallocate, lock, unlock, create temporary, create or replace temporary, drop temporary"),
-		notSetUps:        phrasesOf("set password, set default role, set statement, set resource, set config"),
-		passing:          phrasesOf("set transaction, deallocate, unlock, drop temporary"),
-		lingering:        phrasesOf("get_lock (, with read lock, for export"),
+		setUps:           sequencesOf("use, set, prepare, deallocate, lock, unlock, create temporary, create or replace temporary, drop temporary"),
+		notSetUps:        sequencesOf("set password, set default role, set statement, set resource, set config"),
+		passing:          sequencesOf("set transaction, deallocate, unlock, drop temporary"),
+		lingering:        sequencesOf("get_lock (, with read lock, for export"),
 		insertIDs:        names{"last_insert_id", "identity"},
 		lastCounts:       names{"row_count", "found_rows"},
-		looksBack:        phrasesOf("row_count, show warnings, show errors, show count, get diagnostics, get current, warning_count, error_count"),
-		looksFarBack: phrasesOf(`found_rows, show status, show session status, show local status, show profile, show profiles
+		looksBack:        sequencesOf("row_count, show warnings, show errors, show count, get diagnostics, get current, warning_count, error_count"),
+		looksFarBack: sequencesOf(`found_rows, show status, show session status, show local status, show profile, show profiles
 			session_status, profiling, optimizer_trace, events_statements_history`),
 
 		sideEffects: strings.Fields(`get_lock release_lock release_all_locks service_get_* service_release_locks
@@ -96,26 +96,26 @@ func mysqlFamily(builtins string) *grammar {
 			group_replication_* asynchronous_connection_failover_* innodb_redo_log_* innodb_set_open_files_limit
 			keyring_* version_tokens_* audit_api_* audit_log_* mysql_firewall_* set_firewall_* read_firewall_*
 			load_rewrite_rules masking_dictionar* gen_dictionary_drop gen_dictionary_load`),
-		advancesSequence: phrasesOf("next value for"),
+		advancesSequence: sequencesOf("next value for"),
 		dottedSequences:  builtins == mariadbBuiltins,
 		strictCalls:      true,
 		builtins:         builtins,
 		builtinsAtTimes:  mysqlFamilyAtTimes,
-		beforeParenthesis: phrasesOf(`against, all, and, any, as, between, binary, by, case, cast, char, columns, datetime
+		beforeParenthesis: sequencesOf(`against, all, and, any, as, between, binary, by, case, cast, char, columns, datetime
 			decimal, distinct, div, else, elseif, except, exists, float, from, having, if, in, index, int, intersect
 			interval, join, json_table, key, lateral, like, match, mod, not, on, or, over, partition, regexp, return
 			rlike, row, select, some, straight_join, then, union, using, values, varchar, when, where, while, xor`),
 
-		escapes: phrasesOf(`into outfile, into dumpfile, kill, shutdown, flush *, purge, reset master, reset slave, reset replica
+		escapes: sequencesOf(`into outfile, into dumpfile, kill, shutdown, flush *, purge, reset master, reset slave, reset replica
 			reset persist, reset binary, prepare * from, execute immediate, start transaction, start slave, start replica
 			stop slave, stop replica, change master, change replication, commit, xa *, install plugin, install component
 			install soname, uninstall *, lock table, lock tables, lock instance, backup stage, backup lock
 			set transaction, set * transaction, set names, set character, set charset, set statement, set password, set role
 			language javascript, character_set_client`),
-		scopes: phrasesOf("global, session, local, persist, persist_only"),
+		scopes: sequencesOf("global, session, local, persist, persist_only"),
 
-		runLater:                     phrasesOf("create, alter, grant, revoke"),
-		lasting:                      phrasesOf("set global, set persist, set persist_only, into outfile, into dumpfile, kill, flush *, purge, reset *"),
+		runLater:                     sequencesOf("create, alter, grant, revoke"),
+		lasting:                      sequencesOf("set global, set persist, set persist_only, into outfile, into dumpfile, kill, flush *, purge, reset *"),
 		plansRunSubqueries:           true,
 		hasTablesWithoutTransactions: true,
 		controls: []controlRule{

@@ -28,16 +28,16 @@ func Postgres(standardStrings bool) *Dialect {
 
 var postgresGrammar = sync.OnceValue(func() *grammar {
 	return &grammar{
-		definitions:   phrasesOf("create"),
-		bodies:        phrasesOf("begin atomic * *"), // not an empty one, which ends in the same piece
+		definitions:   sequencesOf("create"),
+		bodies:        sequencesOf("begin atomic * *"), // not an empty one, which ends in the same piece
 		lexerSettings: []string{"standard_conforming_strings", "client_encoding", "names"},
 
 		maxParameters: 65535,
 
-		queries:    phrasesOf("select, with, values, table, show"),
-		explains:   phrasesOf("explain"),
-		writes:     phrasesOf("into, for update, for no key update, for share, for key share"),
-		exceptions: phrasesOf("as *"), // any keyword may be a column's label
+		queries:    sequencesOf("select, with, values, table, show"),
+		explains:   sequencesOf("explain"),
+		writes:     sequencesOf("into, for update, for no key update, for share, for key share"),
+		exceptions: sequencesOf("as *"), // any keyword may be a column's label
 
 		// With those of the servers that speak PostgreSQL's protocol.
 		verbs: strings.Fields(`select insert update delete create alter drop show explain with set call begin commit rollback
@@ -50,10 +50,10 @@ var postgresGrammar = sync.OnceValue(func() *grammar {
 		harmlessSettings: strings.Fields(postgresHarmlessSettings),
 		limitedSettings:  postgresLimitedSettings,
 		guardSettings:    strings.Fields("read_only statement_timeout lock_timeout timeout%"),
-		setUps: phrasesOf(`set, reset, prepare, deallocate, declare, close, listen, unlisten, lock, load, discard, create temp
+		setUps: sequencesOf(`set, reset, prepare, deallocate, declare, close, listen, unlisten, lock, load, discard, create temp
 			create temporary, create local, create global, create or replace temp, create or replace temporary`),
-		passing: phrasesOf("set local, set transaction, set constraints, reset, deallocate, close, unlisten, lock, discard"),
-		lingering: phrasesOf(`set_config, create temp, create temporary, into temp, into temporary, pg_advisory_lock, pg_try_advisory_lock
+		passing: sequencesOf("set local, set transaction, set constraints, reset, deallocate, close, unlisten, lock, discard"),
+		lingering: sequencesOf(`set_config, create temp, create temporary, into temp, into temporary, pg_advisory_lock, pg_try_advisory_lock
 			pg_advisory_lock_shared, pg_try_advisory_lock_shared`),
 
 		sideEffects: strings.Fields(`nextval setval set_config pg_notify pg_advisory_* pg_try_advisory_*
@@ -63,7 +63,7 @@ var postgresGrammar = sync.OnceValue(func() *grammar {
 			query_to_xml* cursor_to_xml* ts_stat ts_rewrite crosstab* connectby xpath_table dblink*`),
 		runsSQL:  strings.Fields("crosstab* query_to_xml* ts_stat"),
 		builtins: postgresBuiltins,
-		beforeParenthesis: phrasesOf(`all, and, any, array, as, asymmetric, between, bigint, bit, case, cast, char, character
+		beforeParenthesis: sequencesOf(`all, and, any, array, as, asymmetric, between, bigint, bit, case, cast, char, character
 			coalesce, dec, decimal, distinct, else, except, exists, extract, float, for, from, greatest, group, grouping
 			having, in, intersect, interval, lateral, least, limit, nchar, not, nullif, numeric, offset, on, only, or
 			overlay, position, row, select, some, substring, symmetric, then, time, timestamp, to, trim, union, using
@@ -72,29 +72,29 @@ var postgresGrammar = sync.OnceValue(func() *grammar {
 		builtinSchema: "pg_catalog",
 		overloading:   true,
 
-		escapingCommands: phrasesOf(`copy, set, reset, lock, load, do, notify, listen, unlisten, checkpoint, cluster
+		escapingCommands: sequencesOf(`copy, set, reset, lock, load, do, notify, listen, unlisten, checkpoint, cluster
 			reindex, vacuum, analyze, analyse, explain, discard, prepare, deallocate`),
-		harmlessCommands: phrasesOf(`set local search_path, set local work_mem, set local time zone, set local timezone
+		harmlessCommands: sequencesOf(`set local search_path, set local work_mem, set local time zone, set local timezone
 			set search_path, set work_mem, set time zone, set timezone`),
 		anonymousBlocks: true,
 
-		runLater: phrasesOf("create, alter, grant, revoke"),
-		lasting:  phrasesOf("copy"),
+		runLater: sequencesOf("create, alter, grant, revoke"),
+		lasting:  sequencesOf("copy"),
 		controls: []controlRule{
 			rule(Unsupported, "prepare transaction", ""),
 			rule(Transactional, "cluster *", ""),
-			rule(Alone, `commit prepared, rollback prepared, vacuum, cluster, discard all, alter system, create database
+			rule(OutsideTransaction, `commit prepared, rollback prepared, vacuum, cluster, discard all, alter system, create database
 				drop database, create tablespace, drop tablespace, create subscription, alter subscription, drop subscription`, ""),
-			rule(Alone, "create index, create unique index, drop index, alter table", "concurrently"),
-			rule(Alone, "reindex", "concurrently, schema, database, system"),
-			rule(Alone, "alter database", "set tablespace"),
+			rule(OutsideTransaction, "create index, create unique index, drop index, alter table", "concurrently"),
+			rule(OutsideTransaction, "reindex", "concurrently, schema, database, system"),
+			rule(OutsideTransaction, "alter database", "set tablespace"),
 			rule(Savepoint, "savepoint", ""),
 			rule(Release, "release", ""),
 			rule(RollbackTo, "rollback to, rollback * to", ""),
 			rule(Begin, "begin, start transaction", ""),
 			rule(Commit, "commit, end", ""),
 			rule(Rollback, "rollback, abort", ""),
-			rule(Solitary, "call, do", ""),
+			rule(MayCommitOutside, "call, do", ""),
 		},
 	}
 })

@@ -20,32 +20,32 @@ func SQLite() *Dialect {
 
 var sqliteGrammar = sync.OnceValue(func() *grammar {
 	return &grammar{
-		definitions: phrasesOf("create trigger, create temp trigger, create temporary trigger"),
-		bodies:      phrasesOf("begin"),
+		definitions: sequencesOf("create trigger, create temp trigger, create temporary trigger"),
+		bodies:      sequencesOf("begin"),
 
 		maxParameters: 32766,
 
-		queries:  phrasesOf("select, with, values"),
-		explains: phrasesOf("explain"),
+		queries:  sequencesOf("select, with, values"),
+		explains: sequencesOf("explain"),
 		pragmas:  true,
-		writes:   phrasesOf("into, pragma_optimize"),
+		writes:   sequencesOf("into, pragma_optimize"),
 
 		verbs: strings.Fields(`select insert update delete create alter drop explain with pragma begin commit rollback end
 			savepoint release replace values analyze vacuum reindex attach detach`),
 
 		guardSettings: []string{"query_only", "busy_timeout"},
-		setUps:        phrasesOf("attach, detach, create temp, create temporary"),
-		passing:       phrasesOf("detach"),
+		setUps:        sequencesOf("attach, detach, create temp, create temporary"),
+		passing:       sequencesOf("detach"),
 		insertIDs:     names{"last_insert_rowid"},
 		lastCounts:    names{"changes", "total_changes"},
 
 		sideEffects: strings.Fields("load_extension fts3_tokenizer"),
 
-		runLater: phrasesOf("create, alter"),
+		runLater: sequencesOf("create, alter"),
 		controls: []controlRule{
-			rule(Alone, "vacuum, attach, detach", ""),
+			rule(OutsideTransaction, "vacuum, attach, detach", ""),
 			// Inside a transaction these fail or, worse, do nothing.
-			rule(Alone, "pragma", "journal_mode, synchronous, wal_checkpoint, temp_store, auto_vacuum, page_size"),
+			rule(OutsideTransaction, "pragma", "journal_mode, synchronous, wal_checkpoint, temp_store, auto_vacuum, page_size"),
 			rule(Savepoint, "savepoint", ""),
 			rule(Release, "release", ""),
 			rule(RollbackTo, "rollback", "to"),

@@ -22,16 +22,16 @@ var sqlserverGrammar = sync.OnceValue(func() *grammar {
 	const routines = `create proc, create procedure, create function, create trigger, create or alter
 		alter proc, alter procedure, alter function, alter trigger`
 	return &grammar{
-		runLater: phrasesOf(routines),
+		runLater: sequencesOf(routines),
 
 		// The server takes 2,100, of which sp_executesql needs two.
 		maxParameters: 2098,
 
 		// Any other first word would be run as a procedure's name.
-		queries: phrasesOf(`select, with, declare, set, print, raiserror, if, while, begin, waitfor
+		queries: sequencesOf(`select, with, declare, set, print, raiserror, if, while, begin, waitfor
 			use, commit, rollback, save, open, fetch, close, deallocate`),
 		// A statement can start at any token, so every word that starts a write counts wherever it stands.
-		writes: phrasesOf(`insert, update, delete, merge, into, truncate, writetext, updatetext, bulk
+		writes: sequencesOf(`insert, update, delete, merge, into, truncate, writetext, updatetext, bulk
 			create, alter, drop, add, trigger, rename object, rename database, grant, deny, revoke
 			exec, execute, setuser, revert, set, open symmetric key, open master key
 			begin distributed, backup, restore, dump, load database, load log, dbcc, kill, shutdown
@@ -40,12 +40,12 @@ var sqlserverGrammar = sync.OnceValue(func() *grammar {
 			receive, send on, begin dialog, begin conversation, end conversation, move conversation, get conversation
 			updlock, xlock, tablock, tablockx, holdlock, serializable, repeatableread, scroll_locks
 			` + guardOptions),
-		exceptions: phrasesOf(`merge join, merge union, with log as, into @, insert @, insert into @
+		exceptions: sequencesOf(`merge join, merge union, with log as, into @, insert @, insert into @
 			set @, set transaction isolation level read, set transaction isolation level snapshot, ` + settingsOf(harmlessOptions)),
 
 		insertIDs:     names{"scope_identity", "identity"},
 		guardSettings: strings.Fields("@@trancount @@lock_timeout"),
-		lingering:     phrasesOf("use, execute as, exec as, set identity_insert, " + settingsOf(harmlessOptions)),
+		lingering:     sequencesOf("use, execute as, exec as, set identity_insert, " + settingsOf(harmlessOptions)),
 
 		// Prefixes, since the server ignores spaces at the end of a quoted name.
 		sideEffects: strings.Fields(`xp_* sp_* fn_dump_dblog* fn_full_dblog* fn_get_audit_file* fn_trace_gettable*
@@ -53,10 +53,10 @@ var sqlserverGrammar = sync.OnceValue(func() *grammar {
 			dm_os_file_exists* dm_os_enumerate_filesystem* ai_generate_embeddings`),
 
 		controls: []controlRule{
-			rule(Alone, routines, "native_compilation"),
+			rule(OutsideTransaction, routines, "native_compilation"),
 			rule(Transactional, routines, ""),
 			rule(SelfManaged, "", "begin tran, begin transaction, begin distributed, commit, save tran, save transaction"),
-			rule(Alone, "", `create database, alter database, drop database, backup, restore, reconfigure, kill, shutdown
+			rule(OutsideTransaction, "", `create database, alter database, drop database, backup, restore, reconfigure, kill, shutdown
 				create fulltext, alter fulltext, drop fulltext, resumable = on, memory_optimized = on
 				sp_configure, sp_addlinkedserver, sp_addlinkedsrvlogin, sp_dropserver, dbcc shrinkfile, dbcc shrinkdatabase`),
 			rule(SelfManaged, "", "rollback"), // after ALTER DATABASE, which may end in WITH ROLLBACK IMMEDIATE

@@ -128,7 +128,12 @@ func (s *Statement) ShowsGuard() bool {
 // IsSetting reports whether the statement is a SET or a RESET.
 func (s *Statement) IsSetting() bool { return s.code.at(0).is("set", "reset") }
 
-// HasWord reports whether the statement has the keyword or name, in lower case.
-func (s *Statement) HasWord(word string) bool {
-	return slices.ContainsFunc(s.code, func(t token) bool { return t.kind != literal && settingName(t) == word })
+// HasWord reports whether the statement has one of these keywords or settings, which are given in lower case.
+// A quoted name counts only in a SET, where it can name a setting.
+func (s *Statement) HasWord(words ...string) bool {
+	quotedCounts := s.IsSetting() && !s.dialect.batches
+	return slices.ContainsFunc(s.code, func(t token) bool {
+		return (t.kind == word || t.kind == variable || t.kind == name && quotedCounts) &&
+			slices.Contains(words, settingName(t))
+	})
 }

@@ -251,11 +251,11 @@ func TestSQLServerKnowsWhichBatchesCanEndATransaction(t *testing.T) {
 		"BEGIN TRAN DELETE items COMMIT":                 {statement.SelfManaged, false},
 		"IF @@TRANCOUNT > 0 ROLLBACK":                    {statement.SelfManaged, false},
 		"SAVE TRAN a DELETE items":                       {statement.SelfManaged, false},
-		"CREATE TABLE m (n int PRIMARY KEY NONCLUSTERED) WITH (MEMORY_OPTIMIZED = ON)": {statement.Alone, false},
-		"IF DB_ID('d') IS NULL CREATE DATABASE d":                                      {statement.Alone, false},
-		"ALTER DATABASE d SET SINGLE_USER WITH ROLLBACK IMMEDIATE":                     {statement.Alone, false},
-		"ALTER INDEX i ON items REBUILD WITH (RESUMABLE = ON)":                         {statement.Alone, false},
-		"EXEC sp_configure 'max degree of parallelism', 2 RECONFIGURE":                 {statement.Alone, true},
+		"CREATE TABLE m (n int PRIMARY KEY NONCLUSTERED) WITH (MEMORY_OPTIMIZED = ON)": {statement.OutsideTransaction, false},
+		"IF DB_ID('d') IS NULL CREATE DATABASE d":                                      {statement.OutsideTransaction, false},
+		"ALTER DATABASE d SET SINGLE_USER WITH ROLLBACK IMMEDIATE":                     {statement.OutsideTransaction, false},
+		"ALTER INDEX i ON items REBUILD WITH (RESUMABLE = ON)":                         {statement.OutsideTransaction, false},
+		"EXEC sp_configure 'max degree of parallelism', 2 RECONFIGURE":                 {statement.OutsideTransaction, true},
 	} {
 		batch := parseTransactSQL(t, sql)[0]
 		if batch.Control() != want.control || batch.CallsProcedure() != want.callsProcedure {

@@ -17,15 +17,15 @@ var secretWords = []string{
 
 var (
 	// setsAccount and setsKey start statements that may hold a secret without any of the secretWords.
-	setsAccount = phrasesOf("create user, alter user, create role, alter role")
-	setsKey     = phrasesOf("pragma, attach")
+	setsAccount = sequencesOf("create user, alter user, create role, alter role")
+	setsKey     = sequencesOf("pragma, attach")
 	keyNames    = names{"key", "rekey", "hexkey", "hexrekey", "textkey", "textrekey"}
 
 	// passwordIsAColumn starts the statements in which a word after "password" is SQL, and no unquoted password.
-	passwordIsAColumn = phrasesOf(`select, with, insert, replace, update, delete, merge, explain, show, comment
+	passwordIsAColumn = sequencesOf(`select, with, insert, replace, update, delete, merge, explain, show, comment
 		create table, create * table, alter table, create index, create * index, create view, create * * view`)
 	passwordWords   = []string{"password", "passwd", "pwd", "secret"}
-	passwordFor     = phrasesOf("password for")
+	passwordFor     = sequencesOf("password for")
 	passwordOptions = []string{"null", "expire", "history", "reuse", "require", "for", "random", "password"}
 )
 

@@ -100,42 +100,42 @@ func (ts tokens) partners() map[int]int {
 	return partners
 }
 
-// phrases is a set of keyword sequences, by first word. In a phrase, * stands
+// sequences is a set of keyword sequences, by first word. In a sequence, * stands
 // for any token and @ for any variable.
-type phrases map[string][][]string
+type sequences map[string][][]string
 
-// phrasesOf reads a list separated by commas or line breaks.
-func phrasesOf(list string) phrases {
-	set := phrases{}
-	for phrase := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '\n' }) {
-		if words := strings.Fields(phrase); len(words) > 0 {
+// sequencesOf reads a list separated by commas or line breaks.
+func sequencesOf(list string) sequences {
+	set := sequences{}
+	for sequence := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '\n' }) {
+		if words := strings.Fields(sequence); len(words) > 0 {
 			set[words[0]] = append(set[words[0]], words)
 		}
 	}
 	return set
 }
 
-// match returns the phrase that ts starts with, or nil.
-func (p phrases) match(ts tokens) []string {
+// match returns the sequence that ts starts with, or nil.
+func (p sequences) match(ts tokens) []string {
 	if ts.at(0).kind != word {
 		return nil
 	}
 next:
-	for _, phrase := range p[ts[0].text] {
-		for i, want := range phrase {
+	for _, sequence := range p[ts[0].text] {
+		for i, want := range sequence {
 			t := ts.at(i)
 			if !t.is(want) && (want != "*" || t.kind == none) && (want != "@" || t.kind != variable) {
 				continue next
 			}
 		}
-		return phrase
+		return sequence
 	}
 	return nil
 }
 
-func (p phrases) starts(ts tokens) bool { return p.match(ts) != nil }
+func (p sequences) starts(ts tokens) bool { return p.match(ts) != nil }
 
-func (p phrases) anywhere(ts tokens) bool {
+func (p sequences) anywhere(ts tokens) bool {
 	for i := range ts {
 		if p.starts(ts[i:]) {
 			return true
@@ -144,10 +144,10 @@ func (p phrases) anywhere(ts tokens) bool {
 	return false
 }
 
-// mentioned is anywhere, but a phrase of one word also fits that name after a dot, or that system variable.
-func (p phrases) mentioned(ts tokens) bool {
+// mentioned is anywhere, but a sequence of one word also fits that name after a dot, or that system variable.
+func (p sequences) mentioned(ts tokens) bool {
 	return p.anywhere(ts) || slices.ContainsFunc(ts, func(t token) bool {
-		return (t.kind == name || t.kind == variable) && slices.ContainsFunc(p[settingName(t)], func(phrase []string) bool { return len(phrase) == 1 })
+		return (t.kind == name || t.kind == variable) && slices.ContainsFunc(p[settingName(t)], func(sequence []string) bool { return len(sequence) == 1 })
 	})
 }
 

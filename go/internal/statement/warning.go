@@ -32,7 +32,7 @@ func (d *Dialect) warning(ts tokens) phrase.Phrase {
 	return d.danger(ts)
 }
 
-var emptiesPartition = phrasesOf(`truncate partition, truncate subpartition, exchange partition, switch partition
+var emptiesPartition = sequencesOf(`truncate partition, truncate subpartition, exchange partition, switch partition
 	switch to, discard tablespace, discard partition`)
 
 func (d *Dialect) dangerInText(sql string) phrase.Phrase {
@@ -82,7 +82,7 @@ func (ts tokens) changesMatched(i int) bool {
 	return ts[i:].condition().passesEveryRow(0) && whenMatched.anywhere(ts[i:])
 }
 
-var whenMatched = phrasesOf("when matched then update, when matched then delete")
+var whenMatched = sequencesOf("when matched then update, when matched then delete")
 
 // runsString reports whether the string at i is given to the server as SQL.
 func (ts tokens) runsString(i int) bool {

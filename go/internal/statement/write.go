@@ -25,14 +25,15 @@ const (
 	Release
 	// RollbackTo rolls back to a savepoint.
 	RollbackTo
-	// Alone cannot run inside a transaction.
-	Alone
+	// OutsideTransaction cannot run inside a transaction.
+	OutsideTransaction
 	// SelfManaged opens and ends transactions inside itself.
 	SelfManaged
 	// MayCommit runs code that could end the transaction.
 	MayCommit
-	// Solitary runs code that can commit only if no transaction is open, so it is Alone if it needs to be and nothing else runs.
-	Solitary
+	// MayCommitOutside runs code that can commit only outside a transaction. It runs there if it is the whole script
+	// and its code may commit.
+	MayCommitOutside
 	// CommitsImplicitly commits itself and all that came before, as MySQL's DDL does.
 	CommitsImplicitly
 	// Unsupported starts a two-phase commit, which would outlive the call.
@@ -43,14 +44,14 @@ const (
 func (c Control) IsTransactionControl() bool { return Begin <= c && c <= RollbackTo }
 
 // controlRule gives the control of the statements that start with one of its
-// phrases and, if it has any, contain one of the others. The first rule that fits counts.
+// sequences and, if it has any, contain one of the others. The first rule that fits counts.
 type controlRule struct {
 	control          Control
-	starts, contains phrases
+	starts, contains sequences
 }
 
 func rule(control Control, starts, contains string) controlRule {
-	return controlRule{control, phrasesOf(starts), phrasesOf(contains)}
+	return controlRule{control, sequencesOf(starts), sequencesOf(contains)}
 }
 
 // Control returns how the statement bears on the call's transaction.
@@ -83,7 +84,7 @@ func (s *Statement) SavepointName() string {
 
 // SetsTransaction reports whether the statement chooses how a transaction runs, which it can do only at its start.
 func (s *Statement) SetsTransaction() bool {
-	return s.IsSetting() && (s.HasWord("transaction") || s.HasWord("transaction_isolation") || s.HasWord("tx_isolation"))
+	return s.IsSetting() && s.HasWord("transaction", "transaction_isolation", "tx_isolation")
 }
 
 // Chains reports whether a COMMIT or ROLLBACK opens the next transaction.

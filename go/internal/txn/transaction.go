@@ -109,13 +109,13 @@ func (t *transaction) leftOpen() phrase.Phrase {
 func (t *transaction) step(ctx context.Context, i int) (err error) {
 	st := t.script[i]
 	control := st.Control()
-	if control == statement.Solitary && len(t.script) == 1 && routine.NewGuard(t.conn).MayCommit(ctx, st) {
-		control = statement.Alone
+	if control == statement.MayCommitOutside && len(t.script) == 1 && routine.NewGuard(t.conn).MayCommit(ctx, st) {
+		control = statement.OutsideTransaction
 	}
 	switch control {
 	case statement.Commit, statement.Rollback:
 		return t.end(ctx, i)
-	case statement.Begin, statement.Alone, statement.SelfManaged:
+	case statement.Begin, statement.OutsideTransaction, statement.SelfManaged:
 		if control == statement.Begin && t.scriptOwned {
 			return fault.New(fault.ExecutionError, "BEGIN inside a transaction. End the first one, or use SAVEPOINT.")
 		}
@@ -263,7 +263,7 @@ func followsWork(script []*statement.Statement, i int) bool {
 func CommitsPartWay(script []*statement.Statement) bool {
 	for i, st := range script {
 		switch st.Control() {
-		case statement.Alone, statement.SelfManaged, statement.CommitsImplicitly:
+		case statement.OutsideTransaction, statement.SelfManaged, statement.CommitsImplicitly:
 			return len(script) > 1
 		case statement.Begin:
 			if followsWork(script, i) && !joinsEarlierWork(script, i) {

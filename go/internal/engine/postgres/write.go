@@ -100,7 +100,7 @@ func (c *conn) execAlone(ctx context.Context, st *statement.Statement, query ste
 		}
 	}
 	err := c.runAndEnd(ctx, []step{query}, c.restored(st, "SET ")...)
-	if err == nil || st.Control() == statement.Alone && fault.Is(err, fault.ExecutionError) {
+	if err == nil || st.Control() == statement.OutsideTransaction && fault.Is(err, fault.ExecutionError) {
 		return engine.Committed, err
 	}
 	return engine.Unknown, err

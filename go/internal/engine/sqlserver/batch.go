@@ -73,7 +73,7 @@ func (c *conn) trackRowCount(b *batch) error {
 	case c.hasLostRowCount && b.ReadsEarlierRowCount():
 		return fault.New(fault.ExecutionError, "@@ROWCOUNT cannot be carried over this GO. Read it in the batch whose rows it counts.")
 	default:
-		c.hasRunBatch, c.hasLostRowCount = !b.IsLastBatch(), false
+		c.hasRunBatch, c.hasLostRowCount = !b.IsLast(), false
 	}
 	return nil
 }
@@ -231,7 +231,7 @@ func (b *batch) note(reached step) {
 // isWrapperComplaint recognises sp_executesql objecting to a transaction that the batch
 // opened or ended on purpose. It undoes nothing, and without parameters would not be raised.
 func (b *batch) isWrapperComplaint(e mssql.Error) bool {
-	return e.Number == errTransactionCountChanged && len(b.Args) > 0 && b.Mentions("tran", "transaction", "commit", "rollback") &&
+	return e.Number == errTransactionCountChanged && len(b.Args) > 0 && b.HasWord("tran", "transaction", "commit", "rollback") &&
 		(e.ProcName == "" || strings.HasSuffix(e.ProcName, executeSQL))
 }
 

@@ -20,7 +20,7 @@ func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Si
 	} else {
 		c.isMidScript = true
 		err = c.readBatch(ctx, read)
-		c.isMidScript = err == nil && !st.IsLastBatch()
+		c.isMidScript = err == nil && !st.IsLast()
 	}
 	if !c.isMidScript && c.endReads(ctx) != nil {
 		c.Close()
@@ -58,7 +58,7 @@ func (c *conn) runGuarded(ctx context.Context, read *batch) error {
 	}
 	guard := c.lockLimit(ctx)
 	// A transaction that has read something cannot switch to snapshot isolation.
-	restarts := c.transaction.open.Load() && read.Mentions("isolation") && read.Mentions("snapshot")
+	restarts := c.transaction.open.Load() && read.HasWord("isolation") && read.HasWord("snapshot")
 	if restarts {
 		guard = append(guard, rollback)
 	}
@@ -74,7 +74,7 @@ func (c *conn) runGuarded(ctx context.Context, read *batch) error {
 		guard = append(guard, "SAVE TRANSACTION "+quote(name))
 	}
 	// A ROLLBACK ends our transaction too, so the statement after it must open another.
-	if read.Mentions("rollback") {
+	if read.HasWord("rollback") {
 		guard, c.isImplicit = append(guard, "SET IMPLICIT_TRANSACTIONS ON"), true
 	}
 	if err := cmp.Or(c.prepare(ctx, guard), ctx.Err()); err != nil {

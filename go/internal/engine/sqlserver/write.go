@@ -59,7 +59,7 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 	// An error or a lost session rolls back, but what a procedure or a trigger does after its own ROLLBACK stays.
 	couldCommit := control != statement.Transactional || st.CallsProcedure() || write.raised(errEndedInTrigger)
 	switch {
-	case control == statement.Alone && err == nil:
+	case control == statement.OutsideTransaction && err == nil:
 		return engine.Committed, nil
 	case couldCommit || err == nil:
 		return engine.Unknown, err
@@ -70,8 +70,8 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 // abortSetting keeps a batch that commits by itself from running on to its COMMIT after an error. Any other batch
 // runs as it would in sqlcmd, since XACT_ABORT dooms the transaction even for an error that CATCH handles.
 func (c *conn) abortSetting(st *statement.Statement) []string {
-	c.scriptSetsAbort = c.scriptSetsAbort || st.Mentions("xact_abort") && !st.Mentions("procedure", "proc", "trigger")
-	commitsItself := st.Control() == statement.Alone || st.Control() == statement.SelfManaged && st.Mentions("commit")
+	c.scriptSetsAbort = c.scriptSetsAbort || st.HasWord("xact_abort") && !st.HasWord("procedure", "proc", "trigger")
+	commitsItself := st.Control() == statement.OutsideTransaction || st.Control() == statement.SelfManaged && st.HasWord("commit")
 	wanted := commitsItself && !st.IsRead() && !st.HandlesErrors()
 	if wanted == c.abortsOnError || c.scriptSetsAbort || c.hasRunBatch && st.ReadsEarlierRowCount() {
 		return nil
