@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -29,7 +30,7 @@ type Candidate struct {
 type Problem struct {
 	File string
 	// Cause repeats nothing of the file's content, which may be a password.
-	Cause string
+	Cause phrase.Phrase
 }
 
 // Result lists the likeliest candidate first.

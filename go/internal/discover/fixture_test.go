@@ -56,7 +56,7 @@ func (e example) check(t *testing.T, workspace string, result Result) {
 	}
 	if !slices.EqualFunc(result.Problems, e.problems, func(problem Problem, want string) bool {
 		file, part, _ := strings.Cut(want, ": ")
-		return problem.File == file && strings.Contains(problem.Cause, part) && !strings.Contains(problem.Cause, "s3cret")
+		return problem.File == file && strings.Contains(problem.Cause.String(), part) && !strings.Contains(problem.Cause.String(), "s3cret")
 	}) {
 		t.Errorf("problems are %q, want %q", result.Problems, e.problems)
 	}

@@ -51,7 +51,7 @@ func (p *project) follow(leads ...lead) {
 		case isUnfilled(fmt.Sprintf("%#v", target)), err != nil && isUnfilled(fmt.Sprint(found.url, found.fields)):
 			p.report(found.file, causeUnfilled)
 		case err != nil:
-			p.report(found.file, fault.From(err).Text.String())
+			p.addProblem(Problem{File: found.file, Cause: fault.From(err).Text})
 		case strings.ContainsRune(found.url+found.user+found.password+target.Database, unicode.ReplacementChar):
 			p.report(found.file, "a connection has characters that are not UTF-8. Save the file as UTF-8.")
 		case strings.Contains(filepath.Base(target.Database), "="):

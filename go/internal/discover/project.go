@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -50,7 +51,7 @@ type project struct {
 func search(workspace string, look func(*project)) Result {
 	root, err := os.OpenRoot(workspace)
 	if err != nil {
-		return Result{Problems: []Problem{{File: workspace, Cause: "it is not a folder that can be read."}}}
+		return Result{Problems: []Problem{{File: workspace, Cause: phrase.New("it is not a folder that can be read.")}}}
 	}
 	defer root.Close()
 	p := newProject(workspace, root)
@@ -100,8 +101,15 @@ func (p *project) mustStop() bool {
 	return true
 }
 
-func (p *project) report(file, cause string) {
-	if problem := (Problem{File: file, Cause: cause}); !slices.Contains(p.problems, problem) {
+func (p *project) report(file, format string, fields ...any) {
+	p.addProblem(Problem{File: file, Cause: phrase.New(format, fields...)})
+}
+
+func (p *project) addProblem(problem Problem) {
+	isSame := func(known Problem) bool {
+		return known.File == problem.File && known.Cause.String() == problem.Cause.String()
+	}
+	if !slices.ContainsFunc(p.problems, isSame) {
 		p.problems = atMost(p, maxProblems, append(p.problems, problem))
 	}
 }

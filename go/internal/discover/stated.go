@@ -30,7 +30,7 @@ func (p *project) stated(dir string) []source.Target {
 			leads = append(leads, readerFor(path.Base(name))(quiet, file)...)
 			// A file that does not parse may hold a schema or a request for read-only, which would be lost in silence.
 			if i := slices.IndexFunc(quiet.problems, func(problem Problem) bool { return problem.File == file }); i >= 0 {
-				p.report(file, quiet.problems[i].Cause)
+				p.addProblem(quiet.problems[i])
 			}
 		}
 	}

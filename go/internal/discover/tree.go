@@ -79,7 +79,7 @@ func (p *project) yamlDocuments(file, text string) []tree {
 		case err != nil:
 			line := 1
 			_, _ = fmt.Sscanf(err.Error(), "yaml: line %d:", &line) // The first line is not named.
-			p.report(file, fmt.Sprintf("the file is not valid YAML near line %d. Correct it.", line))
+			p.report(file, "the file is not valid YAML near line %d. Correct it.", line)
 			return nil
 		}
 		for _, root := range document.Content {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"dsh-dbhub-live/internal/discover"
 	"dsh-dbhub-live/internal/door"
@@ -157,7 +156,7 @@ func (s *Snapshot) addDiscovered() {
 // ProblemNotes says which of a project's files could not be used.
 func ProblemNotes(found discover.Result) (notes []phrase.Phrase) {
 	for _, problem := range found.Problems {
-		notes = append(notes, phrase.New("%q cannot be used: %s.", problem.File, strings.TrimSuffix(problem.Cause, ".")))
+		notes = append(notes, phrase.New("%q cannot be used: %s.", problem.File, problem.Cause.WithoutFullStop()))
 	}
 	return notes
 }
