@@ -11,7 +11,7 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    # The flags of scripts/release/binary.ts, so that the binary that the tests ran is the one that is released.
+    # The flags of toolchain/binary.ts, so that the binary that the tests ran is the one that is released.
     flags: [-trimpath, -tags=nethttpomithttp2]
     ldflags: ["-s -w -funcalign=16 -X main.version={{ .Env.PACKAGE_VERSION }}"]
     # 2000-01-01, as in the archives.

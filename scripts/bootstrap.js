@@ -4,9 +4,9 @@
 
 import { readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { outputOf, run, succeeds } from "./command.js";
-import { fetchFromCondaForge, fetchOnce } from "./fetch.js";
-import { root } from "./paths.js";
+import { outputOf, run, succeeds } from "../toolchain/command.js";
+import { fetchFromCondaForge, fetchOnce } from "../toolchain/fetch.js";
+import { root } from "../toolchain/paths.js";
 
 const nodeMajor = 24;
 

@@ -2,9 +2,9 @@
 
 import { join } from "node:path";
 import { binaryInPackage } from "../npm/host/binary.ts";
-import { bundleHost } from "./build.ts";
-import { root } from "./paths.js";
-import { buildReleasedBinary } from "./release/binary.ts";
+import { buildReleasedBinary } from "../toolchain/binary.ts";
+import { bundleHost } from "../toolchain/build.ts";
+import { root } from "../toolchain/paths.js";
 
 bundleHost();
 buildReleasedBinary(join(root, "lib", binaryInPackage));

@@ -3,8 +3,8 @@
 
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { stop } from "./command.js";
-import { root } from "./paths.js";
+import { stop } from "../toolchain/command.js";
+import { root } from "../toolchain/paths.js";
 
 // Under --global, npm does not install the development packages of a clone.
 const { buildSync } = await import("esbuild").catch(() =>

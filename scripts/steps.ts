@@ -1,4 +1,4 @@
-import { stop } from "./command.js";
+import { stop } from "../toolchain/command.js";
 
 /**
  * Runs the steps named on the command line, or all of them. A failure does not stop the later ones,

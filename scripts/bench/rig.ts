@@ -5,8 +5,8 @@ import { mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Engine, engines, startDatabases } from "../../support-matrix/harness/databases.ts";
-import { provideDbhub, provideGnuTime } from "../provision.ts";
-import { buildReleasedBinary } from "../release/binary.ts";
+import { buildReleasedBinary } from "../../toolchain/binary.ts";
+import { provideDbhub, provideGnuTime } from "../../toolchain/provision.ts";
 import type { Pair } from "./contender.ts";
 
 export interface Options {

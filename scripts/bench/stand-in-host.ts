@@ -6,8 +6,8 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { binaryInPackage } from "../../npm/host/binary.ts";
-import { bundleHost } from "../build.ts";
-import { root } from "../paths.js";
+import { bundleHost } from "../../toolchain/build.ts";
+import { root } from "../../toolchain/paths.js";
 import { type Contender, requireParts } from "./contender.ts";
 import type { Rig } from "./rig.ts";
 

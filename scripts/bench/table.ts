@@ -1,6 +1,6 @@
 // Figures as Markdown tables, printed row by row as they are measured.
 
-import { dbhubVersion } from "../provision.ts";
+import { dbhubVersion } from "../../toolchain/provision.ts";
 
 /** The headings over our figure, DBHub's, and how they compare. */
 export const sideBySide = ["dbhub-live", `DBHub ${dbhubVersion}`, "Ratio"];

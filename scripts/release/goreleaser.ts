@@ -4,12 +4,12 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { packageFor, platforms } from "../../npm/host/binary.ts";
 import manifest from "../../package.json" with { type: "json" };
-import { run, stop } from "../command.js";
-import { type Binary, type Packed, packWith } from "../pack.ts";
-import { root } from "../paths.js";
-import { provideGoreleaser, requireGo } from "../provision.ts";
-import { writeLicences } from "./licences.ts";
-import { goTarget } from "./targets.ts";
+import { run, stop } from "../../toolchain/command.js";
+import { writeLicences } from "../../toolchain/licences.ts";
+import { type Binary, type Packed, packWith } from "../../toolchain/pack.ts";
+import { root } from "../../toolchain/paths.js";
+import { provideGoreleaser, requireGo } from "../../toolchain/provision.ts";
+import { goTarget } from "../../toolchain/targets.ts";
 
 interface Artifact {
   type: string;

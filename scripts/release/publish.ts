@@ -4,8 +4,8 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { packageFor, platforms } from "../../npm/host/binary.ts";
 import manifest from "../../package.json" with { type: "json" };
-import { outputOf, succeeds } from "../command.js";
-import { tarballFolder, tarballOf } from "../pack.ts";
+import { outputOf, succeeds } from "../../toolchain/command.js";
+import { tarballFolder, tarballOf } from "../../toolchain/pack.ts";
 
 /** The main package is last: installed before its platform package exists, it would silently go without. */
 export const publishingOrder = [...platforms.map(packageFor), manifest.name];

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
-import { provideVerdaccio } from "../provision.ts";
+import { provideVerdaccio } from "../../toolchain/provision.ts";
 
 export async function startRegistry(folder: string) {
   const config = join(folder, "verdaccio.yaml");

@@ -2,6 +2,7 @@
 
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { stop } from "../../toolchain/command.js";
 import { breadth } from "../bench/breadth.ts";
 import { coldCall } from "../bench/cold-call.ts";
 import { coldMemory } from "../bench/cold-memory.ts";
@@ -13,7 +14,6 @@ import { search } from "../bench/search.ts";
 import { shim } from "../bench/shim.ts";
 import { tokens } from "../bench/tokens.ts";
 import { warmCall } from "../bench/warm-call.ts";
-import { stop } from "../command.js";
 
 const benchmarks: Record<string, (rig: Rig, options: Options) => Promise<void>> = {
   "cold-call": coldCall,

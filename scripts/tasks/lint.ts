@@ -1,9 +1,9 @@
 // npm run lint [-- STEP...]
 
 import { join } from "node:path";
-import { succeeds } from "../command.js";
-import { root } from "../paths.js";
-import { provideActionlint, provideGolangciLint, requireGo } from "../provision.ts";
+import { succeeds } from "../../toolchain/command.js";
+import { root } from "../../toolchain/paths.js";
+import { provideActionlint, provideGolangciLint, requireGo } from "../../toolchain/provision.ts";
 import { runSteps } from "../steps.ts";
 
 const programs = join(root, "node_modules", ".bin");

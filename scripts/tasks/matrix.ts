@@ -9,8 +9,8 @@ import { writeReports } from "../../support-matrix/matrix/report.ts";
 import { currentCommit, type Result, writeResult } from "../../support-matrix/matrix/results.ts";
 import { runChecks } from "../../support-matrix/matrix/run.ts";
 import versions from "../../support-matrix/matrix/versions.json" with { type: "json" };
-import { outputOf, stop } from "../command.js";
-import { pack } from "../pack.ts";
+import { outputOf, stop } from "../../toolchain/command.js";
+import { pack } from "../../toolchain/pack.ts";
 
 const known = [...versions.declared, versions.development];
 

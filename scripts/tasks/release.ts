@@ -2,7 +2,7 @@
 
 import { parseArgs } from "node:util";
 import { currentCommit } from "../../support-matrix/matrix/results.ts";
-import { outputOf, stop } from "../command.js";
+import { outputOf, stop } from "../../toolchain/command.js";
 import { releaseBlockers } from "../release/gate.ts";
 import { buildAllPlatforms } from "../release/goreleaser.ts";
 import { publish, publishingOrder } from "../release/publish.ts";

@@ -1,8 +1,8 @@
 // npm run soak [-- --calls N]: load and faults against the binary, then the shim's heap.
 
 import { parseArgs } from "node:util";
-import { run, stop } from "../command.js";
-import { provideDatabaseServers, requireGo } from "../provision.ts";
+import { run, stop } from "../../toolchain/command.js";
+import { provideDatabaseServers, requireGo } from "../../toolchain/provision.ts";
 
 const { values } = parseArgs({ options: { calls: { type: "string", default: "10000" } } });
 const calls = Number(values.calls);

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { parseArgs } from "node:util";
 import { DshHome } from "../../support-matrix/harness/dsh-home.ts";
+import { developmentHost } from "../../support-matrix/harness/hosts.ts";
 import {
   configure,
   executeSql,
@@ -16,8 +17,7 @@ import {
 } from "../../support-matrix/harness/scripted-model.ts";
 import { runTurn } from "../../support-matrix/harness/turn.ts";
 import { addWorkspace, startWebDsh } from "../../support-matrix/harness/web-dsh.ts";
-import { pack } from "../pack.ts";
-import { developmentHost } from "../provision.ts";
+import { pack } from "../../toolchain/pack.ts";
 
 const bestSellers =
   "SELECT p.name, sum(o.quantity) AS sold, sum(o.quantity * p.price_cents) AS cents " +

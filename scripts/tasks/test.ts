@@ -1,7 +1,7 @@
 // npm test [-- STEP...]
 
-import { succeeds } from "../command.js";
-import { provideCCompiler, provideDatabaseServers, requireGo } from "../provision.ts";
+import { succeeds } from "../../toolchain/command.js";
+import { provideCCompiler, provideDatabaseServers, requireGo } from "../../toolchain/provision.ts";
 import { runSteps } from "../steps.ts";
 
 function nodeTests(files: string, ...flags: string[]): boolean {

@@ -1,8 +1,8 @@
 // npm run release:verify: installs what `npm run release:snapshot` packed, in the ways that users will.
 
 import { existsSync } from "node:fs";
-import { run, stop } from "../command.js";
-import { tarballOf } from "../pack.ts";
+import { run, stop } from "../../toolchain/command.js";
+import { tarballOf } from "../../toolchain/pack.ts";
 import { publishingOrder } from "../release/publish.ts";
 
 if (!publishingOrder.every((name) => existsSync(tarballOf(name)))) stop("Run `npm run release:snapshot` first.");

@@ -1,10 +1,10 @@
 // npm run vet: `go vet` for every released platform. Each compiles all the dependencies, too slowly for `npm run lint`.
 
 import { platforms } from "../../npm/host/binary.ts";
-import { succeeds } from "../command.js";
-import { requireGo } from "../provision.ts";
-import { compilerFlags } from "../release/binary.ts";
-import { goTarget } from "../release/targets.ts";
+import { compilerFlags } from "../../toolchain/binary.ts";
+import { succeeds } from "../../toolchain/command.js";
+import { requireGo } from "../../toolchain/provision.ts";
+import { goTarget } from "../../toolchain/targets.ts";
 import { runSteps } from "../steps.ts";
 
 requireGo();

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempDisposableSync, readdirSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fetchOnce } from "../fetch.js";
+import { fetchOnce } from "../../toolchain/fetch.js";
 
 test("a folder is fetched again only after an interruption or a change of recipe", (t) => {
   t.mock.method(console, "log", () => {});

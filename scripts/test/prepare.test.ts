@@ -5,11 +5,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import manifest from "../../package.json" with { type: "json" };
-import { root } from "../paths.js";
+import { root } from "../../toolchain/paths.js";
 
 /** Runs the script in a copy of the checkout, on a Node that runs no TypeScript, as Node 20 does not. */
 function prepare(folder: string, env = process.env) {
-  for (const name of ["package.json", "scripts", "npm", "go", "support-matrix/matrix/versions.json"]) {
+  for (const name of ["package.json", "scripts", "toolchain", "npm", "go"]) {
     cpSync(join(root, name), join(folder, name), { recursive: true });
   }
   symlinkSync(join(root, "node_modules"), join(folder, "node_modules"), "junction");

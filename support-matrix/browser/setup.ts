@@ -1,8 +1,9 @@
 // Runs once around all the test files: packs the plugin, and starts PostgreSQL and an SSH server.
 
-import { pack } from "../../scripts/pack.ts";
-import { provideChromium, provideDsh } from "../../scripts/provision.ts";
+import { pack } from "../../toolchain/pack.ts";
+import { provideChromium } from "../../toolchain/provision.ts";
 import { startDatabases } from "../harness/databases.ts";
+import { provideDsh } from "../harness/hosts.ts";
 
 let servers: AsyncDisposable | undefined;
 

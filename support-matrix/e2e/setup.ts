@@ -1,8 +1,8 @@
 // Runs once around all the test files: packs the plugin and starts the database servers.
 
-import { pack } from "../../scripts/pack.ts";
-import { provideDsh } from "../../scripts/provision.ts";
+import { pack } from "../../toolchain/pack.ts";
 import { startDatabases } from "../harness/databases.ts";
+import { provideDsh } from "../harness/hosts.ts";
 
 let servers: AsyncDisposable | undefined;
 

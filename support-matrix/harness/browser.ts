@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
-import { provideChromium } from "../../scripts/provision.ts";
+import { provideChromium } from "../../toolchain/provision.ts";
 import type { DshHome } from "./dsh-home.ts";
 import type { DshOptions } from "./dsh-process.ts";
 import { type ScriptedCall, toolResults } from "./scripted-model.ts";

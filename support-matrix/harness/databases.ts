@@ -4,9 +4,9 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { buildGo } from "../../scripts/build.ts";
-import { cache, root } from "../../scripts/paths.js";
-import { provideDatabaseServers } from "../../scripts/provision.ts";
+import { buildGo } from "../../toolchain/build.ts";
+import { cache, root } from "../../toolchain/paths.js";
+import { provideDatabaseServers } from "../../toolchain/provision.ts";
 
 export const engines = ["postgres", "mariadb", "mysql", "sqlite"] as const;
 

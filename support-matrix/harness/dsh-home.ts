@@ -5,8 +5,8 @@ import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFile
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { binaryInPackage, platformPackage } from "../../npm/host/binary.ts";
-import { tarballs } from "../../scripts/pack.ts";
-import { developmentHost, provideDsh } from "../../scripts/provision.ts";
+import { tarballs } from "../../toolchain/pack.ts";
+import { developmentHost, provideDsh } from "./hosts.ts";
 
 type Profile = "headless" | "web";
 

@@ -2,9 +2,9 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { bundleForBrowser } from "../../scripts/build.ts";
-import { developmentHost } from "../../scripts/provision.ts";
+import { bundleForBrowser } from "../../toolchain/build.ts";
 import type { DshHome } from "./dsh-home.ts";
+import { developmentHost } from "./hosts.ts";
 import { standInService } from "./stand-in-plugin.ts";
 
 /** Returns the rows for DSH's patch. Any other version gets none. */

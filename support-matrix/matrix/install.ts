@@ -3,9 +3,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fetchOnce } from "../../scripts/fetch.js";
-import { cache, root } from "../../scripts/paths.js";
-import { dshScriptIn, provideDsh } from "../../scripts/provision.ts";
+import { fetchOnce } from "../../toolchain/fetch.js";
+import { cache, root } from "../../toolchain/paths.js";
+import { dshScriptIn, provideDsh } from "../harness/hosts.ts";
 
 /** Returns the script that the `dsh` command runs, or throws the reason why this version cannot be had. */
 export function installDsh(version: string): string {

@@ -2,7 +2,7 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { root } from "../../scripts/paths.js";
+import { root } from "../../toolchain/paths.js";
 import { type Result, readResult, type Status } from "./results.ts";
 import versions from "./versions.json" with { type: "json" };
 

@@ -2,8 +2,8 @@
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { outputOf, stop } from "../../scripts/command.js";
-import { root } from "../../scripts/paths.js";
+import { outputOf, stop } from "../../toolchain/command.js";
+import { root } from "../../toolchain/paths.js";
 
 export type Status = "passed" | "failed" | "not run";
 

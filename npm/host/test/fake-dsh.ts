@@ -7,8 +7,8 @@ import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { bundleHost } from "../../../scripts/build.ts";
-import { root } from "../../../scripts/paths.js";
+import { bundleHost } from "../../../toolchain/build.ts";
+import { root } from "../../../toolchain/paths.js";
 import { binaryInPackage, ownVersion, platformPackage } from "../binary.ts";
 
 const installed = realpathSync(mkdtempSync(join(tmpdir(), "dbhub-shim-")));

@@ -6,10 +6,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { binaryFor, binaryInPackage, packageFor, platformPackage, platforms } from "../../../npm/host/binary.ts";
 import manifest from "../../../package.json" with { type: "json" };
-import { tarballOf } from "../../pack.ts";
-import { provideQemu } from "../../provision.ts";
-import { buildReleasedBinary } from "../binary.ts";
-import { goTarget } from "../targets.ts";
+import { buildReleasedBinary } from "../../../toolchain/binary.ts";
+import { tarballOf } from "../../../toolchain/pack.ts";
+import { provideQemu } from "../../../toolchain/provision.ts";
+import { goTarget } from "../../../toolchain/targets.ts";
 import { createSample, query, row } from "./sample.ts";
 
 function unpack(name) {

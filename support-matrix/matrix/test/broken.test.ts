@@ -6,9 +6,9 @@ import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "no
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { before, test } from "node:test";
-import { pack } from "../../../scripts/pack.ts";
-import { developmentHost, provideDsh } from "../../../scripts/provision.ts";
+import { pack } from "../../../toolchain/pack.ts";
 import { startDatabases } from "../../harness/databases.ts";
+import { developmentHost, provideDsh } from "../../harness/hosts.ts";
 import { checks } from "../checks.ts";
 import { runChecks } from "../run.ts";
 

@@ -2,8 +2,8 @@
 
 import { globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { outputOf, stop } from "../command.js";
-import { root } from "../paths.js";
+import { outputOf, stop } from "./command.js";
+import { root } from "./paths.js";
 import { goTarget, releasedSystems } from "./targets.ts";
 
 export const licencesFile = join(root, "dist", "THIRD-PARTY-LICENSES.txt");

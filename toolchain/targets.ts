@@ -1,6 +1,6 @@
 // Go's names for the platforms that Node names.
 
-import { type Platform, platforms } from "../../npm/host/binary.ts";
+import { type Platform, platforms } from "../npm/host/binary.ts";
 
 export const releasedSystems = [...new Set(platforms.map(({ os }) => os))];
 

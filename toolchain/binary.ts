@@ -1,7 +1,7 @@
 // How the released binary is built. .goreleaser.yaml has the same flags, and `npm run release:verify` compares the two.
 
-import manifest from "../../package.json" with { type: "json" };
-import { buildGo } from "../build.ts";
+import manifest from "../package.json" with { type: "json" };
+import { buildGo } from "./build.ts";
 
 /** Only the update check speaks HTTP, and it needs no HTTP/2, which takes 0.4 MB. */
 export const compilerFlags = ["-trimpath", "-tags=nethttpomithttp2"];

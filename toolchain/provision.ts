@@ -1,14 +1,9 @@
 // What the tasks need besides Node. Each function fetches what is missing, or stops with the command to run.
 
-import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import versions from "../support-matrix/matrix/versions.json" with { type: "json" };
 import { outputOf, run, stop } from "./command.js";
 import { fetchFromCondaForge, fetchOnce } from "./fetch.js";
-import { cache, root } from "./paths.js";
-
-/** The DSH version that the tests run in. Its lockfile is in support-matrix/hosts/. */
-export const developmentHost = versions.development;
+import { cache } from "./paths.js";
 
 export const dbhubVersion = "2.1.0";
 
@@ -18,25 +13,6 @@ export function requireGo(): void {
     "Go is needed to build the binary. Install it from https://go.dev/dl/, or run this, then try again:\n\n" +
       '  micromamba create --yes --prefix "$PWD/.cache/go" --channel conda-forge go && export PATH="$PWD/.cache/go/bin:$PATH"',
   );
-}
-
-/** Returns the script that the `dsh` command runs. */
-export function provideDsh(version = developmentHost): string {
-  const pinned = join(root, "support-matrix", "hosts", version);
-  const folder = join(cache, "dsh", version);
-  fetchOnce(folder, readFileSync(join(pinned, "pnpm-lock.yaml"), "utf8"), () => {
-    cpSync(pinned, folder, { recursive: true });
-    run("pnpm", ["install", "--frozen-lockfile", "--ignore-scripts", "--reporter=append-only", "--loglevel=error"], {
-      cwd: folder,
-    });
-  });
-  return dshScriptIn(folder);
-}
-
-/** The script that the `dsh` command runs, in a folder that DSH was installed into. */
-export function dshScriptIn(folder: string): string {
-  const installed = join(folder, "node_modules/@deepseek-ai/dsh");
-  return join(installed, JSON.parse(readFileSync(join(installed, "package.json"), "utf8")).bin.dsh);
 }
 
 /** Returns the script that the `dbhub` command runs. */

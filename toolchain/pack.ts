@@ -6,11 +6,11 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { binaryFor, type Platform, packageFor, platformPackage, platforms, thisPlatform } from "../npm/host/binary.ts";
 import manifest from "../package.json" with { type: "json" };
+import { buildReleasedBinary } from "./binary.ts";
 import { bundleHost } from "./build.ts";
 import { stop } from "./command.js";
+import { licencesFile, writeLicences } from "./licences.ts";
 import { root } from "./paths.js";
-import { buildReleasedBinary } from "./release/binary.ts";
-import { licencesFile, writeLicences } from "./release/licences.ts";
 
 export interface Binary {
   platform: Platform;
