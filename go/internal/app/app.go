@@ -29,7 +29,7 @@ type App struct {
 func New(dir, version string) *App {
 	data, log := store.Store{Dir: dir}, audit.Log{Dir: dir}
 	importer, sessions := &upgrade.Importer{Store: data}, &session.Pool{Store: data}
-	connections := &registry.Registry{Store: data, Load: importer.Load}
+	connections := &registry.Registry{Store: data, Upgrade: importer.Run}
 	return &App{
 		Dir: dir, Version: version, Registry: connections, Log: log, sessions: sessions,
 		Queries:   query.Runner{Registry: connections, Sessions: sessions, Log: log},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"dsh-dbhub-live/internal/discover"
 	"dsh-dbhub-live/internal/door"
@@ -18,8 +19,24 @@ import (
 // Registry reads the connections of one data folder.
 type Registry struct {
 	Store store.Store
-	// Load reads the store. Its note says what an earlier version left that could not be taken over.
-	Load func(context.Context, door.Host) (data *store.Data, note phrase.Phrase, err error)
+	// Upgrade, if set, runs before the store is first read, and again only until it says that it is finished.
+	// Its note says what an earlier version left that could not be taken over.
+	Upgrade func(context.Context, door.Host) (note phrase.Phrase, isFinished bool, err error)
+
+	isUpgraded atomic.Bool
+}
+
+// Read returns what the store holds, which the caller must not change, and the upgrade's note.
+func (r *Registry) Read(ctx context.Context, host door.Host) (data *store.Data, note phrase.Phrase, err error) {
+	if r.Upgrade != nil && !r.isUpgraded.Load() {
+		var isFinished bool
+		if note, isFinished, err = r.Upgrade(ctx, host); err != nil {
+			return nil, note, err
+		}
+		r.isUpgraded.Store(isFinished)
+	}
+	data, err = r.Store.Load()
+	return data, note, err
 }
 
 // Source is a connection, wherever it is defined.
@@ -94,7 +111,7 @@ func (r *Registry) configured(ctx context.Context, caller door.Caller) (*Snapsho
 
 // configuredIn also leaves out the stored connections of unwanted workspaces.
 func (r *Registry) configuredIn(ctx context.Context, caller door.Caller, wanted func(workspace string) bool) (*Snapshot, error) {
-	data, note, err := r.Load(ctx, caller.Host)
+	data, note, err := r.Read(ctx, caller.Host)
 	if err != nil {
 		return nil, err
 	}
@@ -125,12 +142,12 @@ func (r *Registry) configuredIn(ctx context.Context, caller door.Caller, wanted 
 }
 
 func (r *Registry) storedLogin(entry store.Entry) (source.Login, error) {
-	secrets, err := r.Store.Unseal(entry)
-	if err == nil && entry.Pending {
+	login, _, err := r.Store.Unseal(entry)
+	if err == nil && entry.Incomplete {
 		err = fault.New(fault.SecretMissing, "a secret of %s is kept by DSH's credential service, which has not given it. The user starts DSH and uses any database tool once, or runs: %s",
 			entry.Handle, door.AddCommand(entry.Workspace, entry.Env, "--replace"))
 	}
-	return secrets.Login, err
+	return login, err
 }
 
 func (s *Snapshot) addDiscovered() {

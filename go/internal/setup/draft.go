@@ -52,7 +52,7 @@ func (m Manager) sealed(ctx context.Context, place slot, d draft, access source.
 	if place.held != nil {
 		entry.Timeouts, entry.KeepWarm = place.held.Timeouts, place.held.KeepWarm
 	}
-	err := m.Registry.Store.Seal(ctx, &entry, store.Secrets{Login: d.login})
+	err := m.Registry.Store.Seal(ctx, &entry, d.login)
 	return entry, err
 }
 

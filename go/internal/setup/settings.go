@@ -18,7 +18,7 @@ import (
 
 // Settings stores a change, which may be empty, and returns what takes effect. Turning the tools back on needs the user's yes.
 func (m Manager) Settings(ctx context.Context, caller door.Caller, change config.SomeSettings) (registry.Settings, error) {
-	data, _, err := m.Registry.Load(ctx, caller.Host)
+	data, _, err := m.Registry.Read(ctx, caller.Host)
 	if err == nil && change != (config.SomeSettings{}) {
 		r, turnsOn := m.Log.Begin(caller, ""), data.Preferences.Disabled && !m.Registry.LayOver(data.Preferences, change).Disabled
 		if err = m.checkSettings(ctx, caller, data.Preferences, change); err == nil {

@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"gotest.tools/v3/assert"
+
 	"dsh-dbhub-live/internal/source"
-	"dsh-dbhub-live/internal/store/legacy"
 )
 
 // The program wrote each folder of testdata, and none is ever rewritten: every later release must open them.
@@ -20,20 +21,18 @@ func (s Store) text(t *testing.T) string {
 }
 
 func TestEveryFormatOpensWholeAndIsSavedAsTheNewest(t *testing.T) {
-	app := Secrets{Login: source.Login{User: "app", Password: "pw1"}}
-	for fixture, secrets := range map[string][]Secrets{
-		"v1": {{Login: v1Login}},
+	t.Parallel()
+	app := source.Login{User: "app", Password: "pw1"}
+	for fixture, logins := range map[string][]source.Login{
+		"v1": {v1Login},
 		"v1-full": {
-			{Login: source.Login{User: "app", Password: "p@ss", SSHUser: "ops", SSHPassword: "pw2"}},
+			{User: "app", Password: "p@ss", SSHUser: "ops", SSHPassword: "pw2"},
 			app,
-			{
-				Login: source.Login{User: "app", SSHUser: "ops", SSHJump: "me@edge.example:2222"},
-				Refs:  legacy.Refs{Password: "DSH_DBHUB_DSN_0a1b2c3d4e", SSHPassphrase: "DSH_DBHUB_SSH_5f6a7b8c9d"},
-			},
-			{Login: source.Login{User: "app"}},
+			{User: "app", SSHUser: "ops", SSHJump: "me@edge.example:2222"},
+			{User: "app"},
 			app,
-			{Login: source.Login{User: "app", PasswordEnv: "SHOP_PASSWORD", SSHUser: "ops", SSHJump: "me@localhost:4"}},
-			{Login: source.Login{User: "sa", Password: "密码"}},
+			{User: "app", PasswordEnv: "SHOP_PASSWORD", SSHUser: "ops", SSHJump: "me@localhost:4"},
+			{User: "sa", Password: "密码"},
 			{},
 		},
 		"v2": {app, {}},
@@ -42,10 +41,11 @@ func TestEveryFormatOpensWholeAndIsSavedAsTheNewest(t *testing.T) {
 			s, content := copyOf(t, fixture)
 			data, err := s.Load()
 			must(t, err)
-			for i, want := range secrets {
-				if got, err := s.Unseal(data.Connections[i]); err != nil || got != want {
-					t.Errorf("connection %d: got %+v, %v", i, got, err)
-				}
+			for i, want := range logins {
+				got, missing, err := s.Unseal(data.Connections[i])
+				must(t, err)
+				assert.Equal(t, got, want)
+				assert.Equal(t, missing != nil, data.Connections[i].Incomplete)
 			}
 
 			must(t, s.Update(t.Context(), func(*Data) error { return nil }))

@@ -7,44 +7,44 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
-	"dsh-dbhub-live/internal/store/legacy"
 )
 
 const keyBytes = 32
 
-// Secrets are what an entry keeps sealed.
-type Secrets struct {
-	source.Login
-	Refs legacy.Refs
-}
-
-// sealed is their stored form. As []byte, a password that is not UTF-8 survives JSON.
+// sealed is the stored form of a login. As []byte, a password that is not UTF-8 survives JSON.
 type sealed struct {
-	User          []byte      `json:"user"`
-	Password      []byte      `json:"password"`
-	PasswordEnv   string      `json:"passwordEnv,omitempty"`
-	PasswordRef   string      `json:"passwordRef,omitempty"`
-	SSHUser       []byte      `json:"sshUser,omitempty"`
-	SSHPassword   []byte      `json:"sshPassword,omitempty"`
-	SSHPassphrase []byte      `json:"sshPassphrase,omitempty"`
-	SSHJump       string      `json:"sshJump,omitempty"`
-	Refs          legacy.Refs `json:"refs,omitzero"`
+	User          []byte `json:"user"`
+	Password      []byte `json:"password"`
+	PasswordEnv   string `json:"passwordEnv,omitempty"`
+	PasswordRef   string `json:"passwordRef,omitempty"`
+	SSHUser       []byte `json:"sshUser,omitempty"`
+	SSHPassword   []byte `json:"sshPassword,omitempty"`
+	SSHPassphrase []byte `json:"sshPassphrase,omitempty"`
+	SSHJump       string `json:"sshJump,omitempty"`
+	// Missing belongs to whoever sealed an incomplete login. The store does not read it.
+	Missing json.RawMessage `json:"refs,omitempty"`
 }
 
-// Seal encrypts secrets into an entry, so that they open only for its destination. The
+// Seal encrypts a login into an entry, so that it opens only for the entry's destination. The
 // account is sealed with the password, so neither can be swapped under the other.
-func (s Store) Seal(ctx context.Context, entry *Entry, secrets Secrets) error {
-	entry.Sealed, entry.Pending = nil, secrets.Refs != legacy.Refs{}
+func (s Store) Seal(ctx context.Context, entry *Entry, login source.Login) error {
+	return s.SealIncomplete(ctx, entry, login, nil)
+}
+
+// SealIncomplete is Seal for a login that may lack secrets. Missing is the caller's own note of where to get them.
+// It is sealed too, or an edit of the file could have those secrets sent to another server.
+func (s Store) SealIncomplete(ctx context.Context, entry *Entry, login source.Login, missing json.RawMessage) error {
+	entry.Sealed, entry.Incomplete = nil, missing != nil
 	if jump := entry.SSH.ProxyJump; jump != source.WithoutAccounts(jump) {
-		entry.SSH.ProxyJump, secrets.SSHJump = source.WithoutAccounts(jump), jump
+		entry.SSH.ProxyJump, login.SSHJump = source.WithoutAccounts(jump), jump
 	}
-	if secrets == (Secrets{}) {
+	if login == (source.Login{}) && missing == nil {
 		return nil
 	}
 	if err := s.locked(ctx, keyFile, s.ensureKey); err != nil {
@@ -55,33 +55,34 @@ func (s Store) Seal(ctx context.Context, entry *Entry, secrets Secrets) error {
 		return err
 	}
 	plain, err := json.Marshal(sealed{
-		User: []byte(secrets.User), Password: []byte(secrets.Password), PasswordEnv: secrets.PasswordEnv, PasswordRef: secrets.PasswordRef,
-		SSHUser: []byte(secrets.SSHUser), SSHPassword: []byte(secrets.SSHPassword), SSHPassphrase: []byte(secrets.SSHPassphrase),
-		SSHJump: secrets.SSHJump, Refs: secrets.Refs,
+		[]byte(login.User), []byte(login.Password), login.PasswordEnv, login.PasswordRef,
+		[]byte(login.SSHUser), []byte(login.SSHPassword), []byte(login.SSHPassphrase), login.SSHJump, missing,
 	})
 	entry.Sealed = aead.Seal(nil, nil, plain, []byte(entry.Destination()))
 	return err
 }
 
-// Unseal opens an entry's secrets.
-func (s Store) Unseal(entry Entry) (Secrets, error) {
+// Unseal opens an entry's login, and the note of what it lacks if it is incomplete.
+func (s Store) Unseal(entry Entry) (login source.Login, missing json.RawMessage, err error) {
 	if len(entry.Sealed) == 0 {
-		return Secrets{}, nil
+		return login, nil, nil
 	}
 	aead, err := s.cipher()
 	if err != nil {
-		return Secrets{}, err
+		return login, nil, err
 	}
 	var opened sealed
 	plain, err := aead.Open(nil, nil, entry.Sealed, []byte(entry.Destination()))
 	if err != nil || json.Unmarshal(plain, &opened) != nil {
-		return Secrets{}, fault.New(fault.StoreError, "the login of %s was sealed for another destination or under another key. The user must add the connection again.", entry.Handle)
+		return login, nil, fault.New(fault.StoreError, "the login of %s was sealed for another destination or under "+
+			"another key. The user must add the connection again.", entry.Handle)
 	}
-	return Secrets{Refs: opened.Refs, Login: source.Login{
-		User: string(opened.User), Password: string(opened.Password), PasswordEnv: opened.PasswordEnv, PasswordRef: opened.PasswordRef,
-		SSHUser: string(opened.SSHUser), SSHPassword: string(opened.SSHPassword), SSHPassphrase: string(opened.SSHPassphrase),
-		SSHJump: opened.SSHJump,
-	}}, nil
+	return source.Login{
+		User: string(opened.User), Password: string(opened.Password),
+		PasswordEnv: opened.PasswordEnv, PasswordRef: opened.PasswordRef,
+		SSHUser: string(opened.SSHUser), SSHPassword: string(opened.SSHPassword),
+		SSHPassphrase: string(opened.SSHPassphrase), SSHJump: opened.SSHJump,
+	}, opened.Missing, nil
 }
 
 func (s Store) ensureKey() error {
@@ -95,11 +96,13 @@ func (s Store) ensureKey() error {
 
 func (s Store) cipher() (cipher.AEAD, error) {
 	key, err := s.current(keyFile)
+	var cause any = err
 	if err == nil && len(key) != keyBytes {
-		err = fmt.Errorf("%s is damaged", s.path(keyFile))
+		cause = phrase.New("%s is damaged", s.path(keyFile))
 	}
-	if err != nil {
-		return nil, fault.New(fault.StoreError, "the key that seals passwords cannot be read: %v. Restore it from a backup, or move it away and add the connections again.", err)
+	if cause != nil {
+		return nil, fault.New(fault.StoreError, "the key that seals passwords cannot be read: %v. "+
+			"Restore it from a backup, or move it away and add the connections again.", cause)
 	}
 	block, err := aes.NewCipher(key)
 	if err != nil {

@@ -50,10 +50,10 @@ func TestARunningProcessNoticesAKeyThatWasRemoved(t *testing.T) {
 	must(t, os.Chtimes(s.path(keyFile), longAgo, longAgo))
 	data, err := s.Load()
 	must(t, err)
-	_, err = s.Unseal(data.Connections[0])
+	_, _, err = s.Unseal(data.Connections[0])
 	must(t, err)
 	must(t, os.Remove(s.path(keyFile)))
-	if _, err = s.Unseal(data.Connections[0]); !fault.Is(err, fault.StoreError) {
+	if _, _, err = s.Unseal(data.Connections[0]); !fault.Is(err, fault.StoreError) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -55,8 +55,8 @@ type Entry struct {
 	// Aliases are handles that the connection had in earlier versions.
 	Aliases []string `json:"aliases,omitempty"`
 	Sealed  []byte   `json:"sealed,omitempty"`
-	// Pending means that Sealed still refers to secrets in DSH's credential service.
-	Pending bool `json:"pending,omitempty"`
+	// Incomplete means that the sealed login still lacks a secret, and cannot be used.
+	Incomplete bool `json:"pending,omitempty"`
 }
 
 // Equal reports whether nothing of the entry has changed.

@@ -45,8 +45,8 @@ func TestFormat1OpensHoweverAnEditorSavedIt(t *testing.T) {
 		must(t, os.WriteFile(s.path(connectionsFile), []byte(saved), 0o600))
 		data, err := s.Load()
 		must(t, err)
-		login, err := s.Unseal(data.Connections[0])
-		if err != nil || login != (Secrets{Login: v1Login}) || !reflect.DeepEqual(data.Connections[0].Connection, v1Connection) {
+		login, _, err := s.Unseal(data.Connections[0])
+		if err != nil || login != v1Login || !reflect.DeepEqual(data.Connections[0].Connection, v1Connection) {
 			t.Errorf("got %+v, %+v, %v", data.Connections[0].Connection, login, err)
 		}
 	}
@@ -95,7 +95,7 @@ func TestALoginOpensForNoOtherDestination(t *testing.T) {
 		must(t, err)
 		entry := data.Connections[0]
 		redirect(&entry)
-		if login, err := s.Unseal(entry); !fault.Is(err, fault.StoreError) || login != (Secrets{}) {
+		if login, _, err := s.Unseal(entry); !fault.Is(err, fault.StoreError) || login != (source.Login{}) {
 			t.Errorf("%v: got %+v, %v", entry.Target, login, err)
 		}
 	}
@@ -104,7 +104,7 @@ func TestALoginOpensForNoOtherDestination(t *testing.T) {
 func TestADamagedKeyIsReportedAndKept(t *testing.T) {
 	s, _ := copyOf(t, "v1")
 	must(t, os.WriteFile(s.path(keyFile), []byte("short"), 0o600))
-	err := s.Seal(t.Context(), &Entry{Connection: v1Connection}, Secrets{Login: v1Login})
+	err := s.Seal(t.Context(), &Entry{Connection: v1Connection}, v1Login)
 	if key, _ := os.ReadFile(s.path(keyFile)); !fault.Is(err, fault.StoreError) || string(key) != "short" {
 		t.Errorf("got %v, leaving %q", err, key)
 	}

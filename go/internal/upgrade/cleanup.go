@@ -13,7 +13,7 @@ import (
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/result"
 	"dsh-dbhub-live/internal/store"
-	"dsh-dbhub-live/internal/store/legacy"
+	"dsh-dbhub-live/internal/upgrade/legacy"
 )
 
 // CleanUp offers to remove the plaintext that the earlier version left: once, and only

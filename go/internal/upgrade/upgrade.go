@@ -4,53 +4,46 @@ package upgrade
 import (
 	"cmp"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/store"
-	"dsh-dbhub-live/internal/store/legacy"
+	"dsh-dbhub-live/internal/upgrade/legacy"
 )
 
 // Importer works on one data folder.
-type Importer struct {
-	Store store.Store
-	// nothingToImport spares later calls the look for an earlier version's files.
-	nothingToImport atomic.Bool
-}
+type Importer struct{ Store store.Store }
 
-// Load reads the store, first taking over whatever an earlier version left. The note says what could not be.
-func (im *Importer) Load(ctx context.Context, host door.Host) (data *store.Data, note phrase.Phrase, err error) {
-	if data, err = im.Store.Load(); err != nil {
-		return nil, note, err
-	}
-	if data.Upgrade == nil && im.nothingToImport.Load() {
-		return data, note, nil
+// Run takes over whatever an earlier version left. The note says what could not be. Until it is finished, another run
+// may get further: the user may repair a file, or the next caller may have DSH's credential service.
+func (im *Importer) Run(ctx context.Context, host door.Host) (note phrase.Phrase, isFinished bool, _ error) {
+	data, err := im.Store.Load()
+	if err != nil {
+		return note, false, err
 	}
 	if data.Upgrade == nil {
 		found, unreadable := legacy.Read(im.Store.Dir)
 		if unreadable != nil {
-			return data, phrase.New("The earlier version's connections were not imported: %s", fault.From(unreadable).Text), nil
+			cause := fault.From(unreadable).Text
+			return phrase.New("The earlier version's connections were not imported: %s", cause), false, nil
 		} else if found == nil {
-			im.nothingToImport.Store(true)
-			return data, note, nil
+			return note, true, nil
 		}
 		if data, err = im.importRows(ctx, found); err != nil {
-			return nil, note, err
+			return note, false, err
 		}
 	}
-	data = im.settleRefs(ctx, host, data)
+	im.moveSecrets(ctx, host, data)
 	if count := len(data.Upgrade.Problems); count > 0 {
 		note = phrase.New("%d of the earlier version's entries could not be imported; dbhub-live doctor says why.", count)
 	}
-	return data, note, nil
+	return note, note.IsZero() && len(data.Upgrade.Refs) == 0, nil
 }
 
 // importRows adds the rows that were never imported. The old files stay, since another profile may still use them.
@@ -76,7 +69,7 @@ func (im *Importer) importRows(ctx context.Context, found *legacy.Found) (*store
 				upgrade.Problems = append(upgrade.Problems, fmt.Sprintf("%q of %s: a connection of that name exists already", entry.Env, entry.Workspace))
 				continue
 			}
-			if err := im.Store.Seal(ctx, &entry, store.Secrets{Login: row.Login, Refs: row.Refs}); err != nil {
+			if err := im.Store.SealIncomplete(ctx, &entry, row.Login, row.Refs.Note()); err != nil {
 				return err
 			}
 			data.Connections = append(data.Connections, entry)
@@ -86,52 +79,50 @@ func (im *Importer) importRows(ctx context.Context, found *legacy.Found) (*store
 	})
 }
 
-// settleRefs seals the secrets that DSH's credential service can now give and, once the user
-// has agreed, removes them there. What fails is tried again at the next call.
-func (im *Importer) settleRefs(ctx context.Context, host door.Host, data *store.Data) *store.Data {
-	resolved := map[string]store.Entry{} // by their old sealed bytes
+// moveSecrets seals the secrets that DSH's credential service can now give. Once all are sealed and the user has
+// agreed, it removes them there. What fails is tried again at the next call.
+func (im *Importer) moveSecrets(ctx context.Context, host door.Host, data *store.Data) {
+	completed := map[string][]byte{} // the new sealed logins, by the old
+	isAnyIncomplete := false
 	for _, entry := range data.Connections {
-		if !entry.Pending {
-			continue
-		}
-		before := string(entry.Sealed)
-		secrets, err := im.Store.Unseal(entry)
-		if err != nil {
-			continue
-		}
-		login, err := secrets.Refs.Resolve(secrets.Login, func(name string) (string, error) {
-			value, err := host.Credential(ctx, name)
-			if value == "" {
-				err = errors.Join(err, os.ErrNotExist)
+		if before := string(entry.Sealed); entry.Incomplete {
+			if isAnyIncomplete = true; im.complete(ctx, host, &entry) == nil {
+				completed[before] = entry.Sealed
 			}
-			return value, err
-		})
-		if err == nil && im.Store.Seal(ctx, &entry, store.Secrets{Login: login}) == nil {
-			resolved[before] = entry
 		}
 	}
 	var forgotten []string
-	if data.Upgrade.Remove && !hasPending(data) {
-		forgotten = slices.DeleteFunc(slices.Clone(data.Upgrade.Refs), func(name string) bool { return host.ForgetCredential(ctx, name) != nil })
+	if data.Upgrade.Remove && !isAnyIncomplete {
+		forgotten = slices.DeleteFunc(slices.Clone(data.Upgrade.Refs), func(name string) bool {
+			return host.ForgetCredential(ctx, name) != nil
+		})
 	}
-	if len(resolved)+len(forgotten) == 0 {
-		return data
+	if len(completed)+len(forgotten) == 0 {
+		return
 	}
-	updated, err := im.Store.Change(ctx, func(data *store.Data) error {
+	_ = im.Store.Update(ctx, func(data *store.Data) error {
 		for i, entry := range data.Connections {
-			if now, ok := resolved[string(entry.Sealed)]; ok {
-				data.Connections[i].Sealed, data.Connections[i].Pending = now.Sealed, false
+			if sealed, ok := completed[string(entry.Sealed)]; ok {
+				data.Connections[i].Sealed, data.Connections[i].Incomplete = sealed, false
 			}
 		}
-		data.Upgrade.Refs = slices.DeleteFunc(data.Upgrade.Refs, func(name string) bool { return slices.Contains(forgotten, name) })
+		data.Upgrade.Refs = slices.DeleteFunc(data.Upgrade.Refs, func(name string) bool {
+			return slices.Contains(forgotten, name)
+		})
 		return nil
 	})
-	if err != nil {
-		return data
-	}
-	return updated
 }
 
-func hasPending(data *store.Data) bool {
-	return slices.ContainsFunc(data.Connections, func(e store.Entry) bool { return e.Pending })
+// complete seals an entry's login again, with the secrets that it lacked.
+func (im *Importer) complete(ctx context.Context, host door.Host, entry *store.Entry) error {
+	var refs legacy.Refs
+	login, missing, err := im.Store.Unseal(*entry)
+	if err = cmp.Or(err, json.Unmarshal(missing, &refs)); err != nil {
+		return err
+	}
+	login, err = refs.Resolve(login, func(name string) (string, error) { return host.Credential(ctx, name) })
+	if err != nil {
+		return err
+	}
+	return im.Store.Seal(ctx, entry, login)
 }

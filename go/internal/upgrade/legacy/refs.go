@@ -1,6 +1,7 @@
 package legacy
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -26,6 +27,14 @@ type Refs struct {
 // Names lists the references that are set.
 func (r Refs) Names() []string {
 	return slices.DeleteFunc([]string{r.Password, r.SSHPassword, r.SSHPassphrase}, func(name string) bool { return name == "" })
+}
+
+// Note is what is sealed with a login until the references are resolved. It is nil if there are none.
+func (r Refs) Note() (note json.RawMessage) {
+	if r != (Refs{}) {
+		note, _ = json.Marshal(r)
+	}
+	return note
 }
 
 // Resolve fills the login from the references' values, which lookup gives. A missing value is an error.
