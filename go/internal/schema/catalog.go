@@ -17,7 +17,7 @@ import (
 	"dsh-dbhub-live/internal/statement"
 )
 
-// mostBoundNames is more than a page of tables, and less than any engine's limit on parameters.
+// mostBoundNames is more than one listing of tables, and less than any engine's limit on parameters.
 const mostBoundNames = 1500
 
 // Catalog is one call's view of a database's structure. Nothing outlives the call, so nothing goes stale.

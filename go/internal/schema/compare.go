@@ -30,7 +30,7 @@ func (c *Catalog) Structure(ctx context.Context, r Request) (Structure, error) {
 }
 
 // Compare returns a page of the differences. What has changed shows as it is on each side.
-func Compare(ours, theirs Structure, r Request) Page {
+func Compare(ours, theirs Structure, r Request) Listing {
 	var differences []entry
 	counterparts := map[string][]entry{}
 	for _, e := range theirs.entries {
@@ -67,7 +67,7 @@ func Compare(ours, theirs Structure, r Request) Page {
 	case note != "" && theirs.note == "":
 		note = "in the first source " + note
 	}
-	return Page{noun: "difference", entries: cut(differences, r.window()), window: r.window(), note: note}
+	return Listing{noun: "difference", entries: cut(differences, r.window()), window: r.window(), note: note}
 }
 
 // changedLines ignores the order of columns, and how a body is laid out.

@@ -53,10 +53,10 @@ func (r Request) Check() error {
 func (r Request) window() window { return window{r.Offset, cmp.Or(r.Limit, defaultObjects)} }
 
 // Search returns a page of the objects that a checked request asks for.
-func (c *Catalog) Search(ctx context.Context, r Request) (Page, error) {
+func (c *Catalog) Search(ctx context.Context, r Request) (Listing, error) {
 	s := &search{Catalog: c, Request: r, window: r.window(), level: cmp.Or(r.DetailLevel, levelNames)}
 	entries, err := s.run(ctx)
-	return Page{noun: r.ObjectType, entries: entries, window: s.window, note: s.note}, err
+	return Listing{noun: r.ObjectType, entries: entries, window: s.window, note: s.note}, err
 }
 
 // search is one request in progress.

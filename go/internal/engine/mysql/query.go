@@ -11,7 +11,7 @@ import (
 	"dsh-dbhub-live/internal/fault"
 )
 
-// The functions here take no context: its end would only close the socket, and the brake does better.
+// The functions here take no context: its end would only close the socket, and the interrupter does better.
 
 const (
 	comQuery           = 0x03
@@ -45,8 +45,8 @@ type request struct {
 	sql  string
 	args []any
 	sink engine.Sink
-	// brake, if set, stops the statement once the sink is full.
-	brake *engine.Brake
+	// interrupter, if set, stops the statement once the sink is full.
+	interrupter *engine.Interrupter
 	// endsSession lets the session be dropped, which stops a large surplus sooner than an interrupt does.
 	endsSession bool
 	// countsRows makes the rows returned count as the rows affected, as for RETURNING.
@@ -194,7 +194,7 @@ func (c *conn) resultSet(r request, columns []column, o *outcome) error {
 	for count, full, surplus := int64(0), false, 0; ; count++ {
 		row, err := c.receive()
 		switch {
-		case err != nil && full && r.brake != nil:
+		case err != nil && full && r.interrupter != nil:
 			// Either our own KILL, or trouble in rows that nobody asked for.
 			c.status &^= statusMoreResults
 		case err != nil:
@@ -202,19 +202,19 @@ func (c *conn) resultSet(r request, columns []column, o *outcome) error {
 		case row.endsRows():
 			c.readEnd(row, o)
 		case full:
-			if surplus += len(row); surplus < smallSurplus || r.brake == nil {
+			if surplus += len(row); surplus < smallSurplus || r.interrupter == nil {
 				continue
 			}
 			// The server may go on without sending more, so it is interrupted all the same.
-			if r.brake.Pull(); !r.endsSession {
+			if r.interrupter.Interrupt(); !r.endsSession {
 				continue
 			}
 			c.abandon()
 			c.status &^= statusMoreResults
 		default:
 			decode(row, columns, cells)
-			if full = !r.sink.Row(cells); full && r.brake != nil {
-				r.brake.EnoughAfter(roundTripsToKill * c.roundTrip)
+			if full = !r.sink.Row(cells); full && r.interrupter != nil {
+				r.interrupter.InterruptAfter(roundTripsToKill * c.roundTrip)
 			}
 			continue
 		}

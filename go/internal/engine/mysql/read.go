@@ -29,15 +29,15 @@ type reads struct {
 }
 
 func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
-	brake := c.arm(ctx)
-	o, err := c.read(ctx, st, sink, brake)
-	brake.Release()
+	interrupter := c.killOnCancel(ctx)
+	o, err := c.read(ctx, st, sink, interrupter)
+	interrupter.Finish()
 	if err != nil {
 		return c.explainStop(err)
 	}
 
-	// The brake is off so that it cannot hit these.
-	defer c.armQuietly(ctx).Release()
+	// The interrupter is off so that it cannot hit these.
+	defer c.abandonOnCancel(ctx).Finish()
 	if o.results == 0 {
 		sink.Done(-1)
 	}
@@ -57,7 +57,7 @@ func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Si
 	return nil
 }
 
-func (c *conn) read(ctx context.Context, st *statement.Statement, sink engine.Sink, brake *engine.Brake) (none outcome, err error) {
+func (c *conn) read(ctx context.Context, st *statement.Statement, sink engine.Sink, interrupter *engine.Interrupter) (none outcome, err error) {
 	if err := c.setUp(ctx, reading); err != nil {
 		return none, err
 	}
@@ -84,9 +84,9 @@ func (c *conn) read(ctx context.Context, st *statement.Statement, sink engine.Si
 	}
 	// What follows would see a variable, or FOUND_ROWS(), that stopped half way.
 	if st.IsWatched() || !st.IsLast() && (st.OutlastsTransaction() || len(st.Routines) > 0) {
-		brake = nil
+		interrupter = nil
 	}
-	return c.query(request{sql: st.SQL, args: st.Args, sink: sink, brake: brake, endsSession: st.EndsSession})
+	return c.query(request{sql: st.SQL, args: st.Args, sink: sink, interrupter: interrupter, endsSession: st.EndsSession})
 }
 
 // beginRead starts the tightest transaction that the server has. The session's own read-only mode

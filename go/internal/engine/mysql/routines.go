@@ -17,7 +17,7 @@ func (c *conn) Routines(ctx context.Context, call statement.Routine, caller stri
 	if err != nil {
 		return nil, err
 	}
-	defer c.arm(ctx).Release()
+	defer c.killOnCancel(ctx).Finish()
 	routines := make([]engine.Routine, len(rows))
 	for i, row := range rows {
 		// The catalog's own copy of the body has lost the escapes in its strings.

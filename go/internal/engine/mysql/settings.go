@@ -113,7 +113,7 @@ func (c *conn) limits(ctx context.Context) []string {
 
 // Reset implements engine.Resetter. It also clears what a routine behind a view has left: variables and named locks.
 func (c *conn) Reset(ctx context.Context) error {
-	defer c.armQuietly(ctx).Release()
+	defer c.abandonOnCancel(ctx).Finish()
 	return c.reset()
 }
 

@@ -9,10 +9,10 @@ import (
 	"dsh-dbhub-live/internal/fault"
 )
 
-// arm returns a brake that sends KILL QUERY from a second session, since
+// killOnCancel returns an interrupter that sends KILL QUERY from a second session, since
 // closing the socket would leave the statement running.
-func (c *conn) arm(ctx context.Context) *engine.Brake {
-	return engine.Arm(ctx, func(patience context.Context) {
+func (c *conn) killOnCancel(ctx context.Context) *engine.Interrupter {
+	return engine.NewInterrupter(ctx, func(patience context.Context) {
 		killer, err := open(patience, c.target, c.login, c.dial)
 		if err != nil {
 			return
@@ -30,9 +30,9 @@ func (c *conn) arm(ctx context.Context) *engine.Brake {
 	}, c.abandon)
 }
 
-// armQuietly is for a quick statement of our own, which is never interrupted. A silent server must still not hold us.
-func (c *conn) armQuietly(ctx context.Context) *engine.Brake {
-	return engine.Arm(ctx, func(context.Context) {}, c.abandon)
+// abandonOnCancel is for a quick statement of our own, which is never interrupted. A silent server must still not hold us.
+func (c *conn) abandonOnCancel(ctx context.Context) *engine.Interrupter {
+	return engine.NewInterrupter(ctx, func(context.Context) {}, c.abandon)
 }
 
 func (c *conn) abandon() { _ = c.rawSocket.Close() }

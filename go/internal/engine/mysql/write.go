@@ -31,7 +31,7 @@ func (c *conn) Estimate(ctx context.Context, st *statement.Statement) (int64, bo
 
 // Begin has nothing to send once autocommit is off.
 func (c *conn) Begin(ctx context.Context) error {
-	defer c.arm(ctx).Release()
+	defer c.killOnCancel(ctx).Finish()
 	return c.setUp(ctx, writing)
 }
 
@@ -39,12 +39,12 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 	if err := c.Begin(ctx); err != nil {
 		return engine.Pending, err
 	}
-	brake := c.arm(ctx)
+	interrupter := c.killOnCancel(ctx)
 	o, err := c.query(request{sql: st.SQL, args: st.Args, sink: sink, countsRows: st.ChangesRows()})
-	brake.Release()
+	interrupter.Finish()
 	c.choseTransaction = st.SetsTransaction()
 
-	defer c.armQuietly(ctx).Release()
+	defer c.abandonOnCancel(ctx).Finish()
 	if err != nil {
 		return c.stateAfterFailure(st, err), c.explainStop(err)
 	}
@@ -97,13 +97,13 @@ func (c *conn) stateAfterFailure(st *statement.Statement, err error) engine.Stat
 
 // Mark implements engine.Marker. A savepoint lasts exactly as long as its transaction.
 func (c *conn) Mark(ctx context.Context) error {
-	defer c.arm(ctx).Release()
+	defer c.killOnCancel(ctx).Finish()
 	return c.exec("SAVEPOINT dbhub_live")
 }
 
 // Unmark implements engine.Marker.
 func (c *conn) Unmark(ctx context.Context) (found bool) {
-	defer c.armQuietly(ctx).Release()
+	defer c.abandonOnCancel(ctx).Finish()
 	return c.exec("RELEASE SAVEPOINT dbhub_live") == nil
 }
 
@@ -112,12 +112,12 @@ func (c *conn) Commit(ctx context.Context) error {
 	if c.choseTransaction && c.status&statusInTransaction == 0 {
 		return nil
 	}
-	defer c.arm(ctx).Release()
+	defer c.killOnCancel(ctx).Finish()
 	return c.exec("COMMIT")
 }
 
 func (c *conn) Rollback(ctx context.Context) error {
-	defer c.armQuietly(ctx).Release()
+	defer c.abandonOnCancel(ctx).Finish()
 	o, err := c.query(request{sql: "ROLLBACK", sink: &engine.Table{}})
 	if err != nil || o.warnings == 0 {
 		return err

@@ -34,8 +34,8 @@ func (c *conn) pipeline(ctx context.Context, before, main []step, after ...[]ste
 	if c.pg.IsClosed() {
 		return engine.Lost(pgconn.ErrConnClosed)
 	}
-	brake := engine.Arm(ctx, func(ctx context.Context) { _ = c.pg.CancelRequest(ctx) }, func() { _ = c.pg.Conn().Close() })
-	defer brake.Release()
+	interrupter := engine.NewInterrupter(ctx, func(ctx context.Context) { _ = c.pg.CancelRequest(ctx) }, func() { _ = c.pg.Conn().Close() })
+	defer interrupter.Finish()
 
 	frontend := c.pg.Frontend()
 	for _, steps := range append([][]step{before, main}, after...) {
@@ -58,16 +58,16 @@ func (c *conn) pipeline(ctx context.Context, before, main []step, after ...[]ste
 		return engine.Lost(err)
 	}
 
-	_ = c.receive(before, brake)
-	err := c.receive(main, brake)
+	_ = c.receive(before, interrupter)
+	err := c.receive(main, interrupter)
 	for _, steps := range after {
-		_ = c.receive(steps, brake)
+		_ = c.receive(steps, interrupter)
 	}
 	return err
 }
 
 // receive reads the answers to one group.
-func (c *conn) receive(steps []step, brake *engine.Brake) (failure error) {
+func (c *conn) receive(steps []step, interrupter *engine.Interrupter) (failure error) {
 	if len(steps) == 0 {
 		return nil
 	}
@@ -77,11 +77,11 @@ func (c *conn) receive(steps []step, brake *engine.Brake) (failure error) {
 	full := false
 	offer := func(s step) {
 		if full = full || !s.sink.Row(cells); full && s.interruptible {
-			brake.Enough()
+			interrupter.InterruptSoon()
 		}
 	}
 	for {
-		// The brake ends this read by closing the socket, so it needs no context.
+		// The interrupter ends this read by closing the socket, so it needs no context.
 		message, err := c.pg.ReceiveMessage(context.Background())
 		if err != nil {
 			c.hangUp()

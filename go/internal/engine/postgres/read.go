@@ -192,7 +192,7 @@ func (c *conn) endRead() {
 	if !c.inTransaction() {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), engine.StopWait)
+	ctx, cancel := context.WithTimeout(context.Background(), engine.InterruptWait)
 	defer cancel()
 	if c.Rollback(ctx) != nil {
 		c.hangUp()

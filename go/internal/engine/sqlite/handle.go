@@ -119,7 +119,7 @@ func (h *handle) do(ctx context.Context, job func() error) error {
 		return engine.Lost(errStuck)
 	}
 	done, stuck := make(chan error, 1), make(chan struct{})
-	defer engine.Arm(ctx, func(context.Context) { h.interrupt() }, func() { close(stuck) }).Release()
+	defer engine.NewInterrupter(ctx, func(context.Context) { h.interrupt() }, func() { close(stuck) }).Finish()
 	h.jobs <- func() { done <- job() }
 	select {
 	case err := <-done:

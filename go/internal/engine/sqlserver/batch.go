@@ -33,7 +33,7 @@ type batch struct {
 	wantsID  bool
 	inserted []int64
 
-	brake *engine.Brake
+	interrupter *engine.Interrupter
 	// results counts the batch's own result sets so far, and outputs all that the sink was told is done.
 	results, outputs int
 	errors           []mssql.Error
@@ -87,12 +87,12 @@ func (c *conn) run(ctx context.Context, b *batch) error {
 	// The driver must not see ctx itself: it takes a passed deadline for a broken socket.
 	running, interrupt := context.WithCancel(c.transaction.listen())
 	defer interrupt()
-	b.brake = engine.Arm(ctx, func(context.Context) {
+	b.interrupter = engine.NewInterrupter(ctx, func(context.Context) {
 		if !b.isOwn {
 			interrupt()
 		}
 	}, c.Close)
-	defer b.brake.Release()
+	defer b.interrupter.Finish()
 
 	answer, err := c.send(running, sql, args)
 	if err == nil {
@@ -160,7 +160,7 @@ func (b *batch) relayResult(answer *reply) error {
 		if wanted && !b.sink.Row(row.cells(values)) {
 			wanted = false
 			if cut = b.isRead && b.IsLastResult(b.results); cut {
-				b.brake.Enough()
+				b.interrupter.InterruptSoon()
 			}
 		}
 	})

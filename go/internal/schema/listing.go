@@ -37,8 +37,8 @@ func (e entry) text() string {
 	return out.String()
 }
 
-// Page is a part of a list of objects, or of differences.
-type Page struct {
+// Listing is a part of a list of objects, or of differences.
+type Listing struct {
 	noun    string
 	entries []entry
 	window  window
@@ -46,11 +46,11 @@ type Page struct {
 }
 
 // Text lays out under a heading as many whole entries as fit in a result, and counts them.
-func (p Page) Text(heading string) (text string, shown int) {
+func (l Listing) Text(heading string) (text string, shown int) {
 	var out strings.Builder
 	out.WriteString(display.Shorten(heading, maxHeadingBytes) + "\n")
 	var remarks []string
-	for _, e := range p.entries[:min(len(p.entries), p.window.limit)] {
+	for _, e := range l.entries[:min(len(l.entries), l.window.limit)] {
 		text, room := e.text(), render.MaxBytes-closingBytes-out.Len()
 		if len(text) > room && shown > 0 {
 			break
@@ -63,12 +63,12 @@ func (p Page) Text(heading string) (text string, shown int) {
 			break
 		}
 	}
-	if shown < len(p.entries) {
-		remarks = append(remarks, fmt.Sprintf("truncated: for more, pass offset %d", p.window.offset+shown))
+	if shown < len(l.entries) {
+		remarks = append(remarks, fmt.Sprintf("truncated: for more, pass offset %d", l.window.offset+shown))
 	}
-	if p.note != "" {
-		remarks = append(remarks, display.Shorten(display.Visible(p.note), maxNoteBytes))
+	if l.note != "" {
+		remarks = append(remarks, display.Shorten(display.Visible(l.note), maxNoteBytes))
 	}
-	count := display.Count(int64(shown), p.noun)
+	count := display.Count(int64(shown), l.noun)
 	return out.String() + "(" + strings.Join(append([]string{count}, remarks...), "; ") + ")", shown
 }
