@@ -1,24 +1,18 @@
 package schema
 
 import (
-	"cmp"
 	"context"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
-
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/nearest"
 )
 
-const (
-	mostNearest = 3
-	// longestName is more bytes than any server allows, and bounds the work of a comparison.
-	longestName = 512
-)
+const mostNearest = 3
 
 // Nearest returns the real names closest to the one that a server missed in sql, ready to show.
 func (c *Catalog) Nearest(ctx context.Context, missing fault.Missing, sql string) (near []string, err error) {
@@ -56,7 +50,8 @@ func nameIn(message string) string {
 
 func (c *Catalog) nearestTables(ctx context.Context, name string) ([]string, error) {
 	tables, err := tablesQuery.run(ctx, c, filter{}, window{})
-	return nearest(name, tables, true, func(t table) (string, string) { return t.name, c.path(t.path) }), err
+	near := typosOf(name, tables, func(t table) string { return t.name })
+	return each(near, func(t table) string { return c.path(t.path) }), err
 }
 
 // nearestColumns looks only in the tables that sql mentions, where even a distant name helps.
@@ -67,11 +62,13 @@ func (c *Catalog) nearestColumns(ctx context.Context, name, sql string) ([]strin
 		return nil, err
 	}
 	columns, err := c.columns(ctx, filter{tables: namesOf(tables)}, window{})
-	spell := func(col column) (string, string) { return col.name, c.path(col.table) + "." + c.quote(col.name) }
-	if near := nearest(name, columns, true, spell); len(near) > 0 {
-		return near, err
+	near := typosOf(name, columns, func(col column) string { return col.name })
+	if len(near) == 0 {
+		near = nearest.Rank(columns, mostNearest, func(col column) (nearest.Distance, bool) {
+			return nearest.Between(name, col.name), true
+		})
 	}
-	return nearest(name, columns, false, spell), err
+	return each(near, func(col column) string { return c.path(col.table) + "." + c.quote(col.name) }), err
 }
 
 // mentions reports whether the text is in sql, and not as part of a longer word.
@@ -91,29 +88,10 @@ func mentions(sql, text string) bool {
 	return false
 }
 
-// nearest returns the labels of the items whose names are most like the wanted one.
-func nearest[T any](wanted string, items []T, onlyAlike bool, spell func(T) (name, label string)) []string {
-	type candidate struct {
-		label           string
-		distance, edits int
-	}
-	var best []candidate
-	wanted = strings.ToLower(display.Shorten(wanted, longestName))
-	tolerance := (utf8.RuneCountInString(wanted) + 2) / 3
-	for _, item := range items {
-		name, label := spell(item)
-		name = strings.ToLower(name)
-		edits := levenshtein.ComputeDistance(wanted, name)
-		distance := edits
-		// A missing prefix or suffix is one slip, but "id" is inside too many names to mean anything.
-		if min(len(name), len(wanted)) > len("id") && (strings.Contains(name, wanted) || strings.Contains(wanted, name)) {
-			distance = min(edits, 1)
-		}
-		if distance <= tolerance || !onlyAlike {
-			best = append(best, candidate{label, distance, edits})
-			slices.SortStableFunc(best, func(a, b candidate) int { return cmp.Or(a.distance-b.distance, a.edits-b.edits) })
-			best = best[:min(len(best), mostNearest)]
-		}
-	}
-	return each(best, func(c candidate) string { return c.label })
+// typosOf returns the items whose names the wanted one may be a typo of, the nearest first.
+func typosOf[T any](wanted string, items []T, nameOf func(T) string) []T {
+	return nearest.Rank(items, mostNearest, func(item T) (nearest.Distance, bool) {
+		distance := nearest.Between(wanted, nameOf(item))
+		return distance, distance.IsTypoOf(wanted)
+	})
 }

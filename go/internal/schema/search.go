@@ -107,7 +107,8 @@ func (s *search) chooseSchema(name string) bool {
 	}
 	found := closest(s.schemas, func(n namespace) string { return n.name }, name, s.split(name).name)
 	if found == nil {
-		s.note = absent("schema", name, nearest(name, s.schemas, true, func(n namespace) (string, string) { return n.name, s.quote(n.name) }))
+		near := typosOf(name, s.schemas, func(n namespace) string { return n.name })
+		s.note = absent("schema", name, each(near, func(n namespace) string { return s.quote(n.name) }))
 		return false
 	}
 	s.named, s.searched = found[0].name, []string{found[0].name}
