@@ -23,7 +23,7 @@ const mostBoundNames = 1500
 // Catalog is one call's view of a database's structure. Nothing outlives the call, so nothing goes stale.
 type Catalog struct {
 	conn   engine.Conn
-	engine source.Engine
+	engine engine.Descriptor
 	style
 
 	// named is the one schema that was asked for, if any, and searched are those to look in.
@@ -35,7 +35,8 @@ type Catalog struct {
 
 // NewCatalog asks the database nothing yet.
 func NewCatalog(conn engine.Conn, kind source.Engine) *Catalog {
-	return &Catalog{conn: conn, engine: kind, style: style{quoting: quotingOf(kind)}}
+	descriptor, _ := engine.Describe(kind)
+	return &Catalog{conn: conn, engine: descriptor, style: style{quoting: newQuoting(descriptor.Quoting)}}
 }
 
 // filter narrows a query. Its zero value lets everything through.
@@ -52,7 +53,7 @@ type filter struct {
 }
 
 func (c *Catalog) params(f filter) statement.Params {
-	if len(f.tables) > mostBoundNames || c.engine == source.MariaDB && differOnlyInCase(f.tables) {
+	if len(f.tables) > mostBoundNames || c.engine.CatalogFoldsCase && differOnlyInCase(f.tables) {
 		f.tables = nil
 	}
 	params := statement.Params{

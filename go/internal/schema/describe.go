@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"dsh-dbhub-live/internal/fault"
-	"dsh-dbhub-live/internal/source"
 )
 
 // description fills in tables, with one query for each kind of part.
@@ -117,7 +116,7 @@ func (d *description) addDefinitions(ctx context.Context) error {
 // is missing, fails it for all. Then each is tried alone, and the query runs again without those that fail.
 func (c *Catalog) columns(ctx context.Context, f filter, w window) ([]column, error) {
 	columns, err := columnsQuery.run(ctx, c, f, w)
-	if c.engine != source.SQLite || !fault.Is(err, fault.ExecutionError) || ctx.Err() != nil {
+	if !c.engine.BrokenViewFailsColumns || !fault.Is(err, fault.ExecutionError) || ctx.Err() != nil {
 		return columns, err
 	}
 	tables, err := tablesQuery.run(ctx, c, filter{}, window{})

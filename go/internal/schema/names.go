@@ -1,35 +1,21 @@
 package schema
 
 import (
-	"embed"
 	"strings"
 	"unicode"
 
-	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/engine"
 )
 
-// reservedWords has each engine's words that are no names unless quoted, in any version that we know.
-//
-//go:embed reserved
-var reservedWords embed.FS
-
-// quoting is how an engine quotes a name, and when it must.
+// quoting quotes names as an engine needs.
 type quoting struct {
-	open, close string
-	foldsCase   bool
-	reserved    map[string]bool
+	engine.Quoting
+	reserved map[string]bool
 }
 
-func quotingOf(engine source.Engine) quoting {
-	q := quoting{open: `"`, close: `"`, foldsCase: engine == source.Postgres, reserved: map[string]bool{}}
-	switch engine {
-	case source.MySQL, source.MariaDB:
-		q.open, q.close, engine = "`", "`", source.MySQL
-	case source.SQLServer:
-		q.open, q.close = "[", "]"
-	}
-	words, _ := reservedWords.ReadFile("reserved/" + string(engine) + ".txt")
-	for word := range strings.FieldsSeq(string(words)) {
+func newQuoting(rules engine.Quoting) quoting {
+	q := quoting{rules, map[string]bool{}}
+	for word := range strings.FieldsSeq(rules.Reserved) {
 		q.reserved[word] = true
 	}
 	return q
@@ -39,10 +25,10 @@ func quotingOf(engine source.Engine) quoting {
 func (q quoting) quote(name string) string {
 	lower := strings.ToLower(name)
 	plain := name != "" && !strings.ContainsFunc(name, endsWord) && (name[0] < '0' || name[0] > '9')
-	if plain && !q.reserved[lower] && (!q.foldsCase || name == lower) {
+	if plain && !q.reserved[lower] && (!q.FoldsCase || name == lower) {
 		return name
 	}
-	return q.open + strings.ReplaceAll(name, q.close, q.close+q.close) + q.close
+	return q.Open + strings.ReplaceAll(name, q.Close, q.Close+q.Close) + q.Close
 }
 
 // endsWord reports whether a character cannot be in a bare name on every engine.
@@ -57,10 +43,10 @@ func (q quoting) split(text string) path {
 	quoted := false
 	for i := 0; i < len(text); i++ {
 		switch char := text[i : i+1]; {
-		case quoted && strings.HasPrefix(text[i:], q.close+q.close):
-			p.name += q.close
+		case quoted && strings.HasPrefix(text[i:], q.Close+q.Close):
+			p.name += q.Close
 			i++
-		case quoted && char == q.close, !quoted && char == q.open:
+		case quoted && char == q.Close, !quoted && char == q.Open:
 			quoted = !quoted
 		case !quoted && char == ".":
 			p = path{schema: p.name}

@@ -25,7 +25,7 @@ func (c *Catalog) Nearest(ctx context.Context, missing fault.Missing, sql string
 	sql = strings.ToLower(sql)
 	for _, n := range s.schemas {
 		name := strings.ToLower(n.name)
-		if !slices.Contains(c.searched, n.name) && (mentions(sql, name+".") || mentions(sql, c.open+name+c.close+".")) {
+		if !slices.Contains(c.searched, n.name) && (mentions(sql, name+".") || mentions(sql, c.Open+name+c.Close+".")) {
 			c.searched = append(c.searched, n.name)
 		}
 	}

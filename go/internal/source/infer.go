@@ -42,12 +42,10 @@ func byDriver(options []option) Engine {
 
 func byPort(options []option) Engine {
 	_, attached := cutPort(valueOf(options, hostName))
-	for _, row := range engines {
-		if port := strconv.Itoa(row.port); port == valueOf(options, portNumber) || port == strings.TrimSpace(attached) {
-			return row.engine
-		}
-	}
-	return ""
+	return EngineWith(func(t Traits) bool {
+		port := strconv.Itoa(t.DefaultPort)
+		return !t.IsFile && (port == valueOf(options, portNumber) || port == strings.TrimSpace(attached))
+	})
 }
 
 func byHost(options []option) Engine {

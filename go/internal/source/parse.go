@@ -104,7 +104,7 @@ func cutScheme(text string) (s scheme, rest string) {
 	}
 	name, rest, found := strings.Cut(rest, ":")
 	s.name, s.driver, _ = strings.Cut(strings.ToLower(name), "+")
-	if s.engine, _ = engineNamed(s.name); s.name == "file" {
+	if s.engine = EngineNamed(s.name); s.name == "file" {
 		s.engine = SQLite
 	}
 	if !found || s.engine == "" || !isName(name, "+_") {
@@ -115,12 +115,4 @@ func cutScheme(text string) (s scheme, rest string) {
 		s.name, rest = "file", uri
 	}
 	return s, rest
-}
-
-// Protocol makes one engine of the two that share drivers and URLs.
-func (e Engine) Protocol() Engine {
-	if e == MariaDB {
-		return MySQL
-	}
-	return e
 }

@@ -14,18 +14,6 @@ import (
 	"dsh-dbhub-live/internal/fault"
 )
 
-// Engine is a kind of database.
-type Engine string
-
-// The engines.
-const (
-	Postgres  Engine = "postgres"
-	MySQL     Engine = "mysql"
-	MariaDB   Engine = "mariadb"
-	SQLite    Engine = "sqlite"
-	SQLServer Engine = "sqlserver"
-)
-
 // Connection is one environment of one workspace.
 type Connection struct {
 	Handle    string `json:"handle"`
@@ -97,7 +85,7 @@ func (t Target) String() string {
 
 // Address is host:port, and empty for a file.
 func (t Target) Address() string {
-	if t.Engine == SQLite {
+	if t.Host == "" {
 		return ""
 	}
 	return net.JoinHostPort(t.Host, strconv.Itoa(t.Port))

@@ -6,27 +6,10 @@ import (
 	"dsh-dbhub-live/internal/fault"
 )
 
-// engines has each engine's default port, and its names as a type or a URL scheme.
-var engines = []struct {
-	engine Engine
-	port   int
-	names  string
-}{
-	{Postgres, 5432, "postgres postgresql pgsql pg postgis"},
-	{MySQL, 3306, "mysql mysql2 trilogy"},
-	{MariaDB, 3306, "mariadb"},
-	{SQLServer, 1433, "sqlserver mssql sqlsrv"},
-	{SQLite, 0, "sqlite sqlite3"},
-}
-
 // engineNamed returns no engine for a name that it does not know.
 func engineNamed(name string) (engine Engine, defaultPort int) {
-	for _, row := range engines {
-		if listed(row.names, strings.ToLower(strings.TrimSpace(name))) {
-			return row.engine, row.port
-		}
-	}
-	return "", 0
+	engine = EngineNamed(name)
+	return engine, engine.Traits().DefaultPort
 }
 
 // listed reports whether word is one of the words of list.

@@ -1,0 +1,3 @@
+package sqlserver_test
+
+import _ "dsh-dbhub-live/internal/engine/all"

@@ -1,0 +1,3 @@
+package source_test
+
+import _ "dsh-dbhub-live/internal/engine/all"
