@@ -35,7 +35,7 @@ func (e *csvEncoding) row(out []byte, cells []engine.Cell) []byte {
 		case cell.Kind == engine.Null: // alone it would make a blank line, and many readers would lose the row
 			out = append(out, `""`...)
 			e.loneNulls++
-		case cell.Kind == engine.Number && endsInDigit(cell.Data): // unlike -Infinity
+		case isPlainNumber(cell):
 			out = append(out, cell.Data...)
 		case render.IsBinary(cell):
 			out = render.AppendHex(out, cell.Data)
@@ -66,8 +66,6 @@ func (e *csvEncoding) notices() (notices []engine.Notice) {
 	}
 	return notices
 }
-
-func endsInDigit(number []byte) bool { return len(number) > 0 && number[len(number)-1]-'0' <= 9 }
 
 func appendText(out, text []byte) []byte {
 	if len(text) > 0 && !needsQuotes(text) {

@@ -6,10 +6,22 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/render"
 )
 
-// isFormula reports whether a spreadsheet might run the text. East Asian Excel takes the full-width signs too.
-// The page's Copy has the same rule, and testdata/formulas.json holds both to it.
+// RunsAsFormula reports whether a spreadsheet might run the cell, so that it needs a ' before it.
+func RunsAsFormula(cell engine.Cell) bool {
+	return cell.Kind != engine.Null && !isPlainNumber(cell) && !render.IsBinary(cell) && isFormula(cell.Data)
+}
+
+// isPlainNumber is false for a number such as -Infinity.
+func isPlainNumber(cell engine.Cell) bool {
+	return cell.Kind == engine.Number && len(cell.Data) > 0 && cell.Data[len(cell.Data)-1]-'0' <= 9
+}
+
+// isFormula looks at how the text starts. East Asian Excel takes the full-width signs too.
 func isFormula(text []byte) bool {
 	switch first, _ := utf8.DecodeRune(bytes.TrimLeftFunc(text, unicode.IsSpace)); first {
 	case '=', '@', '＝', '＠':
