@@ -46,7 +46,12 @@ func TestSQLiteKeepsForeignKeys(t *testing.T) {
 		{"an old orphan blocks nothing", "UPDATE child SET id = id; INSERT INTO child VALUES (5, 3)", "", "1,2,3,4,5\ta"},
 		{"turned off", "PRAGMA foreign_keys = off;" + deleteFirst, "", childrenAtFirst},
 		{"turned off in a transaction", "BEGIN; PRAGMA foreign_keys = 0;" + deleteFirst + "COMMIT", "", childrenAtFirst},
-		{"and on again", "BEGIN; PRAGMA foreign_keys = 0; PRAGMA foreign_keys('ON');" + deleteFirst + "COMMIT", "", cascaded},
+		{"and not on again", "BEGIN; PRAGMA foreign_keys = 0; PRAGMA foreign_keys('ON');" + deleteFirst + "COMMIT", "", childrenAtFirst},
+		{"off before it", "PRAGMA foreign_keys = 0; BEGIN; PRAGMA foreign_keys = 1;" + deleteFirst + "COMMIT", "", childrenAtFirst},
+		{"on before it", "PRAGMA foreign_keys = 0x1; BEGIN; PRAGMA foreign_keys = 0;" + deleteFirst + "COMMIT", "", cascaded},
+		{"on after it", "BEGIN; PRAGMA foreign_keys = 0; COMMIT; PRAGMA foreign_keys = 1;" + deleteFirst, "", cascaded},
+		{"on inside it is no choice", "BEGIN; PRAGMA foreign_keys = 1;" + replace + "COMMIT", "start the call", childrenAtFirst},
+		{"emptied before the swap", create + fill + "; DELETE FROM parent;" + swap, "drops the table", childrenAtFirst},
 		{"a rebuild", rebuild, "", childrenAtFirst},
 		{"keys hold after it", rebuild + deleteFirst, "", cascaded},
 		{"with keys on by choice", "PRAGMA foreign_keys = on; BEGIN;" + rebuild + "COMMIT", "", childrenAtFirst},
@@ -89,6 +94,7 @@ func TestSQLiteKeepsForeignKeys(t *testing.T) {
 	}
 
 	db.Native(t, parentsAndChildren)
+	c.sql("BEGIN;" + deleteFirst + "ROLLBACK").ok("foreign keys also deleted 1 row of child", "also changed 1 row of pet")
 	c.sql("PRAGMA foreign_keys").ok("[1]")
 	c.sql(create).ok()
 	c.sql(fill).ok()

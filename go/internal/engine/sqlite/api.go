@@ -174,11 +174,11 @@ func (c *compiled) stream(sink engine.Sink, mayStopEarly bool) error {
 	if err != nil {
 		return err
 	}
-	names := c.columns() // the first step may have recompiled it
-	if len(names) > 0 {
-		sink.Columns(engine.Named(names...))
+	columns := c.columns() // the first step may have recompiled it
+	if len(columns) > 0 {
+		sink.Columns(columns)
 	}
-	cells := make([]engine.Cell, len(names))
+	cells := make([]engine.Cell, len(columns))
 	for wanted := true; hasRow; hasRow, err = c.step() {
 		if wanted {
 			for i := range cells {
@@ -198,12 +198,23 @@ func (c *compiled) step() (hasRow bool, err error) {
 	return code == lib.SQLITE_ROW, c.check(code)
 }
 
-func (c *compiled) columns() []string {
-	names := make([]string, lib.Xsqlite3_column_count(c.tls, c.stmt))
-	for i := range names {
-		names[i] = libc.GoString(lib.Xsqlite3_column_name(c.tls, c.stmt, int32(i)))
+// columns gives a type and an origin only to a column that shows a table's as it is, even through a view.
+func (c *compiled) columns() []engine.Column {
+	columns := make([]engine.Column, lib.Xsqlite3_column_count(c.tls, c.stmt))
+	for i := range columns {
+		text := func(get func(*libc.TLS, uintptr, int32) uintptr) string {
+			return libc.GoString(get(c.tls, c.stmt, int32(i)))
+		}
+		columns[i] = engine.Column{
+			Name: text(lib.Xsqlite3_column_name), Type: text(lib.Xsqlite3_column_decltype),
+			Origin: engine.Origin{
+				Schema: text(lib.Xsqlite3_column_database_name),
+				Table:  text(lib.Xsqlite3_column_table_name),
+				Column: text(lib.Xsqlite3_column_origin_name),
+			},
+		}
 	}
-	return names
+	return columns
 }
 
 // cell points into SQLite's memory, and is valid until the next step.

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	_ "unsafe" // for go:linkname
 
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // Foreign keys are enforced unless the connection string or the script turns them off. With them on, SQLite's
@@ -19,10 +21,13 @@ import (
 // parent is dropped with enforcement off, and its children are checked before the commit.
 
 type foreignKeys struct {
-	// areChosen means that the string or the script has said whether keys are enforced.
-	areChosen bool
+	// areChosen means that the string or the script has said whether keys are enforced, and scriptChose the latter.
+	areChosen, scriptChose bool
 	// removed holds the parents that left in this transaction, each with the keys that it lacked even before.
 	removed map[table]keySet
+	losses  map[table]*loss
+	// toParent keeps the answers of keysTo for as long as only rows change.
+	toParent map[table][]foreignKey
 }
 
 // keySet holds the hashes of a foreign key's values.
@@ -31,10 +36,11 @@ type keySet map[uint64]bool
 const enforcement = lib.SQLITE_DBCONFIG_ENABLE_FKEY
 
 func (h *handle) enforceKeys() {
+	h.keys = foreignKeys{removed: map[table]keySet{}, losses: map[table]*loss{}, toParent: map[table][]foreignKey{}}
 	h.turn(enforcement, true)
 	if h.writable {
 		lib.Xsqlite3_commit_hook(h.tls, h.db, callback(vetoUncheckedCommit), h.db)
-		lib.Xsqlite3_rollback_hook(h.tls, h.db, callback(forgetRemovedParents), h.db)
+		lib.Xsqlite3_rollback_hook(h.tls, h.db, callback(forgetTransaction), h.db)
 	}
 }
 
@@ -43,16 +49,30 @@ func vetoUncheckedCommit(_ *libc.TLS, db uintptr) int32 {
 	return libc.Bool32(len(handleOf(db).keys.removed) > 0)
 }
 
-func forgetRemovedParents(_ *libc.TLS, db uintptr) { clear(handleOf(db).keys.removed) }
+func forgetTransaction(_ *libc.TLS, db uintptr) {
+	keys := &handleOf(db).keys
+	clear(keys.removed)
+	clear(keys.losses)
+	clear(keys.toParent)
+}
 
-// chooseKeys follows PRAGMA foreign_keys. SQLite ignores it inside a transaction, where migrations often say it.
-// They work in the shell all the same, since it starts with keys off.
-func (h *handle) chooseKeys(argument string) {
-	h.keys.areChosen = true
-	if h.inTransaction() {
-		number, _ := strconv.ParseUint(argument, 10, 8)
-		h.turn(enforcement, number > 0 || slices.Contains([]string{"on", "yes", "true"}, argument))
+// readBoolean is how SQLite reads a pragma's argument.
+//
+//go:linkname readBoolean modernc.org/sqlite/lib._sqlite3GetBoolean
+func readBoolean(tls *libc.TLS, text uintptr, otherwise uint8) uint8
+
+// chooseKeys follows PRAGMA foreign_keys, which SQLite ignores inside a transaction. The transaction that wraps a call
+// must not have that effect. The script's own does, with one exception: migrations often turn keys off after BEGIN,
+// and work in the shell because it starts with keys off.
+func (h *handle) chooseKeys(p *plan) {
+	argument := cString(p.argument)
+	defer libc.Xfree(h.tls, argument)
+	on := readBoolean(h.tls, argument, 0) != 0
+	if h.inTransaction() && len(h.opened) > 0 && (on || h.keys.scriptChose) {
+		return
 	}
+	h.keys.areChosen, h.keys.scriptChose = true, !p.isSetting
+	h.turn(enforcement, on)
 }
 
 func (h *handle) withoutKeys(job func() error) error {
@@ -62,6 +82,9 @@ func (h *handle) withoutKeys(job func() error) error {
 }
 
 func (h *handle) dropTable(parent table, step func() error) error {
+	if loss := h.keys.losses[parent]; loss != nil {
+		return loss.refuse(parent, phrase.New("drops the table"))
+	}
 	if !h.isOn(enforcement) {
 		return step()
 	}
@@ -86,15 +109,15 @@ func (h *handle) removeParent(parent table, step func() error) error {
 		if err := h.eachOrphan(parent, keys, note); err != nil {
 			return err
 		}
-		if h.keys.removed == nil {
-			h.keys.removed = map[table]keySet{}
-		}
 		h.keys.removed[parent] = missing
 	}
 	return h.withoutKeys(step)
 }
 
 func (h *handle) renameTable(old table, step func() error) error {
+	if loss := h.keys.losses[old]; loss != nil {
+		return loss.refuse(old, phrase.New("renames the table"))
+	}
 	// Under legacy_alter_table the children keep the old name, but only while keys are off, as they are in the shell.
 	if h.isOn(lib.SQLITE_DBCONFIG_LEGACY_ALTER_TABLE) && h.isOn(enforcement) && !h.keys.areChosen {
 		return h.removeParent(old, step)
@@ -143,7 +166,7 @@ func (h *handle) checkChildren() error {
 				"orphans, start the call with PRAGMA foreign_keys = off.", parent.name, orphaned)
 		}
 	}
-	clear(h.keys.removed)
+	forgetTransaction(h.tls, h.db)
 	return nil
 }
 
@@ -151,15 +174,16 @@ func (h *handle) checkChildren() error {
 type foreignKey struct {
 	child    string
 	from, to []string
+	// toPositions are the places of the parent's columns in its table.
+	toPositions []int32
 }
 
 // keysTo lists the foreign keys that name a table, which need not exist.
 func (h *handle) keysTo(parent table) ([]foreignKey, error) {
 	rows, err := h.query(`
-		SELECT t.name, k.seq, k."from", (
-			SELECT c.name FROM pragma_table_xinfo(?2, ?1) c
-			WHERE iif(k."to" IS NULL, c.pk = k.seq + 1, lower(c.name) = lower(k."to")))
+		SELECT t.name, k.seq, k."from", c.name, c.cid
 		FROM `+quoteName(parent.schema)+`.sqlite_schema t CROSS JOIN pragma_foreign_key_list(t.name, ?1) k
+		LEFT JOIN pragma_table_xinfo(?2, ?1) c ON iif(k."to" IS NULL, c.pk = k.seq + 1, lower(c.name) = lower(k."to"))
 		WHERE t.type = 'table' AND instr(lower(t.sql), 'references') AND lower(k."table") = ?2
 		ORDER BY t.name, k.id, k.seq`, parent.schema, parent.name)
 	var keys []foreignKey
@@ -169,6 +193,8 @@ func (h *handle) keysTo(parent table) ([]foreignKey, error) {
 		}
 		key := &keys[len(keys)-1]
 		key.from, key.to = append(key.from, row[2]), append(key.to, row[3])
+		position, _ := strconv.ParseInt(row[4], 10, 32)
+		key.toPositions = append(key.toPositions, int32(position))
 	}
 	return keys, err
 }

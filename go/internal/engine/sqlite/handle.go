@@ -34,6 +34,8 @@ type handle struct {
 	lockWait    lockWait
 	patterns    patternCache
 	groups      map[uintptr]aggregate
+	// opened lists the script's own savepoints, after "" for its BEGIN. The transaction that wraps a call is not in it.
+	opened []string
 	// hasNoJournal means that the script turned the journal off, after which a rollback may keep anything.
 	hasNoJournal bool
 }
@@ -83,7 +85,7 @@ func (h *handle) setUp(settings source.Settings) error {
 	}
 	for name, value := range settings.All() {
 		sql := fmt.Sprintf("PRAGMA %s = '%s'", quoteName(name), strings.ReplaceAll(value, "'", "''"))
-		if _, err := h.execute(&plan{sql: sql, isSetting: true}, nil, &engine.Table{}); err != nil {
+		if err := h.execute(&plan{sql: sql, isSetting: true}, nil, &engine.Table{}); err != nil {
 			return err
 		}
 	}
@@ -133,9 +135,10 @@ func (h *handle) do(ctx context.Context, job func() error) error {
 	}
 }
 
-// exec runs a statement of our own.
+// exec runs a statement of our own, between the script's transactions or to end one.
 func (h *handle) exec(ctx context.Context, sql string) error {
 	return h.do(ctx, func() error {
+		h.opened = nil
 		_, err := h.query(sql)
 		return h.explainRefusedWrite(err)
 	})

@@ -1,8 +1,6 @@
 package sqlite
 
 import (
-	"slices"
-
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
 
@@ -19,19 +17,27 @@ type plan struct {
 	// change is the action code of an INSERT, UPDATE or DELETE, and target its table.
 	change int32
 	target table
-	// cascades are the tables that foreign keys may change in turn.
-	cascades []table
+	// deletesFrom also has the tables that triggers and foreign keys may delete from.
+	deletesFrom []table
 
 	dropped, altered  table
 	renames, attaches bool
-	// pragma is the name of a PRAGMA, and argument what it is given, if anything. Both are folded.
+	// pragma is the name of a PRAGMA, and argument what it is given. Both are folded.
 	pragma, argument string
+	hasArgument      bool
+	// control is BEGIN, COMMIT, RELEASE or ROLLBACK, and savepoint the folded name that it applies to, if any.
+	control, savepoint string
+}
+
+// changesRows is false for a change of the schema, which SQLite makes by changing the rows of its own table.
+func (p *plan) changesRows() bool {
+	return p.change != 0 && p.target.name != "sqlite_master" && p.target.name != "sqlite_temp_master"
 }
 
 // authorize is SQLite's authorizer. What the first and second arguments hold depends on the action.
 func authorize(_ *libc.TLS, db uintptr, action int32, first, second, schema, trigger uintptr) int32 {
 	h := handleOf(db)
-	if h.plan != nil && trigger == 0 {
+	if h.plan != nil && (trigger == 0 || action == lib.SQLITE_DELETE) {
 		h.plan.note(action, first, second, schema)
 	}
 	allowed := true
@@ -53,12 +59,14 @@ func authorize(_ *libc.TLS, db uintptr, action int32, first, second, schema, tri
 func (p *plan) note(action int32, first, second, schema uintptr) {
 	switch action {
 	case lib.SQLITE_INSERT, lib.SQLITE_UPDATE, lib.SQLITE_DELETE:
-		changed := tableAt(schema, first)
 		if p.change == 0 {
-			p.change, p.target = action, changed
-		} else if action != lib.SQLITE_INSERT && !slices.Contains(p.cascades, changed) {
-			p.cascades = append(p.cascades, changed)
+			p.change, p.target = action, tableAt(schema, first)
 		}
+		if action == lib.SQLITE_DELETE {
+			p.deletesFrom = append(p.deletesFrom, tableAt(schema, first))
+		}
+	case lib.SQLITE_TRANSACTION, lib.SQLITE_SAVEPOINT:
+		p.control, p.savepoint = libc.GoString(first), fold(libc.GoString(second))
 	case lib.SQLITE_DROP_TABLE, lib.SQLITE_DROP_TEMP_TABLE:
 		p.dropped = tableAt(schema, first)
 	case lib.SQLITE_ALTER_TABLE:
@@ -70,7 +78,7 @@ func (p *plan) note(action int32, first, second, schema uintptr) {
 		p.attaches = true
 	case lib.SQLITE_PRAGMA:
 		if !p.hasNotes { // or else it is a virtual table's own
-			p.pragma, p.argument = fold(libc.GoString(first)), fold(libc.GoString(second))
+			p.pragma, p.argument, p.hasArgument = fold(libc.GoString(first)), fold(libc.GoString(second)), second != 0
 		}
 	}
 	p.hasNotes = true

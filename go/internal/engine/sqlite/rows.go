@@ -1,61 +1,210 @@
 package sqlite
 
 import (
+	"hash/maphash"
 	"slices"
+	"strconv"
 
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
 
+	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 )
 
-// rowWatch follows an INSERT or an UPDATE row by row.
+// rowWatch follows a statement row by row, to report what foreign keys changed and to refuse what nobody meant.
 type rowWatch struct {
-	plan *plan
+	target table
 	// insertedID is the last rowid that the statement itself inserted. A table without rowids gives 0.
 	insertedID int64
-	// isReplacing holds from when REPLACE deletes a row until it writes the new one.
-	isReplacing bool
-	// wiped is a table that foreign keys changed in that time.
-	wiped table
+	// latest holds the last change at each depth of triggers. A key's action runs one level below its cause.
+	latest   map[int32]rowChange
+	cascades []*cascade
+	refusal  error
 }
 
-// changeRows runs a statement that writes, and returns the rowid of the last row that it inserted, or 0.
-func (h *handle) changeRows(p *plan, step func() error) (insertedID int64, err error) {
-	if p.change != lib.SQLITE_INSERT && p.change != lib.SQLITE_UPDATE {
-		return 0, step()
+type rowChange struct {
+	table    table
+	isDelete bool
+	// countBefore is SQLite's count of changed rows at that depth.
+	countBefore int64
+	// keys are the hashes of a deleted row's referenced keys.
+	keys []uint64
+}
+
+// cascade counts the rows of one table that foreign keys deleted, or changed.
+type cascade struct {
+	table    table
+	isDelete bool
+	rows     int64
+	// changedIDs keeps a row that two keys change from counting twice.
+	changedIDs map[int64]bool
+}
+
+// changeRows runs an INSERT, an UPDATE or a DELETE.
+func (h *handle) changeRows(p *plan, step func() error) error {
+	if err := h.findParentKeys(p); err != nil {
+		return err
 	}
 	before := h.lastRowID()
-	h.rows = rowWatch{plan: p}
+	h.rows = rowWatch{target: p.target, latest: map[int32]rowChange{}}
 	lib.Xsqlite3_preupdate_hook(h.tls, h.db, callback(watchRow), 0)
-	err = step()
-	lib.Xsqlite3_preupdate_hook(h.tls, h.db, 0, 0)
-
-	// Whoever did not ask for foreign keys means REPLACE as an update, and does not expect it to cascade.
-	if err == nil && h.rows.wiped != (table{}) && !h.keys.areChosen {
-		return 0, fault.New(fault.ExecutionError, "REPLACE first deletes the old row of %q, so foreign keys would "+
-			"delete or change the rows of %q that reference it. Use UPDATE, or INSERT … ON CONFLICT DO UPDATE, which "+
-			"keep them. If the cascade is meant, start the call with PRAGMA foreign_keys = on.",
-			p.target.name, h.rows.wiped.name)
+	defer lib.Xsqlite3_preupdate_hook(h.tls, h.db, 0, 0)
+	if err := step(); err != nil {
+		return err
 	}
 	// The hook misses virtual tables, and comparing misses a row that has the id of the last one in another table.
-	if after := h.lastRowID(); after != before || after == h.rows.insertedID {
-		insertedID = after
+	if after := h.lastRowID(); after != before {
+		h.rows.insertedID = after
+	} else if after != h.rows.insertedID {
+		h.rows.insertedID = 0
 	}
-	return insertedID, err
+	return h.rows.refusal
 }
 
-// watchRow is a pre-update hook.
-func watchRow(tls *libc.TLS, _, db uintptr, action int32, schema, name uintptr, _, newID int64) {
-	w := &handleOf(db).rows
-	if lib.Xsqlite3_preupdate_depth(tls, db) > 0 { // a trigger or a foreign key's action
-		if w.isReplacing && slices.Contains(w.plan.cascades, tableAt(schema, name)) {
-			w.wiped = tableAt(schema, name)
-		}
-		return
+// report tells the sink what a statement did besides changing its own rows.
+func (w *rowWatch) report(sink engine.Sink, affected int64) {
+	if affected > 0 && w.insertedID != 0 {
+		sink.Inserted(strconv.FormatInt(w.insertedID, 10))
 	}
-	w.isReplacing = action == lib.SQLITE_DELETE
-	if action == lib.SQLITE_INSERT && fold(libc.GoString(name)) == w.plan.target.name {
+	for _, c := range w.cascades {
+		rows := phrase.Count(c.rows, "row")
+		text := phrase.New("foreign keys also changed %s of %s", rows, c.table.name)
+		if c.isDelete {
+			text = phrase.New("foreign keys also deleted %s of %s", rows, c.table.name)
+		}
+		sink.Notice(engine.Notice{Code: "cascaded", Text: text})
+	}
+}
+
+// watchRow is a pre-update hook. The public interface does not tell a key's action from a trigger, nor the delete
+// of a REPLACE from a DELETE, so this reads the running program.
+func watchRow(tls *libc.TLS, _, db uintptr, action int32, schema, name uintptr, oldID, newID int64) {
+	h := handleOf(db)
+	w, program := &h.rows, at[lib.TVdbe](at[lib.TPreUpdate](at[lib.Tsqlite3](db).FpPreUpdate).Fv)
+	depth := program.FnFrame
+	change := rowChange{table: tableAt(schema, name), isDelete: action == lib.SQLITE_DELETE, countBefore: program.FnChange}
+	if depth == 0 && action == lib.SQLITE_INSERT && change.table == w.target {
 		w.insertedID = newID
 	}
+	if depth > 0 {
+		if frame := at[lib.TVdbeFrame](program.FpFrame); at[lib.TTrigger](frame.Ftoken).FzName == 0 { // an action
+			w.count(change, oldID)
+			if cause := w.latest[depth-1]; cause.isDelete && !h.keys.areChosen {
+				// SQLite does not count the rows that REPLACE deletes.
+				h.noteCascade(cause, change.table, frame.FnChange == cause.countBefore)
+			}
+		}
+	}
+	if loss := h.keys.losses[change.table]; change.isDelete {
+		change.keys = h.hashKeys(tls, change.table, lib.Xsqlite3_preupdate_old)
+	} else if loss != nil {
+		var held []uint64
+		if action == lib.SQLITE_UPDATE {
+			held = h.hashKeys(tls, change.table, lib.Xsqlite3_preupdate_old)
+		}
+		for _, key := range h.hashKeys(tls, change.table, lib.Xsqlite3_preupdate_new) {
+			if loss.keys[key] && !slices.Contains(held, key) {
+				w.refusal = loss.refuse(change.table, phrase.New("puts a row with the same key back"))
+			}
+		}
+	}
+	w.latest[depth] = change
+}
+
+func (w *rowWatch) count(change rowChange, id int64) {
+	i := slices.IndexFunc(w.cascades, func(c *cascade) bool {
+		return c.table == change.table && c.isDelete == change.isDelete
+	})
+	if i < 0 {
+		i, w.cascades = len(w.cascades), append(w.cascades, &cascade{change.table, change.isDelete, 0, map[int64]bool{}})
+	}
+	if c := w.cascades[i]; !c.changedIDs[id] {
+		if c.rows++; !c.isDelete && id != 0 {
+			c.changedIDs[id] = true
+		}
+	}
+}
+
+// loss is what deleting rows of a parent has cost in this transaction, where nobody asked for foreign keys.
+type loss struct {
+	// child is a table that the deletes cascaded to, and keys are those of the rows that they cascaded from.
+	child table
+	keys  keySet
+}
+
+// noteCascade follows an action that a parent's delete has caused. Whoever did not ask for foreign keys means REPLACE
+// as an update, and may mean DELETE as the first step of a rebuild, which only a later step shows.
+func (h *handle) noteCascade(parent rowChange, child table, isReplace bool) {
+	if isReplace {
+		h.rows.refusal = fault.New(fault.ExecutionError, "REPLACE first deletes the old row of %q, so foreign keys "+
+			"would delete or change the rows of %q that reference it. Use UPDATE, or INSERT … ON CONFLICT DO UPDATE, "+
+			"which keep them. If the cascade is meant, start the call with PRAGMA foreign_keys = on.",
+			parent.table.name, child.name)
+		return
+	}
+	if h.keys.losses[parent.table] == nil {
+		h.keys.losses[parent.table] = &loss{child, keySet{}}
+	}
+	for _, key := range parent.keys {
+		h.keys.losses[parent.table].keys[key] = true
+	}
+}
+
+func (l *loss) refuse(parent table, laterStep phrase.Phrase) error {
+	return fault.New(fault.ExecutionError, "this call deletes rows of %q and then %s, but by then foreign keys have "+
+		"deleted or changed the rows of %q that referenced them. To keep those rows, start the call with PRAGMA "+
+		"foreign_keys = off. If the cascade is meant, start it with PRAGMA foreign_keys = on.",
+		parent.name, laterStep, l.child.name)
+}
+
+// findParentKeys looks up, ahead of the hook, the keys that it will hash.
+func (h *handle) findParentKeys(p *plan) (err error) {
+	var parents []table
+	if !h.keys.areChosen {
+		parents = p.deletesFrom
+	}
+	for parent := range h.keys.losses {
+		parents = append(parents, parent)
+	}
+	for _, parent := range parents {
+		if _, known := h.keys.toParent[parent]; !known && err == nil {
+			h.keys.toParent[parent], err = h.keysTo(parent)
+		}
+	}
+	return err
+}
+
+// hashKeys hashes each referenced key of the row that is about to change, except those that hold a NULL.
+func (h *handle) hashKeys(tls *libc.TLS, parent table, read func(*libc.TLS, uintptr, int32, uintptr) int32) []uint64 {
+	out := tls.Alloc(pointerSize)
+	defer tls.Free(pointerSize)
+	var hashes []uint64
+	for _, key := range h.keys.toParent[parent] {
+		var hash maphash.Hash
+		hash.SetSeed(keySeed)
+		isWhole := true
+		for i, column := range key.toPositions {
+			code := read(tls, h.db, column, out)
+			if code == lib.SQLITE_RANGE { // a virtual column has no stored value, so any row may be the same
+				continue
+			}
+			v := value{tls, *at[uintptr](out)}
+			if isWhole = code == lib.SQLITE_OK && !v.isNull(); !isWhole {
+				break
+			}
+			maphash.WriteComparable(&hash, key.to[i])
+			if v.isNumber() { // 1.0 may be stored as 1
+				maphash.WriteComparable(&hash, v.integer())
+				maphash.WriteComparable(&hash, v.float())
+			} else {
+				maphash.WriteComparable(&hash, string(v.bytes()))
+			}
+		}
+		if isWhole {
+			hashes = append(hashes, hash.Sum64())
+		}
+	}
+	return hashes
 }

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"context"
-	"strconv"
 	"sync"
 
 	"dsh-dbhub-live/internal/engine"
@@ -14,39 +13,35 @@ import (
 func (h *handle) run(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
 	gate := &gate{Sink: sink}
 	defer gate.shut()
-	var insertedID int64
-	err := h.do(ctx, func() (err error) {
-		insertedID, err = h.execute(&plan{sql: st.SQL}, st.Args, gate)
-		return err
-	})
-	if err != nil {
+	if err := h.do(ctx, func() error { return h.execute(&plan{sql: st.SQL}, st.Args, gate) }); err != nil {
 		return err
 	}
 	affected := int64(-1)
 	if h.writable && st.ChangesRows() {
-		if affected = h.changes(); affected > 0 && insertedID != 0 {
-			sink.Inserted(strconv.FormatInt(insertedID, 10))
-		}
+		affected = h.changes()
 	}
+	h.rows.report(sink, affected)
 	sink.Done(affected)
 	return nil
 }
 
-// execute returns the rowid of the last row that the statement inserted, or 0.
-func (h *handle) execute(p *plan, args []any, sink engine.Sink) (insertedID int64, err error) {
-	h.plan = p
+func (h *handle) execute(p *plan, args []any, sink engine.Sink) error {
+	h.plan, h.rows = p, rowWatch{}
 	stmt, err := h.compile(p.sql, args)
 	h.plan = nil
 	if err != nil {
-		return 0, h.explainCompileError(err, p, args)
+		return h.explainCompileError(err, p, args)
 	}
 	defer stmt.finalize()
+	if !p.changesRows() {
+		clear(h.keys.toParent)
+	}
 
 	step := func() error { return stmt.stream(sink, !h.writable) }
 	switch {
-	case p.pragma != "":
+	case p.pragma != "", p.control != "" && !stmt.isExplain():
 		if err = step(); err == nil {
-			h.followPragma(p.pragma, p.argument)
+			h.follow(p)
 		}
 	case !h.writable && stmt.writes():
 		// Opening the file read-only leaves temporary tables writable. The pragma query_only would show to the user.
@@ -59,24 +54,34 @@ func (h *handle) execute(p *plan, args []any, sink engine.Sink) (insertedID int6
 		err = h.dropTable(p.dropped, step)
 	case p.renames:
 		err = h.renameTable(p.altered, step)
+	case p.changesRows():
+		err = h.changeRows(p, step)
 	default:
-		insertedID, err = h.changeRows(p, step)
+		err = step()
 	}
-	return insertedID, h.explainRefusedWrite(err)
+	return h.explainRefusedWrite(err)
 }
 
-// followPragma keeps up with a setting that the script has changed.
-func (h *handle) followPragma(name, argument string) {
-	if argument == "" {
-		return
-	}
-	switch name {
-	case "foreign_keys":
-		h.chooseKeys(argument)
-	case "busy_timeout":
+// follow keeps up with the script's own transaction and settings.
+func (h *handle) follow(p *plan) {
+	switch {
+	case p.control == "BEGIN":
+		h.opened = append(h.opened, p.savepoint)
+	case p.control != "":
+		// It applies to the last savepoint of that name. Only ROLLBACK TO leaves that one open.
+		for len(h.opened) > 0 && h.opened[len(h.opened)-1] != p.savepoint {
+			h.opened = h.opened[:len(h.opened)-1]
+		}
+		if len(h.opened) > 0 && (p.control != "ROLLBACK" || p.savepoint == "") {
+			h.opened = h.opened[:len(h.opened)-1]
+		}
+	case !p.hasArgument:
+	case p.pragma == "foreign_keys":
+		h.chooseKeys(p)
+	case p.pragma == "busy_timeout":
 		h.limitLockWait()
-	case "journal_mode":
-		h.hasNoJournal = h.hasNoJournal || argument == "off"
+	case p.pragma == "journal_mode" && p.argument == "off":
+		h.hasNoJournal = true
 	}
 }
 
