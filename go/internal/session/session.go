@@ -10,10 +10,6 @@ import (
 
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/engine"
-	"dsh-dbhub-live/internal/engine/mysql"
-	"dsh-dbhub-live/internal/engine/postgres"
-	"dsh-dbhub-live/internal/engine/sqlite"
-	"dsh-dbhub-live/internal/engine/sqlserver"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/registry"
@@ -25,14 +21,6 @@ const connectLimit = 10 * time.Second
 
 // LogsInAsUser says why a target needs the user's consent.
 var LogsInAsUser = phrase.New("It uses a Unix socket or a network share, which may log in as you without a password.")
-
-var engines = map[source.Engine]engine.Open{
-	source.Postgres:  postgres.Open,
-	source.MySQL:     mysql.Open,
-	source.MariaDB:   mysql.Open,
-	source.SQLite:    sqlite.Open,
-	source.SQLServer: sqlserver.Open,
-}
 
 // Session is the way to a database and, while logged in, the connection to it.
 type Session struct {
@@ -111,7 +99,7 @@ func resolve(ctx context.Context, host door.Host, target source.Target, login so
 		}
 	}
 	// URLs such as postgres://localhost/app rely on libpq's default.
-	if target.Engine == source.Postgres && login.User == "" {
+	if target.Engine.Traits().DefaultsToLocalUser && login.User == "" {
 		login.User = source.LocalUser()
 	}
 	return login, nil
@@ -119,7 +107,7 @@ func resolve(ctx context.Context, host door.Host, target source.Target, login so
 
 // LogIn starts a new database session.
 func (s *Session) LogIn(ctx context.Context) error {
-	open, known := engines[s.Target.Engine]
+	descriptor, known := engine.Describe(s.Target.Engine)
 	if !known {
 		return fault.New(fault.StoreError, "the connection has the unknown engine %q. Add it again.", s.Target.Engine)
 	}
@@ -129,7 +117,7 @@ func (s *Session) LogIn(ctx context.Context) error {
 	}
 	limited, cancel := context.WithTimeout(ctx, connectLimit)
 	defer cancel()
-	conn, err := open(limited, s.Target, s.Login, dial)
+	conn, err := descriptor.Open(limited, s.Target, s.Login, dial)
 	switch {
 	case err == nil:
 		s.Conn, s.IsWarm, s.HasState = conn, false, false
