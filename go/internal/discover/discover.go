@@ -37,6 +37,8 @@ type Problem struct {
 type Result struct {
 	Candidates []Candidate
 	Problems   []Problem
+	// Guesses name the candidates whose engine the project does not state.
+	Guesses []phrase.Phrase
 	// Truncated says that a limit or the caller ended the search early.
 	Truncated bool
 }

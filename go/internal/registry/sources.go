@@ -175,7 +175,7 @@ func ProblemNotes(found discover.Result) (notes []phrase.Phrase) {
 	for _, problem := range found.Problems {
 		notes = append(notes, phrase.New("%q cannot be used: %s.", problem.File, problem.Cause.WithoutFullStop()))
 	}
-	return notes
+	return append(notes, found.Guesses...)
 }
 
 // Env returns the caller's connection of exactly that name, or nil.
