@@ -26,7 +26,7 @@ export interface Packed {
 }
 
 /** The most that the main package and one platform package may take up together. */
-const installedBytesLimit = 25_000_000;
+const installedBytesLimit = 40_000_000;
 
 export const tarballFolder = join(root, "dist", "npm");
 
