@@ -13,8 +13,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
+
+	"dsh-dbhub-live/internal/fault"
 
 	"github.com/gofrs/flock"
 )
@@ -25,8 +26,6 @@ const (
 	lockWait     = 2 * time.Second
 	// outcomeBytes is room for an entry to grow by when its outcome is known.
 	outcomeBytes = 96
-	// O_NONBLOCK means nothing to a file, but spares Go four system calls that try it out.
-	openFlags = os.O_CREATE | syscall.O_NONBLOCK
 )
 
 // Entry is one call. It never holds a secret, a parameter's value or a row.
@@ -87,13 +86,10 @@ func (l *Line) Complete(entry Entry) error {
 	defer l.file.Close()
 	text := encode(entry)
 	if len(text) > l.length {
-		return errors.New("the entry has outgrown its line")
+		return fault.New(fault.Internal, "the entry has outgrown its line")
 	}
 	return l.log.locked(func() error {
-		_, err := l.file.WriteAt(text, l.offset)
-		if err == nil {
-			_, err = l.file.WriteAt(padding(l.length-len(text)), l.offset+int64(len(text)))
-		}
+		_, err := l.file.WriteAt(append(text, padding(l.length-len(text))...), l.offset)
 		return err
 	})
 }
@@ -121,7 +117,7 @@ func (l Log) add(entry Entry, room int) (*Line, error) {
 
 // open returns the newest file.
 func (l Log) open() (file *os.File, size int64, err error) {
-	if file, err = os.OpenFile(l.path(0), os.O_RDWR|openFlags, 0o600); err != nil {
+	if file, err = os.OpenFile(l.path(0), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
 		return nil, 0, err
 	}
 	if size, err = file.Seek(0, io.SeekEnd); err != nil {
@@ -154,8 +150,8 @@ func (l Log) rotate() {
 	_ = os.Rename(leaving, l.path(1))
 }
 
-// Read returns up to limit entries that pass the filter, newest first. Damaged lines are passed over.
-func (l Log) Read(keep func(Entry) bool, limit int) ([]Entry, error) {
+// Recent returns up to limit entries that pass the filter, newest first. Damaged lines are passed over.
+func (l Log) Recent(keep func(Entry) bool, limit int) ([]Entry, error) {
 	var contents [][]byte
 	err := l.locked(func() error {
 		for age := range files {
@@ -167,6 +163,10 @@ func (l Log) Read(keep func(Entry) bool, limit int) ([]Entry, error) {
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, fault.New(fault.StoreError,
+			"the audit log cannot be read: %v. Check the data folder's permissions.", err)
+	}
 	entries := []Entry{}
 	for _, content := range contents {
 		for len(content) > 0 && len(entries) < limit {
@@ -178,29 +178,21 @@ func (l Log) Read(keep func(Entry) bool, limit int) ([]Entry, error) {
 			content = content[:start]
 		}
 	}
-	return entries, err
+	return entries, nil
 }
 
 func (l Log) locked(work func() error) error {
-	lock := flock.New(filepath.Join(l.Dir, "audit.lock"), flock.SetFlag(openFlags))
-	if taken, _ := lock.TryLock(); !taken {
-		if err := l.await(lock); err != nil {
-			return err
-		}
-	}
-	defer lock.Close()
-	return work()
-}
-
-// await takes a lock that another process holds, or whose folder is missing.
-func (l Log) await(lock *flock.Flock) error {
 	if err := os.MkdirAll(l.Dir, 0o700); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
-	_, err := lock.TryLockContext(ctx, time.Millisecond)
-	return err
+	lock := flock.New(filepath.Join(l.Dir, "audit.lock"))
+	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
+		return err
+	}
+	defer lock.Close()
+	return work()
 }
 
 func (l Log) path(age int) string {

@@ -6,19 +6,15 @@ import (
 	"strings"
 	"sync"
 	"testing"
-)
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+	"gotest.tools/v3/assert"
+)
 
 func all(Entry) bool { return true }
 
 // Each append opens the lock and the file anew, so goroutines contend as processes do.
 func TestConcurrentWritersLeaveWholeLinesAcrossARotation(t *testing.T) {
+	t.Parallel()
 	const writers, each = 8, 50
 	log := Log{Dir: t.TempDir()}
 	var writing sync.WaitGroup
@@ -38,10 +34,11 @@ func TestConcurrentWritersLeaveWholeLinesAcrossARotation(t *testing.T) {
 	lines := 0
 	for age := range 2 {
 		content, err := os.ReadFile(log.path(age))
-		must(t, err)
+		assert.NilError(t, err)
 		for line := range strings.Lines(string(content)) {
 			var entry Entry
-			if must(t, json.Unmarshal([]byte(line), &entry)); entry.Outcome == "ok" {
+			assert.NilError(t, json.Unmarshal([]byte(line), &entry))
+			if entry.Outcome == "ok" {
 				lines++
 			}
 		}
@@ -52,13 +49,14 @@ func TestConcurrentWritersLeaveWholeLinesAcrossARotation(t *testing.T) {
 }
 
 func TestTheLogIsCappedAndKeepsTheNewest(t *testing.T) {
+	t.Parallel()
 	log := Log{Dir: t.TempDir()}
 	const entries = 30
 	for i := range entries {
-		must(t, log.Append(Entry{Rows: int64(i), Statement: strings.Repeat("x", maxFileBytes/4)}))
+		assert.NilError(t, log.Append(Entry{Rows: int64(i), Statement: strings.Repeat("x", maxFileBytes/4)}))
 	}
-	kept, err := log.Read(all, entries)
-	must(t, err)
+	kept, err := log.Recent(all, entries)
+	assert.NilError(t, err)
 	if len(kept) <= 4*(files-1) || len(kept) > 4*files {
 		t.Errorf("%d entries are kept", len(kept))
 	}
@@ -70,12 +68,15 @@ func TestTheLogIsCappedAndKeepsTheNewest(t *testing.T) {
 }
 
 func TestATornLineSpoilsNoOther(t *testing.T) {
+	t.Parallel()
 	log := Log{Dir: t.TempDir()}
-	must(t, os.WriteFile(log.path(0), []byte(`{"rows":1}`+"\n"+`{"ro`), 0o600))
+	assert.NilError(t, os.WriteFile(log.path(0), []byte(`{"rows":1}`+"\n"+`{"ro`), 0o600))
 	line, err := log.Reserve(Entry{})
-	must(t, err)
-	must(t, line.Complete(Entry{Rows: 1 << 62, DurationMS: 600_000, Outcome: "TRANSACTION_LEFT_OPEN", Transaction: "partly committed"}))
-	if kept, _ := log.Read(all, 9); len(kept) != 2 || kept[0].Rows != 1<<62 || kept[1].Rows != 1 {
+	assert.NilError(t, err)
+	assert.NilError(t, line.Complete(Entry{
+		Rows: 1 << 62, DurationMS: 600_000, Outcome: "TRANSACTION_LEFT_OPEN", Transaction: "partly committed",
+	}))
+	if kept, _ := log.Recent(all, 9); len(kept) != 2 || kept[0].Rows != 1<<62 || kept[1].Rows != 1 {
 		t.Errorf("got %+v", kept)
 	}
 }

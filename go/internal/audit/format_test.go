@@ -5,19 +5,22 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gotest.tools/v3/assert"
 )
 
 // testdata/v1 is a log that the first release wrote. It is never rewritten: every later release must read it.
 func TestTheFirstReleasesLogIsReadWholeAndContinued(t *testing.T) {
+	t.Parallel()
 	log := Log{Dir: t.TempDir()}
-	must(t, os.CopyFS(log.Dir, os.DirFS("testdata/v1")))
+	assert.NilError(t, os.CopyFS(log.Dir, os.DirFS("testdata/v1")))
 	written, err := os.ReadFile(log.path(0))
-	must(t, err)
+	assert.NilError(t, err)
 	added := Entry{Source: "later", Outcome: "ok"}
-	must(t, log.Append(added))
+	assert.NilError(t, log.Append(added))
 
-	entries, err := log.Read(func(Entry) bool { return true }, 100)
-	must(t, err)
+	entries, err := log.Recent(func(Entry) bool { return true }, 100)
+	assert.NilError(t, err)
 	var got, want []string
 	for _, entry := range slices.Backward(entries) {
 		got = append(got, string(encode(entry)))

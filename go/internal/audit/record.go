@@ -2,6 +2,7 @@ package audit
 
 import (
 	"errors"
+	"log/slog"
 	"time"
 
 	"dsh-dbhub-live/internal/display"
@@ -66,6 +67,8 @@ func (r *Record) Finish(err error) {
 	if err != nil {
 		r.Outcome = string(fault.From(err).Code)
 	}
+	slog.Debug("call ended", "origin", r.Origin, "kind", r.Kind, "decision", r.Decision, "outcome", r.Outcome,
+		"transaction", r.Transaction, "rows", r.Rows, "ms", r.DurationMS)
 	switch {
 	case errors.Is(err, door.ErrAnswerLater):
 	case r.reserved != nil:
@@ -77,16 +80,6 @@ func (r *Record) Finish(err error) {
 			r.note(phrase.New("This call is not in the audit log: %v. %s", failure, CheckDataFolder))
 		}
 	}
-}
-
-// Recent returns up to limit entries that pass the filter, newest first.
-func (l Log) Recent(keep func(Entry) bool, limit int) ([]Entry, error) {
-	entries, err := l.Read(keep, limit)
-	if err != nil {
-		return nil, fault.New(fault.StoreError,
-			"the audit log cannot be read: %v. Check the data folder's permissions.", err)
-	}
-	return entries, nil
 }
 
 // DecisionOn is the log's word for the outcome of a question.

@@ -89,9 +89,11 @@ func CanonicalWorkspace(dir string) (string, error) {
 // ErrVariableMissing reports a variable that the host does not have.
 func ErrVariableMissing(name string) error {
 	// What is not shaped like a name may be a piece of a password.
-	if strings.ToUpper(name) != name || strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isForeign := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	if strings.ToUpper(name) != name || strings.ContainsFunc(name, isForeign) {
 		return fault.New(fault.SecretMissing,
 			"the variable that it names is not set, or empty. The user sets it where DSH or dbhub-live is started.")
 	}
-	return fault.New(fault.SecretMissing, "the variable %s is not set, or empty. The user sets it where DSH or dbhub-live is started.", name)
+	return fault.New(fault.SecretMissing,
+		"the variable %s is not set, or empty. The user sets it where DSH or dbhub-live is started.", name)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/result"
 )
 
 const flushBytes = 256 << 10
@@ -37,12 +38,6 @@ type encoding interface {
 	notices() []engine.Notice
 }
 
-// Result says where a result set went.
-type Result struct {
-	Path string
-	Rows int64
-}
-
 // Writer is the engine.Sink of an export. It also shows the first rows to a preview.
 type Writer struct {
 	// SQL is the statement that the next results belong to.
@@ -59,7 +54,7 @@ type Writer struct {
 	pending              []byte
 	paths                []string
 	locks                []*flock.Flock
-	results              []Result
+	results              []result.File
 	inResult, previewing bool
 	total                int64
 	err                  error
@@ -70,7 +65,8 @@ type Writer struct {
 func New(dir, handle string, format Format, preview engine.Sink) *Writer {
 	removeAbandoned(dir)
 	now := time.Now().UTC()
-	w := &Writer{preview: preview, format: format, encoding: &csvEncoding{}, stem: filepath.Join(dir, handle+now.Format("-20060102-150405"))}
+	stem := filepath.Join(dir, handle+now.Format("-20060102-150405"))
+	w := &Writer{preview: preview, format: format, encoding: &csvEncoding{}, stem: stem}
 	if format == JSON {
 		w.encoding = &jsonEncoding{handle: handle, time: now}
 	}
@@ -95,7 +91,7 @@ func (w *Writer) Columns(columns []engine.Column) {
 		return
 	}
 	w.pending = w.encoding.startResult(w.pending, w.SQL, engine.Names(columns))
-	w.results = append(w.results, Result{Path: w.paths[len(w.paths)-1]})
+	w.results = append(w.results, result.File{Path: w.paths[len(w.paths)-1]})
 	w.inResult, w.previewing = true, true
 	w.preview.Columns(columns)
 }
@@ -129,7 +125,7 @@ func (w *Writer) Done(affected int64) {
 func (w *Writer) Notice(notice engine.Notice) { w.preview.Notice(notice) }
 
 // Finish gives the files their names, all of them or none.
-func (w *Writer) Finish() ([]Result, error) {
+func (w *Writer) Finish() ([]result.File, error) {
 	w.closeFile()
 	for i := 0; i < len(w.paths) && w.err == nil; i++ {
 		if w.err = os.Rename(w.paths[i]+unfinished, w.paths[i]); w.err != nil {

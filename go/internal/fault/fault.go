@@ -97,6 +97,15 @@ const (
 	LayerDatabaseName  Layer = "database name"
 )
 
+var layerNames = map[Layer]phrase.Phrase{
+	LayerNetwork: phrase.New("network"), LayerSSHLogin: phrase.New("SSH login"),
+	LayerForwarding: phrase.New("forwarding"), LayerTLS: phrase.New("TLS"),
+	LayerDatabaseLogin: phrase.New("database login"), LayerDatabaseName: phrase.New("database name"),
+}
+
+// Phrase implements phrase.Speaker.
+func (l Layer) Phrase() phrase.Phrase { return layerNames[l] }
+
 // At returns a connection's failure at a layer.
 func At(layer Layer, err error) error {
 	located := *From(err)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"dsh-dbhub-live/internal/audit"
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/registry"
@@ -32,12 +33,12 @@ func (in Inspector) Search(ctx context.Context, caller door.Caller, search Reque
 	if search.CompareTo != "" {
 		return in.compare(ctx, caller, search)
 	}
-	err = in.inspect(ctx, caller, search.Source, search.Request, func(ctx context.Context, catalog *schema.Catalog, heading string) (shown int, err error) {
-		page, err := catalog.Search(ctx, search.Request)
-		text, shown = page.Text(heading)
+	list := func(ctx context.Context, catalog *schema.Catalog, heading string) (shown int, err error) {
+		listing, err := catalog.Search(ctx, search.Request)
+		text, shown = listing.Text(heading)
 		return shown, err
-	})
-	if err != nil {
+	}
+	if err := in.inspect(ctx, caller, search.Source, search.Request, list); err != nil {
 		return "", err
 	}
 	return text, nil
@@ -47,16 +48,17 @@ func (in Inspector) compare(ctx context.Context, caller door.Caller, search Requ
 	var sides [2]schema.Structure
 	var headings [2]string
 	for i, name := range []string{search.Source, search.CompareTo} {
-		err := in.inspect(ctx, caller, name, search.Request, func(ctx context.Context, catalog *schema.Catalog, heading string) (_ int, err error) {
+		readSide := func(ctx context.Context, catalog *schema.Catalog, heading string) (_ int, err error) {
 			headings[i] = heading
 			sides[i], err = catalog.Structure(ctx, search.Request)
 			return 0, err
-		})
-		if err != nil {
+		}
+		if err := in.inspect(ctx, caller, name, search.Request, readSide); err != nil {
 			return "", err
 		}
 	}
-	legend := fmt.Sprintf("%s only in %s; %s only in %s; CHECK constraints are not compared", schema.OnlyOurs, headings[0], schema.OnlyTheirs, headings[1])
+	legend := fmt.Sprintf("%s only in %s; %s only in %s; CHECK constraints are not compared",
+		schema.OnlyOurs, headings[0], schema.OnlyTheirs, headings[1])
 	text, _ := schema.Compare(sides[0], sides[1], search.Request).Text(legend)
 	return text, nil
 }
@@ -65,24 +67,28 @@ func (in Inspector) compare(ctx context.Context, caller door.Caller, search Requ
 type inspection func(ctx context.Context, catalog *schema.Catalog, heading string) (shown int, err error)
 
 // inspect runs an inspection as one read of a source, with its own time limit and line in the audit log.
-func (in Inspector) inspect(ctx context.Context, caller door.Caller, name string, request schema.Request, read inspection) (err error) {
-	r := in.Log.Begin(caller, name)
-	r.Statement, r.Kind = display.Shorten("search "+request.ObjectType+" "+request.Pattern, audit.MaxStatementBytes), audit.Read
-	defer func() { r.Finish(err) }()
+func (in Inspector) inspect(
+	ctx context.Context, caller door.Caller, name string, request schema.Request, read inspection,
+) (err error) {
+	record := in.Log.Begin(caller, name)
+	record.Kind = audit.Read
+	record.Statement = display.Shorten("search "+request.ObjectType+" "+request.Pattern, audit.MaxStatementBytes)
+	defer func() { record.Finish(err) }()
+	defer crash.Recover(&err)
 
 	if err := request.Check(); err != nil {
 		return err
 	}
-	_, entry, err := in.Registry.Usable(ctx, caller, name)
+	_, src, err := in.Registry.Usable(ctx, caller, name)
 	if err != nil {
 		return err
 	}
-	r.Source, r.Decision = entry.Handle, audit.Allowed
-	return in.Sessions.With(ctx, caller, entry, func(s *session.Session) error {
-		ctx, cancel := context.WithTimeout(ctx, entry.ReadLimit())
+	record.Source, record.Decision = src.Handle, audit.Allowed
+	return in.Sessions.With(ctx, caller, src, func(s *session.Session) error {
+		ctx, cancel := context.WithTimeout(ctx, src.ReadLimit())
 		defer cancel()
-		shown, err := read(ctx, schema.NewCatalog(s.Conn, s.Target.Engine), entry.Heading())
-		r.Rows = int64(shown)
-		return s.Failure(ctx, entry.ReadLimit(), err)
+		shown, err := read(ctx, schema.NewCatalog(s.Conn, s.Target.Engine), src.Heading())
+		record.Rows = int64(shown)
+		return s.Failure(ctx, src.ReadLimit(), err)
 	})
 }

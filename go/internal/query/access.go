@@ -101,7 +101,8 @@ func protectOtherFiles(j job, s *session.Session, wasApproved bool) {
 	guard.Protect(func(path string) bool {
 		file := source.Target{Engine: j.source.Engine, Database: path}
 		// The call's own file has passed the policy, whoever else has a connection to it.
-		return !file.SameServer(j.source.Target) && slices.ContainsFunc(connections(), func(other *source.Connection) bool {
+		isOwn := file.SameServer(j.source.Target)
+		return !isOwn && slices.ContainsFunc(connections(), func(other *source.Connection) bool {
 			return !policy.MayReach(other.Access, j.caller.Mode, wasApproved) && file.SameServer(other.Target)
 		})
 	})

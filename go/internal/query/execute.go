@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"dsh-dbhub-live/internal/audit"
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/export"
 	"dsh-dbhub-live/internal/fault"
@@ -50,6 +51,7 @@ type job struct {
 func (r Runner) Execute(ctx context.Context, caller door.Caller, request Request) (res result.Result, err error) {
 	record := r.Log.Begin(caller, request.Source)
 	defer func() { record.Finish(err) }()
+	defer crash.Recover(&err)
 	j, err := r.prepare(ctx, caller, request)
 	record.Source = cmp.Or(j.source.Handle, record.Source)
 	if err == nil {
@@ -153,7 +155,8 @@ func parse(j job, s *session.Session) ([]*statement.Statement, error) {
 		return nil, err
 	}
 	s.HasState = slices.ContainsFunc(script, (*statement.Statement).LeavesState)
-	if slices.ContainsFunc(script, func(st *statement.Statement) bool { return st.Control() == statement.Unsupported }) {
+	isTwoPhase := func(st *statement.Statement) bool { return st.Control() == statement.Unsupported }
+	if slices.ContainsFunc(script, isTwoPhase) {
 		return nil, fault.New(fault.InvalidInput,
 			"a two-phase commit would outlive the call. Use BEGIN and COMMIT, or no transaction control.")
 	}

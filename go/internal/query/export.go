@@ -59,8 +59,8 @@ func exportAll(
 			"%v. No file was kept. The user frees space, or sets another export folder.", err)
 	}
 	res := preview.Result()
+	res.Files = written
 	for _, file := range written {
-		res.Files = append(res.Files, result.File{Path: file.Path, Rows: file.Rows})
 		record.Rows += file.Rows
 	}
 	return res, ran, nil

@@ -78,8 +78,8 @@ func noteSession(script []*statement.Statement, sink engine.Sink) {
 		}
 	}
 	if slices.ContainsFunc(script, (*statement.Statement).ShowsGuard) {
-		sink.Notice(engine.Notice{Code: "ownSettings", Text: phrase.New("read-only mode, time limits and, in a write, " +
-			"autocommit are set for this call, so their values are not the server's own")})
+		sink.Notice(engine.Notice{Code: "ownSettings", Text: phrase.New("read-only mode, time limits and, " +
+			"in a write, autocommit are set for this call, so their values are not the server's own")})
 	}
 	if inBlock || slices.ContainsFunc(script, (*statement.Statement).OutlastsTransaction) {
 		sink.Notice(engine.Notice{Code: "sessionEnded", Text: phrase.New(

@@ -27,6 +27,7 @@ func write(
 	defer cancel()
 
 	s.HasState = true
+	record.Transaction = result.Outcome{result.Unknown}.Overall() // in case of a panic
 	rows := render.NewCollector(result.Write, j.maxRows, s.Login.Scrub)
 	report := txn.Run(ctx, s.Conn, script, rows)
 	record.Rows, record.Transaction = rows.Rows(), report.Outcome.Overall()

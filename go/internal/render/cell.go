@@ -9,7 +9,8 @@ import (
 	"dsh-dbhub-live/internal/result"
 )
 
-// encode appends a value to the buffer that holds all of a result's cells. Of one that could never fit, only the start is kept.
+// encode appends a value to the buffer that holds all of a result's cells.
+// Of a value that could never fit, only the start is kept.
 func encode(buffer *[]byte, value engine.Cell) result.Cell {
 	start, size := len(*buffer), len(value.Data)
 	switch {

@@ -63,7 +63,7 @@ func (c *Collector) Columns(columns []engine.Column) {
 
 // Row implements engine.Sink.
 func (c *Collector) Row(values []engine.Cell) bool {
-	// Even after a set that fills the page, the next is owed its share.
+	// Even after a set that fills the reply, the next is owed its share.
 	quota := max(MaxBytes-c.doneBytes, MaxBytes/(len(c.result.Sets)+1))
 	switch {
 	case len(c.open.Rows) == c.maxRows:

@@ -50,10 +50,12 @@ func needsEscapes(text []byte) bool {
 // digit for digit. Any other is written as a string.
 func survivesFloat(number []byte) bool {
 	const surelyExact = 1e15
-	if integer, err := strconv.ParseInt(string(number[:min(len(number), 20)]), 10, 64); err == nil && math.Abs(float64(integer)) < surelyExact {
+	integer, err := strconv.ParseInt(string(number[:min(len(number), 20)]), 10, 64)
+	if err == nil && math.Abs(float64(integer)) < surelyExact {
 		return len(number) == 1 || bytes.TrimPrefix(number, []byte("-"))[0] != '0'
 	}
 	value, err := strconv.ParseFloat(string(number), 64)
 	var buffer [32]byte
-	return err == nil && math.Abs(value) < 1<<53 && bytes.Equal(strconv.AppendFloat(buffer[:0], value, 'f', -1, 64), number)
+	return err == nil && math.Abs(value) < 1<<53 &&
+		bytes.Equal(strconv.AppendFloat(buffer[:0], value, 'f', -1, 64), number)
 }

@@ -7,6 +7,7 @@ import (
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/result"
 	"dsh-dbhub-live/internal/words"
 )
@@ -84,7 +85,7 @@ func appendRow(out []byte, row []result.Cell) []byte {
 func closing(set result.Set, kind result.Kind, cutCells int) string {
 	var parts []string
 	if set.Columns != nil {
-		parts = append(parts, display.Count(int64(len(set.Rows)), "row"))
+		parts = append(parts, phrase.Count(len(set.Rows), "row").String())
 	}
 	switch set.Cut {
 	case result.NoRoom, result.NoRoomForColumns:
@@ -95,11 +96,12 @@ func closing(set result.Set, kind result.Kind, cutCells int) string {
 		parts = append(parts, "truncated: "+advice(set, kind))
 	}
 	if cutCells > 0 {
-		parts = append(parts, display.Count(int64(cutCells), "cell")+" truncated: select one alone, or in parts with substr")
+		parts = append(parts, fmt.Sprintf("%s truncated: select one alone, or in parts with substr",
+			phrase.Count(cutCells, "cell")))
 	}
 	switch {
 	case set.Affected >= 0:
-		parts = append(parts, display.Count(set.Affected, "row")+" affected")
+		parts = append(parts, fmt.Sprintf("%s affected", phrase.Count(set.Affected, "row")))
 	case set.Columns == nil:
 		parts = append(parts, "done")
 	}
@@ -125,22 +127,23 @@ func advice(set result.Set, kind result.Kind) string {
 func footer(r result.Result, reader words.Reader) string {
 	var counts string
 	if r.DroppedNotices > 0 {
-		counts += fmt.Sprintf("(truncated: %s more)\n", display.Count(int64(r.DroppedNotices), "notice"))
+		counts += fmt.Sprintf("(truncated: %s more)\n", phrase.Count(r.DroppedNotices, "notice"))
 	}
 	if r.DroppedSets > 0 {
 		counts += fmt.Sprintf("(truncated: no room for the outcome of %s more)\n",
-			display.Count(int64(r.DroppedSets), "statement"))
+			phrase.Count(r.DroppedSets, "statement"))
 	}
 	var lines []string
 	if r.SkippedStatements > 0 {
-		lines = append(lines, fmt.Sprintf("(truncated: the result is full, so %s did not run; send them in another call)",
-			display.Count(int64(r.SkippedStatements), "statement")))
+		lines = append(lines, fmt.Sprintf(
+			"(truncated: the result is full, so %s did not run; send them in another call)",
+			phrase.Count(r.SkippedStatements, "statement")))
 	}
 	if r.Outcome != nil {
 		lines = append(lines, reader.Say(r.Outcome))
 	}
 	for _, file := range r.Files {
-		lines = append(lines, fmt.Sprintf("exported %s to %s", display.Count(file.Rows, "row"), file.Path))
+		lines = append(lines, fmt.Sprintf("exported %s to %s", phrase.Count(file.Rows, "row"), file.Path))
 	}
 	return counts + display.Shorten(strings.Join(lines, "\n"), frameBytes/2)
 }

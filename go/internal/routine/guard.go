@@ -36,7 +36,9 @@ func NewGuard(conn engine.Conn) Guard {
 // JudgeAhead judges a script before any of it runs. A look-up in between would be seen by the script, and its
 // settings could blind the look-up. It returns the index of the statement that failed.
 func (g Guard) JudgeAhead(ctx context.Context, script []*statement.Statement) (int, error) {
-	hasSession := slices.ContainsFunc(script, func(st *statement.Statement) bool { return st.Session || st.IsWatched() })
+	hasSession := slices.ContainsFunc(script, func(st *statement.Statement) bool {
+		return st.Session || st.IsWatched()
+	})
 	for i, st := range script {
 		err := g.judge(ctx, st.Routines, st.Schema)
 		if err == nil && hasSession {
@@ -73,7 +75,9 @@ func (g Guard) clearSuspects(ctx context.Context, st *statement.Statement) error
 // withRealRoutines drops the calls that no stored routine answers, such as those of unlisted built-ins.
 func (g Guard) withRealRoutines(st *statement.Statement) *statement.Statement {
 	checked := *st
-	checked.Routines = slices.DeleteFunc(slices.Clone(st.Routines), func(r statement.Routine) bool { return !g.exists[routineCall{r, st.Schema}] })
+	checked.Routines = slices.DeleteFunc(slices.Clone(st.Routines), func(r statement.Routine) bool {
+		return !g.exists[routineCall{r, st.Schema}]
+	})
 	return &checked
 }
 
@@ -111,7 +115,9 @@ func (g Guard) judgeBody(ctx context.Context, name string, body engine.Routine) 
 	return err
 }
 
-func (g Guard) judgeSuspects(ctx context.Context, verdict statement.Verdict, callerSchema string) ([]statement.Routine, error) {
+func (g Guard) judgeSuspects(
+	ctx context.Context, verdict statement.Verdict, callerSchema string,
+) ([]statement.Routine, error) {
 	if g.reader == nil {
 		return nil, nil
 	}

@@ -21,7 +21,8 @@ func (s *Session) Failure(ctx context.Context, limit time.Duration, err error) e
 	case ctx.Err() == nil, fault.Is(err, fault.LockTimeout) && errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return Scrub(err, s.Login)
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		stopped = fault.New(fault.Timeout, "the call took longer than %s. Ask for less, or the user raises the limit with dbhub-live set.", limit)
+		stopped = fault.New(fault.Timeout,
+			"the call took longer than %s. Ask for less, or the user raises the limit with dbhub-live set.", limit)
 	}
 	if fault.Is(err, fault.SourceUnreachable) {
 		return fault.Append(stopped, "The database did not confirm that the statement stopped.")

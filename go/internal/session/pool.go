@@ -3,10 +3,12 @@ package session
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
 
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
@@ -18,8 +20,8 @@ import (
 
 const (
 	idleLimit = 5 * time.Minute
-	// After doubtAfter a session is asked whether it is still there, since a router may have dropped it silently.
-	doubtAfter = 10 * time.Second
+	// A session that has idled for pingAfter is pinged before use, since a router may have dropped it silently.
+	pingAfter  = 10 * time.Second
 	sweepEvery = time.Second
 	// mostIdle bounds the sessions kept for one source.
 	mostIdle = 4
@@ -51,21 +53,33 @@ type poolKey struct {
 // ErrNeedsNew asks With to start again, as a write must: it is never retried, so it cannot risk a dead session.
 var ErrNeedsNew = errors.New("this needs a session of its own")
 
+// Work is what a call does with a session.
+type Work func(*Session) error
+
+// on turns a panic into an error, so that the session is closed and its locks are released.
+func (w Work) on(s *Session) (err error) {
+	defer crash.Recover(&err)
+	return w(s)
+}
+
 // With runs work on a session to the source, a warm one if there is one. If that turns out
 // to have died, work runs again on a new one, so on a warm session it must only read.
-func (p *Pool) With(ctx context.Context, caller door.Caller, src registry.Unlocked, work func(*Session) error) (err error) {
+func (p *Pool) With(ctx context.Context, caller door.Caller, src registry.Unlocked, work Work) (err error) {
 	key := poolKey{src.Connection, src.Login}
 	s := p.take(ctx, key)
-	if s != nil && s.Conn != nil {
+	needsNew := s == nil || s.Conn == nil
+	if !needsNew {
+		slog.Debug("reusing a session", "engine", src.Engine)
 		s.IsWarm = true
-		err = work(s)
+		err = work.on(s)
+		needsNew = fault.Is(err, fault.SourceUnreachable)
 	}
-	// Once more if the reads on the new session turn out to write.
-	for again := s == nil || s.Conn == nil || fault.Is(err, fault.SourceUnreachable); again || errors.Is(err, ErrNeedsNew); again = false {
+	// Work on a new session asks for another if its reads turn out to write.
+	for needsNew || errors.Is(err, ErrNeedsNew) {
 		if s, err = p.renew(ctx, caller, src, s); err != nil {
 			return err
 		}
-		err = work(s)
+		needsNew, err = false, work.on(s)
 	}
 
 	if err != nil || s.HasState || s.Conn != nil && (!s.Reusable() || !s.reset(ctx)) {
@@ -103,16 +117,19 @@ func (p *Pool) take(ctx context.Context, key poolKey) *Session {
 		}
 	}
 	p.mutex.Unlock()
-	if s := found.Session; s != nil && s.Conn != nil && (!s.Reusable() || time.Since(found.since) > doubtAfter && !s.answers(ctx)) {
-		s.HangUp()
+	if s := found.Session; s != nil && s.Conn != nil {
+		if !s.Reusable() || time.Since(found.since) > pingAfter && !s.ping(ctx) {
+			s.HangUp()
+		}
 	}
 	return found.Session
 }
 
-func (s *Session) answers(ctx context.Context) bool {
+func (s *Session) ping(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	return s.Read(ctx, &statement.Statement{SQL: "SELECT 1"}, &engine.Table{}) == nil && ctx.Err() == nil && s.reset(ctx)
+	err := s.Read(ctx, &statement.Statement{SQL: "SELECT 1"}, &engine.Table{})
+	return err == nil && ctx.Err() == nil && s.reset(ctx)
 }
 
 // reset ends a call's reads, and reports whether the session can serve another.
@@ -138,11 +155,11 @@ func (p *Pool) keep(fresh idleSession) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.idle = append(p.idle, fresh); p.sweep == nil {
-		p.sweep = time.AfterFunc(sweepEvery, p.closeStale)
+		p.sweep = time.AfterFunc(sweepEvery, crash.Guard(p.closeStale))
 	}
 }
 
-// closeStale closes the sessions that have idled too long, and those whose source another process has edited or removed.
+// closeStale closes the sessions that have idled too long, and those whose source has been edited or removed.
 func (p *Pool) closeStale() {
 	data, err := p.Store.Load()
 	p.drop(func(idle idleSession) bool {
@@ -152,7 +169,7 @@ func (p *Pool) closeStale() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.sweep = nil; len(p.idle) > 0 {
-		p.sweep = time.AfterFunc(sweepEvery, p.closeStale)
+		p.sweep = time.AfterFunc(sweepEvery, crash.Guard(p.closeStale))
 	}
 }
 

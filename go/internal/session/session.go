@@ -4,6 +4,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"net"
 	"path/filepath"
 	"time"
@@ -58,7 +59,9 @@ func (p *Pool) Open(ctx context.Context, caller door.Caller, src registry.Unlock
 }
 
 // Prepare gets everything ready for logging in: the password, and the tunnel.
-func (p *Pool) Prepare(ctx context.Context, caller door.Caller, target source.Target, login source.Login) (s *Session, err error) {
+func (p *Pool) Prepare(
+	ctx context.Context, caller door.Caller, target source.Target, login source.Login,
+) (s *Session, err error) {
 	s = &Session{Target: target}
 	if s.Login, err = resolve(ctx, caller.Host, target, login); err != nil || target.SSH == (source.SSH{}) {
 		return s, err
@@ -70,8 +73,8 @@ func (p *Pool) Prepare(ctx context.Context, caller door.Caller, target source.Ta
 	s.tunnel, login, err = tunnel.Open(ctx, route, s.Login, tunnel.Options{
 		KnownHosts: filepath.Join(p.Store.Dir, "known_hosts"),
 		Limit:      connectLimit,
-		TrustHost:  tunnelUser{caller}.trustHost,
-		Ask:        tunnelUser{caller}.answer,
+		TrustHost:  tunnelPrompter{caller}.trustHost,
+		Ask:        tunnelPrompter{caller}.answer,
 	})
 	switch {
 	case ctx.Err() != nil:
@@ -85,17 +88,21 @@ func (p *Pool) Prepare(ctx context.Context, caller door.Caller, target source.Ta
 }
 
 // resolve completes a login from where the user said that its password is.
-func resolve(ctx context.Context, host door.Host, target source.Target, login source.Login) (_ source.Login, err error) {
+func resolve(ctx context.Context, host door.Host, target source.Target, login source.Login) (source.Login, error) {
 	switch {
 	case login.PasswordEnv != "":
 		if login.Password = host.Variable(ctx, login.PasswordEnv); login.Password == "" {
 			return login, door.ErrVariableMissing(login.PasswordEnv)
 		}
 	case login.PasswordRef != "":
-		if login.Password, err = host.Credential(ctx, login.PasswordRef); err != nil {
-			return login, fault.New(fault.SecretMissing, "the password is in DSH's credential service, which is not available here. Use the connection from a DSH profile that has it.")
-		} else if login.Password == "" {
-			return login, fault.New(fault.SecretMissing, "DSH's credential service has no %s. The user sets it there.", login.PasswordRef)
+		password, err := host.Credential(ctx, login.PasswordRef)
+		if err != nil {
+			return login, fault.New(fault.SecretMissing, "the password is in DSH's credential service, which is not "+
+				"available here. Use the connection from a DSH profile that has it.")
+		}
+		if login.Password = password; password == "" {
+			return login, fault.New(fault.SecretMissing,
+				"DSH's credential service has no %s. The user sets it there.", login.PasswordRef)
 		}
 	}
 	// URLs such as postgres://localhost/app rely on libpq's default.
@@ -117,15 +124,18 @@ func (s *Session) LogIn(ctx context.Context) error {
 	}
 	limited, cancel := context.WithTimeout(ctx, connectLimit)
 	defer cancel()
+	started := time.Now()
 	conn, err := descriptor.Open(limited, s.Target, s.Login, dial)
+	slog.Debug("login", "engine", s.Target.Engine, "tunnel", s.tunnel != nil, "ok", err == nil,
+		"took", time.Since(started))
 	switch {
 	case err == nil:
 		s.Conn, s.IsWarm, s.HasState = conn, false, false
 	case ctx.Err() != nil:
 		err = fault.ErrCancelled
 	case limited.Err() != nil:
-		err = fault.At(cmp.Or(fault.From(err).Layer, fault.LayerNetwork),
-			fault.New(fault.SourceUnreachable, "%s gave no answer in %s. Check that the server is running, and the host and port.", s.Target, connectLimit))
+		err = fault.At(cmp.Or(fault.From(err).Layer, fault.LayerNetwork), fault.New(fault.SourceUnreachable,
+			"%s gave no answer in %s. Check that the server is running, and the host and port.", s.Target, connectLimit))
 	}
 	return Scrub(err, s.Login)
 }

@@ -10,10 +10,10 @@ import (
 	"dsh-dbhub-live/internal/tunnel"
 )
 
-// tunnelUser puts a tunnel's questions to the caller.
-type tunnelUser struct{ door.Caller }
+// tunnelPrompter puts a tunnel's questions to the caller.
+type tunnelPrompter struct{ door.Caller }
 
-func (c tunnelUser) trustHost(ctx context.Context, host, fingerprint string) error {
+func (c tunnelPrompter) trustHost(ctx context.Context, host, fingerprint string) error {
 	text := phrase.New("The SSH host %s is not known yet. Its key has the fingerprint %s. Trust it?", host, fingerprint)
 	err := c.Confirm(ctx, "hostKey", text, phrase.New("trusting the SSH host %s", host))
 	if fault.Is(err, fault.ApprovalUnavailable) {
@@ -22,7 +22,7 @@ func (c tunnelUser) trustHost(ctx context.Context, host, fingerprint string) err
 	return err
 }
 
-func (c tunnelUser) answer(ctx context.Context, prompt tunnel.Prompt) (string, error) {
+func (c tunnelPrompter) answer(ctx context.Context, prompt tunnel.Prompt) (string, error) {
 	topic, label := "sshCode", strings.TrimRight(prompt.Text, ": ")
 	switch prompt.Kind {
 	case tunnel.Password:
@@ -31,8 +31,8 @@ func (c tunnelUser) answer(ctx context.Context, prompt tunnel.Prompt) (string, e
 		topic, label = "sshPassphrase", "Passphrase for "+prompt.Text
 	}
 	question := door.Question{
-		Kind: door.Secret, Topic: topic, Text: phrase.New("Log in to the SSH host %s.", prompt.Host), Destination: "ssh://" + prompt.Host,
-		Fields: []door.Field{{Name: topic, Label: label, Secret: true}},
+		Kind: door.Secret, Topic: topic, Text: phrase.New("Log in to the SSH host %s.", prompt.Host),
+		Destination: "ssh://" + prompt.Host, Fields: []door.Field{{Name: topic, Label: label, Secret: true}},
 	}
 	if prompt.Retry {
 		question.Problem = phrase.New("That was not accepted.")
@@ -45,7 +45,8 @@ func (c tunnelUser) answer(ctx context.Context, prompt tunnel.Prompt) (string, e
 }
 
 func needsTerminal(cause phrase.Phrase) error {
-	return fault.At(fault.LayerSSHLogin, fault.New(fault.TunnelFailed, "%s, and there is nobody to ask here. The user runs dbhub-live test or dbhub-live add in a terminal.", cause))
+	return fault.At(fault.LayerSSHLogin, fault.New(fault.TunnelFailed,
+		"%s, and there is nobody to ask here. The user runs dbhub-live test or dbhub-live add in a terminal.", cause))
 }
 
 // TestTunnel asks the bastion for the database's port. That nothing answers there is no fault of the tunnel.

@@ -4,6 +4,7 @@ package txn
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -30,6 +31,7 @@ func Run(ctx context.Context, conn engine.Conn, script []*statement.Statement, s
 	t := newTransaction(conn, script, sink)
 	if report.Failed, report.Err = t.run(ctx); report.Err != nil {
 		report.RollbackErr = t.abort(ctx)
+		slog.Debug("write failed", "statement", report.Failed+1, "rolledBack", report.RollbackErr == nil)
 	}
 	report.Outcome = t.ledger.fates
 	return report
@@ -51,22 +53,16 @@ type transaction struct {
 	autocommitOff bool
 	savepoints    []savepoint
 
-	// A procedure can end the transaction unseen. lastCall is the script's last statement that runs one, and unchecked the
-	// last that has run since we knew the transaction to be the same, or -1. isMarked says whether we will be able to tell.
-	lastCall, unchecked int
-	isMarked            bool
-}
-
-// savepoint is one that the script has set.
-type savepoint struct {
-	name      string
-	statement int
-	// isUsed means that the script has rolled back to it.
-	isUsed bool
+	// A procedure can end the transaction without the server saying so. A savepoint of ours, the mark, tells: it is
+	// gone afterwards. lastCall is the index of the script's last statement that runs a procedure, and uncheckedCall
+	// that of the last one that has run since the mark was checked. Each is -1 if there is none.
+	lastCall, uncheckedCall int
+	isMarked                bool
 }
 
 func newTransaction(conn engine.Conn, script []*statement.Statement, sink engine.Sink) *transaction {
-	t := &transaction{conn: conn, script: script, sink: sink, ledger: newLedger(script), lastCall: -1, unchecked: -1}
+	t := &transaction{conn: conn, script: script, sink: sink, ledger: newLedger(script)}
+	t.lastCall, t.uncheckedCall = -1, -1
 	for i, st := range script {
 		if st.Control() == statement.MayCommit {
 			t.lastCall = i
@@ -87,7 +83,8 @@ func (t *transaction) run(ctx context.Context) (int, error) {
 		}
 	}
 	if cause := t.leftOpen(); !cause.IsZero() {
-		return len(t.script), fault.New(fault.TransactionLeftOpen, "the script %s, so that was rolled back. No transaction outlives a call: end it with COMMIT, or leave out transaction control.", cause)
+		return len(t.script), fault.New(fault.TransactionLeftOpen, "the script %s, so that was rolled back. "+
+			"No transaction outlives a call: end it with COMMIT, or leave out transaction control.", cause)
 	}
 	return len(t.script), t.commit(ctx)
 }
@@ -106,6 +103,7 @@ func (t *transaction) leftOpen() phrase.Phrase {
 	return phrase.Phrase{}
 }
 
+// step opens or ends a transaction as the statement needs, and then runs it.
 func (t *transaction) step(ctx context.Context, i int) (err error) {
 	st := t.script[i]
 	control := st.Control()
@@ -132,7 +130,7 @@ func (t *transaction) step(ctx context.Context, i int) (err error) {
 			t.opener = st
 		}
 	case statement.CommitsImplicitly:
-		t.check(ctx, result.SelfManaged)
+		t.checkMark(ctx, result.SelfManaged)
 		err = t.begin(ctx)
 	default:
 		if err = t.begin(ctx); err == nil {
@@ -142,7 +140,12 @@ func (t *transaction) step(ctx context.Context, i int) (err error) {
 	if err != nil {
 		return err
 	}
+	return t.exec(ctx, i, control)
+}
 
+// exec runs a statement, and records what the engine says became of the work so far.
+func (t *transaction) exec(ctx context.Context, i int, control statement.Control) error {
+	st := t.script[i]
 	state, err := t.conn.Exec(ctx, st, t.sink)
 	t.ledger.ran(i)
 	if st.HasWord("autocommit") && st.IsSetting() {
@@ -150,8 +153,8 @@ func (t *transaction) step(ctx context.Context, i int) (err error) {
 	}
 	if control == statement.MayCommit {
 		// Checking releases the script's savepoints, and leaves traces of its own.
-		if t.unchecked = i; err == nil && !st.IsWatched() && len(t.savepoints) == 0 {
-			t.check(ctx, result.SelfManaged)
+		if t.uncheckedCall = i; err == nil && !st.IsWatched() && len(t.savepoints) == 0 {
+			t.checkMark(ctx, result.SelfManaged)
 		}
 	}
 	if err == nil {
@@ -182,100 +185,6 @@ func (t *transaction) step(ctx context.Context, i int) (err error) {
 	return err
 }
 
-// followSavepoints settles the statements that a ROLLBACK TO has taken back.
-func (t *transaction) followSavepoints(i int, state engine.State) {
-	control, name := t.script[i].Control(), t.script[i].SavepointName()
-	if control == statement.Savepoint {
-		t.savepoints = append(t.savepoints, savepoint{name: name, statement: i})
-	}
-	if control != statement.Release && control != statement.RollbackTo {
-		return
-	}
-	at := len(t.savepoints) - 1
-	for at >= 0 && t.savepoints[at].name != name {
-		at--
-	}
-	switch {
-	case control == statement.Release:
-		t.savepoints = t.savepoints[:max(at, 0)]
-	case at < 0: // a procedure set it, at a point that we did not see
-		t.ledger.settle(result.SelfManaged)
-	default:
-		t.savepoints = t.savepoints[:at+1]
-		t.savepoints[at].isUsed = true
-		outcome := result.RolledBack
-		if state == engine.PartlyKept {
-			outcome = result.PartlyKept
-		}
-		t.ledger.settleRange(t.savepoints[at].statement, i+1, outcome)
-	}
-}
-
-// mark prepares for check, at the first point where no statement of the script could notice.
-func (t *transaction) mark(ctx context.Context, i int) error {
-	if t.isMarked || i > t.lastCall || i > 0 && t.script[i-1].IsWatched() {
-		return nil
-	}
-	err := t.conn.(engine.Marker).Mark(ctx)
-	if t.isMarked = err == nil; fault.Is(err, fault.ExecutionError) {
-		return nil // the server has no savepoints
-	}
-	return err
-}
-
-// check gives a fate to the work up to the last procedure, if that has ended the transaction.
-func (t *transaction) check(ctx context.Context, ifEnded result.Fate) {
-	if t.unchecked < 0 {
-		return
-	}
-	if !t.isMarked || !t.conn.(engine.Marker).Unmark(ctx) {
-		t.ledger.settleRange(0, t.unchecked+1, ifEnded)
-	}
-	t.unchecked, t.isMarked = -1, false
-}
-
-// joinsEarlierWork reports whether a BEGIN can take over the call's transaction, which keeps the call all or nothing.
-// It cannot if it has options, or if the script's ROLLBACK would then undo more than it means to.
-func joinsEarlierWork(script []*statement.Statement, i int) bool {
-	hasOptions := !script[i].IsBare() || i+1 < len(script) && script[i+1].SetsTransaction()
-	if script[i].Control() != statement.Begin || hasOptions || !followsWork(script, i) {
-		return false
-	}
-	end := slices.IndexFunc(script[i:], func(st *statement.Statement) bool {
-		return st.Control() == statement.Commit || st.Control() == statement.Rollback
-	})
-	return end < 0 || script[i+end].Control() == statement.Commit
-}
-
-// followsWork reports whether anything but settings has run since the script last ended a transaction.
-func followsWork(script []*statement.Statement, i int) bool {
-	for _, st := range slices.Backward(script[:i]) {
-		if control := st.Control(); control == statement.Commit || control == statement.Rollback {
-			return false
-		} else if !st.Session {
-			return true
-		}
-	}
-	return false
-}
-
-// CommitsPartWay reports whether a failure could leave some of the script done.
-func CommitsPartWay(script []*statement.Statement) bool {
-	for i, st := range script {
-		switch st.Control() {
-		case statement.OutsideTransaction, statement.SelfManaged, statement.CommitsImplicitly:
-			return len(script) > 1
-		case statement.Begin:
-			if followsWork(script, i) && !joinsEarlierWork(script, i) {
-				return true
-			}
-		case statement.Commit:
-			return i < len(script)-1
-		}
-	}
-	return false
-}
-
 // end carries out the script's own COMMIT or ROLLBACK.
 func (t *transaction) end(ctx context.Context, i int) (err error) {
 	st := t.script[i]
@@ -287,7 +196,7 @@ func (t *transaction) end(ctx context.Context, i int) (err error) {
 	case st.Control() == statement.Commit:
 		err = t.commit(ctx)
 	default:
-		t.check(ctx, result.SelfManaged)
+		t.checkMark(ctx, result.SelfManaged)
 		err = t.rollback(ctx)
 	}
 	if err == nil && st.Chains() {
@@ -324,7 +233,7 @@ func (t *transaction) commit(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	t.check(ctx, result.SelfManaged)
+	t.checkMark(ctx, result.SelfManaged)
 	err := t.conn.Commit(ctx)
 	switch {
 	case err == nil:
@@ -352,7 +261,7 @@ func (t *transaction) rollback(ctx context.Context) error {
 func (t *transaction) abort(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
-	t.check(ctx, result.Unknown)
+	t.checkMark(ctx, result.Unknown)
 	err := t.rollback(ctx)
 	switch {
 	case err == nil:
@@ -366,5 +275,5 @@ func (t *transaction) abort(ctx context.Context) error {
 
 func (t *transaction) settle(f result.Fate) {
 	t.ledger.settle(f)
-	t.open, t.scriptOwned, t.savepoints, t.unchecked, t.isMarked = false, false, nil, -1, false
+	t.open, t.scriptOwned, t.savepoints, t.uncheckedCall, t.isMarked = false, false, nil, -1, false
 }
