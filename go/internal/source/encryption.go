@@ -22,8 +22,8 @@ var modes = []modeWords{
 }
 
 func modeNamed(word string) (TLSMode, error) {
-	word = normalize(strings.TrimSpace(word))
-	if i := slices.IndexFunc(modes, func(row modeWords) bool { return listed(row.words, word) }); i >= 0 {
+	word = Normalize(strings.TrimSpace(word))
+	if i := slices.IndexFunc(modes, func(row modeWords) bool { return Listed(row.words, word) }); i >= 0 {
 		return modes[i].mode, nil
 	}
 	if word == "" {
@@ -43,12 +43,9 @@ func byStrength(a, b TLSMode) int {
 	return cmp.Compare(rank(a), rank(b))
 }
 
-func isOn(value string) bool  { return listed("true t yes on 1 mandatory", normalize(value)) }
-func isOff(value string) bool { return listed("false f no off 0", normalize(value)) }
-
 // withTLS fills in the TLS fields. Where options disagree, the strongest wins.
 func (s meanings) withTLS(fields Fields, engine Engine, workspace string) (Fields, error) {
-	if versions := normalize(s[tlsVersions]); strings.Contains(versions, "13") && !strings.Contains(versions, "12") {
+	if versions := Normalize(s[tlsVersions]); strings.Contains(versions, "13") && !strings.Contains(versions, "12") {
 		return Fields{}, invalid("the string allows only TLS 1.3, which cannot be enforced. Remove that option; 1.3 is used whenever the server has it.")
 	}
 	stated, err := s.statedModes(engine)
@@ -66,14 +63,14 @@ func (s meanings) withTLS(fields Fields, engine Engine, workspace string) (Field
 		mode  TLSMode
 	}{
 		{s.trustsAnyServer() && s[caFile]+s[certFile] != "", TLSRequire},
-		{engine != Postgres && s[sslAccept] != "", TLSRequire},
-		{isOn(s[verifyChainSwitch]), TLSVerifyCA},
-		{isOn(s[verifyHostSwitch]), TLSVerifyFull},
-		{normalize(s[sslAccept]) == "strict", TLSVerifyFull},
+		{!engine.Traits().Strings.SSLAcceptOnlyChecks && s[sslAccept] != "", TLSRequire},
+		{IsOn(s[verifyChainSwitch]), TLSVerifyCA},
+		{IsOn(s[verifyHostSwitch]), TLSVerifyFull},
+		{Normalize(s[sslAccept]) == "strict", TLSVerifyFull},
 		{s[caFile] == "system", TLSVerifyFull},
-		{isOff(s[trustServer]) && (encrypted || len(stated) == 0), TLSVerifyFull},
+		{IsOff(s[trustServer]) && (encrypted || len(stated) == 0), TLSVerifyFull},
 		// Channel binding is there to stop an impostor, and so is a full check.
-		{normalize(s[channelBinding]) == "require", TLSVerifyFull},
+		{Normalize(s[channelBinding]) == "require", TLSVerifyFull},
 	} {
 		if check.asked && mode != TLSDisable && byStrength(check.mode, mode) > 0 {
 			mode = check.mode
@@ -98,9 +95,8 @@ func (s meanings) statedModes(engine Engine) (stated []TLSMode, err error) {
 	if s.trustsAnyServer() || s[sslMode] != "" {
 		verified = TLSRequire
 	}
-	// MySQL's Java and .NET drivers do not; MariaDB's does.
 	connector := verified
-	if engine == MySQL {
+	if engine.Traits().Strings.SwitchOnlyEncrypts {
 		connector = TLSRequire
 	}
 	for _, toggle := range []struct {
@@ -118,11 +114,11 @@ func (s meanings) statedModes(engine Engine) (stated []TLSMode, err error) {
 		switch {
 		case toggle.value == "":
 			continue
-		case isOff(toggle.value):
+		case IsOff(toggle.value):
 			mode = toggle.off
 		case toggle.value[0] == '{':
 			mode, err = mysql2Mode(toggle.value)
-		case !isOn(toggle.value):
+		case !IsOn(toggle.value):
 			mode, err = modeNamed(toggle.value)
 		}
 		if err != nil {
@@ -131,14 +127,14 @@ func (s meanings) statedModes(engine Engine) (stated []TLSMode, err error) {
 		stated = append(stated, mode)
 	}
 	// requireSSL=false only withholds a demand, and must not undo useSSL=false.
-	if isOff(s[requireSSL]) && slices.Contains(stated, TLSDisable) {
+	if IsOff(s[requireSSL]) && slices.Contains(stated, TLSDisable) {
 		stated = slices.DeleteFunc(stated, func(mode TLSMode) bool { return mode == TLSPrefer })
 	}
 	return stated, nil
 }
 
 func (s meanings) trustsAnyServer() bool {
-	return isOn(s[trustServer]) || normalize(s[sslAccept]) == "acceptinvalidcerts" || strings.HasSuffix(s[sslFactory], "NonValidatingFactory")
+	return IsOn(s[trustServer]) || Normalize(s[sslAccept]) == "acceptinvalidcerts" || strings.HasSuffix(s[sslFactory], "NonValidatingFactory")
 }
 
 // mysql2Mode reads ssl={"rejectUnauthorized":false}. Other keys hold certificates, which must not be dropped.

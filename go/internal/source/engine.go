@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"dsh-dbhub-live/internal/fault"
 )
 
 // Engine names a kind of database, as it is stored and shown. Other code asks its Traits, and never which one it is.
@@ -47,12 +49,43 @@ type Traits struct {
 	// These say whether Target's SearchPath, its Instance and ReadIntent, and Options' Charset and Collation apply.
 	HasSearchPath, HasInstances, HasCharset bool
 
+	// Strings is what is particular to its connection strings.
+	Strings Strings
+
 	// Packages are the words, besides its names, that mark one of its drivers in a list of dependencies.
 	Packages string
 	// IsUsualPort, if set, knows the ports that second servers and poolers tend to have.
 	IsUsualPort func(port string) bool
 	// Image has no names if the engine does not run in a container.
 	Image Image
+}
+
+// Strings is how an engine's connection strings differ from a plain URL or list of properties. Every field is optional.
+// Keys are spelled as Normalize gives them.
+type Strings struct {
+	// These tell the engine of a string that does not name it: words in an ODBC driver's name, keys that in practice
+	// only its strings have, endings of its files' names, and a test of the address in lower case.
+	Drivers, OwnKeys, Extensions string
+	IsOwnAddress                 func(host, port, whole string) bool
+	// HasUsualKeys is the weakest evidence, and counts only if no engine's OwnKeys are there.
+	HasUsualKeys func(options []Option) bool
+
+	// The forms that it takes: libpq's key=value with spaces between and its options=-c name=value;
+	// Go's user:password@tcp(host)/database; and scheme://host;key=value.
+	TakesLibpq, TakesGoDSN, TakesPropertyURL bool
+	// CleanAddress rewrites an address in the engine's own notation as a host with its instance and its port.
+	CleanAddress func(address string) (string, error)
+	// DefaultHost is where a string leads that has a database and no host. The port may be empty.
+	DefaultHost func(port string) string
+	// SwitchOnlyEncrypts means that useSSL=true and Encrypt=true do not ask for the certificate to be checked.
+	SwitchOnlyEncrypts bool
+	// SSLAcceptOnlyChecks means that Prisma's sslaccept does not by itself turn TLS on.
+	SSLAcceptOnlyChecks bool
+
+	// ReadOptions reads what the options say of a session. It calls Read once.
+	ReadOptions func(*OptionReader)
+	// Settings are the keys that ReadOptions may honour, with or without underscores, and SQLKeys those that hold SQL.
+	Settings, SQLKeys string
 }
 
 // Image is how an engine's container images are set up.
@@ -83,7 +116,7 @@ func Engines() []Traits {
 // EngineNamed returns the engine that has a name or an alias, in either case, or "" if none has.
 func EngineNamed(name string) Engine {
 	name = strings.ToLower(strings.TrimSpace(name))
-	return EngineWith(func(t Traits) bool { return string(t.Engine) == name || listed(t.Aliases, name) })
+	return EngineWith(func(t Traits) bool { return string(t.Engine) == name || Listed(t.Aliases, name) })
 }
 
 // EngineWith returns the first engine whose traits match, or "".
@@ -107,3 +140,22 @@ func (e Engine) IsFile() bool { return e.Traits().IsFile }
 
 // Protocol is the same for engines that share drivers and URLs.
 func (e Engine) Protocol() Engine { return cmp.Or(e.Traits().VariantOf, e) }
+
+// engineNamed is EngineNamed with the default port.
+func engineNamed(name string) (engine Engine, defaultPort int) {
+	engine = EngineNamed(name)
+	return engine, engine.Traits().DefaultPort
+}
+
+func errUnknownEngine() error {
+	var names []string
+	for _, traits := range Engines() {
+		names = append(names, string(traits.Engine))
+	}
+	last := len(names) - 1
+	return invalid("the database type is missing or unknown. Use %s or %s.", strings.Join(names[:last], ", "), names[last])
+}
+
+func invalid(format string, fields ...any) error {
+	return fault.New(fault.InvalidInput, format, fields...)
+}

@@ -2,15 +2,12 @@ package source
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 
 	"golang.org/x/text/unicode/norm"
-
-	"dsh-dbhub-live/internal/fault"
 )
 
 // DefaultEnv is the environment of a connection that was given no name.
@@ -30,19 +27,18 @@ func EnvName(typed string) (string, error) {
 		return "", ErrNotAName
 	}
 	if len(utf16.Encode([]rune(name))) > maxEnvUnits {
-		return "", fault.New(fault.InvalidInput, "the environment name is longer than %d characters. Choose a shorter one.", maxEnvUnits)
+		return "", invalid("the environment name is longer than %d characters. Choose a shorter one.", maxEnvUnits)
 	}
 	return cmp.Or(name, DefaultEnv), nil
 }
 
 // LooksLikeConnectionString reports whether text that was given as a name may hold a password, and so must not be repeated.
 func LooksLikeConnectionString(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc([]string{"://", "password=", "pwd=", "@tcp(", "@unix("}, func(mark string) bool { return strings.Contains(text, mark) })
+	return containsAny(strings.ToLower(text), ":// password= pwd= @tcp( @unix(")
 }
 
 // ErrNotAName answers a connection string in the place of a name.
-var ErrNotAName = fault.New(fault.InvalidInput, "that is a connection string, and a name is needed. The user saves it with dbhub-live add ENV, which reads it from stdin.")
+var ErrNotAName = invalid("that is a connection string, and a name is needed. The user saves it with dbhub-live add ENV, which reads it from stdin.")
 
 // Handle names a connection to the model. Users keep handles in scripts and
 // notes, so the form is fixed, down to the hash over UTF-16 units.

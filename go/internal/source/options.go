@@ -1,12 +1,6 @@
 package source
 
-import (
-	"slices"
-	"strings"
-)
-
-// option is a key and its value, whichever form of string they came from.
-type option struct{ key, value string }
+import "slices"
 
 // meaning is what an option says, whichever driver's word it uses.
 type meaning int
@@ -50,15 +44,16 @@ const (
 	keyFile
 )
 
-// optionRule gives keys, as normalize spells them, a meaning or a reason to be refused.
+// optionRule gives keys, as Normalize spells them, a meaning or a reason to be refused.
 type optionRule struct {
 	meaning meaning
 	keys    string
 	// refusal applies to every value but the harmless ones.
-	refusal, harmless string
+	refusal  error
+	harmless string
 }
 
-// optionRules is every option that says where a string leads and how to log in. sessionReader reads the rest.
+// optionRules is every option that says where a string leads and how to log in. OptionReader reads the rest.
 var optionRules = []optionRule{
 	{meaning: hostName, keys: "host server servername datasource address addr networkaddress filename"},
 	{meaning: portNumber, keys: "port portnumber"},
@@ -84,43 +79,52 @@ var optionRules = []optionRule{
 	{meaning: encryptSwitch, keys: "encrypt"},
 	{meaning: trustServer, keys: "trustservercertificate"},
 	{meaning: verifyChainSwitch, keys: "verifyservercertificate sslverifycert"},
-	{meaning: verifyHostSwitch, keys: "sslverifyidentity sslcheckhostname sslverifyservercert sslverify sslrejectunauthorized"},
+	{meaning: verifyHostSwitch, keys: `sslverifyidentity sslcheckhostname sslverifyservercert sslverify
+		sslrejectunauthorized`},
 	{meaning: sslAccept, keys: "sslaccept"},
 	{meaning: channelBinding, keys: "channelbinding"},
-	{meaning: tlsVersions, keys: "sslminprotocolversion tlsmin tlsversion tlsversions enabledtlsprotocols enabledsslprotocolsuites sslprotocol"},
-	{meaning: caFile, keys: "sslrootcert sslca rootcertificate cacertificatefile serversslcert certificate servercertificate trustservercertificateca"},
+	{meaning: tlsVersions, keys: `sslminprotocolversion tlsmin tlsversion tlsversions enabledtlsprotocols
+		enabledsslprotocolsuites sslprotocol`},
+	{meaning: caFile, keys: `sslrootcert sslca rootcertificate cacertificatefile serversslcert certificate
+		servercertificate trustservercertificateca`},
 	{meaning: certFile, keys: "sslcert sslcertificate"},
 	{meaning: keyFile, keys: "sslkey"},
 
 	{authMethod, "authentication authenticationscheme authenticator fedauth accesstoken credentialtype",
-		"the string logs in through Azure AD, Kerberos or a token, which is not supported. Use a database account, or DOMAIN\\user with a password.",
+		invalid("the string logs in through Azure AD, Kerberos or a token, which is not supported. Use a database account, or DOMAIN\\user with a password."),
 		"sqlpassword notspecified nativeauthentication ntlm default"},
 	{sslFactory, "sslfactory",
-		"the string checks certificates with a Java class. Give sslmode and a PEM file as sslrootcert instead.",
+		invalid("the string checks certificates with a Java class. Give sslmode and a PEM file as sslrootcert instead."),
 		"orgpostgresqlsslnonvalidatingfactory orgpostgresqlssldefaultjavasslfactory orgpostgresqlssllibpqfactory"},
-	{refused, "failoverpartner", severalHosts, ""},
-	{refused, "pipe pipename namedpipe sharedmemoryname", localOnly, "false"},
-	{refused, "protocol connectionprotocol", localOnly, "tcp socket sockets unix unixsocket 3"},
-	{refused, "hostaddr", "hostaddr sends the connection to another address than the host's. Give that address as the host.", ""},
-	{refused, "attachdbfilename initialfilename", "the string attaches a database file. Attach it on the server and give the database's name.", ""},
+	{refused, "failoverpartner", errSeveralHosts, ""},
+	{refused, "pipe pipename namedpipe sharedmemoryname", ErrLocalOnly, "false"},
+	{refused, "protocol connectionprotocol", ErrLocalOnly, "tcp socket sockets unix unixsocket 3"},
+	{refused, "hostaddr",
+		invalid("hostaddr sends the connection to another address than the host's. Give that address as the host."), ""},
+	{refused, "attachdbfilename initialfilename",
+		invalid("the string attaches a database file. Attach it on the server and give the database's name."), ""},
 	{refused, "service passfile readdefaultfile readdefaultgroup",
-		"the string takes settings from a service, password or option file, and those are never read. Put the host and the login in the string.", ""},
+		invalid("the string takes settings from a service, password or option file, and those are never read. Put the host and the login in the string."), ""},
 	{refused, "cloudsqlinstance socketfactory proxy socksproxyhost sshhostname cluster reference",
-		"the string reaches its server through a connector, a proxy or a routing option. Give the server's own address, a socket or an SSH tunnel.",
+		invalid("the string reaches its server through a connector, a proxy or a routing option. Give the server's own address, a socket or an SSH tunnel."),
 		"orgnewsclubnetmysqlafunixdatabasesocketfactory"},
-	{refused, "role sessionauthorization assumerole", "the string switches to another role after logging in. Log in as that role.", ""},
-	{refused, "gssencmode gssencryptionmode", "the string requires Kerberos encryption, which is not supported. Use sslmode instead.", "disable allow prefer"},
-	{refused, "requireauth", "the string limits the ways to log in, which cannot be enforced. Remove that option and use sslmode=verify-full.", ""},
-	{refused, "truststore keystore trustcertificatekeystoreurl clientcertificatekeystoreurl sslidentity certificatefile certificatethumbprint sslcapath sslpassword",
-		"the string takes certificates from a key store, a folder or an encrypted key. Give plain PEM files as sslrootcert, sslcert and sslkey.", ""},
+	{refused, "role sessionauthorization assumerole",
+		invalid("the string switches to another role after logging in. Log in as that role."), ""},
+	{refused, "gssencmode gssencryptionmode",
+		invalid("the string requires Kerberos encryption, which is not supported. Use sslmode instead."), "disable allow prefer"},
+	{refused, "requireauth",
+		invalid("the string limits the ways to log in, which cannot be enforced. Remove that option and use sslmode=verify-full."), ""},
+	{refused, `truststore keystore trustcertificatekeystoreurl clientcertificatekeystoreurl sslidentity
+		certificatefile certificatethumbprint sslcapath sslpassword`,
+		invalid("the string takes certificates from a key store, a folder or an encrypted key. Give plain PEM files as sslrootcert, sslcert and sslkey."), ""},
 	{refused, "sslcrl sslcrldir sslcrlpath checkcertificaterevocation",
-		"the string asks for a check of revoked certificates, which is not supported. Remove that option to connect without it.", "false"},
+		invalid("the string asks for a check of revoked certificates, which is not supported. Remove that option to connect without it."), "false"},
 }
 
 // ruleFor returns a rule whose meaning is unknown if there is none.
 func ruleFor(key string) optionRule {
-	key = normalize(key)
-	if i := slices.IndexFunc(optionRules, func(rule optionRule) bool { return listed(rule.keys, key) }); i >= 0 {
+	key = Normalize(key)
+	if i := slices.IndexFunc(optionRules, func(rule optionRule) bool { return Listed(rule.keys, key) }); i >= 0 {
 		return optionRules[i]
 	}
 	return optionRule{}
@@ -129,21 +133,11 @@ func ruleFor(key string) optionRule {
 func meaningOf(key string) meaning { return ruleFor(key).meaning }
 
 // valueOf returns the first value that has the meaning.
-func valueOf(options []option, wanted meaning) string {
+func valueOf(options []Option, wanted meaning) string {
 	for _, o := range options {
-		if o.value != "" && meaningOf(o.key) == wanted {
-			return o.value
+		if o.Value != "" && meaningOf(o.Key) == wanted {
+			return o.Value
 		}
 	}
 	return ""
-}
-
-// normalize makes one word of "SSL Mode", "ssl-mode" and "sslMode".
-func normalize(word string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(" _-.[]", r) {
-			return -1
-		}
-		return r
-	}, strings.ToLower(word))
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // readPairs reads key=value pairs, which libpq separates by spaces and ADO.NET and ODBC by semicolons.
-func readPairs(text string) (options []option, libpq bool, err error) {
+func readPairs(text string) (options []Option, libpq bool, err error) {
 	key, value, _ := strings.Cut(text, "=")
 	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
 	// What ends the first value tells them apart.
@@ -26,17 +26,17 @@ func readPairs(text string) (options []option, libpq bool, err error) {
 }
 
 // readKeywords reads libpq's key=value key='a value'.
-func readKeywords(text string) (options []option, err error) {
+func readKeywords(text string) (options []Option, err error) {
 	for text != "" {
 		key, rest, found := strings.Cut(text, "=")
-		if key = strings.TrimSpace(key); !found || !isName(key, "_-.") {
+		if key = strings.TrimSpace(key); !found || !IsName(key, "_-.") {
 			return nil, invalid("a word of the connection string is not key=value. Put a value that holds spaces in single quotes.")
 		}
 		value, rest, closed := cutEscaped(strings.TrimSpace(rest))
 		if !closed {
 			return nil, errOpenQuote()
 		}
-		options, text = append(options, option{key, value}), strings.TrimSpace(rest)
+		options, text = append(options, Option{key, value}), strings.TrimSpace(rest)
 	}
 	return options, nil
 }
@@ -58,20 +58,20 @@ func cutEscaped(text string) (value, rest string, closed bool) {
 }
 
 // readProperties reads Key=value;Key="a;value";Key={a;value}.
-func readProperties(text string) (options []option, err error) {
+func readProperties(text string) (options []Option, err error) {
 	for {
 		if text = strings.TrimLeft(text, "; \t"); text == "" {
 			return options, nil
 		}
 		key, rest, found := strings.Cut(text, "=")
-		if !found || !isName(key, " _-.") {
+		if !found || !IsName(key, " _-.") {
 			return nil, invalid("a part of the connection string is not key=value. Put a value that holds a semicolon in double quotes or braces.")
 		}
 		var value string
 		if value, text, err = cutProperty(strings.TrimLeftFunc(rest, unicode.IsSpace)); err != nil {
 			return nil, err
 		}
-		options = append(options, option{key, value})
+		options = append(options, Option{key, value})
 	}
 }
 

@@ -39,80 +39,84 @@ func ParseAs(engine Engine, text, workspace string) (Target, Login, error) {
 	target, login, err := given.connection(engine, workspace)
 	if err == nil {
 		s, _ := cutScheme(text)
-		target.Options = readSession(engine, s, options)
+		target.Options = readOptions(engine, s, options)
 	}
 	return target, login, err
 }
 
 // ParseOptions reads a URL's query alone, for a caller that has its own reading of where the URL leads.
 func ParseOptions(engine Engine, query string) Options {
-	return readSession(engine, scheme{}, queryOptions(query))
+	return readOptions(engine, Scheme{}, queryOptions(query))
 }
 
+// clusterModes follow the scheme in a JDBC URL with several hosts.
+const clusterModes = "loadbalance replication sequential failover aurora"
+
 // readForm takes a string apart, and returns the engine if the string names one.
-func readForm(expected Engine, text, workspace string) (engine Engine, options []option, err error) {
+func readForm(expected Engine, text, workspace string) (engine Engine, options []Option, err error) {
 	s, rest := cutScheme(text)
 	address, isURL := strings.CutPrefix(rest, "//")
 	firstKey, _, hasPairs := strings.Cut(rest, "=")
-	hasPairs = hasPairs && isName(firstKey, " _-")
+	hasPairs = hasPairs && IsName(firstKey, " _-")
 	path, query := cutFileOptions(text)
 	switch {
 	case !isURL && isGoDSN(text):
-		options, err = readURL(scheme{engine: MySQL, goDSN: true}, text)
-		if expected == MariaDB {
-			return MariaDB, options, err
+		if s = (Scheme{engine: expected, isGoDSN: true}); !expected.Traits().Strings.TakesGoDSN {
+			s.engine = EngineWith(func(t Traits) bool { return t.Strings.TakesGoDSN })
 		}
-		return MySQL, options, err
-	case s.engine == SQLite && !hasPairs:
+		options, err = readURL(s, text)
+	case s.engine.IsFile() && !hasPairs:
 		options, err = readFileURL(s, rest, workspace)
-	case s.engine != "" && (s.driver == "srv" || !isURL && listed("loadbalance replication sequential failover aurora", strings.Split(rest, ":")[0])):
-		err = invalid(severalHosts)
-	case s.engine == SQLServer && isURL && hasProperties(address):
+	case s.engine != "" && (s.Driver == "srv" || !isURL && Listed(clusterModes, strings.Split(rest, ":")[0])):
+		err = errSeveralHosts
+	case s.engine.Traits().Strings.TakesPropertyURL && isURL && hasProperties(address):
 		options, err = readPropertyURL(address)
 	case s.engine != "" && isURL:
 		options, err = readURL(s, address)
 	case hasPairs:
 		var libpq bool
 		if options, libpq, err = readPairs(rest); libpq && s.engine == "" && expected == "" {
-			return cmp.Or(inferEngine(options), Postgres), options, err
+			s.engine = cmp.Or(inferEngine(options), EngineWith(func(t Traits) bool { return t.Strings.TakesLibpq }))
 		}
-	case strings.Contains(text, "://") || s.jdbc && s.engine == "":
+	case strings.Contains(text, "://") || s.IsJDBC && s.engine == "":
 		err = errUnknownEngine()
-	case expected == SQLite || hasDatabaseExtension(path) && !strings.Contains(text, "@"):
-		return SQLite, append(queryOptions(query), option{"host", path}), nil
+	case expected.IsFile():
+		return expected, append(queryOptions(query), Option{"host", path}), nil
+	case byExtension(path) != "" && !strings.Contains(text, "@"):
+		return byExtension(path), append(queryOptions(query), Option{"host", path}), nil
 	default:
 		err = invalid("the text is not a connection string of a known form. " + howToWrite)
 	}
 	return s.engine, options, err
 }
 
-// scheme is what stands before the address, as in jdbc:mysql: or postgresql+asyncpg:.
-type scheme struct {
-	engine       Engine
-	name, driver string
-	jdbc, r2dbc  bool
-	// goDSN marks go-sql-driver's form, which has no scheme and encodes no login.
-	goDSN bool
+// Scheme is what stands before the address, as in jdbc:mysql: or postgresql+asyncpg:.
+type Scheme struct {
+	engine          Engine
+	Name, Driver    string
+	IsJDBC, IsR2DBC bool
+	// isGoDSN marks go-sql-driver's form, which has no scheme and encodes no login.
+	isGoDSN bool
 }
 
 // cutScheme returns no engine, and all of the text, if it knows no such scheme.
-func cutScheme(text string) (s scheme, rest string) {
-	rest, s.jdbc = cutAnyPrefix(text, "jdbc:")
-	rest, s.r2dbc = cutAnyPrefix(rest, "r2dbc:")
+func cutScheme(text string) (s Scheme, rest string) {
+	rest, s.IsJDBC = CutAnyPrefix(text, "jdbc:")
+	rest, s.IsR2DBC = CutAnyPrefix(rest, "r2dbc:")
 	for wrapped := true; wrapped; {
-		rest, wrapped = cutAnyPrefix(rest, "pool:", "p6spy:", "log4jdbc:", "jtds:")
+		rest, wrapped = CutAnyPrefix(rest, "pool:", "p6spy:", "log4jdbc:", "jtds:")
 	}
 	name, rest, found := strings.Cut(rest, ":")
-	s.name, s.driver, _ = strings.Cut(strings.ToLower(name), "+")
-	if s.engine = EngineNamed(s.name); s.name == "file" {
-		s.engine = SQLite
+	s.Name, s.Driver, _ = strings.Cut(strings.ToLower(name), "+")
+	if s.engine = EngineNamed(s.Name); s.Name == "file" {
+		s.engine = fileEngine()
 	}
-	if !found || s.engine == "" || !isName(name, "+_") {
-		return scheme{jdbc: s.jdbc}, text
+	if !found || s.engine == "" || !IsName(name, "+_") {
+		return Scheme{IsJDBC: s.IsJDBC}, text
 	}
 	// Java's and Python's SQLite drivers take a file: URI after their own scheme.
-	if uri, nested := cutAnyPrefix(rest, "file:", "///file:"); nested && s.engine == SQLite {
-		s.name, rest = "file", uri
+	if uri, nested := CutAnyPrefix(rest, "file:", "///file:"); nested && s.engine.IsFile() {
+		s.Name, rest = "file", uri
 	}
 	return s, rest
 }

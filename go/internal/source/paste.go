@@ -33,14 +33,15 @@ func unwrap(pasted string) (string, error) {
 	if json.Unmarshal([]byte("{"+strings.TrimSuffix(text, ",")+"}"), &member) == nil && len(member) == 1 {
 		text = slices.Collect(maps.Values(member))[0]
 	}
-	text, _ = cutAnyPrefix(unquote(text), "export ", "set ", "$env:", "psql ", "- ")
+	text, _ = CutAnyPrefix(unquote(text), "export ", "set ", "$env:", "psql ", "- ")
 	return withoutTail(assignedValue(unquote(trim(text)))), nil
 }
 
 // withoutTail removes a comment or a statement's semicolon after a server's URL, where they would pass for the database's name.
 func withoutTail(text string) string {
 	at := strings.LastIndexByte(text, '@') + 1
-	if s, rest := cutScheme(text); s.engine == "" || s.engine == SQLite || !strings.HasPrefix(rest, "//") || hasProperties(rest[2:]) {
+	s, rest := cutScheme(text)
+	if s.engine == "" || s.engine.IsFile() || !strings.HasPrefix(rest, "//") || hasProperties(rest[2:]) {
 		return text
 	}
 	place, _, _ := strings.Cut(text[at:], " #")
@@ -58,10 +59,9 @@ func assignedValue(text string) string {
 	}
 	name, written := trim(text[:separator]), text[separator+1:]
 	// A colon may also be the one in user:password, so YAML's needs a space and a fitting key.
-	isYAML := strings.HasPrefix(written, " ") && slices.ContainsFunc([]string{"url", "uri", "dsn", "source", "string"}, func(end string) bool {
-		return strings.HasSuffix(strings.ToLower(name), end)
-	})
-	if !isName(name, "_.-") || text[separator] == ':' && !isYAML {
+	endsName := func(end string) bool { return strings.HasSuffix(strings.ToLower(name), end) }
+	isYAML := strings.HasPrefix(written, " ") && slices.ContainsFunc(strings.Fields("url uri dsn source string"), endsName)
+	if !IsName(name, "_.-") || text[separator] == ':' && !isYAML {
 		return text
 	}
 	value := unquote(trim(written))
@@ -73,7 +73,8 @@ func assignedValue(text string) string {
 		return value
 	}
 	firstKey, _, _ := strings.Cut(value, "=")
-	if meaningOf(name) == unknown && (isGoDSN(value) || firstKey != value && meaningOf(firstKey) != unknown || strings.Contains(firstKey, "://")) {
+	hasPairs := firstKey != value && meaningOf(firstKey) != unknown
+	if meaningOf(name) == unknown && (isGoDSN(value) || hasPairs || strings.Contains(firstKey, "://")) {
 		return value
 	}
 	return text
@@ -81,7 +82,9 @@ func assignedValue(text string) string {
 
 // unquote removes a pair of quotes, and the punctuation or comment that follows it.
 func unquote(text string) string {
-	for _, quotes := range [][2]string{{`"`, `"`}, {"'", "'"}, {"`", "`"}, {"“", "”"}, {"‘", "’"}, {"”", "”"}, {"「", "」"}, {"<", ">"}} {
+	for _, quotes := range [][2]string{
+		{`"`, `"`}, {"'", "'"}, {"`", "`"}, {"“", "”"}, {"‘", "’"}, {"”", "”"}, {"「", "」"}, {"<", ">"},
+	} {
 		inner, opened := strings.CutPrefix(text, quotes[0])
 		end := strings.LastIndex(inner, quotes[1])
 		if !opened || end < 0 {

@@ -81,7 +81,7 @@ var (
 
 func namesAccount(before, after string) bool {
 	isEmail := strings.HasSuffix(before, "'") || strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "=(")
-	_, isAtHost := cutAnyPrefix(after, "'@", "`@", `"@`)
+	_, isAtHost := CutAnyPrefix(after, "'@", "`@", `"@`)
 	isInURL := strings.HasSuffix(before, "://") && strings.HasPrefix(after, ":") && strings.Contains(after, "@")
 	// PostgreSQL takes the account's name for the database's when none is given.
 	isDefaultDatabase := strings.HasSuffix(before, `database "`) && strings.HasPrefix(after, `" does not exist`)

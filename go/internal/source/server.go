@@ -14,18 +14,22 @@ import (
 // SameServer reports whether both targets may lead to one server or one file,
 // whatever the database and the route, and however the host or the path is spelled.
 func (t Target) SameServer(other Target) bool {
-	if t.Engine == SQLite || other.Engine == SQLite {
+	if t.Engine.IsFile() || other.Engine.IsFile() {
 		if t.Engine != other.Engine || t.Database == other.Database {
 			return t.Engine == other.Engine
 		}
 		if isShare(t.Database) {
-			return isShare(other.Database) // to look would be to log in there
+			return isShare(other.Database) // looking at a share would log in to its server
 		}
 		a, errA := os.Stat(t.Database)
 		b, errB := os.Stat(other.Database)
 		return errA == nil && errB == nil && os.SameFile(a, b)
 	}
-	return t.samePort(other) && slices.ContainsFunc(t.hosts(), func(host string) bool { return slices.Contains(other.hosts(), host) })
+	return t.samePort(other) && overlap(t.hosts(), other.hosts())
+}
+
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(item string) bool { return slices.Contains(b, item) })
 }
 
 func (t Target) samePort(other Target) bool {
@@ -57,8 +61,8 @@ func canonicalHost(host string) string {
 		return ip.String()
 	}
 	switch machine, _ := os.Hostname(); {
-	case strings.EqualFold(host, machine), strings.HasPrefix(host, "/"), strings.HasSuffix(host, ".localhost"), host == "localhost.localdomain",
-		host == "ip6-localhost", host == "ip6-loopback":
+	case strings.EqualFold(host, machine), strings.HasPrefix(host, "/"), strings.HasSuffix(host, ".localhost"),
+		Listed("localhost.localdomain ip6-localhost ip6-loopback", host):
 		return loopback
 	}
 	return host
@@ -67,13 +71,13 @@ func canonicalHost(host string) string {
 // ResolvesTo reports whether the two hosts' names lead to one address, or both to this machine.
 // It fails if that cannot be told, because a name cannot be resolved.
 func (t Target) ResolvesTo(ctx context.Context, other Target) (bool, error) {
-	if t.Engine == SQLite || other.Engine == SQLite || !t.samePort(other) {
+	if t.Engine.IsFile() || other.Engine.IsFile() || !t.samePort(other) {
 		return false, nil
 	}
 	ours, errOurs := t.addresses(ctx)
 	theirs, errTheirs := other.addresses(ctx)
 	switch {
-	case slices.ContainsFunc(ours, func(address string) bool { return slices.Contains(theirs, address) }):
+	case overlap(ours, theirs):
 		return true, nil
 	case t.isLocal() && other.isBehindAnotherMachine(), other.isLocal() && t.isBehindAnotherMachine():
 		return false, nil // a name that only the bastion knows is not this machine's

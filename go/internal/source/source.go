@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"dsh-dbhub-live/internal/fault"
 )
 
 // Connection is one environment of one workspace.
@@ -113,7 +111,7 @@ const (
 // Check refuses an unknown level. The empty one stands for a default.
 func (a Access) Check() error {
 	if a != "" && a != ReadOnly && a != Ask && a != Write {
-		return fault.New(fault.InvalidInput, "access is unknown. Use read-only, ask or write.")
+		return invalid("access is unknown. Use read-only, ask or write.")
 	}
 	return nil
 }
@@ -153,7 +151,7 @@ func ParseTimeouts(read, write string) (Timeouts, error) {
 	for i, text := range []string{read, write} {
 		limit, err := time.ParseDuration(text)
 		if text != "" && (err != nil || limit < time.Second || limit > 10*time.Minute || limit%time.Second != 0) {
-			return Timeouts{}, fault.New(fault.InvalidInput, "a timeout is out of range or has no unit. Give whole seconds from 1s to 10m.")
+			return Timeouts{}, invalid("a timeout is out of range or has no unit. Give whole seconds from 1s to 10m.")
 		}
 		seconds[i] = int(limit / time.Second)
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// tuningKeys only tune a pool or a driver, so they are dropped in silence. They are spelled as normalize gives them.
+// tuningKeys only tune a pool or a driver, so they are dropped in silence. They are spelled as Normalize gives them.
 var tuningKeys = []string{
 	// Pools.
 	`pool pooling poolsize minpoolsize maxpoolsize minimumpoolsize maximumpoolsize maxoverflow pooltimeout poolrecycle
@@ -65,12 +65,12 @@ const unhonouredKeys = `autocommit standardconformingstrings backslashquote sess
 	hostnameincertificate serverspn isolationlevel clientfoundrows useaffectedrows allowloadlocalinfile allowallfiles
 	localinfile createdatabaseifnotexist allowcleartextpasswords`
 
-func isTuning(o option) bool {
-	key := normalize(o.key)
+func isTuning(o Option) bool {
+	key := Normalize(o.Key)
 	for _, usual := range usualValues {
-		if listed(usual.keys, key) {
-			return listed(usual.values, normalize(strings.Trim(o.value, `'"`)))
+		if Listed(usual.keys, key) {
+			return Listed(usual.values, Normalize(strings.Trim(o.Value, `'"`)))
 		}
 	}
-	return slices.ContainsFunc(tuningKeys, func(keys string) bool { return listed(keys, key) })
+	return slices.ContainsFunc(tuningKeys, func(keys string) bool { return Listed(keys, key) })
 }

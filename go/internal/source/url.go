@@ -12,13 +12,13 @@ type location struct{ address, database, query string }
 
 // readURL reads [user[:password]@]address[/database][?query]. It is lenient where net/url
 // is not, because people paste passwords that hold #, @, /, spaces or Chinese without encoding them.
-func readURL(s scheme, text string) ([]option, error) {
+func readURL(s Scheme, text string) ([]Option, error) {
 	userinfo, where, err := cutLogin(s, text)
 	if err != nil {
 		return nil, err
 	}
 	user, password, _ := strings.Cut(userinfo, ":")
-	if s.goDSN {
+	if s.isGoDSN {
 		where.address = cmp.Or(where.address, "127.0.0.1")
 	} else {
 		user, password = decode(user), decode(password)
@@ -26,20 +26,22 @@ func readURL(s scheme, text string) ([]option, error) {
 	options := queryOptions(where.query)
 	// go-mssqldb names the instance in the path, and the database in the query.
 	pathKey, path := "database", decode(where.database)
-	if database := valueOf(options, databaseName); s.engine == SQLServer && database != "" && database != path {
+	database := valueOf(options, databaseName)
+	if s.engine.Traits().HasInstances && database != "" && database != path {
 		pathKey = "instance"
 	}
-	return append(options, option{"host", decode(where.address)}, option{pathKey, path}, option{"user", user}, option{"password", password}), nil
+	return append(options, Option{"host", decode(where.address)}, Option{pathKey, path},
+		Option{"user", user}, Option{"password", password}), nil
 }
 
 // cutLogin finds the @ that ends the login, by trying each. It never guesses,
 // since a wrong cut would show the model part of a password as a host or a database.
-func cutLogin(s scheme, text string) (userinfo string, where location, err error) {
+func cutLogin(s Scheme, text string) (userinfo string, where location, err error) {
 	end := strings.IndexAny(text+"/", "/?")
 	usual := strings.LastIndexByte(text[:end], '@')
 	last := strings.LastIndexByte(text, '@')
 	// JDBC gives the login as options, where an @ is at home.
-	if usual == last || usual < 0 && s.jdbc && namesOption(text[:strings.IndexByte(text, '@')]) {
+	if usual == last || usual < 0 && s.IsJDBC && namesOption(text[:strings.IndexByte(text, '@')]) {
 		return text[:max(usual, 0)], cutLocation(text[usual+1:]), nil
 	}
 	var cuts []int
@@ -58,13 +60,14 @@ func cutLogin(s scheme, text string) (userinfo string, where location, err error
 			return userinfo, where, nil
 		}
 	}
-	return "", location{}, invalid("the URL has an @ after a / or a ?, and it is unclear where the password ends and the host starts. Write / as %2F and ? as %3F in the password, and @ as %40 after the host.")
+	return "", location{}, invalid("the URL has an @ after a / or a ?, and it is unclear where the password ends and the host starts. Write / as %%2F and ? as %%3F in the password, and @ as %%40 after the host.")
 }
 
 func cutLocation(text string) (where location) {
 	// In tcp(host:port) and unix(/path), the brackets hold the address.
-	if inner, found := cutAnyPrefix(text, "tcp(", "tcp4(", "tcp6(", "unix(", "("); found {
-		if address, rest, closed := strings.Cut(inner, ")"); closed && strings.IndexAny(rest+"/", "/?") == 0 && !strings.Contains(address, "@") {
+	if inner, found := CutAnyPrefix(text, "tcp(", "tcp4(", "tcp6(", "unix(", "("); found {
+		address, rest, closed := strings.Cut(inner, ")")
+		if closed && strings.IndexAny(rest+"/", "/?") == 0 && !strings.Contains(address, "@") {
 			rest, where.query, _ = strings.Cut(rest, "?")
 			where.address, where.database = address, strings.TrimPrefix(rest, "/")
 			return where
@@ -78,7 +81,7 @@ func cutLocation(text string) (where location) {
 func (l location) isPossible(engine Engine) bool {
 	_, err := parseAddress(engine, decode(l.address))
 	return (err == nil || l.address == "") && !strings.Contains(l.database, "/") &&
-		!slices.ContainsFunc(queryOptions(l.query), func(o option) bool { return strings.Contains(o.key, "@") })
+		!slices.ContainsFunc(queryOptions(l.query), func(o Option) bool { return strings.Contains(o.Key, "@") })
 }
 
 // hasStrayAt reports an @ that may be the true end of the login, before a mistyped host.
@@ -86,7 +89,7 @@ func (l location) hasStrayAt() bool {
 	for pair := range strings.SplitSeq(l.query, "&") {
 		key, value, _ := strings.Cut(pair, "=")
 		// MySQL writes a variable as @@name.
-		if listed(setStatementKeys+" "+setListKeys, normalize(key)) {
+		if EngineWith(func(t Traits) bool { return Listed(t.Strings.SQLKeys, Normalize(key)) }) != "" {
 			value = strings.ReplaceAll(value, "@@", "")
 		}
 		if meaningOf(key) == unknown && strings.Contains(value, "@") {
@@ -105,7 +108,7 @@ func namesOption(text string) bool {
 	})
 }
 
-func queryOptions(query string) (options []option) {
+func queryOptions(query string) (options []Option) {
 	// A URL copied out of an XML file has &amp;.
 	for pair := range strings.SplitSeq(strings.ReplaceAll(query, "&amp;", "&"), "&") {
 		key, value, _ := strings.Cut(pair, "=")
@@ -113,22 +116,11 @@ func queryOptions(query string) (options []option) {
 		if meaning := meaningOf(key); meaning == odbcString {
 			value = strings.ReplaceAll(value, "+", " ")
 		} else if meaning == serverOptions {
-			value = plusAsSpace(value)
+			value = PlusAsSpace(value)
 		}
-		options = append(options, option{key, decode(value)})
+		options = append(options, Option{key, decode(value)})
 	}
 	return options
-}
-
-// plusAsSpace decodes a + as a form does, except before a digit, as in GMT+8.
-func plusAsSpace(text string) string {
-	out := []byte(text)
-	for i, c := range out {
-		if c == '+' && (i+1 == len(out) || out[i+1] < '0' || out[i+1] > '9') {
-			out[i] = ' '
-		}
-	}
-	return string(out)
 }
 
 // hasProperties tells SQL Server's host;key=value from a URL whose password holds a semicolon.
@@ -139,11 +131,11 @@ func hasProperties(text string) bool {
 }
 
 // readPropertyURL reads the address[/database];key=value form of JDBC, jTDS and Prisma.
-func readPropertyURL(text string) ([]option, error) {
+func readPropertyURL(text string) ([]Option, error) {
 	head, properties, _ := strings.Cut(text, ";")
 	address, database, _ := strings.Cut(head, "/")
 	options, err := readProperties(properties)
-	return append(options, option{"host", address}, option{"database", database}), err
+	return append(options, Option{"host", address}, Option{"database", database}), err
 }
 
 // isGoDSN recognises [user[:password]@][tcp(address)]/database.

@@ -16,6 +16,13 @@ var Descriptor = engine.Descriptor{
 	Traits: source.Traits{
 		Engine: source.MySQL, Title: "MySQL", Aliases: "mysql2 mysqli mysqlconnector trilogy",
 		DefaultPort: 3306, HasSocket: true, HasCharset: true,
+		Strings: source.Strings{
+			Drivers: "mysql",
+			OwnKeys: `charset characterset allowpublickeyretrieval allowuservariables allowzerodatetime
+				convertzerodatetime treattinyasboolean`,
+			TakesGoDSN: true, SwitchOnlyEncrypts: true,
+			ReadOptions: readOptions, Settings: variables, SQLKeys: setStatementKeys + " " + setListKeys,
+		},
 		Packages: "pymysql aiomysql mysqlclient myxql",
 		Image: source.Image{
 			Names:         []string{"mysql", "mysql-server", "percona", "percona-server"},
@@ -37,6 +44,7 @@ var MariaDBDescriptor = engine.Descriptor{
 	Traits: source.Traits{
 		Engine: source.MariaDB, Title: "MariaDB", VariantOf: source.MySQL,
 		DefaultPort: 3306, HasSocket: true, HasCharset: true,
+		Strings: source.Strings{Drivers: "mariadb", TakesGoDSN: true, ReadOptions: readOptions},
 		Image: source.Image{
 			Names:         []string{"mariadb"},
 			Admin:         "root",

@@ -15,6 +15,10 @@ var reservedWords string
 var Descriptor = engine.Descriptor{
 	Traits: source.Traits{
 		Engine: source.SQLite, Title: "SQLite", Aliases: "sqlite3", IsFile: true,
+		Strings: source.Strings{
+			Drivers: "sqlite", OwnKeys: "filename foreignkeys journalmode", Extensions: ".db .db3 .sqlite .sqlite3",
+			ReadOptions: readOptions,
+		},
 	},
 	Open:                   Open,
 	Dialect:                statement.SQLite,

@@ -1,30 +1,34 @@
-package source
+package mysql
 
-import "strings"
+import (
+	"strings"
+
+	"dsh-dbhub-live/internal/source"
+)
 
 // readSetStatements reads SQL that a driver would run at the start, and reports whether all of it is SET statements.
 // The SQL itself is never run or stored.
-func (r *sessionReader) readSetStatements(sql string) (understood bool) {
+func (r *optionReader) readSetStatements(sql string) (understood bool) {
 	understood = true
-	for _, statement := range splitSQL(sql, ";") {
-		list, isSet := cutAnyPrefix(statement, "SET ")
+	for _, text := range splitSQL(sql, ";") {
+		list, isSet := source.CutAnyPrefix(text, "SET ")
 		understood = isSet && r.readSetList(splitSQL(list, ",")) && understood
 	}
 	return understood
 }
 
 // readSetList names each variable that is not honoured, and reports whether the items held nothing else.
-func (r *sessionReader) readSetList(items []string) (understood bool) {
+func (r *optionReader) readSetList(items []string) (understood bool) {
 	understood = true
 	for _, item := range items {
 		// The scope also holds for the items that follow.
-		if _, global := cutAnyPrefix(item, "GLOBAL ", "PERSIST"); global {
+		if _, global := source.CutAnyPrefix(item, "GLOBAL ", "PERSIST"); global {
 			return false
 		}
-		item, _ = cutAnyPrefix(item, "SESSION ", "LOCAL ", "@@SESSION.", "@@LOCAL.", "@@")
+		item, _ = source.CutAnyPrefix(item, "SESSION ", "LOCAL ", "@@SESSION.", "@@LOCAL.", "@@")
 		name, value, _ := strings.Cut(item, "=")
-		if name = strings.Trim(name, " :`"); isName(name, "_") {
-			r.each([]option{{name, strings.TrimSpace(value)}}, r.readVariable)
+		if name = strings.Trim(name, " :`"); source.IsName(name, "_") {
+			r.Each([]source.Option{{Key: name, Value: strings.TrimSpace(value)}}, r.readVariable)
 		} else if !r.readSetPhrase(strings.Fields(strings.ToLower(item))) {
 			understood = false
 		}
@@ -33,18 +37,18 @@ func (r *sessionReader) readSetList(items []string) (understood bool) {
 }
 
 // readSetPhrase reads the forms of SET that have no = in them.
-func (r *sessionReader) readSetPhrase(words []string) bool {
+func (r *optionReader) readSetPhrase(words []string) bool {
 	if len(words) < 2 || words[0] != "names" {
-		return r.readOnlyIf(listed("transactionreadonly readonly", strings.Join(words, "")))
+		return r.ReadOnlyIf(source.Listed("transactionreadonly readonly", strings.Join(words, "")))
 	}
-	charset, _ := unquoted(words[1])
-	r.mysql.names, r.mysql.collation = charset, option{}
+	charset, _ := source.Unquoted(words[1])
+	r.names, r.collation = charset, source.Option{}
 	hasCollation := len(words) == 4 && words[2] == "collate"
 	if hasCollation {
-		collation, _ := unquoted(words[3])
-		r.mysql.collation = option{"collation", collation}
+		collation, _ := source.Unquoted(words[3])
+		r.collation = source.Option{Key: "collation", Value: collation}
 	}
-	return listed(convertedCharsets+" latin1", charset) && (hasCollation || len(words) == 2)
+	return source.Listed(convertedCharsets+" latin1", charset) && (hasCollation || len(words) == 2)
 }
 
 // splitSQL cuts at the separators that stand outside quotes and brackets, and tidies the space in each part.

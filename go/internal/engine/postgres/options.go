@@ -1,10 +1,16 @@
-package source
+package postgres
 
-import "strings"
+import (
+	"cmp"
+	"os"
+	"strings"
 
-// postgresParameters are those that any account may set for a transaction. None changes who
+	"dsh-dbhub-live/internal/source"
+)
+
+// parameters are those that any account may set for a transaction. None changes who
 // the account is, whether it may write, or where a string ends. The planner's enable_* count too.
-const postgresParameters = `
+const parameters = `
 	timezone timezone_abbreviations datestyle intervalstyle extra_float_digits bytea_output xmlbinary xmloption
 	lc_monetary lc_numeric lc_time default_text_search_config array_nulls transform_null_equals row_security
 	client_min_messages check_function_bodies gin_fuzzy_search_limit
@@ -16,34 +22,22 @@ const postgresParameters = `
 	max_parallel_maintenance_workers jit jit_above_cost geqo geqo_threshold from_collapse_limit join_collapse_limit
 	plan_cache_mode constraint_exclusion cursor_tuple_fraction default_statistics_target`
 
-// startupOptions reads libpq's options=-c name=value --name=value. A backslash keeps a space in a value.
-func startupOptions(text string) (options []option) {
-	const keptSpace = "\x00"
-	for word := range strings.FieldsSeq(strings.NewReplacer(`\ `, keptSpace, ", ", ",").Replace(text)) {
-		setting, _ := cutAnyPrefix(word, "--", "-c")
-		if key, value, _ := strings.Cut(setting, "="); setting != "" {
-			options = append(options, option{key, strings.ReplaceAll(value, keptSpace, " ")})
-		}
-	}
-	return options
-}
-
-func (r *sessionReader) readStartupOption(o option) bool {
-	return meaningOf(o.key) == searchPath || r.readAccess(o) || r.readParameter(o)
+func readOptions(r *source.OptionReader) {
+	r.Read(func(o source.Option) bool { return readParameter(r, o) })
 }
 
 // readParameter reads a server's parameter, which most drivers also take as an option of their own.
-func (r *sessionReader) readParameter(o option) bool {
-	name := strings.ToLower(strings.ReplaceAll(o.key, "-", "_"))
-	value, _ := unquoted(plusAsSpace(o.value))
-	for known := range strings.FieldsSeq(postgresParameters) {
-		if normalize(known) == normalize(name) {
-			return value == "" || r.set(known, value)
+func readParameter(r *source.OptionReader, o source.Option) bool {
+	name := strings.ToLower(strings.ReplaceAll(o.Key, "-", "_"))
+	value, _ := source.Unquoted(source.PlusAsSpace(o.Value))
+	for known := range strings.FieldsSeq(parameters) {
+		if source.Normalize(known) == source.Normalize(name) {
+			return value == "" || r.Set(known, value)
 		}
 	}
-	isPlannerSwitch := strings.HasPrefix(name, "enable_") && isIdentifier(name) && (isOn(value) || isOff(value))
+	isPlannerSwitch := strings.HasPrefix(name, "enable_") && source.IsIdentifier(name) && isSwitch(value)
 	// These names are not from a list, so one could be the rest of a password.
-	return !r.afterSecret && (isPlannerSwitch || isPublicCustomParameter(name, value)) && r.set(name, value)
+	return !r.AfterSecret && (isPlannerSwitch || isPublicCustomParameter(name, value)) && r.Set(name, value)
 }
 
 // isPublicCustomParameter reports whether an application's or an extension's parameter is safe to store in clear.
@@ -54,10 +48,22 @@ func isPublicCustomParameter(name, value string) bool {
 		smallNumber = len("0.001")
 	)
 	prefix, rest, _ := strings.Cut(name, ".")
-	if !isIdentifier(prefix) || !isIdentifier(rest) || soundsSecret(name) {
+	if !source.IsIdentifier(prefix) || !source.IsIdentifier(rest) || source.SoundsSecret(name) {
 		return false
 	}
 	isNumber := value != "" && strings.Trim(value, "0123456789.") == ""
-	return listed(selectors, rest[strings.LastIndexByte(rest, '_')+1:]) ||
-		isOn(value) || isOff(value) || isNumber && len(value) <= smallNumber
+	return source.Listed(selectors, rest[strings.LastIndexByte(rest, '_')+1:]) ||
+		isSwitch(value) || isNumber && len(value) <= smallNumber
+}
+
+func isSwitch(value string) bool { return source.IsOn(value) || source.IsOff(value) }
+
+// defaultHost is where libpq's usual builds look when a string names no host.
+func defaultHost(port string) string {
+	for _, folder := range []string{"/var/run/postgresql", "/tmp"} {
+		if _, err := os.Stat(folder + "/" + socketPrefix + cmp.Or(port, "5432")); err == nil {
+			return folder
+		}
+	}
+	return "localhost"
 }
