@@ -2,20 +2,20 @@ package discover
 
 import (
 	"cmp"
-	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"dsh-dbhub-live/internal/source"
 )
 
-// appsettingsLeads reads .NET's ConnectionStrings section, and a ConnectionString key anywhere.
-func appsettingsLeads(p *project, file string) []lead {
+// appsettingsSpecs reads .NET's ConnectionStrings section, and a ConnectionString key anywhere.
+func appsettingsSpecs(p *project, file string) []spec {
 	dir := path.Dir(file)
 	_, profile, _ := strings.Cut(strings.TrimSuffix(path.Base(file), path.Ext(file)), ".")
-	var leads []lead
+	var specs []spec
 	for _, setting := range flatten(nil, "", p.jsonTree(file)) {
-		if !strings.Contains(strings.ToLower(setting.key), "connectionstring") || len(leads) > maxLeadsPerFile {
+		if !strings.Contains(strings.ToLower(setting.key), "connectionstring") || len(specs) > maxSpecsPerFile {
 			continue
 		}
 		// .NET has no placeholders, but deployment scripts fill this form.
@@ -23,21 +23,21 @@ func appsettingsLeads(p *project, file string) []lead {
 		url = strings.ReplaceAll(url, "|DataDirectory|", unfilled)
 		if isDatabaseURL(url) || isADO(url) && !isForeign(url) {
 			name := strings.TrimPrefix(setting.key, "ConnectionStrings.")
-			leads = append(leads, lead{file: file, name: name, dir: dir, url: url, rank: rankOfProfile(profile)})
+			found := spec{file: file, name: name, dir: dir, url: url, rank: rankOfProfile(profile)}
+			engine := cmp.Or(engineIn(name), p.dotnetEngine(dir))
+			if engine == "" {
+				_, _, err := source.Parse(url, dir)
+				engine, found.isGuess = guessEngine(url), err != nil
+			}
+			found.fields.Engine = string(engine)
+			specs = append(specs, found)
 		}
 	}
-	if len(leads) == 0 {
-		return nil
-	}
-	referenced := p.dotnetEngine(dir)
-	for i := range leads {
-		leads[i].fields.Engine = string(cmp.Or(engineIn(leads[i].name), referenced, engineByHabit(leads[i].url)))
-	}
-	return leads
+	return specs
 }
 
-// engineByHabit is the last resort: .NET's own driver, unless a keyword is more at home in another.
-func engineByHabit(text string) source.Engine {
+// guessEngine is the last resort: .NET's own driver, unless a keyword is typical of another.
+func guessEngine(text string) source.Engine {
 	switch {
 	case hasKeyword(text, "uid"):
 		return source.MySQL
@@ -50,31 +50,11 @@ func engineByHabit(text string) source.Engine {
 // dotnetEngine names the one engine whose driver the project references, since
 // Server=db;Database=shop reads the same on three of them.
 func (p *project) dotnetEngine(dir string) source.Engine {
-	folder, err := p.open(dir)
-	if err != nil {
+	engines := slices.DeleteFunc(enginesIn(p.dependencies(dir, "*.??proj")), func(e source.Engine) bool {
+		return e == foreign
+	})
+	if engines = slices.Compact(engines); len(engines) != 1 {
 		return ""
 	}
-	defer folder.Close()
-	entries, _ := folder.ReadDir(batch)
-	var only source.Engine
-	for _, entry := range entries {
-		if !isDotnetProject(entry) {
-			continue
-		}
-		for line := range strings.Lines(p.text(path.Join(dir, entry.Name()))) {
-			_, reference, _ := strings.Cut(line, "<PackageReference")
-			if engine := engineIn(reference); engine != "" {
-				if only != "" && only != engine {
-					return ""
-				}
-				only = engine
-			}
-		}
-	}
-	return only
-}
-
-func isDotnetProject(entry fs.DirEntry) bool {
-	extension := path.Ext(entry.Name())
-	return extension == ".csproj" || extension == ".fsproj" || extension == ".vbproj"
+	return engines[0]
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"slices"
+	"strconv"
 	"strings"
+
+	"dsh-dbhub-live/internal/source"
 )
 
 const maxEnvFiles = 16
@@ -20,8 +22,8 @@ type service struct {
 	secrets tree
 }
 
-// composeLeads gives the database containers that can be reached from this machine.
-func composeLeads(p *project, file string) []lead {
+// composeSpecs gives the database containers that can be reached from this machine.
+func composeSpecs(p *project, file string) []spec {
 	dir := path.Dir(file)
 	own := p.composeFile(file)
 	var base, override tree
@@ -36,7 +38,7 @@ func composeLeads(p *project, file string) []lead {
 	dotenv := p.composeVariables(path.Join(dir, ".env"))
 	secrets := overlay(base.get("secrets"), own.get("secrets"), override.get("secrets"))
 
-	var leads []lead
+	var specs []spec
 	services := overlay(own.get("services"), override.get("services"))
 	for _, name := range services.keys() {
 		if p.mustStop() {
@@ -46,12 +48,12 @@ func composeLeads(p *project, file string) []lead {
 		if layers.get("image").text == "" {
 			layers = overlay(base.get("services").get(name), layers)
 		}
-		if found, ok := (service{layers, p, file, dotenv, secrets}).lead(); ok {
+		if found, ok := (service{layers, p, file, dotenv, secrets}).spec(); ok {
 			found.file, found.name, found.rank = file, name, container
-			leads = append(leads, found)
+			specs = append(specs, found)
 		}
 	}
-	return leads
+	return specs
 }
 
 // mainComposeFile returns the file that `docker compose` reads unasked, or "".
@@ -73,26 +75,27 @@ func (p *project) composeFile(file string) tree {
 	return overlay(p.yamlDocuments(file, p.text(file))...)
 }
 
-func (s service) lead() (lead, bool) {
-	image, known := imageFor(s.fill(s.get("image").text))
-	if !known {
+func (s service) spec() (spec, bool) {
+	engine := engineOfImage(s.fill(s.get("image").text))
+	if engine == "" {
 		// An image of the project's own shows what it is by its port and a password.
-		i := slices.IndexFunc(images(), func(image databaseImage) bool {
-			_, _, published := s.published(image.port)
-			return published && image.lead(s.environment()).password != ""
+		engine = source.EngineWith(func(t source.Traits) bool {
+			_, _, published := s.published(strconv.Itoa(t.DefaultPort))
+			return published && containerSpec(t, s.environment()).password != ""
 		})
-		if i < 0 {
-			return lead{}, false
-		}
-		image = images()[i]
 	}
-	environment := s.environment()
-	host, port, published := s.published(cmp.Or(s.portOption(), environment.first("", image.portVariables...), image.port))
+	if engine == "" {
+		return spec{}, false
+	}
+	traits, environment := engine.Traits(), s.environment()
+	inside := cmp.Or(s.portOption(), environment.first("", traits.Image.Port...), strconv.Itoa(traits.DefaultPort))
+	host, port, published := s.published(inside)
 	if !published {
-		s.project.report(s.file, "a database service publishes no fixed port, so it cannot be reached from outside Compose. Add one under ports.")
-		return lead{}, false
+		s.project.report(s.file, "a database service publishes no fixed port, so it cannot be reached from outside "+
+			"Compose. Add one under ports.")
+		return spec{}, false
 	}
-	found := image.lead(environment)
+	found := containerSpec(traits, environment)
 	found.fields.Host, found.fields.Port = host, port
 	return found, true
 }
@@ -114,7 +117,8 @@ func (s service) list(key string) []tree {
 func (s service) environment() variables {
 	environment := variables{}
 	for _, entry := range atMost(s.project, maxEnvFiles, s.list("env_file")) {
-		if file, ok := s.localFile(cmp.Or(entry.text, entry.get("path").text), entry.get("required").text != "false"); ok {
+		required := entry.get("required").text != "false"
+		if file, ok := s.localFile(cmp.Or(entry.text, entry.get("path").text), required); ok {
 			maps.Copy(environment, s.project.composeVariables(file))
 		}
 	}
@@ -150,7 +154,8 @@ func (s service) localFile(written string, required bool) (string, bool) {
 	}
 	// The path may come from a variable, so the problem is the Compose file's.
 	if required {
-		s.project.report(s.file, "a database service takes settings from a file that is missing or outside the workspace.")
+		s.project.report(s.file, "a database service takes settings from a file that is missing or "+
+			"outside the workspace.")
 	}
 	return "", false
 }

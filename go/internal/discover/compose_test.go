@@ -3,6 +3,7 @@ package discover
 import "testing"
 
 func TestScanReadsCompose(t *testing.T) {
+	t.Parallel()
 	scanEach(t, []example{
 		{"images and both environment syntaxes", files{"docker-compose.yml": `
 x-db: &db {image: "postgres:16", ports: ["1:1"]}
@@ -20,22 +21,43 @@ services:
 			"docker-compose.yml ms sqlserver://127.0.0.1:1433/ sa:c",
 			"docker-compose.yml own postgres://127.0.0.1:5434/postgres postgres:d",
 		}, nil},
-		{"env_file and interpolation", files{
-			"ops/.env":         "PORT=5440\nPOSTGRES_USER=app\nEMPTY=",
-			"ops/settings.txt": "POSTGRES_DB=overridden\nPOSTGRES_PASSWORD=a$$b",
-			"ops/compose.yaml": "services:\n db:\n  image: ${IMAGE:-postgres}\n  env_file: [settings.txt, {path: absent, required: false}]\n  ports: [$PORT:5432]\n  environment: [POSTGRES_USER, 'POSTGRES_DB=${EMPTY:-shop}${EMPTY-x}']",
-		}, []string{"ops/compose.yaml db postgres://127.0.0.1:5440/shop app:a$b"}, nil},
-		{"a secret", files{"pw.txt": "pw\n", "compose.yml": "secrets: {pw: {file: ./pw.txt}}\nservices: {db: {image: mysql, ports: ['3306:3306'], environment: {MYSQL_ROOT_PASSWORD_FILE: /run/secrets/pw}}}"},
-			[]string{"compose.yml db mysql://127.0.0.1:3306/ root:pw"}, nil},
-		{"files that extend the main one", files{
-			"compose.yml":          "services: {db: {image: mysql, environment: {MYSQL_DATABASE: shop}}}",
-			"compose.override.yml": "services: {db: {ports: ['3307:3306']}}",
-			"compose.ci.yml":       "services: {db: {ports: ['3308:3306'], environment: {MYSQL_ROOT_PASSWORD: ci}}}",
-		}, []string{"compose.ci.yml db mysql://127.0.0.1:3308/shop root:ci", "compose.yml db mysql://127.0.0.1:3307/shop root:"}, nil},
+		{
+			"env_file and interpolation",
+			files{
+				"ops/.env":         "PORT=5440\nPOSTGRES_USER=app\nEMPTY=",
+				"ops/settings.txt": "POSTGRES_DB=overridden\nPOSTGRES_PASSWORD=a$$b",
+				"ops/compose.yaml": "services:\n db:\n  image: ${IMAGE:-postgres}\n  env_file: [settings.txt, {path: absent, required: false}]\n  ports: [$PORT:5432]\n  environment: [POSTGRES_USER, 'POSTGRES_DB=${EMPTY:-shop}${EMPTY-x}']",
+			},
+			[]string{"ops/compose.yaml db postgres://127.0.0.1:5440/shop app:a$b"},
+			nil,
+		},
+		{
+			"a secret",
+			files{
+				"pw.txt":      "pw\n",
+				"compose.yml": "secrets: {pw: {file: ./pw.txt}}\nservices: {db: {image: mysql, ports: ['3306:3306'], environment: {MYSQL_ROOT_PASSWORD_FILE: /run/secrets/pw}}}",
+			},
+			[]string{"compose.yml db mysql://127.0.0.1:3306/ root:pw"},
+			nil,
+		},
+		{
+			"files that extend the main one",
+			files{
+				"compose.yml":          "services: {db: {image: mysql, environment: {MYSQL_DATABASE: shop}}}",
+				"compose.override.yml": "services: {db: {ports: ['3307:3306']}}",
+				"compose.ci.yml":       "services: {db: {ports: ['3308:3306'], environment: {MYSQL_ROOT_PASSWORD: ci}}}",
+			},
+			[]string{
+				"compose.ci.yml db mysql://127.0.0.1:3308/shop root:ci",
+				"compose.yml db mysql://127.0.0.1:3307/shop root:",
+			},
+			nil,
+		},
 	})
 }
 
 func TestComposeGivesThePublishedPort(t *testing.T) {
+	t.Parallel()
 	for setting, address := range map[string]string{
 		`ports: ["80:80", "0.0.0.0:5433:5432/tcp"]`:                    "127.0.0.1:5433",
 		`ports: ["127.0.0.2:5433:5432"]`:                               "127.0.0.2:5433",
@@ -49,7 +71,10 @@ func TestComposeGivesThePublishedPort(t *testing.T) {
 		`expose: [5432]`:                                               "",
 		`ports: [5432, "127.0.0.1::5432", "0:5432", "6000-6009:5432"]`: "",
 	} {
-		e := example{name: setting, files: files{"compose.yml": "services: {db: {image: postgres, " + setting + "}}"}}
+		e := example{
+			name:  setting,
+			files: files{"compose.yml": "services: {db: {image: postgres, " + setting + "}}"},
+		}
 		if address == "" {
 			e.problems = []string{"compose.yml: publishes no fixed port"}
 		} else {

@@ -76,12 +76,12 @@ func (s *settings) placeholder(name string) (string, bool) {
 	return s.setting(name)
 }
 
-// dataSources gives a lead for each key that holds a database's URL, named by that key.
-func (s *settings) dataSources() []lead {
-	var leads []lead
+// dataSources gives a spec for each key that holds a database's URL, named by that key.
+func (s *settings) dataSources() []spec {
+	var specs []spec
 	for _, key := range s.keys {
 		stem, isURL := strings.CutSuffix(relaxed(key), "url")
-		if !isURL || len(leads) > maxLeadsPerFile {
+		if !isURL || len(specs) > maxSpecsPerFile {
 			continue
 		}
 		url, quoted := cutQuotes(s.value(key))
@@ -93,17 +93,17 @@ func (s *settings) dataSources() []lead {
 				user, _ = cutQuotes(user)
 				password, _ = cutQuotes(password)
 			}
-			leads = append(leads, lead{
+			specs = append(specs, spec{
 				name: key, url: url, user: user, password: plaintext(password),
 				options: s.options(stem, engineIn(scheme(url))), driver: "jdbc:" + string(engineIn(scheme(url))),
 			})
 		}
 	}
 	primary := s.value("spring.datasource.dynamic.primary")
-	if i := slices.IndexFunc(leads, func(l lead) bool { return dataSourceName(l.name) == primary }); i > 0 {
-		leads = slices.Concat(leads[i:i+1], leads[:i], leads[i+1:])
+	if i := slices.IndexFunc(specs, func(l spec) bool { return dataSourceName(l.name) == primary }); i > 0 {
+		specs = slices.Concat(specs[i:i+1], specs[:i], specs[i+1:])
 	}
-	return leads
+	return specs
 }
 
 // options reads what the pool sets on each session. Outside Hikari's section, schema names a script.
@@ -142,9 +142,9 @@ func (s *settings) beside(stem string, names ...string) string {
 
 // dataSourceName is "slave" for spring.datasource.druid.slave.url, and empty for the only data source.
 func dataSourceName(key string) string {
-	common := []string{"spring", "quarkus", "datasource", "datasources", "dynamic", "druid", "hikari", "jdbc", "r2dbc", "url", "jdbcurl"}
+	const common = "spring quarkus datasource datasources dynamic druid hikari jdbc r2dbc url jdbcurl"
 	return strings.Join(slices.DeleteFunc(strings.Split(key, "."), func(part string) bool {
-		return slices.Contains(common, relaxed(part))
+		return isListed(common, relaxed(part))
 	}), ".")
 }
 
@@ -161,7 +161,8 @@ func cutQuotes(text string) (inside string, quoted bool) {
 
 // plaintext drops a password that Jasypt or Spring Cloud has encrypted.
 func plaintext(password string) string {
-	if strings.HasPrefix(password, "{cipher}") || strings.HasPrefix(password, "ENC(") && strings.HasSuffix(password, ")") {
+	if strings.HasPrefix(password, "{cipher}") ||
+		strings.HasPrefix(password, "ENC(") && strings.HasSuffix(password, ")") {
 		return ""
 	}
 	return password

@@ -24,6 +24,8 @@ type Candidate struct {
 	Login  source.Login
 	// LacksPassword means that the password is a placeholder that the project does not fill.
 	LacksPassword bool
+	// isGuess means that nothing in the project states the engine.
+	isGuess bool
 }
 
 // Problem is a file, or a connection in it, that could not be used.
@@ -43,18 +45,31 @@ type Result struct {
 	Truncated bool
 }
 
+func (r Result) withGuesses() Result {
+	r.Guesses = nil
+	for _, candidate := range r.Candidates {
+		if candidate.isGuess {
+			r.Guesses = append(r.Guesses, phrase.New(
+				"Nothing in the project states the engine of %s in %q, so it is a guess.",
+				candidate.Target.String(), candidate.File))
+		}
+	}
+	return r
+}
+
 // Automatic gives at most one candidate, from the literal [env] values of mise's
 // config and the root's .env files. It runs no program.
 func Automatic(workspace string) Result {
 	result := search(workspace, func(p *project) {
-		for _, found := range slices.Concat(miseLeads(p), p.leadsInUse(".")) {
-			if slices.Contains(mainVariables, found.name) {
-				p.follow(found)
+		for _, found := range slices.Concat(miseSpecs(p), p.specsInUse(".")) {
+			if found.isMain() {
+				p.add(found)
 			}
 		}
+		p.reportUnloaded()
 	})
 	result.Candidates = result.Candidates[:min(1, len(result.Candidates))]
-	return result
+	return result.withGuesses()
 }
 
 // Scan looks through the project. It needs the user's consent.
@@ -63,41 +78,43 @@ func Scan(ctx context.Context, workspace string) Result {
 	defer cancel()
 	return search(workspace, func(p *project) {
 		p.done = ctx.Done()
-		p.follow(miseLeads(p)...)
+		p.add(miseSpecs(p)...)
 		var headers headerCheck
 		p.walk(func(file string) {
 			read := readerFor(strings.ToLower(path.Base(file)))
 			if read == nil {
-				read = headers.leads
+				read = headers.specs
 			}
-			p.follow(read(p, file)...)
+			p.add(read(p, file)...)
 		})
 	})
 }
 
-// reader knows one convention. It reports a broken file to the project.
-type reader func(p *project, file string) []lead
+// reader finds the connections in one kind of file. It reports a broken file to the project.
+type reader func(p *project, file string) []spec
 
 func readerFor(name string) reader {
 	extension := path.Ext(name)
 	isYAML := extension == ".yml" || extension == ".yaml"
-	startsWith := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	}
+	startsWith := func(prefixes ...string) bool { return hasAnyPrefix(name, prefixes...) }
 	switch {
 	case extension == ".env", startsWith(".env"):
-		return dotenvLeads
+		return dotenvSpecs
 	case startsWith("application", "bootstrap") && (isYAML || extension == ".properties"),
 		startsWith("jdbc", "db", "database", "datasource", "druid") && extension == ".properties":
-		return springLeads
+		return springSpecs
 	case startsWith("compose", "docker-compose") && isYAML:
-		return composeLeads
+		return composeSpecs
 	case startsWith("database.") && isYAML:
-		return railsLeads
+		return railsSpecs
 	case startsWith("appsettings") && extension == ".json":
-		return appsettingsLeads
+		return appsettingsSpecs
 	case extension == ".prisma":
-		return prismaLeads
+		return prismaSpecs
 	}
 	return nil
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

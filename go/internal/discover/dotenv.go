@@ -13,10 +13,10 @@ type assignment struct {
 // assignments parses a .env file. The libraries for it drop the rest of a password
 // from a $ on, and the whole file for one odd line.
 func (p *project) assignments(file string) []assignment {
-	parsed, done := p.dotenvs[file]
-	if done {
-		return parsed
-	}
+	return p.dotenvs.get(file, func() []assignment { return p.parseDotenv(file) })
+}
+
+func (p *project) parseDotenv(file string) (parsed []assignment) {
 	// ThinkPHP reads the file as INI, where HOSTNAME under [DATABASE] is DATABASE_HOSTNAME and no $ is special.
 	prefix := ""
 	for rest := p.text(file); rest != ""; {
@@ -42,7 +42,6 @@ func (p *project) assignments(file string) []assignment {
 		}
 		parsed, rest = append(parsed, assignment{name, written, quote == '\'' || isINI}), tail
 	}
-	p.dotenvs[file] = parsed
 	return parsed
 }
 
@@ -123,7 +122,8 @@ func cutValue(text, comments string) (value string, quote byte, rest string, clo
 				i++
 			}
 		case quote:
-			if after := strings.TrimLeft(body[i+1:], " \t"); after == "" || strings.ContainsAny(after[:1], "\n"+comments) {
+			after := strings.TrimLeft(body[i+1:], " \t")
+			if after == "" || strings.ContainsAny(after[:1], "\n"+comments) {
 				_, rest, _ = strings.Cut(after, "\n")
 				return unescape(body[:i], quote), quote, rest, true
 			}

@@ -5,6 +5,7 @@ import "testing"
 const shopVariables = "DB_HOST=db\nDB_USER=app\nDB_NAME=shop\n"
 
 func TestAutomaticTakesTheApplicationsOwnDatabase(t *testing.T) {
+	t.Parallel()
 	for _, e := range []example{
 		{name: "nothing there"},
 		{"DSN wins", files{".env": shopVariables + "DATABASE_URL=mysql://u@b/b\nDSN=postgres://u:p@a/a"},
@@ -35,6 +36,7 @@ func TestAutomaticTakesTheApplicationsOwnDatabase(t *testing.T) {
 }
 
 func TestDotenvKeepsAPasswordExact(t *testing.T) {
+	t.Parallel()
 	for written, want := range map[string]string{
 		`pa$word`: `pa$word`, `Pa$SWORD`: `Pa$SWORD`, `pa$$w0rd$`: `pa$$w0rd$`, `$2y$10$abc`: `$2y$10$abc`, `a\$b`: `a$b`, `a${b`: `a${b`,
 		`a#b`: `a#b`, `#ab`: `#ab`, `ab # one # two`: `ab`, ` # none`: ``, `007`: `007`, `a=b:c`: `a=b:c`, ` 密码 `: `密码`, `it's`: `it's`,
@@ -43,33 +45,103 @@ func TestDotenvKeepsAPasswordExact(t *testing.T) {
 		`${NONE}`: ``, `a${NONE}b`: ``, `$NONE`: ``, `${NONE:?needed}`: ``,
 	} {
 		t.Run(written, func(t *testing.T) {
-			workspace := files{".env": shopVariables + "export DB_PASSWORD=" + written + "\nOTHER='x'\n"}.create(t)
-			example{want: []string{".env DB_* mysql://db:3306/shop app:" + want}}.check(t, workspace, Automatic(workspace))
+			workspace := files{
+				".env": shopVariables + "export DB_PASSWORD=" + written + "\nOTHER='x'\n",
+			}.create(
+				t,
+			)
+			example{
+				want: []string{".env DB_* mysql://db:3306/shop app:" + want},
+			}.check(
+				t,
+				workspace,
+				Automatic(workspace),
+			)
 		})
 	}
 }
 
 func TestScanReadsDotenvFiles(t *testing.T) {
+	t.Parallel()
 	scanEach(t, []example{
-		{"families", files{".env": "MYSQL_HOST=m\nMYSQL_DATABASE=a\nMYSQL_USER=u\nPGHOST=p\nPGDATABASE=b\nPGPASSWORD=pw\nORDERS_DB_HOST=o\nORDERS_DB_NAME=c\nREDIS_URL=redis://r\nREPORTS=mariadb://u@r/d"},
-			[]string{".env MYSQL_* mysql://m:3306/a u:", ".env ORDERS_DB_* mysql://o:3306/c :", ".env PG* postgres://p:5432/b :pw", ".env REPORTS mariadb://r:3306/d u:"}, nil},
-		{"a login beside the URL", files{"app.env": "SPRING_DATASOURCE_URL=jdbc:mysql://db/shop\nSPRING_DATASOURCE_USERNAME=app\nSPRING_DATASOURCE_PASSWORD=pw"},
-			[]string{"app.env SPRING_DATASOURCE_URL mysql://db:3306/shop app:pw"}, nil},
-		{"a profile inherits", files{".env": shopVariables, ".env.staging": "DB_HOST=staging"},
-			[]string{".env DB_* mysql://db:3306/shop app:", ".env.staging DB_* mysql://staging:3306/shop app:"}, nil},
-		{"odd lines hide nothing", files{".env": "what is this\nA=\"open\n[section]\nDB_HOST=\"db\"\nKEY=\"one\nDB_HOST=inside\n\"\nDB_NAME : shop"},
-			[]string{".env DB_* mysql://db:3306/shop :"}, nil},
-		{"an open quote", files{".env": "DB_PASSWORD=\"s3cret\n" + shopVariables}, []string{".env DB_* mysql://db:3306/shop app:"}, []string{".env: never closed"}},
-		{"a missing password in a URL", files{".env": "DSN=postgres://app:${PW}@db/shop"}, []string{".env DSN postgres://db:5432/shop app:"}, nil},
-		{"a missing host, port or database", files{"a.env": "DSN=mysql://u:s3cret@${H}/d", "b.env": "DSN=mysql://u@h:${P}/d", "c.env": "DB_HOST=h\nDB_NAME=$NAME"},
-			nil, []string{"a.env: placeholder", "b.env: placeholder", "c.env: placeholder"}},
-		{"settings run together", files{".env": "DB_HOST=h\nDB_NAME=shop DB_PASSWORD=s3cret"}, nil, []string{".env: line of its own"}},
-		{"a password in another encoding", files{".env": shopVariables + "DB_PASSWORD=caf\xe9"}, nil, []string{".env: UTF-8"}},
+		{
+			"families",
+			files{
+				".env": "MYSQL_HOST=m\nMYSQL_DATABASE=a\nMYSQL_USER=u\nPGHOST=p\nPGDATABASE=b\nPGPASSWORD=pw\nORDERS_DB_HOST=o\nORDERS_DB_NAME=c\nREDIS_URL=redis://r\nREPORTS=mariadb://u@r/d",
+			},
+			[]string{
+				".env MYSQL_* mysql://m:3306/a u:",
+				".env ORDERS_DB_* mysql://o:3306/c :",
+				".env PG* postgres://p:5432/b :pw",
+				".env REPORTS mariadb://r:3306/d u:",
+			},
+			nil,
+		},
+		{
+			"a login beside the URL",
+			files{
+				"app.env": "SPRING_DATASOURCE_URL=jdbc:mysql://db/shop\nSPRING_DATASOURCE_USERNAME=app\nSPRING_DATASOURCE_PASSWORD=pw",
+			},
+			[]string{"app.env SPRING_DATASOURCE_URL mysql://db:3306/shop app:pw"},
+			nil,
+		},
+		{
+			"a profile inherits",
+			files{".env": shopVariables, ".env.staging": "DB_HOST=staging"},
+			[]string{
+				".env DB_* mysql://db:3306/shop app:",
+				".env.staging DB_* mysql://staging:3306/shop app:",
+			},
+			nil,
+		},
+		{
+			"odd lines hide nothing",
+			files{
+				".env": "what is this\nA=\"open\n[section]\nDB_HOST=\"db\"\nKEY=\"one\nDB_HOST=inside\n\"\nDB_NAME : shop",
+			},
+			[]string{".env DB_* mysql://db:3306/shop :"},
+			nil,
+		},
+		{
+			"an open quote",
+			files{".env": "DB_PASSWORD=\"s3cret\n" + shopVariables},
+			[]string{".env DB_* mysql://db:3306/shop app:"},
+			[]string{".env: never closed"},
+		},
+		{
+			"a missing password in a URL",
+			files{".env": "DSN=postgres://app:${PW}@db/shop"},
+			[]string{".env DSN postgres://db:5432/shop app:"},
+			nil,
+		},
+		{
+			"a missing host, port or database",
+			files{
+				"a.env": "DSN=mysql://u:s3cret@${H}/d",
+				"b.env": "DSN=mysql://u@h:${P}/d",
+				"c.env": "DB_HOST=h\nDB_NAME=$NAME",
+			},
+			nil,
+			[]string{"a.env: placeholder", "b.env: placeholder", "c.env: placeholder"},
+		},
+		{
+			"settings run together",
+			files{".env": "DB_HOST=h\nDB_NAME=shop DB_PASSWORD=s3cret"},
+			nil,
+			[]string{".env: line of its own"},
+		},
+		{
+			"a password in another encoding",
+			files{".env": shopVariables + "DB_PASSWORD=caf\xe9"},
+			nil,
+			[]string{".env: UTF-8"},
+		},
 		{"a bad URL", files{".env": "DSN=mysql://u:s3cret@h:99999/d"}, nil, []string{".env: port"}},
 	})
 }
 
 func TestTLSKeysReachTheTarget(t *testing.T) {
+	t.Parallel()
 	for name, content := range (files{
 		".env":                "PGHOST=db\nPGDATABASE=shop\nPGSSLMODE=verify-full",
 		"config/database.yml": "development: {adapter: postgresql, database: shop, sslmode: verify-full}",

@@ -10,22 +10,21 @@ import (
 
 // engineIn returns the engine that a driver, an adapter or a key is named for, or "".
 func engineIn(name string) source.Engine {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
-	for _, word := range words {
-		switch word {
-		case "postgres", "postgresql", "postgre", "pg", "pgsql", "pgx", "postgis", "npgsql":
-			return source.Postgres
-		case "mysql", "mysqli", "mysqlconnector", "trilogy":
-			return source.MySQL
-		case "mariadb":
-			return source.MariaDB
-		case "sqlite":
-			return source.SQLite
-		case "sqlserver", "mssql", "sqlsrv", "sqlclient":
-			return source.SQLServer
+	for _, word := range wordsOf(name) {
+		if engine := source.EngineNamed(word); engine != "" {
+			return engine
 		}
 	}
 	return ""
+}
+
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// isListed reports whether a list, whose words are separated by spaces, has the word.
+func isListed(list, word string) bool {
+	return strings.Contains(list, word) && slices.Contains(strings.Fields(list), word)
 }
 
 // scheme returns what a URL says it leads to, such as redis or h2, and "" for any other text.
@@ -39,7 +38,7 @@ func scheme(text string) string {
 	if !found || strings.ContainsAny(name, " =;@/") {
 		return ""
 	}
-	if isJDBC || strings.HasPrefix(rest, "//") || name == "file" || engineIn(name) == source.SQLite {
+	if isJDBC || strings.HasPrefix(rest, "//") || name == "file" || engineIn(name).IsFile() {
 		return name
 	}
 	return ""
@@ -59,7 +58,8 @@ func isForeign(text string) bool {
 
 // isADO tells a database's keyword string from those of Redis, queues and storage accounts.
 func isADO(text string) bool {
-	return hasKeyword(text, "server", "datasource", "filename") || hasKeyword(text, "host") && hasKeyword(text, "database")
+	return hasKeyword(text, "server", "datasource", "filename") ||
+		hasKeyword(text, "host") && hasKeyword(text, "database")
 }
 
 func hasKeyword(text string, keywords ...string) bool {

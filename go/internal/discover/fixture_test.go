@@ -1,6 +1,8 @@
 package discover
 
 import (
+	"gotest.tools/v3/assert"
+
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,20 +23,13 @@ type example struct {
 	problems []string
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func (f files) create(t testing.TB) string {
 	t.Helper()
 	workspace := t.TempDir()
 	for name, content := range f {
 		file := filepath.Join(workspace, name)
-		must(t, os.MkdirAll(filepath.Dir(file), 0o700))
-		must(t, os.WriteFile(file, []byte(content), 0o700))
+		assert.NilError(t, os.MkdirAll(filepath.Dir(file), 0o700))
+		assert.NilError(t, os.WriteFile(file, []byte(content), 0o700))
 	}
 	return workspace
 }
@@ -44,7 +39,10 @@ func describe(workspace string, result Result) []string {
 	for _, c := range result.Candidates {
 		target := c.Target
 		target.Database = filepath.ToSlash(strings.Replace(target.Database, workspace, "WS", 1))
-		lines = append(lines, fmt.Sprintf("%s %s %s %s:%s", c.File, c.Name, target, c.Login.User, c.Login.Password))
+		lines = append(
+			lines,
+			fmt.Sprintf("%s %s %s %s:%s", c.File, c.Name, target, c.Login.User, c.Login.Password),
+		)
 	}
 	return lines
 }
@@ -56,7 +54,8 @@ func (e example) check(t *testing.T, workspace string, result Result) {
 	}
 	if !slices.EqualFunc(result.Problems, e.problems, func(problem Problem, want string) bool {
 		file, part, _ := strings.Cut(want, ": ")
-		return problem.File == file && strings.Contains(problem.Cause.String(), part) && !strings.Contains(problem.Cause.String(), "s3cret")
+		return problem.File == file && strings.Contains(problem.Cause.String(), part) &&
+			!strings.Contains(problem.Cause.String(), "s3cret")
 	}) {
 		t.Errorf("problems are %q, want %q", result.Problems, e.problems)
 	}

@@ -28,15 +28,15 @@ func (l layers) has(file string) bool {
 	return slices.ContainsFunc(l, func(layer layer) bool { return layer.file == file })
 }
 
-// dotenvLeads reads a .env file. Those that the application loads are read together, and
+// dotenvSpecs reads a .env file. Those that the application loads are read together, and
 // one for another profile, such as .env.staging, is laid over the .env beside it.
-func dotenvLeads(p *project, file string) []lead {
+func dotenvSpecs(p *project, file string) []spec {
 	dir, name := path.Dir(file), path.Base(file)
 	if loaded := p.loaded(dir); loaded.has(file) {
 		if file != loaded[len(loaded)-1].file {
 			return nil
 		}
-		return append(p.leadsInUse(dir), p.overriddenLeads(dir)...)
+		return append(p.specsInUse(dir), p.overriddenSpecs(dir)...)
 	}
 	names := []string{name}
 	profile, hasProfile := strings.CutPrefix(name, ".env.")
@@ -47,79 +47,47 @@ func dotenvLeads(p *project, file string) []lead {
 	if !read.has(file) {
 		return nil
 	}
-	leads := variableLeads(p, file, dir, read[len(read)-1].variables, read.merged())
-	for i := range leads {
-		leads[i].rank = max(rankOfProfile(profile), otherProfile)
+	specs := variableSpecs(p, file, dir, read[len(read)-1].variables, read.merged())
+	for i := range specs {
+		specs[i].rank = max(rankOfProfile(profile), otherProfile)
 	}
-	return leads
+	return specs
 }
 
-// leadsInUse gives the connections that the application in dir sees, each under the strongest file that has a part in it.
-func (p *project) leadsInUse(dir string) []lead {
+// specsInUse gives the connections that the application in dir sees. Each is listed under the strongest
+// file that sets one of its variables.
+func (p *project) specsInUse(dir string) []spec {
 	loaded := p.loaded(dir)
 	all := loaded.merged()
-	var leads []lead
+	var specs []spec
 	for _, layer := range slices.Backward(loaded) {
-		for _, found := range variableLeads(p, layer.file, dir, layer.variables, all) {
-			if !slices.ContainsFunc(leads, func(stronger lead) bool { return stronger.name == found.name }) {
-				leads = append(leads, found)
+		for _, found := range variableSpecs(p, layer.file, dir, layer.variables, all) {
+			if !slices.ContainsFunc(specs, func(stronger spec) bool { return stronger.name == found.name }) {
+				specs = append(specs, found)
 			}
 		}
 	}
-	slices.SortStableFunc(leads, byPrecedence)
-	return leads
+	slices.SortStableFunc(specs, byPrecedence)
+	return specs
 }
 
-// overriddenLeads gives the connections that the application would see without its stronger files.
-func (p *project) overriddenLeads(dir string) []lead {
-	var leads []lead
+// overriddenSpecs gives the connections that the application would see without its stronger files.
+func (p *project) overriddenSpecs(dir string) []spec {
+	var specs []spec
 	for loaded := p.loaded(dir); len(loaded) > 1; {
 		loaded = loaded[:len(loaded)-1]
 		top := loaded[len(loaded)-1]
-		for _, found := range variableLeads(p, top.file, dir, top.variables, loaded.merged()) {
+		for _, found := range variableSpecs(p, top.file, dir, top.variables, loaded.merged()) {
 			found.rank = overridden
-			leads = append(leads, found)
+			specs = append(specs, found)
 		}
 	}
-	return leads
+	return specs
 }
 
 // loaded returns the .env files that the application in dir loads in development.
 func (p *project) loaded(dir string) layers {
-	loaded, done := p.loadedIn[dir]
-	if !done {
-		loaded = p.layers(dir, p.dotenvOrder(dir), dotenvSyntax)
-		p.loadedIn[dir] = loaded
-	}
-	return loaded
-}
-
-// dotenvOrder lists the files of the framework in dir, the weakest first.
-func (p *project) dotenvOrder(dir string) []string {
-	switch {
-	// Laravel, ThinkPHP and CodeIgniter, known by their commands, load one file.
-	case p.hasAny(dir, "artisan", "think", "spark"):
-		return []string{".env"}
-	case p.isSymfony(dir):
-		names := []string{".env", ".env.local"}
-		mode := symfonyMode(p.layers(dir, names, dotenvSyntax).merged())
-		if mode == "local" || leadingName(mode) != mode || isSample(mode) {
-			return names
-		}
-		return append(names, ".env."+mode, ".env."+mode+".local")
-	case p.hasAny(dir, ".env.development") && p.ranksModeAboveLocal(dir):
-		return []string{".env", ".env.local", ".env.development", ".env.development.local"}
-	}
-	// As Next.js, Create React App, Bun and Ruby's dotenv do.
-	return []string{".env", ".env.development", ".env.local", ".env.development.local"}
-}
-
-// ranksModeAboveLocal recognises Vite and dotenv-flow. In a Rails application Vite builds only the pages.
-func (p *project) ranksModeAboveLocal(dir string) bool {
-	manifest := p.quietly().text(path.Join(dir, "package.json"))
-	dependsOn := func(name string) bool { return strings.Contains(manifest, `"`+name+`"`) }
-	usesVite := dependsOn("vite") || dependsOn("astro")
-	return dependsOn("dotenv-flow") || usesVite && !dependsOn("next") && !p.hasAny(dir, "Gemfile")
+	return p.loadedLayers.get(dir, func() layers { return p.layers(dir, p.dotenvOrder(dir), dotenvSyntax) })
 }
 
 func (p *project) hasAny(dir string, names ...string) bool {
@@ -146,15 +114,13 @@ func (p *project) layers(dir string, names []string, placeholders syntax) layers
 
 // composeVariables returns a file's own variables as Compose reads them.
 func (p *project) composeVariables(file string) variables {
-	parsed, done := p.composeEnvs[file]
-	if !done {
+	return p.composeEnvs.get(file, func() variables {
 		read := p.layers(path.Dir(file), slices.Compact([]string{".env", path.Base(file)}), composeEnvSyntax)
-		if read.has(file) {
-			parsed = read[len(read)-1].variables
+		if !read.has(file) {
+			return nil
 		}
-		p.composeEnvs[file] = parsed
-	}
-	return parsed
+		return read[len(read)-1].variables
+	})
 }
 
 // environment looks variables up as a program run in dir would see them: in the

@@ -24,14 +24,14 @@ func HasMise(workspace string) (found bool) {
 	return found
 }
 
-// miseLeads reads mise's config as text. As for the application, .env supplies what it leaves out.
-func miseLeads(p *project) []lead {
+// miseSpecs reads mise's config as text. As for the application, .env supplies what it leaves out.
+func miseSpecs(p *project) []spec {
 	all := p.loaded(".").merged().with(p.miseVariables())
-	var leads []lead
+	var specs []spec
 	for _, file := range miseConfigs {
-		leads = append(leads, variableLeads(p, file, ".", p.miseConfig(file), all)...)
+		specs = append(specs, variableSpecs(p, file, ".", p.miseConfig(file), all)...)
 	}
-	return leads
+	return specs
 }
 
 func (p *project) miseVariables() variables {
@@ -45,11 +45,11 @@ func (p *project) miseVariables() variables {
 
 // miseConfig returns the [env] of one file, which may also be an array of tables.
 func (p *project) miseConfig(file string) variables {
-	if parsed, done := p.miseConfigs[file]; done {
-		return parsed
-	}
+	return p.miseConfigs.get(file, func() variables { return p.parseMiseConfig(file) })
+}
+
+func (p *project) parseMiseConfig(file string) variables {
 	parsed := variables{}
-	p.miseConfigs[file] = parsed
 	text := p.text(file)
 	if len(text) > maxMiseBytes {
 		p.report(file, "the file is larger than 64 KiB, so it was not read.")

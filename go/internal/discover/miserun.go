@@ -38,7 +38,7 @@ func Mise(ctx context.Context, workspace string) Result {
 		printed, err := runMise(ctx, workspace)
 		switch file := miseConfigs[config]; {
 		case err == nil:
-			p.followMise(printed)
+			p.addMise(printed)
 		case errors.Is(err, exec.ErrNotFound):
 			p.report(file, "mise is not on PATH. Install it, or add the connection yourself.")
 		case ctx.Err() != nil:
@@ -78,9 +78,9 @@ func runMise(ctx context.Context, workspace string) (map[string]miseVariable, er
 	return printed, errors.Join(err, command.Wait())
 }
 
-// followMise keeps the variables that files of the workspace set. mise also
+// addMise keeps the variables that files of the workspace set. mise also
 // prints those of the user's global config and of the folders above.
-func (p *project) followMise(printed map[string]miseVariable) {
+func (p *project) addMise(printed map[string]miseVariable) {
 	workspace, _ := filepath.EvalSymlinks(p.workspace)
 	all, byFile := variables{}, map[string]variables{}
 	for name, variable := range printed {
@@ -94,10 +94,10 @@ func (p *project) followMise(printed map[string]miseVariable) {
 		}
 		all[name], byFile[file][name] = variable.Value, variable.Value
 	}
-	var leads []lead
+	var specs []spec
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		leads = append(leads, variableLeads(p, file, ".", byFile[file], all)...)
+		specs = append(specs, variableSpecs(p, file, ".", byFile[file], all)...)
 	}
-	slices.SortStableFunc(leads, byPrecedence)
-	p.follow(leads...)
+	slices.SortStableFunc(specs, byPrecedence)
+	p.add(specs...)
 }

@@ -21,11 +21,11 @@ func (o options) with(key, value string) options {
 
 // optionsFor keeps those of the common settings that mean something on the engine. Files often have all of them.
 func optionsFor(engine source.Engine, charset, collation, searchPath string) (kept options) {
-	switch {
-	case engine.Protocol() == source.MySQL:
-		return kept.with("charset", charset).with("collation", collation)
-	case engine == source.Postgres:
-		return kept.with("search_path", searchPath)
+	if engine.Traits().HasCharset {
+		kept = kept.with("charset", charset).with("collation", collation)
+	}
+	if engine.Traits().HasSearchPath {
+		kept = kept.with("search_path", searchPath)
 	}
 	return kept
 }
@@ -35,18 +35,18 @@ func (o options) apply(target source.Target, driver string) (source.Target, erro
 	if o == "" {
 		return target, nil
 	}
-	stated, _, err := source.Parse(cmp.Or(driver, string(target.Engine))+"://host/name?"+string(o[1:]), "")
-	return withSession(target, stated), err
+	configured, _, err := source.Parse(cmp.Or(driver, string(target.Engine))+"://host/name?"+string(o[1:]), "")
+	return withSession(target, configured), err
 }
 
 // withSession fills in what target leaves open about its sessions.
-func withSession(target, stated source.Target) source.Target {
-	own, other := &target.Options, stated.Options
+func withSession(target, configured source.Target) source.Target {
+	own, other := &target.Options, configured.Options
 	if own.Charset+own.Collation == "" {
 		own.Charset, own.Collation = other.Charset, other.Collation
 	}
 	own.Settings, own.Ignored = cmp.Or(own.Settings, other.Settings), cmp.Or(own.Ignored, other.Ignored)
 	own.ReadOnly = own.ReadOnly || other.ReadOnly
-	target.SearchPath = cmp.Or(target.SearchPath, stated.SearchPath)
+	target.SearchPath = cmp.Or(target.SearchPath, configured.SearchPath)
 	return target
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"sync"
 
 	"dsh-dbhub-live/internal/source"
@@ -17,11 +18,11 @@ var phpToken = sync.OnceValue(func() *regexp.Regexp {
 		`'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"`)
 })
 
-// phpLeads reads the connections in Laravel's and ThinkPHP's config/database.php, as far as
+// phpSpecs reads the connections in Laravel's and ThinkPHP's config/database.php, as far as
 // they are literals and look-ups in .env. No PHP is run.
-func phpLeads(p *project, file string) []lead {
+func phpSpecs(p *project, file string) []spec {
 	environment := p.environment(path.Dir(path.Dir(file)))
-	var leads []lead
+	var specs []spec
 	arrays := []variables{{}}
 	for _, token := range phpToken().FindAllStringSubmatch(p.text(file), maxTreeValues) {
 		switch settings := arrays[len(arrays)-1]; {
@@ -29,28 +30,46 @@ func phpLeads(p *project, file string) []lead {
 			arrays = append(arrays, variables{})
 		case token[0] == "]" && len(arrays) > 1:
 			arrays = arrays[:len(arrays)-1]
-			if found, ok := phpLead(settings); ok {
-				leads = append(leads, found)
+			if found, ok := phpSpec(settings); ok {
+				specs = append(specs, found)
 			}
 		case token[1] != "":
 			value, _ := environment(variableName(token[2]))
 			settings[token[1]] = cmp.Or(value, token[3]+token[4]+token[5])
 		}
 	}
-	return leads
+	return specs
 }
 
-func phpLead(settings variables) (lead, bool) {
-	engine := engineIn(settings.first("", "driver", "type"))
-	found := lead{fields: source.Fields{
-		Engine: string(engine), Host: settings.first("", "host", "hostname"), Port: settings.first("", "port", "hostport"),
-		Database: settings["database"], SSLMode: settings["sslmode"],
-	}}
-	found.options = optionsFor(engine, settings["charset"], settings["collation"], settings.first("", "search_path", "schema"))
-	if engine == source.Postgres {
-		found.options = found.options.with("timezone", settings["timezone"])
-	} else {
-		found.options = found.options.with("time_zone", settings["timezone"])
+// laravelHost returns the host that Laravel uses when DB_HOST is not set: the one in its configuration, which starts
+// out as 127.0.0.1. It is unfilled if code computes it, or if the database's connections disagree.
+func (p *project) laravelHost(dir string, engine source.Engine, database string) string {
+	var hosts []string
+	for _, found := range phpSpecs(p.silent(), path.Join(dir, "config/database.php")) {
+		if found.fields.Engine == string(engine) && found.fields.Database == database {
+			hosts = append(hosts, cmp.Or(found.fields.Host, unfilled))
+		}
 	}
-	return found, engine != "" && engine != source.SQLite
+	if hosts = slices.Compact(hosts); len(hosts) > 1 {
+		return unfilled
+	}
+	return append(hosts, loopback)[0]
+}
+
+func phpSpec(settings variables) (spec, bool) {
+	driver := settings.first("", "driver", "type")
+	engine := engineIn(driver)
+	found := spec{fields: source.Fields{
+		Engine: string(engine), Database: settings["database"], SSLMode: settings["sslmode"],
+		Host: settings.first("", "host", "hostname"), Port: settings.first("", "port", "hostport"),
+	}}
+	// Laravel's drivers give the setting timezone to the server under different names.
+	timeZone := "time_zone"
+	if driver == "pgsql" {
+		timeZone = "timezone"
+	}
+	searchPath := settings.first("", "search_path", "schema")
+	found.options = optionsFor(engine, settings["charset"], settings["collation"], searchPath).
+		with(timeZone, settings["timezone"])
+	return found, engine != "" && !engine.IsFile()
 }

@@ -58,7 +58,8 @@ func mappedPort(inside, targets, ports string) (string, bool) {
 	low, high, _ := strings.Cut(targets, "-")
 	first, _, isRange := strings.Cut(ports, "-")
 	wanted := number(inside)
-	return strconv.Itoa(number(first) + wanted - number(low)), isRange && number(low) <= wanted && wanted <= number(high)
+	offset := wanted - number(low)
+	return strconv.Itoa(number(first) + offset), isRange && offset >= 0 && wanted <= number(high)
 }
 
 func cutLast(text string) (before, after string) {

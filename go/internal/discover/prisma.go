@@ -17,20 +17,20 @@ var (
 	})
 )
 
-// prismaLeads reads a schema's datasource. From Prisma 7 on it holds no URL, and .env gives the candidate.
-func prismaLeads(p *project, file string) []lead {
+// prismaSpecs reads a schema's datasource. From Prisma 7 on it holds no URL, and .env gives the candidate.
+func prismaSpecs(p *project, file string) []spec {
 	dir := path.Dir(file)
 	name, values := p.prismaDataSource(file)
 	engine := engineIn(values["provider"])
-	var leads []lead
+	var specs []spec
 	for _, key := range []string{"url", "directUrl"} {
 		if url := values[key]; url != "" && engine != "" && !isForeign(url) {
-			found := lead{file: file, name: name, dir: dir, url: url}
+			found := spec{file: file, name: name, dir: dir, url: url}
 			found.fields.Engine = string(engine)
-			leads = append(leads, found)
+			specs = append(specs, found)
 		}
 	}
-	return leads
+	return specs
 }
 
 func (p *project) prismaDataSource(file string) (name string, values variables) {

@@ -33,50 +33,60 @@ type project struct {
 	// done ends a scan early.
 	done <-chan struct{}
 	// Files that others inherit from are parsed once.
-	dotenvs                  map[string][]assignment
-	composeEnvs, miseConfigs map[string]variables
+	dotenvs                  cache[[]assignment]
+	composeEnvs, miseConfigs cache[variables]
+	springs                  cache[[]springDocument]
 	mise                     variables
-	springs                  map[string][]springDocument
 	// These are by folder.
-	loadedIn       map[string]layers
-	statedIn       map[string][]source.Target
-	projectEngines map[string]source.Engine
-	quiet          *project
+	listings        cache[[]fs.DirEntry]
+	dependencyLists cache[dependencies]
+	loadedLayers    cache[layers]
+	servers         cache[[]source.Target]
+	engineLists     cache[[]source.Engine]
+	// muted is what silent returns.
+	muted *project
 
 	found     []ranked
 	problems  []Problem
 	truncated bool
 }
 
+// cache keeps values by a path. Its zero value is ready for use.
+type cache[T any] map[string]T
+
+func (c *cache[T]) get(key string, compute func() T) T {
+	value, known := (*c)[key]
+	if !known {
+		if value = compute(); *c == nil {
+			*c = cache[T]{}
+		}
+		(*c)[key] = value
+	}
+	return value
+}
+
+// search returns what look finds in a workspace.
 func search(workspace string, look func(*project)) Result {
 	root, err := os.OpenRoot(workspace)
 	if err != nil {
-		return Result{Problems: []Problem{{File: workspace, Cause: phrase.New("it is not a folder that can be read.")}}}
+		return Result{Problems: []Problem{{workspace, phrase.New("it is not a folder that can be read.")}}}
 	}
 	defer root.Close()
-	p := newProject(workspace, root)
+	p := &project{workspace: workspace, root: root}
 	look(p)
-	candidates := merge(p.found)
-	slices.SortStableFunc(p.problems, func(a, b Problem) int { return strings.Compare(a.File, b.File) })
-	return Result{Candidates: atMost(p, maxCandidates, candidates), Problems: p.problems, Truncated: p.truncated}
+	result := Result{Candidates: atMost(p, maxCandidates, merge(p.found)), Problems: p.problems}
+	result.Truncated = p.truncated
+	slices.SortStableFunc(result.Problems, func(a, b Problem) int { return strings.Compare(a.File, b.File) })
+	return result.withGuesses()
 }
 
-func newProject(workspace string, root *os.Root) *project {
-	return &project{
-		workspace: workspace, root: root,
-		dotenvs: map[string][]assignment{}, composeEnvs: map[string]variables{}, miseConfigs: map[string]variables{},
-		springs: map[string][]springDocument{}, loadedIn: map[string]layers{}, statedIn: map[string][]source.Target{},
-		projectEngines: map[string]source.Engine{},
+// silent returns the project for reading files as evidence. What it finds and reports stays out of the result.
+func (p *project) silent() *project {
+	if p.muted == nil {
+		p.muted = &project{workspace: p.workspace, root: p.root, done: p.done}
+		p.muted.muted = p.muted
 	}
-}
-
-// quietly returns the project for reading files as evidence. What it finds and reports stays out of the result.
-func (p *project) quietly() *project {
-	if p.quiet == nil {
-		p.quiet = newProject(p.workspace, p.root)
-		p.quiet.done, p.quiet.quiet = p.done, p.quiet
-	}
-	return p.quiet
+	return p.muted
 }
 
 // atMost cuts a list, and has the result say so.
@@ -93,7 +103,7 @@ func (p *project) mustStop() bool {
 	select {
 	case <-p.done:
 	default:
-		if p.bytesRead+p.quietly().bytesRead <= maxTotalBytes {
+		if p.bytesRead+p.silent().bytesRead <= maxTotalBytes {
 			return false
 		}
 	}
@@ -101,6 +111,7 @@ func (p *project) mustStop() bool {
 	return true
 }
 
+// report names a file that could not be used. The cause must repeat nothing of its content.
 func (p *project) report(file, format string, fields ...any) {
 	p.addProblem(Problem{File: file, Cause: phrase.New(format, fields...)})
 }
@@ -142,7 +153,8 @@ func (p *project) text(file string) string {
 	case errors.Is(err, fs.ErrPermission):
 		p.report(file, "there is no permission to read the file.")
 	default:
-		p.report(file, "the file cannot be read. A link is followed only if it is relative and stays inside the workspace.")
+		p.report(file, "the file cannot be read. A link is followed only if it is relative and "+
+			"stays inside the workspace.")
 	}
 	return ""
 }

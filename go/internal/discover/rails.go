@@ -7,21 +7,21 @@ import (
 	"dsh-dbhub-live/internal/source"
 )
 
-// railsLeads reads database.yml, where an environment has one database or several by name.
-func railsLeads(p *project, file string) []lead {
+// railsSpecs reads database.yml, where an environment has one database or several by name.
+func railsSpecs(p *project, file string) []spec {
 	app := path.Dir(path.Dir(file))
 	text, fill := liftERB(p.text(file), p.environment(app))
-	var leads []lead
+	var specs []spec
 	for _, environment := range overlay(p.yamlDocuments(file, text)...).children {
 		databases := []tree{environment}
 		if environment.get("adapter").text+environment.get("url").text == "" {
 			databases = environment.children
 		}
 		for _, database := range databases {
-			if len(leads) > maxLeadsPerFile || p.mustStop() {
-				return leads
+			if len(specs) > maxSpecsPerFile || p.mustStop() {
+				return specs
 			}
-			found, ok := railsLead(func(key string) string { return fill(database.get(key).text) })
+			found, ok := railsSpec(func(key string) string { return fill(database.get(key).text) })
 			if !ok || environment.key == "default" || erbSlot().MatchString(environment.key+database.key) {
 				continue
 			}
@@ -30,14 +30,14 @@ func railsLeads(p *project, file string) []lead {
 			if database.key != environment.key {
 				found.name += "/" + database.key
 			}
-			leads = append(leads, found)
+			specs = append(specs, found)
 		}
 	}
-	return leads
+	return specs
 }
 
-// railsOptions reads the keys that bear on a session. Ruby's MySQL drivers decode text, and so have a scheme of their own.
-func railsOptions(database tree, fill func(string) string, found lead) (kept options, driver string) {
+// railsOptions reads the keys that bear on a session.
+func railsOptions(database tree, fill func(string) string, found spec) (kept options, driver string) {
 	setting := func(key string) string { return fill(database.get(key).text) }
 	engine := cmp.Or(engineIn(scheme(found.url)), source.Engine(found.fields.Engine))
 	kept = optionsFor(engine, setting("encoding"), setting("collation"),
@@ -49,15 +49,16 @@ func railsOptions(database tree, fill func(string) string, found lead) (kept opt
 	for _, name := range settings.keys() {
 		kept = kept.with(name, fill(settings.get(name).text))
 	}
-	if engine.Protocol() == source.MySQL {
-		driver = "mysql2"
+	// The gem mysql2 decodes text, so its options differ from those of other drivers for its engines.
+	if gem := "mysql2"; engine.Protocol() == source.EngineNamed(gem) {
+		driver = gem
 	}
 	return kept, driver
 }
 
-func railsLead(setting func(key string) string) (lead, bool) {
+func railsSpec(setting func(key string) string) (spec, bool) {
 	engine, url, database := engineIn(setting("adapter")), setting("url"), setting("database")
-	found := lead{user: cmp.Or(setting("username"), setting("user")), password: setting("password")}
+	found := spec{user: cmp.Or(setting("username"), setting("user")), password: setting("password")}
 	found.fields.Engine = string(engine)
 	// Without its variable, url is nil and Rails goes by the other keys.
 	if url != "" && (url != unfilled || database == "") {
@@ -65,9 +66,10 @@ func railsLead(setting func(key string) string) (lead, bool) {
 		return found, !isForeign(url)
 	}
 	found.fields.Database = database
-	if engine != source.SQLite {
+	if !engine.IsFile() {
 		found.fields.Host, found.fields.Port = cmp.Or(setting("host"), setting("socket"), "localhost"), setting("port")
-		found.fields.SSLMode, found.fields.CAFile = cmp.Or(setting("sslmode"), setting("ssl_mode")), cmp.Or(setting("sslrootcert"), setting("sslca"))
+		found.fields.SSLMode = cmp.Or(setting("sslmode"), setting("ssl_mode"))
+		found.fields.CAFile = cmp.Or(setting("sslrootcert"), setting("sslca"))
 		found.fields.CertFile, found.fields.KeyFile = setting("sslcert"), setting("sslkey")
 	}
 	return found, engine != "" && database != "" && !isInMemory(database)

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-
-	"dsh-dbhub-live/internal/source"
 )
 
 const maxCandidates = 200
@@ -40,13 +37,8 @@ func rankOfProfile(profile string) rank {
 }
 
 func isSample(file string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(file), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		switch word {
-		case "example", "examples", "sample", "samples", "template", "dist", "test", "tests", "testing", "testdata", "fixtures", "docs":
-			return true
-		}
-	}
-	return false
+	const marks = "example examples sample samples template dist test tests testing testdata fixtures docs"
+	return slices.ContainsFunc(wordsOf(file), func(word string) bool { return isListed(marks, word) })
 }
 
 // merge orders the candidates and keeps the likeliest of each set of duplicates.
@@ -64,7 +56,8 @@ func merge(found []ranked) []Candidate {
 			}
 		case !next.isStale():
 			login := &merged[i].Login
-			login.User, login.Password = cmp.Or(login.User, next.Login.User), cmp.Or(login.Password, next.Login.Password)
+			login.User = cmp.Or(login.User, next.Login.User)
+			login.Password = cmp.Or(login.Password, next.Login.Password)
 		}
 	}
 	return merged
@@ -77,10 +70,11 @@ func (r ranked) isStale() bool { return r.rank == sample || r.rank == overridden
 func (r ranked) repeats(earlier Candidate) bool {
 	agree := func(a, b string) bool { return a == b || a == "" || b == "" }
 	a, b := r.Target, earlier.Target
-	if a.Engine == source.SQLite || b.Engine == source.SQLite {
+	if a.Engine.IsFile() || b.Engine.IsFile() {
 		// By name alone: looking at a file on a Windows share would dial its host.
 		return a.Engine == b.Engine && a.Database == b.Database
 	}
-	return a.Database == b.Database && a.Instance == b.Instance && agree(a.SearchPath, b.SearchPath) && a.SameServer(b) &&
-		agree(r.Login.User, earlier.Login.User) && (r.isStale() || agree(r.Login.Password, earlier.Login.Password))
+	return a.Database == b.Database && a.Instance == b.Instance && agree(a.SearchPath, b.SearchPath) &&
+		a.SameServer(b) && agree(r.Login.User, earlier.Login.User) &&
+		(r.isStale() || agree(r.Login.Password, earlier.Login.Password))
 }

@@ -1,6 +1,8 @@
 package discover
 
 import (
+	"gotest.tools/v3/assert"
+
 	"context"
 	"fmt"
 	"os"
@@ -24,10 +26,15 @@ func everyKind() (files, []string) {
 			"config/database.yml": "development:\n  adapter: mysql2\n  database: g\n  password: <%= ENV['PW'] %>\n",
 			"p/schema.prisma":     "datasource db {\n  provider = \"mysql\"\n  url = \"mysql://u@h/h\"\n  directUrl = env(\"DSN\")\n}\n",
 		}, []string{
-			"mise.toml DB_URL mysql://c:3306/c u:", "mise.toml DB_* mysql://b:3306/b :", ".env DSN mysql://a:3306/a u:",
-			"application.yml  mysql://d:3306/d :", "appsettings.json E sqlserver://e:1433/e u:",
-			"config/database.yml development mysql://localhost:3306/g :", "j/jdbc.properties  mysql://f:3306/f :",
-			"p/schema.prisma db mysql://h:3306/h u:", "compose.yml db mysql://127.0.0.1:3306/ root:",
+			"mise.toml DB_URL mysql://c:3306/c u:",
+			"mise.toml DB_* mysql://b:3306/b :",
+			".env DSN mysql://a:3306/a u:",
+			"application.yml  mysql://d:3306/d :",
+			"appsettings.json E sqlserver://e:1433/e u:",
+			"config/database.yml development mysql://localhost:3306/g :",
+			"j/jdbc.properties  mysql://f:3306/f :",
+			"p/schema.prisma db mysql://h:3306/h u:",
+			"compose.yml db mysql://127.0.0.1:3306/ root:",
 		}
 }
 
@@ -42,13 +49,14 @@ func TestNoVariableOfTheProcessReachesACandidate(t *testing.T) {
 }
 
 func TestFilesReadTheSameHoweverAnEditorSavedThem(t *testing.T) {
+	t.Parallel()
 	for name, save := range map[string]func(string) string{
 		"BOM and CRLF":     func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
 		"GBK in a comment": func(text string) string { return strings.Replace(text, "# shop", "# \xca\xfd\xbe\xdd", 1) },
 		"no last break":    strings.TrimSpace,
 		"UTF-16": func(text string) string {
 			encoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-			must(t, err)
+			assert.NilError(t, err)
 			return encoded
 		},
 	} {
@@ -61,23 +69,64 @@ func TestFilesReadTheSameHoweverAnEditorSavedThem(t *testing.T) {
 }
 
 func TestScanOrdersAndMerges(t *testing.T) {
+	t.Parallel()
 	scanEach(t, []example{
-		{"one database in several files", files{
-			".env":         "DSN=postgres://app@localhost/app",
-			".env.example": "DSN=postgres://app:changeme@localhost/app",
-			"compose.yml":  "services: {db: {image: postgres, ports: ['5432:5432'], environment: {POSTGRES_USER: app, POSTGRES_PASSWORD: pw}}}",
-		}, []string{".env DSN postgres://localhost:5432/app app:pw"}, nil},
-		{"two accounts", files{"a.env": "DSN=mysql://a@db/shop", "b.env": "DSN=mysql://b@db/shop"},
-			[]string{"a.env DSN mysql://db:3306/shop a:", "b.env DSN mysql://db:3306/shop b:"}, nil},
-		{"samples last, dependencies never", files{".env.example": "DSN=mysql://a/a", "x/y/.env": "DSN=mysql://b/b", "node_modules/x/.env": "DSN=mysql://c/c", "target/application.yml": "url: jdbc:mysql://d/d"},
-			[]string{"x/y/.env DSN mysql://b:3306/b :", ".env.example DSN mysql://a:3306/a :"}, nil},
-		{"SQLite by its header", files{"data/store": sqliteHeader + "...", "~/a.sqlite3": sqliteHeader, "Thumbs.db": "pictures", "empty.db": ""},
-			[]string{"data/store  sqlite:///WS/data/store :", "~/a.sqlite3  sqlite:///WS/~/a.sqlite3 :"}, nil},
+		{
+			"one database in several files",
+			files{
+				".env":         "DSN=postgres://app@localhost/app",
+				".env.example": "DSN=postgres://app:changeme@localhost/app",
+				"compose.yml":  "services: {db: {image: postgres, ports: ['5432:5432'], environment: {POSTGRES_USER: app, POSTGRES_PASSWORD: pw}}}",
+			},
+			[]string{".env DSN postgres://localhost:5432/app app:pw"},
+			nil,
+		},
+		{
+			"two accounts",
+			files{"a.env": "DSN=mysql://a@db/shop", "b.env": "DSN=mysql://b@db/shop"},
+			[]string{
+				"a.env DSN mysql://db:3306/shop a:",
+				"b.env DSN mysql://db:3306/shop b:",
+			},
+			nil,
+		},
+		{
+			"samples last, dependencies never",
+			files{
+				".env.example":           "DSN=mysql://a/a",
+				"x/y/.env":               "DSN=mysql://b/b",
+				"node_modules/x/.env":    "DSN=mysql://c/c",
+				"target/application.yml": "url: jdbc:mysql://d/d",
+			},
+			[]string{
+				"x/y/.env DSN mysql://b:3306/b :",
+				".env.example DSN mysql://a:3306/a :",
+			},
+			nil,
+		},
+		{
+			"SQLite by its header",
+			files{
+				"data/store":  sqliteHeader + "...",
+				"~/a.sqlite3": sqliteHeader,
+				"Thumbs.db":   "pictures",
+				"empty.db":    "",
+			},
+			[]string{
+				"data/store  sqlite:///WS/data/store :",
+				"~/a.sqlite3  sqlite:///WS/~/a.sqlite3 :",
+			},
+			nil,
+		},
 	})
 }
 
 func TestAHostileFileIsNamedAndHidesNoOther(t *testing.T) {
-	aliases, placeholders, copies := "a0: &a0 [x, x]\n", "spring.datasource.url=${a40}\na0=\n", "A="+strings.Repeat("x", 4000)+"\n"
+	t.Parallel()
+	aliases, placeholders, copies := "a0: &a0 [x, x]\n", "spring.datasource.url=${a40}\na0=\n", "A="+strings.Repeat(
+		"x",
+		4000,
+	)+"\n"
 	for i := 1; i <= 40; i++ {
 		aliases += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1)
 		placeholders += fmt.Sprintf("a%d=${a%d}${a%[2]d}\n", i, i-1)
@@ -94,14 +143,26 @@ func TestAHostileFileIsNamedAndHidesNoOther(t *testing.T) {
 		{"huge.env", strings.Repeat("#", maxFileBytes+1), "larger"},
 		{"binary.env", "D\x00S\x00N\x00", "not text"},
 	} {
-		scanEach(t, []example{{hostile.file, files{hostile.file: hostile.content, "z/.env": "DSN=mysql://a/a"},
-			[]string{"z/.env DSN mysql://a:3306/a :"}, []string{hostile.file + ": " + hostile.cause}}})
+		scanEach(
+			t,
+			[]example{
+				{
+					hostile.file,
+					files{hostile.file: hostile.content, "z/.env": "DSN=mysql://a/a"},
+					[]string{
+						"z/.env DSN mysql://a:3306/a :",
+					},
+					[]string{hostile.file + ": " + hostile.cause},
+				},
+			},
+		)
 	}
 }
 
 func TestScanSaysWhenItStoppedEarly(t *testing.T) {
+	t.Parallel()
 	var many strings.Builder
-	for i := range maxLeadsPerFile + 1 {
+	for i := range maxSpecsPerFile + 1 {
 		fmt.Fprintf(&many, "URL%d=mysql://a/d%[1]d\n", i)
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
@@ -118,6 +179,7 @@ func TestScanSaysWhenItStoppedEarly(t *testing.T) {
 }
 
 func TestAssetsWaitForTheWayToAConfig(t *testing.T) {
+	t.Parallel()
 	const config = "services/shop/api/src/main/resources/application.yml"
 	tree := files{config: "", "services/mail/pom.xml": ""}
 	for i := range 2 * batch {
@@ -127,7 +189,10 @@ func TestAssetsWaitForTheWayToAConfig(t *testing.T) {
 		tree[fmt.Sprintf("images/%d/a.png", i)] = ""
 	}
 	var visited []string
-	search(tree.create(t), func(p *project) { p.walk(func(file string) { visited = append(visited, file) }) })
+	search(
+		tree.create(t),
+		func(p *project) { p.walk(func(file string) { visited = append(visited, file) }) },
+	)
 	if len(visited) != len(tree) {
 		t.Errorf("visited %d of %d files", len(visited), len(tree))
 	}
@@ -139,11 +204,18 @@ func TestAssetsWaitForTheWayToAConfig(t *testing.T) {
 func BenchmarkScanOf100000Files(b *testing.B) {
 	for _, folders := range []int{1, 1000, 50_000} {
 		b.Run(fmt.Sprint(folders, " folders"), func(b *testing.B) {
-			workspace := files{"shop/api/src/main/resources/application.yml": "spring.datasource.url: jdbc:mysql://a/a"}.create(b)
+			workspace := files{
+				"shop/api/src/main/resources/application.yml": "spring.datasource.url: jdbc:mysql://a/a",
+			}.create(
+				b,
+			)
 			for i := range 100_000 {
 				dir := filepath.Join(workspace, "assets", fmt.Sprint(i%folders))
-				must(b, os.MkdirAll(dir, 0o700))
-				must(b, os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".png")), nil, 0o600))
+				assert.NilError(b, os.MkdirAll(dir, 0o700))
+				assert.NilError(
+					b,
+					os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".png")), nil, 0o600),
+				)
 			}
 			for b.Loop() {
 				result := Scan(b.Context(), workspace)

@@ -19,7 +19,9 @@ const (
 
 var (
 	// Maven fills @name@ in when it builds. Until then the file is not YAML.
-	mavenValue     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^( *(?:[\w.-]+:|-) +)@([\w.-]+)@`) })
+	mavenValue = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^( *(?:[\w.-]+:|-) +)@([\w.-]+)@`)
+	})
 	documentBreaks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[#!]---[ \t]*$`) })
 )
 
@@ -33,9 +35,9 @@ type springDocument struct {
 	properties []property
 }
 
-// springLeads reads application*, bootstrap* and jdbc.properties. Each profile
+// springSpecs reads application*, bootstrap* and jdbc.properties. Each profile
 // is laid over the base files, and gives the data sources that it changes.
-func springLeads(p *project, file string) []lead {
+func springSpecs(p *project, file string) []spec {
 	own := p.springDocuments(file)
 	var inherited []springDocument
 	for _, base := range springBases(file) {
@@ -44,15 +46,15 @@ func springLeads(p *project, file string) []lead {
 	all := slices.Concat(inherited, own)
 	environment := p.environment(path.Dir(file))
 	base := newSettings(all, "", environment)
-	active := strings.FieldsFunc(base.value("spring.profiles.active"), func(r rune) bool { return r == ',' || r == ' ' })
+	active := strings.ReplaceAll(base.value("spring.profiles.active"), ",", " ")
 
 	defined := newSettings(own, "", environment)
 	shared := base.dataSources()
-	var leads []lead
+	var specs []spec
 	for _, found := range shared {
 		if _, isOwn := defined.byKey[relaxed(found.name)]; isOwn {
 			found.name = dataSourceName(found.name)
-			leads = append(leads, found)
+			specs = append(specs, found)
 		}
 	}
 	for _, profile := range atMost(p, maxProfiles, profilesOf(own)) {
@@ -64,18 +66,18 @@ func springLeads(p *project, file string) []lead {
 				continue
 			}
 			found.name = strings.TrimSuffix(profile+"/"+dataSourceName(found.name), "/")
-			if found.rank = rankOfProfile(profile); slices.Contains(active, profile) {
+			if found.rank = rankOfProfile(profile); isListed(active, profile) {
 				found.rank = activeProfile
 			}
-			leads = append(leads, found)
+			specs = append(specs, found)
 		}
 	}
 	// The application runs in its module's folder.
 	dir, _, _ := strings.Cut("/"+path.Dir(file)+"/", "/src/")
-	for i := range leads {
-		leads[i].file, leads[i].dir = file, dir
+	for i := range specs {
+		specs[i].file, specs[i].dir = file, dir
 	}
-	return leads
+	return specs
 }
 
 // springBases lists the files that one inherits from, the weakest first.
@@ -108,26 +110,24 @@ func profilesOf(documents []springDocument) []string {
 }
 
 func (p *project) springDocuments(file string) []springDocument {
-	if documents, done := p.springs[file]; done {
+	return p.springs.get(file, func() (documents []springDocument) {
+		parse := p.yamlProperties
+		if path.Ext(file) == ".properties" {
+			parse = p.javaProperties
+		}
+		_, fileProfile, _ := strings.Cut(strings.TrimSuffix(path.Base(file), path.Ext(file)), "-")
+		for _, list := range parse(file) {
+			documents = append(documents, springDocument{cmp.Or(fileProfile, activation(list)), list})
+		}
 		return documents
-	}
-	parse := p.yamlProperties
-	if path.Ext(file) == ".properties" {
-		parse = p.javaProperties
-	}
-	_, fileProfile, _ := strings.Cut(strings.TrimSuffix(path.Base(file), path.Ext(file)), "-")
-	var documents []springDocument
-	for _, list := range parse(file) {
-		documents = append(documents, springDocument{profile: cmp.Or(fileProfile, activation(list)), properties: list})
-	}
-	p.springs[file] = documents
-	return documents
+	})
 }
 
 // activation returns the profile that a document is for: the first, if it lists several.
 func activation(list []property) string {
 	for _, setting := range list {
-		if key := relaxed(strings.TrimSuffix(setting.key, ".0")); key == "spring.config.activate.onprofile" || key == "spring.profiles" {
+		key := relaxed(strings.TrimSuffix(setting.key, ".0"))
+		if key == "spring.config.activate.onprofile" || key == "spring.profiles" {
 			first, _, _ := strings.Cut(setting.value, ",")
 			return strings.TrimSpace(first)
 		}

@@ -2,7 +2,6 @@ package discover
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"dsh-dbhub-live/internal/source"
@@ -17,8 +16,8 @@ const (
 // headerCheck knows SQLite files by their first bytes, since they may have any name.
 type headerCheck struct{ guesses int }
 
-func (h *headerCheck) leads(p *project, file string) []lead {
-	if !slices.Contains([]string{".db", ".db3", ".s3db", ".sqlite", ".sqlite3"}, strings.ToLower(path.Ext(file))) {
+func (h *headerCheck) specs(p *project, file string) []spec {
+	if !isListed(".db .db3 .s3db .sqlite .sqlite3", strings.ToLower(path.Ext(file))) {
 		if h.guesses++; h.guesses > maxGuesses {
 			return nil
 		}
@@ -27,5 +26,6 @@ func (h *headerCheck) leads(p *project, file string) []lead {
 		return nil
 	}
 	// With ./ a folder named ~ is not taken for the home folder.
-	return []lead{{file: file, rank: looseFile, fields: source.Fields{Engine: string(source.SQLite), Database: "./" + file}}}
+	fields := source.Fields{Engine: string(source.SQLite), Database: "./" + file}
+	return []spec{{file: file, rank: looseFile, fields: fields}}
 }

@@ -15,7 +15,22 @@ var symfonyParameter = sync.OnceValue(func() *regexp.Regexp {
 
 func (p *project) isSymfony(dir string) bool {
 	return p.hasAny(dir, "symfony.lock", "config/bundles.php") ||
-		strings.Contains(p.quietly().text(path.Join(dir, "composer.json")), `"symfony/framework-bundle"`)
+		p.dependencies(dir, manifests).has("symfony/framework-bundle")
+}
+
+// symfonyOrder lists the files that Symfony loads, the weakest first.
+func (p *project) symfonyOrder(dir string) []string {
+	if dump := path.Join(dir, ".env.local.php"); p.has(dump) {
+		p.report(dump, "Symfony loads it in place of every .env file, and no PHP is run here. "+
+			"Delete it if it is out of date, or add the connection yourself.")
+		return nil
+	}
+	names := []string{".env", ".env.local"}
+	mode := symfonyMode(p.layers(dir, names, dotenvSyntax).merged())
+	if mode == "local" || leadingName(mode) != mode || isSample(mode) {
+		return names
+	}
+	return append(names, ".env."+mode, ".env."+mode+".local")
 }
 
 func symfonyMode(all variables) string { return cmp.Or(all["APP_ENV"], "dev") }
@@ -30,7 +45,8 @@ func (p *project) symfonyURL(dir, url string, all variables) string {
 	cache := "./var/cache/" + mode
 	parameters := variables{
 		"kernel.project_dir": ".", "kernel.environment": mode, "kernel.logs_dir": "./var/log",
-		"kernel.cache_dir": cache, "kernel.build_dir": cache, "kernel.share_dir": "./" + cmp.Or(all["APP_SHARE_DIR"], cache),
+		"kernel.cache_dir": cache, "kernel.build_dir": cache,
+		"kernel.share_dir": "./" + cmp.Or(all["APP_SHARE_DIR"], cache),
 	}
 	// A folder's own path starts with a slash, so one more before it changes nothing.
 	url = strings.Replace(url, ":////%kernel.", ":///%kernel.", 1)

@@ -39,33 +39,33 @@ func (v variables) first(prefix string, names ...string) string {
 	return ""
 }
 
-// variableLeads finds the connections that a file's own variables take part in.
+// variableSpecs finds the connections that a file's own variables take part in.
 // all also holds those that the file inherits.
-func variableLeads(p *project, file, dir string, own, all variables) []lead {
-	var leads []lead
+func variableSpecs(p *project, file, dir string, own, all variables) []spec {
+	var specs []spec
 	seen := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(own)) {
-		if len(leads) > maxLeadsPerFile {
+		if len(specs) > maxSpecsPerFile {
 			break
 		}
 		prefix := familyOf(name)
-		if found, ok := all.urlLead(name, prefix); ok {
-			found.url = p.symfonyURL(dir, found.url, all)
+		if found, ok := all.urlSpec(name, prefix); ok {
+			found.url, found.err = p.pythonURL(dir, p.symfonyURL(dir, found.url, all))
 			found.file, found.dir, found.isVariable = file, p.urlBase(dir, found.url), true
-			leads = append(leads, found)
+			specs = append(specs, found)
 		} else if prefix != "" && !seen[prefix] {
 			seen[prefix] = true
-			if found, ok := p.familyLead(dir, prefix, all); ok {
+			if found, ok := p.familySpec(dir, prefix, all); ok {
 				found.file, found.dir, found.isVariable = file, dir, true
-				leads = append(leads, found)
+				specs = append(specs, found)
 			}
 		}
 	}
-	slices.SortStableFunc(leads, byPrecedence)
-	return leads
+	slices.SortStableFunc(specs, byPrecedence)
+	return specs
 }
 
-func byPrecedence(a, b lead) int { return cmp.Compare(precedence(a.name), precedence(b.name)) }
+func byPrecedence(a, b spec) int { return cmp.Compare(precedence(a.name), precedence(b.name)) }
 
 func precedence(name string) int {
 	if i := slices.Index(mainVariables, name); i >= 0 {
@@ -81,7 +81,7 @@ func familyOf(name string) string {
 	prefix := ""
 	for word := range strings.SplitSeq(name, "_") {
 		prefix += word + "_"
-		if len(prefix) < len(name) && (word == "DB" || word == "DATABASE" || word == "DATASOURCE" || engineIn(word) != "") {
+		if len(prefix) < len(name) && (isListed("DB DATABASE DATASOURCE", word) || engineIn(word) != "") {
 			return prefix
 		}
 	}
@@ -91,16 +91,16 @@ func familyOf(name string) string {
 	return ""
 }
 
-func (v variables) urlLead(name, prefix string) (lead, bool) {
+func (v variables) urlSpec(name, prefix string) (spec, bool) {
 	url := v[name]
 	setting := strings.TrimPrefix(name, prefix)
-	isNamedSo := name == "DSN" || prefix != "" && slices.Contains([]string{"URL", "URI", "DSN", "CONNECTION_STRING"}, setting) ||
+	isNamedAsURL := name == "DSN" || prefix != "" && isListed("URL URI DSN CONNECTION_STRING", setting) ||
 		strings.HasPrefix(strings.ToLower(name), "connectionstrings__") && isADO(url)
-	if !isDatabaseURL(url) && (!isNamedSo || url == "" || isForeign(url)) {
-		return lead{}, false
+	if !isDatabaseURL(url) && (!isNamedAsURL || url == "" || isForeign(url)) {
+		return spec{}, false
 	}
-	found := lead{name: name, url: url}
-	if prefix != "" && isNamedSo {
+	found := spec{name: name, url: url}
+	if prefix != "" && isNamedAsURL {
 		found.fields.Engine = string(engineIn(cmp.Or(v.driver(prefix), prefix)))
 		found.user, found.password = v.login(prefix)
 		found.options = v.options(prefix, cmp.Or(engineIn(scheme(url)), source.Engine(found.fields.Engine)))
@@ -111,7 +111,7 @@ func (v variables) urlLead(name, prefix string) (lead, bool) {
 // urlTargets returns where the variables that hold a database's URL lead.
 func (v variables) urlTargets() (targets []source.Target) {
 	for _, name := range slices.Sorted(maps.Keys(v)) {
-		if len(targets) < maxLeadsPerFile && isDatabaseURL(v[name]) && engineIn(scheme(v[name])) != source.SQLite {
+		if len(targets) < maxSpecsPerFile && isDatabaseURL(v[name]) && !engineIn(scheme(v[name])).IsFile() {
 			if target, _, err := source.Parse(v[name], ""); err == nil {
 				targets = append(targets, target)
 			}
@@ -120,8 +120,8 @@ func (v variables) urlTargets() (targets []source.Target) {
 	return targets
 }
 
-func (p *project) familyLead(dir, prefix string, v variables) (lead, bool) {
-	found := lead{name: prefix + "*", fields: source.Fields{
+func (p *project) familySpec(dir, prefix string, v variables) (spec, bool) {
+	found := spec{name: prefix + "*", fields: source.Fields{
 		Host: v.first(prefix, "HOST", "HOSTNAME", "SERVER"), Port: v.first(prefix, "PORT", "TCP_PORT", "HOSTPORT"),
 		Database: v.first(prefix, "NAME", "DATABASE", "DB", "DBNAME", "DB_NAME"),
 		SSLMode:  v.first(prefix, "SSLMODE", "SSL_MODE"), CAFile: v.first(prefix, "SSLROOTCERT", "SSL_CA"),
@@ -130,27 +130,33 @@ func (p *project) familyLead(dir, prefix string, v variables) (lead, bool) {
 	found.user, found.password = v.login(prefix)
 	driver := v.driver(prefix)
 	engine := engineIn(cmp.Or(driver, prefix))
+	if found.fields.Host == "" && prefix == "DB_" && v.isLaravel(prefix) && v["DB_DATABASE"] != "" && engine != "" {
+		found.fields.Host = p.laravelHost(dir, engine, found.fields.Database)
+	}
 	switch {
 	case isUnfilled(driver):
 		found.fields = source.Fields{Engine: unfilled}
 		return found, true
-	case engine == source.SQLite:
+	case engine.IsFile():
 		file := v.sqliteFile(prefix, found.fields)
 		found.fields, found.options = source.Fields{Engine: string(engine), Database: file}, v.options(prefix, engine)
 		return found, file != "" && !isInMemory(file)
 	case found.fields.Host == "" || found.user+found.fields.Database == "":
 		return found, false
 	case engine == "" && driver == "":
-		engine = p.engineOf(dir, found.fields, v)
+		if engine, found.isGuess, found.err = p.inferEngine(dir, found.fields, v); found.err != nil {
+			return found, true
+		}
 	case engine == "":
 		// It is another kind of database, or the name of a connection in the application's configuration.
-		engine = soleEngine(enginesOf(p.statedFor(dir, found.fields)))
+		engine = soleEngine(enginesOf(p.configuredFor(dir, found.fields)))
 	}
 	found.fields.Engine, found.options = string(engine), v.options(prefix, engine)
-	if stated := p.statedFor(dir, found.fields); found.fields.Port == "" && len(stated) > 0 && stated[0].Port != 0 {
-		found.fields.Port = strconv.Itoa(stated[0].Port)
+	if same := p.configuredFor(dir, found.fields); found.fields.Port == "" && len(same) > 0 && same[0].Port != 0 {
+		found.fields.Port = strconv.Itoa(same[0].Port)
 	}
-	if engine.Protocol() == source.MySQL {
+	// SOCKET is the path of the socket itself, which an engine with a SocketPrefix does not take.
+	if traits := engine.Traits(); traits.HasSocket && traits.SocketPrefix == "" {
 		found.fields.Host = cmp.Or(v[prefix+"SOCKET"], found.fields.Host)
 	}
 	return found, engine != ""
@@ -197,7 +203,7 @@ func (v variables) options(prefix string, engine source.Engine) options {
 	switch {
 	case prefix == "PG":
 		return kept.with("options", v["PGOPTIONS"]).with("timezone", v["PGTZ"]).with("datestyle", v["PGDATESTYLE"])
-	case engine == source.SQLite:
+	case engine.IsFile():
 		return kept.with("foreign_keys", v[prefix+"FOREIGN_KEYS"])
 	}
 	return kept

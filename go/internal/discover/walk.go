@@ -57,7 +57,7 @@ func (p *project) walk(visit func(file string)) {
 		}
 		for _, name := range subfolders {
 			share := current.share
-			if !leadsToConfig(name) {
+			if !isOnWayToConfig(name) {
 				share /= float64(len(subfolders) + 1)
 			}
 			waiting.push(&folder{path: path.Join(current.path, name), share: share})
@@ -90,17 +90,12 @@ func (p *project) list(f *folder) (entries []fs.DirEntry, more bool) {
 
 // isSkipped names the folders of dependencies, build output and tools.
 func isSkipped(name string) bool {
-	switch name {
-	case "node_modules", "vendor", "target", "dist", "build", "out", "bin", "obj", "venv", "site-packages", "__pycache__":
-		return true
-	case ".config", ".data", ".devcontainer", ".docker", ".env":
-		return false
-	}
-	return strings.HasPrefix(name, ".")
+	return isListed("node_modules vendor target dist build out bin obj venv site-packages __pycache__", name) ||
+		strings.HasPrefix(name, ".") && !isListed(".config .data .devcontainer .docker .env", name)
 }
 
-func leadsToConfig(name string) bool {
-	return slices.Contains([]string{"src", "main", "resources", "config", "prisma", "db", "database"}, name)
+func isOnWayToConfig(name string) bool {
+	return isListed("src main resources config prisma db database", name)
 }
 
 // queue is sorted by share, with the next folder last.

@@ -10,13 +10,15 @@ import (
 	"time"
 )
 
-// configuredRegistry returns the registry that npm would use, or nothing. It reads no project's .npmrc, which the model can write.
+// configuredRegistry returns the registry that npm would use, or nothing.
+// It reads no project's .npmrc, which the model can write.
 func configuredRegistry(ctx context.Context) string {
 	home, _ := os.UserHomeDir()
-	if registry := cmp.Or(npmVariable("registry"), registryIn(cmp.Or(npmVariable("userconfig"), filepath.Join(home, ".npmrc")))); registry != "" {
+	npmrc := cmp.Or(npmVariable("userconfig"), filepath.Join(home, ".npmrc"))
+	if registry := cmp.Or(npmVariable("registry"), registryIn(npmrc)); registry != "" {
 		return registry
 	}
-	ctx, cancel := context.WithTimeout(ctx, lookLimit)
+	ctx, cancel := context.WithTimeout(ctx, requestLimit)
 	defer cancel()
 	npm := exec.CommandContext(ctx, "npm", "config", "get", "registry", "--no-update-notifier")
 	npm.Dir, npm.WaitDelay = home, time.Second

@@ -19,17 +19,21 @@ import (
 )
 
 const (
-	packageName = "dsh-dbhub-live"
-	repository  = "mr-mihu/" + packageName
+	packageName      = "dsh-dbhub-live"
+	repository       = "mr-mihu/" + packageName
+	releasesURL      = "https://github.com/" + repository + "/releases"
+	latestReleaseURL = "https://api.github.com/repos/" + repository + "/releases/latest"
+	// abbreviated asks a registry for the short form of a package's metadata.
+	abbreviated = "application/vnd.npm.install-v1+json, application/json"
 	// releaseVariable replaces GitHub's address for the latest release. DSH would strip a name that starts with DSH_.
 	releaseVariable = "DBHUB_LIVE_RELEASE_URL"
 
-	lookEvery    = 24 * time.Hour
-	lookLimit    = 5 * time.Second
+	checkEvery   = 24 * time.Hour
+	requestLimit = 5 * time.Second
 	maxBodyBytes = 8 << 20
 )
 
-// Checker compares the running version with the latest, and remembers its last look in the data folder.
+// Checker compares the running version with the latest, and remembers its last check in the data folder.
 type Checker struct{ Dir, Version string }
 
 // News is the result of a check.
@@ -47,8 +51,8 @@ type Upgrade struct {
 	NotesURL string `json:"notesUrl"`
 }
 
-// look is a check as it is remembered. One that found nothing counts too, so that a machine that is offline does not keep trying.
-type look struct {
+// savedCheck is the last check. One that found nothing is saved too, so that an offline machine does not keep trying.
+type savedCheck struct {
 	Time   time.Time `json:"time"`
 	Latest string    `json:"latest"`
 }
@@ -56,10 +60,10 @@ type look struct {
 // Check asks the npm registry and then GitHub, once a day unless now is set.
 func (c Checker) Check(ctx context.Context, now bool) News {
 	path := filepath.Join(c.Dir, "update.json")
-	var last look
+	var last savedCheck
 	saved, _ := os.ReadFile(path)
-	if json.Unmarshal(saved, &last) != nil || now || time.Since(last.Time).Abs() > lookEvery {
-		last = look{time.Now(), findLatest(ctx)}
+	if json.Unmarshal(saved, &last) != nil || now || time.Since(last.Time).Abs() > checkEvery {
+		last = savedCheck{time.Now(), findLatest(ctx)}
 		if saved, _ = json.Marshal(last); ctx.Err() == nil && os.MkdirAll(c.Dir, 0o700) == nil {
 			_ = atomic.WriteFile(path, bytes.NewReader(saved))
 		}
@@ -67,7 +71,7 @@ func (c Checker) Check(ctx context.Context, now bool) News {
 	news := News{Known: isRelease(last.Latest)}
 	if news.Known && isNewer(last.Latest, c.Version) {
 		spec := packageName + "@" + last.Latest
-		news.Upgrade = &Upgrade{last.Latest, spec, "dsh plugin --profile web up " + spec, "https://github.com/" + repository + "/releases"}
+		news.Upgrade = &Upgrade{last.Latest, spec, "dsh plugin --profile web up " + spec, releasesURL}
 	}
 	return news
 }
@@ -77,7 +81,7 @@ func findLatest(ctx context.Context) string {
 		Tags struct{ Latest string } `json:"dist-tags"`
 	}
 	if registry := configuredRegistry(ctx); registry != "" {
-		fetch(ctx, strings.TrimSuffix(registry, "/")+"/"+packageName, "application/vnd.npm.install-v1+json, application/json", &published)
+		fetch(ctx, strings.TrimSuffix(registry, "/")+"/"+packageName, abbreviated, &published)
 	}
 	if isRelease(published.Tags.Latest) {
 		return published.Tags.Latest
@@ -85,7 +89,7 @@ func findLatest(ctx context.Context) string {
 	var release struct {
 		Tag string `json:"tag_name"`
 	}
-	fetch(ctx, cmp.Or(os.Getenv(releaseVariable), "https://api.github.com/repos/"+repository+"/releases/latest"), "application/json", &release)
+	fetch(ctx, cmp.Or(os.Getenv(releaseVariable), latestReleaseURL), "application/json", &release)
 	if version := strings.TrimPrefix(release.Tag, "v"); isRelease(version) {
 		return version
 	}
@@ -94,7 +98,7 @@ func findLatest(ctx context.Context) string {
 
 // fetch leaves into as it is unless the address gives JSON.
 func fetch(ctx context.Context, address, accept string, into any) {
-	ctx, cancel := context.WithTimeout(ctx, lookLimit)
+	ctx, cancel := context.WithTimeout(ctx, requestLimit)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
@@ -114,7 +118,8 @@ func fetch(ctx context.Context, address, accept string, into any) {
 // numbers returns a version's three numbers, or nil unless they are all that it has.
 func numbers(version string) []uint {
 	var major, minor, patch uint
-	if _, err := fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch); err != nil || version != fmt.Sprintf("%d.%d.%d", major, minor, patch) {
+	_, err := fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch)
+	if err != nil || version != fmt.Sprintf("%d.%d.%d", major, minor, patch) {
 		return nil
 	}
 	return []uint{major, minor, patch}

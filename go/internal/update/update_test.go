@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"gotest.tools/v3/assert"
 )
 
 type server struct {
@@ -35,8 +37,8 @@ func registryWith(t *testing.T, latest string) *server {
 	return serving(t, "/npm/dsh-dbhub-live", fmt.Sprintf(`{"dist-tags": {"latest": %q}}`, latest))
 }
 
-// alone gives the test a home, which is also all of PATH, with no npm and no configuration.
-func alone(t *testing.T, release string) (home string, github *server) {
+// isolate gives the test a home, which is also all of PATH, with no npm and no configuration.
+func isolate(t *testing.T, release string) (home string, github *server) {
 	home, github = t.TempDir(), serving(t, "/latest", release)
 	for _, name := range []string{"HOME", "USERPROFILE", "PATH"} {
 		t.Setenv(name, home)
@@ -59,9 +61,7 @@ func offered(news News) string {
 }
 
 func write(t *testing.T, path, text string) {
-	if err := os.WriteFile(path, []byte(text), 0o700); err != nil {
-		t.Fatal(err)
-	}
+	assert.NilError(t, os.WriteFile(path, []byte(text), 0o700))
 }
 
 func TestTheRegistryIsAskedFirstAndGitHubSecond(t *testing.T) {
@@ -81,11 +81,17 @@ func TestTheRegistryIsAskedFirstAndGitHubSecond(t *testing.T) {
 		{"no JSON", "7.0.0", "", "<html>", "unknown", 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			home, github := alone(t, c.release)
+			home, github := isolate(t, c.release)
 			t.Setenv("npm_config_registry", registryWith(t, c.latest).url+"/npm/")
 			got := offered(Checker{home, c.running}.Check(t.Context(), false))
 			if got != c.want || github.requests.Load() != c.askedGitHub {
-				t.Errorf("got %s after %d requests to GitHub, want %s after %d", got, github.requests.Load(), c.want, c.askedGitHub)
+				t.Errorf(
+					"got %s after %d requests to GitHub, want %s after %d",
+					got,
+					github.requests.Load(),
+					c.want,
+					c.askedGitHub,
+				)
 			}
 		})
 	}
@@ -95,7 +101,7 @@ func TestTheRegistryIsTheOneThatNpmWouldUse(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("SKIPPED: the stand-in for npm is a shell script")
 	}
-	home, _ := alone(t, `{"tag_name": "7.1.0"}`)
+	home, _ := isolate(t, `{"tag_name": "7.1.0"}`)
 	registry := func(latest string) string { return registryWith(t, latest).url + "/npm" }
 	// Each step adds a setting that outranks those before it.
 	for _, step := range []struct {
@@ -116,19 +122,34 @@ func TestTheRegistryIsTheOneThatNpmWouldUse(t *testing.T) {
 	}
 }
 
-func TestALookIsRememberedForADay(t *testing.T) {
+func TestACheckIsRememberedForADay(t *testing.T) {
 	for name, release := range map[string]string{"an answer": `{"tag_name": "v7.1.0"}`, "no answer": ""} {
 		t.Run(name, func(t *testing.T) {
-			home, github := alone(t, release)
+			home, github := isolate(t, release)
 			checker := Checker{home, "7.0.0"}
 			first := offered(checker.Check(t.Context(), false))
-			if again := offered(checker.Check(t.Context(), false)); again != first || github.requests.Load() != 1 {
-				t.Errorf("got %s and then %s, after %d requests", first, again, github.requests.Load())
+			if again := offered(
+				checker.Check(t.Context(), false),
+			); again != first ||
+				github.requests.Load() != 1 {
+				t.Errorf(
+					"got %s and then %s, after %d requests",
+					first,
+					again,
+					github.requests.Load(),
+				)
 			}
 			checker.Check(t.Context(), true)
-			write(t, filepath.Join(home, "update.json"), fmt.Sprintf(`{"time": %q}`, time.Now().Add(-25*time.Hour).Format(time.RFC3339)))
+			write(
+				t,
+				filepath.Join(home, "update.json"),
+				fmt.Sprintf(`{"time": %q}`, time.Now().Add(-25*time.Hour).Format(time.RFC3339)),
+			)
 			if checker.Check(t.Context(), false); github.requests.Load() != 3 {
-				t.Errorf("got %d requests, want one on demand and one a day later", github.requests.Load()-1)
+				t.Errorf(
+					"got %d requests, want one on demand and one a day later",
+					github.requests.Load()-1,
+				)
 			}
 		})
 	}

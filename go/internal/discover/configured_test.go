@@ -1,6 +1,8 @@
 package discover
 
 import (
+	"gotest.tools/v3/assert"
+
 	"testing"
 
 	"dsh-dbhub-live/internal/source"
@@ -39,12 +41,13 @@ return [
 ];`
 
 func TestWhatTheProjectStatesBeatsAGuess(t *testing.T) {
-	const postgres, mysql = "postgres://db:7000/shop", "mysql://db:7000/shop"
+	t.Parallel()
+	const postgres = "postgres://db:7000/shop"
 	for name, test := range map[string]struct {
 		files files
 		want  string
 	}{
-		"Rails":             {files{"config/database.yml": railsFromVariables, "package.json": `{"mysql2": "3"}`}, postgres},
+		"Rails":             {node("mysql2").and(files{"config/database.yml": railsFromVariables}), postgres},
 		"Rails, elsewhere":  {files{"config/database.yml": "default:\n  adapter: postgresql\n  host: <%= x %>"}, postgres},
 		"Rails' port":       {files{"config/database.yml": railsFromVariables, ".env": shopVariables}, "postgres://db:7001/shop"},
 		"Laravel's default": {files{"config/database.php": laravelConfig}, postgres},
@@ -55,23 +58,37 @@ func TestWhatTheProjectStatesBeatsAGuess(t *testing.T) {
 		"Node's driver":     {files{"package.json": `{"dependencies": {"pg": "8", "sqlite3": "5"}}`}, postgres},
 		"Python's driver":   {files{"requirements.txt": "psycopg2-binary==2.9\n# pymysql"}, postgres},
 		"Go's driver":       {files{"go.mod": "require github.com/lib/pq v1\nrequire github.com/go-sql-driver/mysql v1 // indirect"}, postgres},
-		"two drivers":       {files{"package.json": `{"pg": "8", "mssql": "9"}`}, mysql},
 		"a nearby port":     {files{".env": shopVariables + "DB_PORT=5433"}, "postgres://db:5433/shop"},
 		"a driver on it":    {files{".env": shopVariables + "DB_PORT=5433", "Gemfile": "gem 'mysql2'"}, "mysql://db:5433/shop"},
 		"another's port":    {files{".env": shopVariables + "DB_PORT=3306", "Gemfile": "gem 'pg'"}, "mysql://db:3306/shop"},
 	} {
-		wantFirst(t, name, files{".env": shopVariables + "DB_PORT=7000"}.and(test.files), ".env DB_* "+test.want+" app:")
+		wantFirst(
+			t,
+			name,
+			files{".env": shopVariables + "DB_PORT=7000"}.and(test.files),
+			".env DB_* "+test.want+" app:",
+		)
 	}
 }
 
 func TestAConfigurationThatCannotBeReadIsNamed(t *testing.T) {
-	workspace := files{".env": shopVariables, "config/database.yml": "development:\n\tadapter: postgresql"}.create(t)
-	want := example{want: []string{".env DB_* postgres://db:5432/shop app:"}, problems: []string{"config/database.yml: YAML"}}
+	t.Parallel()
+	workspace := files{
+		".env":                shopVariables,
+		"config/database.yml": "development:\n\tadapter: postgresql",
+	}.create(
+		t,
+	)
+	want := example{
+		want:     []string{".env DB_* postgres://db:5432/shop app:"},
+		problems: []string{"config/database.yml: YAML"},
+	}
 	want.check(t, workspace, Automatic(workspace))
 	want.check(t, workspace, Scan(t.Context(), workspace))
 }
 
 func TestSeparateKeysMeanWhatTheyWouldInAConnectionString(t *testing.T) {
+	t.Parallel()
 	const laravel = "DB_HOST=db\nDB_DATABASE=shop\nDB_CONNECTION="
 	for name, test := range map[string]struct {
 		files files
@@ -97,8 +114,12 @@ func TestSeparateKeysMeanWhatTheyWouldInAConnectionString(t *testing.T) {
 			"mysql://db/shop?charset=latin1"},
 	} {
 		want, _, err := source.Parse(test.same, "")
-		must(t, err)
-		if found := Scan(t.Context(), test.files.create(t)); len(found.Candidates) != 1 || found.Candidates[0].Target != want {
+		assert.NilError(t, err)
+		if found := Scan(
+			t.Context(),
+			test.files.create(t),
+		); len(found.Candidates) != 1 ||
+			found.Candidates[0].Target != want {
 			t.Errorf("%s gives %#v\nwant %#v", name, found, want)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,17 +13,12 @@ import (
 )
 
 const (
-	maxLeadsPerFile = 100
+	maxSpecsPerFile = 100
 	maxNameBytes    = 100
 )
 
-const (
-	causeUnfilled    = "a connection's host, port or database is a placeholder that the project's own files do not fill. Give it a value in .env, or add the connection yourself."
-	causeRunTogether = "a database name holds other settings. Put each setting on a line of its own."
-)
-
-// lead is a connection as a file spells it, not yet checked.
-type lead struct {
+// spec is a connection as a file spells it, not yet checked.
+type spec struct {
 	file, name string
 	rank       rank
 	// dir is where a relative path starts, within the workspace.
@@ -37,29 +33,36 @@ type lead struct {
 	driver  string
 	// isVariable means that the application's configuration may say more about it.
 	isVariable bool
+	// isGuess means that nothing states the engine in fields.
+	isGuess bool
+	// err says why the connection cannot be used, if its reader already knows.
+	err error
 }
 
-// follow turns each lead into a candidate or a problem.
-func (p *project) follow(leads ...lead) {
-	for _, found := range atMost(p, maxLeadsPerFile, leads) {
+func (s spec) isMain() bool { return slices.Contains(mainVariables, s.name) }
+
+// add turns each spec into a candidate or a problem.
+func (p *project) add(specs ...spec) {
+	for _, found := range atMost(p, maxSpecsPerFile, specs) {
 		target, login, err := found.parse(filepath.Join(p.workspace, found.dir))
 		if err == nil && found.isVariable {
-			target = p.withStated(found.dir, target)
+			target = p.withConfigured(found.dir, target)
 		}
 		switch {
 		case found.rank == overridden && (err != nil || isUnfilled(fmt.Sprintf("%#v", target))):
 		case isUnfilled(fmt.Sprintf("%#v", target)), err != nil && isUnfilled(fmt.Sprint(found.url, found.fields)):
-			p.report(found.file, causeUnfilled)
+			p.report(found.file, "a connection's host, port or database is a placeholder that the project's own files "+
+				"do not fill. Give it a value in .env, or add the connection yourself.")
 		case err != nil:
 			p.addProblem(Problem{File: found.file, Cause: fault.From(err).Text})
 		case strings.ContainsRune(found.url+found.user+found.password+target.Database, unicode.ReplacementChar):
 			p.report(found.file, "a connection has characters that are not UTF-8. Save the file as UTF-8.")
 		case strings.Contains(filepath.Base(target.Database), "="):
 			// As in DB_NAME=shop DB_PASSWORD=x, which would show the password.
-			p.report(found.file, causeRunTogether)
+			p.report(found.file, "a database name holds other settings. Put each setting on a line of its own.")
 		default:
-			candidate := Candidate{File: found.file, Name: label(found.name), Target: target}
-			if target.Engine != source.SQLite {
+			candidate := Candidate{File: found.file, Name: label(found.name), Target: target, isGuess: found.isGuess}
+			if !target.Engine.IsFile() {
 				candidate.Login, candidate.LacksPassword = found.complete(login)
 			}
 			if isSample(found.file) {
@@ -71,30 +74,33 @@ func (p *project) follow(leads ...lead) {
 }
 
 // complete adds the keys beside a URL to its login, unless they are another account's.
-func (l lead) complete(login source.Login) (_ source.Login, lacksPassword bool) {
-	if login.User == "" || l.user == "" || login.User == l.user {
-		login.User, login.Password = cmp.Or(login.User, l.user), cmp.Or(login.Password, l.password)
+func (s spec) complete(login source.Login) (_ source.Login, lacksPassword bool) {
+	if login.User == "" || s.user == "" || login.User == s.user {
+		login.User, login.Password = cmp.Or(login.User, s.user), cmp.Or(login.Password, s.password)
 	}
 	return source.Login{User: filled(login.User), Password: filled(login.Password)}, isUnfilled(login.Password)
 }
 
-func (l lead) parse(dir string) (source.Target, source.Login, error) {
-	target, login, err := l.locate(dir)
+func (s spec) parse(dir string) (source.Target, source.Login, error) {
+	target, login, err := s.locate(dir)
 	if err == nil {
-		target, err = l.options.apply(target, l.driver)
+		target, err = s.options.apply(target, s.driver)
 	}
 	return target, login, err
 }
 
-func (l lead) locate(dir string) (source.Target, source.Login, error) {
-	if l.url == "" {
-		target, err := l.fields.Target(dir)
+func (s spec) locate(dir string) (source.Target, source.Login, error) {
+	if s.err != nil {
+		return source.Target{}, source.Login{}, s.err
+	}
+	if s.url == "" {
+		target, err := s.fields.Target(dir)
 		return target, source.Login{}, err
 	}
 	// What the string shows of its engine outweighs what stands around it.
-	target, login, err := source.Parse(l.url, dir)
-	if err != nil && l.fields.Engine != "" && scheme(l.url) == "" {
-		return source.ParseAs(source.Engine(l.fields.Engine), l.url, dir)
+	target, login, err := source.Parse(s.url, dir)
+	if err != nil && s.fields.Engine != "" && scheme(s.url) == "" {
+		return source.ParseAs(source.Engine(s.fields.Engine), s.url, dir)
 	}
 	return target, login, err
 }
