@@ -10,12 +10,14 @@ import (
 	"log/slog"
 	"runtime"
 
+	"dsh-dbhub-live/internal/diagnostic"
 	"dsh-dbhub-live/internal/fault"
 )
 
 // Err is what every panic becomes. It tells nothing of the panic's value, which may hold a password or a row.
 var Err = fault.New(fault.Internal, "a bug in dbhub-live stopped the call. If it was changing anything, the outcome "+
-	"is unknown: check before repeating it. To report the bug, set DBHUB_LIVE_LOG to a file, which will show where it is.")
+	"is unknown: check before repeating it. To report the bug, set %s to a file, which will show where it is.",
+	diagnostic.Variable)
 
 // Process ends, with Err as its cause, after a panic under Guard. Every call's context derives from it.
 var Process, stopProcess = context.WithCancelCause(context.Background())
@@ -49,12 +51,9 @@ func Guard(f func()) func() {
 	}
 }
 
-// Blame returns Err in place of a cancellation that a panic under Guard has caused, and any other error as it is.
-func Blame(ctx context.Context, err error) error {
-	if fault.Is(err, fault.Cancelled) && errors.Is(context.Cause(ctx), Err) {
-		return Err
-	}
-	return err
+// Interrupted reports whether err is a cancellation that a panic under Guard has caused.
+func Interrupted(ctx context.Context, err error) bool {
+	return fault.Is(err, fault.Cancelled) && errors.Is(context.Cause(ctx), Err)
 }
 
 // stack lists the functions that led to a panic. debug.Stack would add their arguments, which may be data.

@@ -29,7 +29,7 @@ func (s *stdio) nextMessage() ([]byte, error) {
 	}
 }
 
-// nextLine refuses a line past the limit, of which the library would hold and parse several copies, and returns nothing.
+// nextLine refuses a line past the limit, and returns it as empty. The library would hold several copies of it.
 func (s *stdio) nextLine() (line []byte, err error) {
 	var oversized *outline
 	for more := true; more; more = errors.Is(err, bufio.ErrBufferFull) {
@@ -71,7 +71,8 @@ func (s *stdio) refuse(outline []byte) {
 	s.send(response)
 }
 
-// outline is a JSON object with what it nests left empty. That keeps a request's id, which may follow its parameters.
+// outline is the top level of a JSON object, with nested objects and arrays left empty. It finds the id of a request
+// that is too long to keep, even if the id comes after the parameters.
 type outline struct {
 	text              []byte
 	depth             int

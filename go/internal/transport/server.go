@@ -5,15 +5,19 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"log/slog"
 	"maps"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/door"
+	"dsh-dbhub-live/internal/fault"
 )
 
 // Operation is something that a client can call.
@@ -45,7 +49,7 @@ type Server struct {
 	Operations []Operation
 	// Workspace is that of a client that names none.
 	Workspace, Version string
-	// Refuse logs and answers a call that never reached its operation.
+	// Refuse logs and answers a call that never reached its operation, or that a panic ended.
 	Refuse func(ctx context.Context, caller door.Caller, call Call, err error) Reply
 }
 
@@ -55,46 +59,77 @@ func (s Server) Serve(ctx context.Context) error {
 	signal.Ignore(syscall.SIGPIPE)
 	client := newStdio("dsh-dbhub-live", s.Version, os.Stdin, os.Stdout)
 	client.onOversized = func(err error) { s.Refuse(ctx, s.anyClient(), Call{Name: string(mcp.MethodToolsCall)}, err) }
-	turns := newTurns()
+	queue := newQueue()
+	var lastCall atomic.Int64
 	for _, operation := range s.Operations {
-		client.core.AddTool(operation.Tool, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		handler := func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			number, started := lastCall.Add(1), time.Now()
+			slog.Debug("call started", "call", number, "operation", operation.Name)
 			asker := &asker{server: client.core, request: request}
-			caller, err := s.callerOf(asker)
-			if err == nil {
-				err = turns.take(ctx)
+			reply := s.answer(ctx, operation, asker, queue)
+			slog.Debug("call ended", "call", number, "operation", operation.Name, "code", reply.code(),
+				"duration", time.Since(started))
+			if errors.Is(reply.Err, door.ErrAnswerLater) {
+				return asker.pending, nil
 			}
-			if err != nil {
-				return toolResult(s.Refuse(ctx, caller, Call{operation.Name, request.Params.RawArguments}, err)), nil
-			}
-			defer turns.end()
-			return call(ctx, operation, caller, asker), nil
-		})
+			return reply.result(), nil
+		}
+		client.core.AddTool(operation.Tool, handler)
 	}
 	return client.serve(ctx)
 }
 
-func call(ctx context.Context, operation Operation, caller door.Caller, asker *asker) *mcp.CallToolResult {
+// answer runs an operation when its turn has come.
+func (s Server) answer(ctx context.Context, operation Operation, asker *asker, queue *queue) (reply Reply) {
+	caller, call := s.anyClient(), Call{operation.Name, asker.request.Params.RawArguments}
+	var panicked error
+	defer func() {
+		if panicked != nil || crash.Interrupted(ctx, reply.Err) {
+			// Without the arguments, since reading them may be what panicked.
+			reply = s.Refuse(ctx, caller, Call{Name: call.Name}, crash.Err)
+		}
+	}()
+	defer crash.Recover(&panicked)
+
+	caller, err := s.callerOf(asker)
+	if err == nil {
+		err = queue.enter(ctx)
+	}
+	if err != nil {
+		return s.Refuse(ctx, caller, call, err)
+	}
+	defer queue.leave()
+
 	if meta := asker.request.Params.Meta; meta != nil && meta.ProgressToken != nil {
 		caller.Progress = func(rows int64) {
-			_ = asker.server.SendNotificationToClient(ctx, "notifications/progress", map[string]any{"progressToken": meta.ProgressToken, "progress": rows, "message": "rows exported"})
+			_ = asker.server.SendNotificationToClient(ctx, "notifications/progress",
+				map[string]any{"progressToken": meta.ProgressToken, "progress": rows, "message": "rows exported"})
 		}
 	}
 	meta := map[string]any{}
 	caller.KeepWarm = func(idle time.Duration) { meta[keepWarmKey] = idle.Seconds() }
-	reply := operation.Run(ctx, caller, Call{operation.Name, asker.request.Params.RawArguments})
-	if errors.Is(reply.Err, door.ErrAnswerLater) {
-		return asker.pending
-	}
+	reply = operation.Run(ctx, caller, call)
 	maps.Copy(meta, reply.Meta)
 	reply.Meta = meta
-	return toolResult(reply)
+	return reply
 }
 
-func toolResult(reply Reply) *mcp.CallToolResult {
-	result := mcp.NewToolResultText(reply.Text)
-	result.IsError = reply.Err != nil
-	if len(reply.Meta) > 0 {
-		result.Meta = &mcp.Meta{AdditionalFields: reply.Meta}
+// code is how the call ended, for the diagnostic log.
+func (r Reply) code() string {
+	switch {
+	case r.Err == nil:
+		return "ok"
+	case errors.Is(r.Err, door.ErrAnswerLater):
+		return "asked"
+	}
+	return string(fault.From(r.Err).Code)
+}
+
+func (r Reply) result() *mcp.CallToolResult {
+	result := mcp.NewToolResultText(r.Text)
+	result.IsError = r.Err != nil
+	if len(r.Meta) > 0 {
+		result.Meta = &mcp.Meta{AdditionalFields: r.Meta}
 	}
 	return result
 }

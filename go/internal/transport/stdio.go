@@ -9,17 +9,18 @@ import (
 	"io"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"dsh-dbhub-live/internal/crash"
 )
 
-// reliefAfter is how long a request may keep the next message from being read, unless that is waiting already.
-const reliefAfter = time.Millisecond
-
-// stdio carries messages between one client and the library. The library's own transport
-// has no limit on a message, and its hand-overs between goroutines take as long as a quick query.
+// stdio carries messages between one client and the library, which handles the protocol.
+//
+// The library's own stdio server is as fast (0.35 ms for a warm call, either way), but it puts no limit on a
+// message's size, and it has at most 100 calls in hand. We must see 117, to refuse the last with a coded error and
+// an audit line, and to stop a waiting call as soon as it is cancelled.
 type stdio struct {
 	core *server.MCPServer
 	in   *bufio.Reader
@@ -33,16 +34,16 @@ type stdio struct {
 	lastID  atomic.Int64
 }
 
-// onStartKey is where a message's context has what to do once it turns out to be a request.
-type onStartKey struct{}
+// readOnKey is where a message's context has the function that lets the next message be read.
+type readOnKey struct{}
 
 func newStdio(name, version string, in io.Reader, out io.Writer) *stdio {
 	hooks := &server.Hooks{}
 	hooks.AddOnRequestInitialization(func(ctx context.Context, _, _ any) error {
-		ctx.Value(onStartKey{}).(func())()
+		ctx.Value(readOnKey{}).(context.CancelFunc)()
 		return nil
 	})
-	core := server.NewMCPServer(name, version, server.WithToolCapabilities(false), server.WithRecovery(), server.WithHooks(hooks))
+	core := server.NewMCPServer(name, version, server.WithToolCapabilities(false), server.WithHooks(hooks))
 	return &stdio{core: core, in: bufio.NewReaderSize(in, 64<<10), out: out}
 }
 
@@ -54,7 +55,7 @@ func (s *stdio) serve(ctx context.Context) error {
 	}
 	serving, stop := context.WithCancelCause(s.core.WithContext(ctx, session))
 	defer s.handling.Lock() // waits for the messages being handled, and lets no other start
-	go s.read(serving, stop)
+	go crash.Guard(func() { stop(s.read(serving)) })()
 	for {
 		select {
 		case notification := <-session.ClientNotifications():
@@ -68,26 +69,22 @@ func (s *stdio) serve(ctx context.Context) error {
 	}
 }
 
-// read handles one message after another, until one takes so long that another goroutine reads on.
-func (s *stdio) read(ctx context.Context, stop context.CancelCauseFunc) {
+// read handles each message in a goroutine of its own. It reads on when the library has registered the message as a
+// request, or is done with it, so that a cancellation cannot overtake its call.
+func (s *stdio) read(ctx context.Context) error {
 	for ctx.Err() == nil {
 		message, err := s.nextMessage()
 		if err != nil {
-			stop(err)
-			return
+			return err
 		}
-		var relief *time.Timer
-		patience := reliefAfter
-		if s.in.Buffered() > 0 {
-			patience = 0
-		}
-		// The timer starts only when the library knows the request, so that no cancellation can overtake it.
-		onStart := func() { relief = time.AfterFunc(patience, func() { s.read(ctx, stop) }) }
-		s.handle(context.WithValue(ctx, onStartKey{}, onStart), message)
-		if relief != nil && !relief.Stop() {
-			return
-		}
+		taken, readOn := context.WithCancel(ctx)
+		go crash.Guard(func() {
+			s.handle(context.WithValue(ctx, readOnKey{}, readOn), message)
+			readOn()
+		})()
+		<-taken.Done()
 	}
+	return nil
 }
 
 func (s *stdio) handle(ctx context.Context, message []byte) {
@@ -97,16 +94,16 @@ func (s *stdio) handle(ctx context.Context, message []byte) {
 		s.send(response)
 		return
 	}
-	var answer reply
+	var answer response
 	if json.Unmarshal(message, &answer) == nil && answer.Method == "" {
 		if replies, awaited := s.awaited.LoadAndDelete(answer.ID.String()); awaited {
-			replies.(chan reply) <- answer
+			replies.(chan response) <- answer
 		}
 	}
 }
 
-// reply is a client's answer to a request of ours, unless it has a method.
-type reply struct {
+// response is a client's answer to a request of ours, unless it has a method.
+type response struct {
 	// ID takes a number in quotes too, as some clients send it back.
 	ID     json.Number
 	Method string
@@ -119,7 +116,7 @@ func (s *stdio) Elicit(ctx context.Context, request mcp.ElicitationRequest) (*mc
 	if mcp.IsModernProtocol(server.RequestProtocolVersion(ctx)) {
 		return nil, errors.New("this protocol has no requests from the server")
 	}
-	id, replies := s.lastID.Add(1), make(chan reply, 1)
+	id, replies := s.lastID.Add(1), make(chan response, 1)
 	s.awaited.Store(fmt.Sprint(id), replies)
 	defer s.awaited.Delete(fmt.Sprint(id))
 	s.send(mcp.JSONRPCRequest{

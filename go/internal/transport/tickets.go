@@ -4,6 +4,8 @@ import (
 	"crypto/rand"
 	"sync"
 	"time"
+
+	"dsh-dbhub-live/internal/crash"
 )
 
 // ticketLife bounds how stale a yes can be. A later answer only brings the question back, as things then stand.
@@ -22,7 +24,7 @@ func issueTicket(subjects []subject) (name string) {
 	name = rand.Text()
 	// Round leaves only the wall clock, which goes on while the machine sleeps and timers do not.
 	tickets.Store(name, ticket{subjects, time.Now().Add(ticketLife).Round(0)})
-	time.AfterFunc(ticketLife, func() { tickets.Delete(name) })
+	time.AfterFunc(ticketLife, crash.Guard(func() { tickets.Delete(name) }))
 	return name
 }
 
