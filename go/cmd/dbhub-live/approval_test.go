@@ -15,6 +15,7 @@ import (
 )
 
 func TestAccessRule(t *testing.T) {
+	t.Parallel()
 	const refused, asks, runs = "refused", "asks", "runs"
 	const full = "danger-full-access"
 	// Each row has what becomes of a write on an ask and on a write connection.
@@ -67,6 +68,7 @@ func TestAccessRule(t *testing.T) {
 }
 
 func TestTheQuestionShowsWhatWouldRun(t *testing.T) {
+	// Not parallel: it changes global settings of the shared servers.
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, per{postgres: "ANALYZE items", mysql: "ANALYZE TABLE items"}.of(db))
 		if db.Target.Engine == mysql {
@@ -97,6 +99,7 @@ func TestTheQuestionShowsWhatWouldRun(t *testing.T) {
 }
 
 func TestNothingIsHeldWhileTheUserDecides(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		connected(t, db, source.Ask).mcp(func(string) string {
 			db.Native(t, "ALTER TABLE items ADD COLUMN extra int") // any lock would block this
@@ -106,6 +109,7 @@ func TestNothingIsHeldWhileTheUserDecides(t *testing.T) {
 }
 
 func TestAYesDoesNotCarryOverToAChangedConnection(t *testing.T) {
+	t.Parallel()
 	shown, other := testdb.New(t, sqlite), testdb.New(t, sqlite)
 	for _, change := range [][]string{{"add", "db", "--replace"}, {"set", "db", "--access", "read-only"}, {"remove", "db"}} {
 		u := connected(t, shown, source.Ask)
@@ -118,6 +122,7 @@ func TestAYesDoesNotCarryOverToAChangedConnection(t *testing.T) {
 }
 
 func TestApprovalInTheStatelessProtocol(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.Ask)
 	c := u.start()
@@ -167,10 +172,7 @@ func (u *user) onTerminal(prompt, line string, args ...string) reply {
 // pipedOnTerminal is onTerminal for the end of a pipeline.
 func (u *user) pipedOnTerminal(stdin, prompt, line string, args ...string) reply {
 	u.t.Helper()
-	program := u.command(args...)
-	pipeline := exec.Command("sh", append([]string{"-c", `echo "$0" | "$@"`, stdin}, program.Args...)...)
-	pipeline.Dir, pipeline.Env = program.Dir, program.Env
-	return u.drive(pipeline, prompt, line)
+	return u.drive(u.inShell(`echo "$0" | "$@"`, stdin, args...), prompt, line)
 }
 
 func (u *user) drive(command *exec.Cmd, prompt, line string) reply {
@@ -188,7 +190,7 @@ func (u *user) drive(command *exec.Cmd, prompt, line string) reply {
 	}
 	if strings.Contains(prompt, "not shown") {
 		eventually(u.t, "the echo goes off", func() bool {
-			settings := exec.Command("stty", "-a")
+			settings := child(u.t, patience, "stty", "-a")
 			settings.Stdin = terminal
 			output, _ := settings.Output()
 			return strings.Contains(string(output), " -echo ")
@@ -197,10 +199,11 @@ func (u *user) drive(command *exec.Cmd, prompt, line string) reply {
 	_, err = terminal.WriteString(line + "\n")
 	must(u.t, err)
 	rest, _ := io.ReadAll(terminal) // it ends in an error when the child exits
-	return reply{u.t, string(screen) + string(rest), command.Wait() != nil}
+	return u.exited(command.Wait(), string(screen)+string(rest))
 }
 
 func TestTheTerminalAsks(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := newUser(t)
 	u.onTerminal("not shown", db.URL(), "add", "db").ok("shop_").lacks(db.Login.Password)

@@ -10,6 +10,7 @@ import (
 )
 
 func TestAttachReachesOnlyFilesWhoseConnectionsWouldAllowTheWrite(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		own, other source.Access
 		host       object

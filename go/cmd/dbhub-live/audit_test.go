@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gotest.tools/v3/golden"
+
 	"dsh-dbhub-live/internal/audit"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
@@ -19,6 +21,7 @@ func (u *user) audit(filters ...string) (entries []audit.Entry) {
 }
 
 func TestEveryCallIsOneAuditLine(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := connected(t, db, source.Ask)
 	c := u.mcp(always("accept"))
@@ -35,13 +38,7 @@ func TestEveryCallIsOneAuditLine(t *testing.T) {
 	for _, e := range u.audit() {
 		got = append(got, fmt.Sprint(strings.HasPrefix(e.Source, "shop_"), " ", e.Origin, "|", e.Statement, "|", e.Kind, "|", e.Decision, "|", e.Rows, "|", e.Outcome, "|", e.Transaction))
 	}
-	equal(t, strings.Join(got, "\n"), `false cli|SELECT 1||none|0|UNKNOWN_SOURCE|
-false dsh|dbhub_execute_sql||none|0|INVALID_INPUT|
-true dsh|DELETE FROM items|write|refused|0|READONLY_VIOLATION|
-true mcp|DELETE FROM items|write|denied|0|APPROVAL_DENIED|
-true mcp|CREATE ROLE audited PASSWORD '***'; SELECT nope|write|approved|0|EXECUTION_ERROR|rolled back
-true mcp|UPDATE items SET note = 'seen' WHERE id < 3|write|approved|2|ok|committed
-true mcp|SELECT name FROM items WHERE name <> ?|read|allowed|3|ok|`)
+	golden.Assert(t, strings.Join(got, "\n")+"\n", "audit.golden")
 
 	file, err := os.ReadFile(u.dataFile("audit.jsonl"))
 	must(t, err)
@@ -54,6 +51,7 @@ true mcp|SELECT name FROM items WHERE name <> ?|read|allowed|3|ok|`)
 }
 
 func TestTheLogHoldsNoPasswordOfAnUnknownSourceAndEveryOversizedCall(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.run("", "sql", "nosuch", "ALTER ROLE bob PASSWORD $$hunter2$$").fails("UNKNOWN_SOURCE")
 	equal(t, u.audit()[0].Statement, "ALTER ROLE bob PASSWORD '***'…")
@@ -62,6 +60,7 @@ func TestTheLogHoldsNoPasswordOfAnUnknownSourceAndEveryOversizedCall(t *testing.
 }
 
 func TestALoginOfOrdinaryWordsIsNotGivenAwayByItsMask(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, per{
 			postgres: "CREATE ROLE orders LOGIN PASSWORD 'password'; GRANT SELECT ON orders TO orders",
@@ -80,6 +79,7 @@ func TestALoginOfOrdinaryWordsIsNotGivenAwayByItsMask(t *testing.T) {
 }
 
 func TestAWriteThatCannotBeLoggedDoesNotRun(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.Write)
 	must(t, os.Mkdir(u.dataFile("audit.jsonl"), 0o700))
@@ -88,11 +88,12 @@ func TestAWriteThatCannotBeLoggedDoesNotRun(t *testing.T) {
 }
 
 func TestAWriteIsOnRecordEvenIfTheProcessIsKilled(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.Write)
 	c := u.mcp(nil)
 	c.begin("dbhub_execute_sql", object{"source": "db", "sql": "DELETE FROM items; " + slow.of(db)})
 	eventually(t, "the write is logged", func() bool { return len(u.audit()) == 1 })
-	must(t, c.process.Process.Kill())
+	kill(t, c.process)
 	equal(t, u.audit()[0].Outcome, "OUTCOME_UNKNOWN")
 }

@@ -11,6 +11,7 @@ import (
 )
 
 func TestAFunctionBackportedUnderALaterBuiltinsNameIsJudged(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"uuid_to_bin", "json_value"} {
 		db := testdb.New(t, testdb.MySQL57)
 		file := filepath.Join(db.Server.Dir, db.Target.Database+".tsv")
@@ -27,6 +28,7 @@ func TestAFunctionBackportedUnderALaterBuiltinsNameIsJudged(t *testing.T) {
 }
 
 func TestAHarmlessBackportRunsAsAStoredFunction(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, testdb.MySQL57)
 	db.Native(t, "CREATE FUNCTION json_value(n int) RETURNS int RETURN @kept := n")
 	c := connected(t, db, source.ReadOnly).mcp(nil)
@@ -36,6 +38,7 @@ func TestAHarmlessBackportRunsAsAStoredFunction(t *testing.T) {
 }
 
 func TestABuiltinThatOtherVersionsLackKeepsItsSessionAndItsEstimate(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, "ANALYZE TABLE items")
 		c := connected(t, db, source.Ask).mcp(always("decline"))

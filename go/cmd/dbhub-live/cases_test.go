@@ -59,6 +59,7 @@ func eachSample(t *testing.T, file string, test func(*testing.T, *testdb.Databas
 }
 
 func TestReadOnlyRefusesEveryWriteAndNoRead(t *testing.T) {
+	// Not parallel: it changes global settings of the shared servers.
 	eachSample(t, "readonly.jsonl", func(t *testing.T, db *testdb.Database, c *client, s sample) {
 		sql := strings.ReplaceAll(s.SQL, "{dir}", db.Server.Dir)
 		if s.Expect == "read" {
@@ -81,6 +82,7 @@ func TestReadOnlyRefusesEveryWriteAndNoRead(t *testing.T) {
 }
 
 func TestValuesAreExact(t *testing.T) {
+	t.Parallel()
 	eachSample(t, "values.jsonl", func(_ *testing.T, _ *testdb.Database, c *client, s sample) {
 		result := c.sql(s.SQL).ok()
 		_, result.text, _ = strings.Cut(result.text, "\n")
@@ -93,6 +95,7 @@ func TestValuesAreExact(t *testing.T) {
 
 // The MySQL driver parses floats, so their text is ours and must match the native client's.
 func TestFloatsReadAsInTheNativeClient(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, `SET sql_mode = ''; CREATE TABLE floats (id serial, f float, d double, fixed_f float(20,10), fixed_d double(40,20), whole double(20,0))`)
 		for _, value := range strings.Fields(`0 1 -1.5 0.1 1.2345678 0.30000000000000004 100 123456.7 1234567 16777217 1e14 1e15 1.5e15
@@ -111,6 +114,7 @@ func TestFloatsReadAsInTheNativeClient(t *testing.T) {
 }
 
 func TestARoutineThatTheAccountCannotReadIsLeftToTheEngine(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		reader := *db
 		reader.Login.User = "reader_" + db.Target.Database

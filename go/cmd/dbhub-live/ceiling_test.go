@@ -13,6 +13,7 @@ import (
 var fullAccess = object{"mode": "danger-full-access", "approval": "never"}
 
 func TestAServerThatBecomesReadOnlyWhileTheUserDecidesIsNotWrittenTo(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := connected(t, db, source.Ask)
 	c := u.mcp(func(string) string {
@@ -29,6 +30,7 @@ func TestAServerThatBecomesReadOnlyWhileTheUserDecidesIsNotWrittenTo(t *testing.
 }
 
 func TestACopyThatBecomesReadOnlyWhileTheUserDecidesIsSavedSo(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	theirs := u.add("prod", testdb.New(t, sqlite).URL(), "--workspace", t.TempDir())
 	u.mcp(func(string) string {
@@ -38,12 +40,14 @@ func TestACopyThatBecomesReadOnlyWhileTheUserDecidesIsSavedSo(t *testing.T) {
 }
 
 func TestADiscoveredReadOnlyConnectionIsACeilingToo(t *testing.T) {
+	t.Parallel()
 	db, u := testdb.New(t, sqlite), newUser(t)
 	u.write(filepath.Join(u.workspace, ".env"), "DATABASE_URL="+db.URL()+"?mode=ro")
 	u.mcp(nil).call("dbhub_configure", object{"env": "db", "type": "sqlite", "host": db.Target.Database}).ok("access=read-only")
 }
 
 func TestANameThatCannotBeResolvedFailsTheSameServerCheck(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	// No resolver sends a query for a label this long.
 	unresolvable := strings.Replace(db.URL(), db.Target.Host, strings.Repeat("a", 64)+".invalid", 1)
@@ -63,6 +67,7 @@ func TestANameThatCannotBeResolvedFailsTheSameServerCheck(t *testing.T) {
 }
 
 func TestARenameIsNoWayToRepointAName(t *testing.T) {
+	t.Parallel()
 	prod, other := testdb.New(t, sqlite), testdb.New(t, sqlite)
 	u := newUser(t)
 	u.add("prod", prod.URL())
@@ -93,6 +98,7 @@ func TestARenameIsNoWayToRepointAName(t *testing.T) {
 }
 
 func TestAnotherWorkspacesFileNeedsAYes(t *testing.T) {
+	t.Parallel()
 	db, u := testdb.New(t, sqlite), newUser(t)
 	blog, wiki := newUser(t).workspace, newUser(t).workspace
 	in := filepath.Join

@@ -75,6 +75,7 @@ func (u *user) write(path, content string) {
 }
 
 func TestConfigureSavesWhatConnectsUnasked(t *testing.T) {
+	t.Parallel()
 	file, server := testdb.New(t, sqlite), testdb.New(t, mariadb)
 	server.Native(t, "CREATE USER guest; GRANT SELECT ON "+server.Target.Database+".* TO guest")
 	defer server.Native(t, "DROP USER guest")
@@ -95,6 +96,7 @@ func TestConfigureSavesWhatConnectsUnasked(t *testing.T) {
 }
 
 func TestConfigureAsksOnlyForWhatIsMissing(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := newUser(t)
 	p := u.dialog()
@@ -112,6 +114,7 @@ func TestConfigureAsksOnlyForWhatIsMissing(t *testing.T) {
 }
 
 func TestConfigureRenewsAPasswordAndKeepsTheRest(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := newUser(t)
 	u.add("db", strings.Replace(db.URL(), db.Login.Password, "expired", 1), "--no-test", "--access", "write")
@@ -122,6 +125,7 @@ func TestConfigureRenewsAPasswordAndKeepsTheRest(t *testing.T) {
 }
 
 func TestWithoutAPageConfigureNamesTheCommand(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := newUser(t)
 	// Another MCP client can say yes, but is never asked for a secret.
@@ -133,6 +137,7 @@ func TestWithoutAPageConfigureNamesTheCommand(t *testing.T) {
 }
 
 func TestConfigureOffersAStringFieldsOrAScan(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, mariadb)
 	u := newUser(t)
 	u.write(filepath.Join(u.workspace, "api", "src", "main", "resources", "application.yml"), fmt.Sprintf(
@@ -155,6 +160,7 @@ func TestConfigureOffersAStringFieldsOrAScan(t *testing.T) {
 }
 
 func TestRepointingNeedsAYesAndAFreshPassword(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	var contacted atomic.Int32
 	elsewhere := db.Proxy(t, func(chunk []byte) ([]byte, bool) {
@@ -182,6 +188,7 @@ func TestRepointingNeedsAYesAndAFreshPassword(t *testing.T) {
 }
 
 func TestConfigureCopiesAndRenames(t *testing.T) {
+	t.Parallel()
 	db, file := testdb.New(t, postgres), testdb.New(t, sqlite)
 	u := connected(t, db, source.Write)
 	theirs := u.add("prod", file.URL(), "--workspace", t.TempDir(), "--access", "read-only")
@@ -202,11 +209,13 @@ func TestConfigureCopiesAndRenames(t *testing.T) {
 }
 
 func TestARenameWithNobodyToAskLosesWriteAccess(t *testing.T) {
+	t.Parallel()
 	c := connected(t, testdb.New(t, sqlite), source.Write).mcp(nil)
 	c.call("dbhub_configure", object{"env": "dev", "renameFrom": "db"}).ok("access=ask")
 }
 
 func TestTheQuestionSaysWhatChanges(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, mariadb)
 	u := newUser(t)
 	u.add("db", db.URL()+"?sslmode=require", "--no-test")
@@ -223,6 +232,7 @@ func TestTheQuestionSaysWhatChanges(t *testing.T) {
 }
 
 func TestAWriteIsCheckedAgainstReadOnlyConnectionsWhenItRuns(t *testing.T) {
+	t.Parallel()
 	protected, scratch, server := testdb.New(t, sqlite), testdb.New(t, sqlite), testdb.New(t, postgres)
 	u := connected(t, server, source.Ask)
 	link := filepath.Join(u.workspace, "link.db")

@@ -26,6 +26,7 @@ func (u *user) connections() (listed []source.Connection) {
 }
 
 func TestAddListTestRemove(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := newUser(t)
 	handle := u.add("线上", db.URL())
@@ -56,6 +57,7 @@ func TestAddListTestRemove(t *testing.T) {
 }
 
 func TestConnectionsBelongToTheirWorkspace(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	u := newUser(t)
 	elsewhere, link := t.TempDir(), filepath.Join(t.TempDir(), "link")
@@ -73,6 +75,7 @@ func TestConnectionsBelongToTheirWorkspace(t *testing.T) {
 }
 
 func TestTheDataFolderShowsNoLoginAndIsPrivate(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, mariadb)
 	u := connected(t, db, source.Write)
 	u.run("", "sql", "db", "SELECT '"+db.Login.User+"'").ok()
@@ -92,6 +95,7 @@ func TestTheDataFolderShowsNoLoginAndIsPrivate(t *testing.T) {
 }
 
 func TestALoginOpensOnlyForItsDestination(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := connected(t, db, source.Ask)
 	stored, err := os.ReadFile(u.dataFile("connections.json"))
@@ -101,6 +105,7 @@ func TestALoginOpensOnlyForItsDestination(t *testing.T) {
 }
 
 func TestManyProcessesAddAtOnce(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := newUser(t)
 	replies := make([]reply, 24)
@@ -117,6 +122,7 @@ func TestManyProcessesAddAtOnce(t *testing.T) {
 }
 
 func TestKillInMidWriteLosesNothing(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := connected(t, db, source.Ask)
 	// A large store keeps the temporary file in existence long enough to be seen.
@@ -140,7 +146,8 @@ func TestKillInMidWriteLosesNothing(t *testing.T) {
 		go func() { exited <- writer.Wait() }()
 		for done := false; !done; {
 			select {
-			case <-exited:
+			case err := <-exited:
+				equal(t, err == nil || err.Error() == "signal: killed", true)
 				done = true
 			case <-time.After(10 * time.Microsecond):
 				if temporary() {

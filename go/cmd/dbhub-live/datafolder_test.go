@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -24,18 +23,18 @@ type disk struct {
 // moveToOwnDisk gives the user an empty DSH home on a new disk.
 func (u *user) moveToOwnDisk() disk {
 	u.t.Helper()
-	if exec.Command("unshare", "--mount", "true").Run() != nil {
+	if child(u.t, patience, "unshare", "--mount", "true").Run() != nil {
 		if os.Getenv("CI") != "" {
 			u.t.Fatal("a disk of the test's own needs root on Linux")
 		}
 		u.t.Skip("SKIPPED: a disk of the test's own needs root on Linux")
 	}
 	mountPoint := u.t.TempDir()
-	holder := exec.Command("unshare", "--mount", "--propagation=private", "sh", "-ec", `mount -n -t tmpfs -o size=256k none "$0"; echo; exec cat`, mountPoint)
+	holder := child(u.t, lifetime, "unshare", "--mount", "--propagation=private", "sh", "-ec", `mount -n -t tmpfs -o size=256k none "$0"; echo; exec cat`, mountPoint)
 	stdin, errIn := holder.StdinPipe()
 	stdout, errOut := holder.StdoutPipe()
 	must(u.t, errors.Join(errIn, errOut, holder.Start()))
-	u.t.Cleanup(func() { _ = errors.Join(stdin.Close(), holder.Wait()) })
+	u.t.Cleanup(func() { must(u.t, errors.Join(stdin.Close(), holder.Wait())) })
 	_, err := stdout.Read(make([]byte, 1))
 	must(u.t, err)
 	d := disk{u.t, fmt.Sprint(holder.Process.Pid), mountPoint}
@@ -50,7 +49,7 @@ func (d disk) path(name string) string {
 
 func (d disk) remount(mode string) {
 	d.t.Helper()
-	must(d.t, exec.Command("nsenter", "--mount", "--target", d.holder, "mount", "-n", "-o", "remount,"+mode, d.mountPoint).Run())
+	must(d.t, child(d.t, patience, "nsenter", "--mount", "--target", d.holder, "mount", "-n", "-o", "remount,"+mode, d.mountPoint).Run())
 }
 
 func (d disk) fill() {
@@ -61,6 +60,7 @@ func (d disk) fill() {
 }
 
 func TestADataFolderThatTakesNoWritesStillServesReads(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		spoil, mend func(disk)
 		cause       string
@@ -107,6 +107,7 @@ func TestADataFolderThatTakesNoWritesStillServesReads(t *testing.T) {
 }
 
 func TestARunningProcessFollowsItsStoreThroughLossAndRepair(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := connected(t, db, source.Write)
 	c, stored := u.mcp(nil), u.stored()

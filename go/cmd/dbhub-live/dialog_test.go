@@ -21,6 +21,7 @@ func fieldsOf(q question) string {
 }
 
 func TestAfterARefusalThePasswordComesFirstAndNoAccountIsUnseen(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	p := newUser(t).dialog()
 	login := func(user, password string) step { return step{"password", object{"user": user, "password": password}} }
@@ -35,6 +36,7 @@ func TestAfterARefusalThePasswordComesFirstAndNoAccountIsUnseen(t *testing.T) {
 }
 
 func TestAfterARefusalTheTerminalAsksForThePasswordFirst(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := newUser(t)
 	u.write(filepath.Join(u.workspace, ".env.test"),
@@ -46,6 +48,7 @@ func TestAfterARefusalTheTerminalAsksForThePasswordFirst(t *testing.T) {
 }
 
 func TestAnEmptyPasswordAndTheLastTryAreSaid(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	p := newUser(t).dialog()
 	steps := append([]step{{"password", object{"password": ""}}},
@@ -58,6 +61,7 @@ func TestAnEmptyPasswordAndTheLastTryAreSaid(t *testing.T) {
 }
 
 func TestADialogLeftUnansweredIsNoWrongPassword(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	p := newUser(t).dialog()
 	p.shim = func(question) object {
@@ -68,6 +72,7 @@ func TestADialogLeftUnansweredIsNoWrongPassword(t *testing.T) {
 }
 
 func TestATypoInTheFieldsLeavesThemFilledIn(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	p := newUser(t).dialog()
 	method := step{"method", object{"choice": "fields"}}

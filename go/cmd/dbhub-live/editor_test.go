@@ -48,6 +48,7 @@ func changed(request, changes object) object {
 }
 
 func TestAStalePageChangesNothing(t *testing.T) {
+	t.Parallel()
 	file := testdb.New(t, sqlite)
 	for name, elsewhere := range map[string][]string{
 		"tightened": {"set", "db", "--access", "read-only"},
@@ -73,6 +74,7 @@ func TestAStalePageChangesNothing(t *testing.T) {
 }
 
 func TestANewPasswordAloneMakesAnEditorStale(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.add("db", "postgres://alice:old@db.example.test/shop", "--no-test")
 	c := u.pageDoor(nil)
@@ -82,6 +84,7 @@ func TestANewPasswordAloneMakesAnEditorStale(t *testing.T) {
 }
 
 func TestEveryWayToLoosenOnThePageNeedsAYesAndIsAudited(t *testing.T) {
+	t.Parallel()
 	file := testdb.New(t, sqlite)
 	for name, way := range map[string]func(c *client) (string, object){
 		"the line": func(*client) (string, object) { return "setAccess", object{"source": "db", "access": "ask"} },
@@ -115,6 +118,7 @@ func TestEveryWayToLoosenOnThePageNeedsAYesAndIsAudited(t *testing.T) {
 }
 
 func TestReplacingWithLooserAccessAsksOnTheTerminal(t *testing.T) {
+	t.Parallel()
 	file := testdb.New(t, sqlite)
 	u := connected(t, file, source.ReadOnly)
 	u.write(filepath.Join(u.workspace, ".env.test"), "DATABASE_URL="+file.URL())
@@ -129,6 +133,7 @@ func TestReplacingWithLooserAccessAsksOnTheTerminal(t *testing.T) {
 }
 
 func TestLooseningADiscoveredConnectionIsAudited(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.write(filepath.Join(u.workspace, ".env"), "DATABASE_URL="+testdb.New(t, sqlite).URL())
 	c := u.pageDoor(nil)
@@ -137,6 +142,7 @@ func TestLooseningADiscoveredConnectionIsAudited(t *testing.T) {
 }
 
 func TestAnEditThatMovesAConnectionAsksForItsLogin(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	elsewhere := db.Proxy(t, func(chunk []byte) ([]byte, bool) { return chunk, false })
 	c := connected(t, db, source.Ask).pageDoor(nil)
@@ -148,6 +154,7 @@ func TestAnEditThatMovesAConnectionAsksForItsLogin(t *testing.T) {
 }
 
 func TestANewStringKeepsTheTLSAndTheSearchPathThatItLeavesOpen(t *testing.T) {
+	t.Parallel()
 	const url = "postgres://alice:hunter2@db.example.test/shop"
 	u := newUser(t)
 	u.add("db", url+"?sslmode=verify-full&sslrootcert=/etc/ca.pem&search_path=sales", "--no-test")
@@ -163,6 +170,7 @@ func TestANewStringKeepsTheTLSAndTheSearchPathThatItLeavesOpen(t *testing.T) {
 }
 
 func TestAPlaceholderForAPasswordCanBeFilledIn(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := newUser(t)
 	u.write(filepath.Join(u.workspace, ".env"),
@@ -177,6 +185,7 @@ func TestAPlaceholderForAPasswordCanBeFilledIn(t *testing.T) {
 }
 
 func TestAnEditKeepsTheOptionsThatItDoesNotReplace(t *testing.T) {
+	t.Parallel()
 	const mysql, sqlServer = "mysql://alice:hunter2@db.example.test/shop", "sqlserver://alice:hunter2@db.example.test"
 	const zoned = "postgres://alice:hunter2@db.example.test/shop?options=-c%20timezone%3D"
 	for name, c := range map[string]struct {
@@ -208,6 +217,7 @@ func TestAnEditKeepsTheOptionsThatItDoesNotReplace(t *testing.T) {
 }
 
 func TestAStringThatAsksForReadOnlyLoosensNothing(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	c := connected(t, db, source.ReadOnly).pageDoor(nil)
 	form := changed(c.editor("db"), object{"access": "write", "url": db.URL() + "?readOnly=true&krbsrvname=x"})
@@ -218,6 +228,7 @@ func TestAStringThatAsksForReadOnlyLoosensNothing(t *testing.T) {
 }
 
 func TestAnEditOfTheModelsConnectionKeepsItsCeiling(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := connected(t, db, source.Ask)
 	model := u.mcp(nil).asDSH(object{"mode": "danger-full-access"})

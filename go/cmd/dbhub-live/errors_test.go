@@ -13,6 +13,7 @@ import (
 )
 
 func TestBadArgumentsGetACodeAndChangeNothing(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.Write)
 	production := u.add("production", db.URL())
@@ -68,6 +69,7 @@ func TestBadArgumentsGetACodeAndChangeNothing(t *testing.T) {
 }
 
 func TestConnectionFailuresNameTheirCauseAndNoLogin(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		closedPort, err := testdb.FreePort()
 		must(t, err)
@@ -87,6 +89,7 @@ func TestConnectionFailuresNameTheirCauseAndNoLogin(t *testing.T) {
 }
 
 func TestErrorsAreScrubbedAndRowsAreNot(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		c.sql("SELECT * FROM "+db.Login.User).fails("EXECUTION_ERROR", "***").lacks(db.Login.User)
@@ -95,6 +98,7 @@ func TestErrorsAreScrubbedAndRowsAreNot(t *testing.T) {
 }
 
 func TestSQLiteFileThatIsMissingOrNoDatabase(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.Write)
 	must(t, os.Remove(db.Target.Database))
@@ -107,6 +111,7 @@ func TestSQLiteFileThatIsMissingOrNoDatabase(t *testing.T) {
 }
 
 func TestAmbientCredentialsAreIgnored(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := newUser(t)
 	passfile := filepath.Join(u.workspace, ".pgpass")
@@ -118,6 +123,7 @@ func TestAmbientCredentialsAreIgnored(t *testing.T) {
 }
 
 func TestToolsAreListed(t *testing.T) {
+	t.Parallel()
 	c := newUser(t).mcp(nil)
 	var listed struct{ Tools []struct{ Name string } }
 	must(t, json.Unmarshal(c.await(c.request("tools/list", object{})), &listed))
@@ -125,6 +131,7 @@ func TestToolsAreListed(t *testing.T) {
 }
 
 func TestTheCommandLineIsToldOfCommandsRatherThanTools(t *testing.T) {
+	t.Parallel()
 	db, u := testdb.New(t, postgres), newUser(t)
 	u.run("", "sql", "db", "SELECT 1").fails("UNKNOWN_SOURCE", "dsh-dbhub-live add").lacks("dbhub_")
 	handle := u.add("db", db.URL())

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -33,6 +32,7 @@ func (u *user) exports() []string {
 }
 
 func TestExportHasEveryRowExactly(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		u := connected(t, db, source.ReadOnly)
 		c := u.mcp(nil)
@@ -55,6 +55,7 @@ func TestExportHasEveryRowExactly(t *testing.T) {
 }
 
 func TestExportedTextStaysText(t *testing.T) {
+	t.Parallel()
 	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).mcp(nil)
 	for value, want := range map[string]string{
 		"'=1+1'": "'=1+1", "'+86'": "+86", "'-5'": "-5", "'@x'": "'@x", "' ＝1'": "' ＝1", "char(9) || 'x'": "\"'\tx\"",
@@ -65,6 +66,7 @@ func TestExportedTextStaysText(t *testing.T) {
 }
 
 func TestExportSaysWhereCSVIsNotExact(t *testing.T) {
+	t.Parallel()
 	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).mcp(nil)
 	const inexact = "SELECT '=1' AS a, '-$5.00' AS b, '@x' AS c; SELECT NULL AS a UNION ALL SELECT ''"
 	c.sql(inexact, "export", "csv").ok("a ' before 2 cells", `1 NULL as ""`, "A JSON export is exact")
@@ -74,12 +76,12 @@ func TestExportSaysWhereCSVIsNotExact(t *testing.T) {
 }
 
 func TestExportRemovesWhatAKilledOneLeft(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.ReadOnly)
 	// The second statement gives no row, so the export stays alive without filling the disk.
 	victim := u.command("sql", "db", "SELECT 1; SELECT count(*) FROM ("+endless.of(db)+")", "--export", "csv")
 	must(t, victim.Start())
-	t.Cleanup(func() { _ = victim.Process.Kill() })
 	var partial string
 	eventually(t, "the export has begun", func() bool {
 		partial = append(u.exports(), "")[0]
@@ -91,8 +93,7 @@ func TestExportRemovesWhatAKilledOneLeft(t *testing.T) {
 	_, err := os.Stat(partial)
 	must(t, err)
 
-	must(t, victim.Process.Kill())
-	_ = victim.Wait()
+	kill(t, victim)
 	u.run("", "sql", "db", "SELECT 1", "--export", "json").ok()
 	left := u.exports()
 	equal(t, len(left), 2)
@@ -100,6 +101,7 @@ func TestExportRemovesWhatAKilledOneLeft(t *testing.T) {
 }
 
 func TestExportOverwritesNothingAndLeavesNothingHalfDone(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.Write)
 	c := u.mcp(nil)
@@ -125,18 +127,13 @@ func TestExportOverwritesNothingAndLeavesNothingHalfDone(t *testing.T) {
 }
 
 func TestExportToAFullDisk(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.ReadOnly)
 	// A limit on file size makes writes fail as a full disk does, and needs no privilege.
-	command := u.command("sql", "db", endless.of(db), "--export", "json")
-	limited := exec.Command("sh", append([]string{"-c", `trap '' XFSZ; ulimit -f 1024; exec "$@"`, "sh"}, command.Args...)...)
-	limited.Dir, limited.Env = command.Dir, command.Env
-	output, err := limited.Output()
-	exit, _ := err.(*exec.ExitError) //nolint:errorlint // Output returns it as it is
-	if exit == nil {
-		t.Fatalf("it succeeded: %s", output)
-	}
-	reply{t: t, text: string(exit.Stderr)}.has("EXPORT_FAILED", "No file was kept")
+	const limit = `trap '' XFSZ; ulimit -f 1024; exec "$@"`
+	output, err := u.inShell(limit, "sh", "sql", "db", endless.of(db), "--export", "json").CombinedOutput()
+	u.exited(err, string(output)).fails("EXPORT_FAILED", "No file was kept")
 	equal(t, len(u.exports()), 0)
 
 	elsewhere := t.TempDir()

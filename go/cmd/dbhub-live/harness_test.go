@@ -2,15 +2,22 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
+	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"gotest.tools/v3/golden"
 
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
@@ -22,11 +29,50 @@ import (
 const asProgram = "DBHUB_TEST_AS_PROGRAM"
 
 func TestMain(m *testing.M) {
-	if os.Getenv(asProgram) != "" {
+	switch os.Getenv(asProgram) {
+	case "1":
 		main()
+	case withBugs:
+		os.Exit(run(buggyServers))
 	}
+	// The tests mostly wait, for a child or for a timeout. The flag -parallel still overrules this.
+	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0)))
 	defer testdb.StopShared()
 	m.Run()
+}
+
+// These only keep a failure from hanging: patience bounds one wait, and lifetime the whole life of a child.
+const patience, lifetime = time.Minute, 5 * time.Minute
+
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
+}
+
+// child prepares a program that is killed when its time is up, or when the test ends.
+func child(t *testing.T, limit time.Duration, argv ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), limit)
+	t.Cleanup(cancel)
+	command := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	command.WaitDelay = patience
+	return command
+}
+
+// kill ends a child, and checks that it had not ended by itself.
+func kill(t *testing.T, command *exec.Cmd) {
+	t.Helper()
+	must(t, command.Process.Kill())
+	equal(t, fmt.Sprint(command.Wait()), "signal: killed")
+}
+
+// patientReader fails a read that gets nothing for too long.
+type patientReader struct{ pipe *os.File }
+
+func (r patientReader) Read(into []byte) (int, error) {
+	_ = r.pipe.SetReadDeadline(time.Now().Add(patience)) // where a pipe has no deadlines, lifetime still holds
+	return r.pipe.Read(into)
 }
 
 type object = map[string]any
@@ -36,13 +82,14 @@ type user struct {
 	t               *testing.T
 	home, workspace string
 	env             []string
+	lifetime        time.Duration
 }
 
 func newUser(t *testing.T) *user {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	u := &user{t: t, home: filepath.Join(dir, "home"), workspace: filepath.Join(dir, "shop")}
+	u := &user{t: t, home: filepath.Join(dir, "home"), workspace: filepath.Join(dir, "shop"), lifetime: lifetime}
 	must(t, os.Mkdir(u.workspace, 0o700))
 	return u
 }
@@ -62,11 +109,19 @@ func (u *user) dataFile(name string) string {
 func (u *user) command(args ...string) *exec.Cmd {
 	self, err := os.Executable()
 	must(u.t, err)
-	command := exec.Command(self, args...)
+	command := child(u.t, u.lifetime, append([]string{self}, args...)...)
 	command.Dir = u.workspace
 	command.Env = append(os.Environ(), asProgram+"=1", "DSH_HOME="+u.home, "HOME="+u.home, "SSH_AUTH_SOCK=", "TZ=Asia/Shanghai", "GORACE=atexit_sleep_ms=0 halt_on_error=1")
 	command.Env = append(command.Env, u.env...)
 	return command
+}
+
+// inShell prepares a script that has the program's command line as "$@", and name as "$0".
+func (u *user) inShell(script, name string, args ...string) *exec.Cmd {
+	program := u.command(args...)
+	shell := child(u.t, u.lifetime, append([]string{"sh", "-c", script, name}, program.Args...)...)
+	shell.Dir, shell.Env = program.Dir, program.Env
+	return shell
 }
 
 // reply is the text of a tool's result or of a command's output.
@@ -77,10 +132,20 @@ type reply struct {
 }
 
 func (u *user) run(stdin string, args ...string) reply {
+	u.t.Helper()
 	command := u.command(args...)
 	command.Stdin = strings.NewReader(stdin)
 	output, err := command.CombinedOutput()
-	return reply{u.t, strings.TrimSuffix(string(output), "\n"), err != nil}
+	return u.exited(err, strings.TrimSuffix(string(output), "\n"))
+}
+
+// exited checks that a command's status is 0 or 1. Any other is a crash, a data race or a kill.
+func (u *user) exited(err error, output string) reply {
+	u.t.Helper()
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+		u.t.Errorf("%v: %.4000s", err, output)
+	}
+	return reply{u.t, output, err != nil}
 }
 
 func (u *user) add(env, url string, flags ...string) (handle string) {
@@ -133,12 +198,20 @@ func (r reply) is(lines ...string) {
 	equal(r.t, body, strings.Join(lines, "\n"))
 }
 
+// matches asserts that the lines after the one naming the source are those of a snapshot file.
+func (r reply) matches(snapshot string) {
+	r.t.Helper()
+	_, body, _ := strings.Cut(r.ok().text, "\n")
+	golden.Assert(r.t, body+"\n", snapshot+".golden")
+}
+
 // client is an MCP client with a process of its own.
 type client struct {
 	t       *testing.T
 	process *exec.Cmd
 	stdin   io.WriteCloser
 	stdout  *bufio.Reader
+	stderr  strings.Builder
 	lastID  int
 
 	// meta goes with every call.
@@ -162,16 +235,21 @@ func (u *user) start() *client { return u.serve("mcp") }
 func (u *user) serve(command string) *client {
 	u.t.Helper()
 	c := &client{t: u.t, process: u.command(command)}
-	c.process.Stderr = os.Stderr
+	c.process.Stderr = &c.stderr
 	stdout, err := c.process.StdoutPipe()
 	must(u.t, err)
-	c.stdout = bufio.NewReader(stdout)
+	c.stdout = bufio.NewReader(patientReader{stdout.(*os.File)})
 	c.stdin, err = c.process.StdinPipe()
 	must(u.t, err)
 	must(u.t, c.process.Start())
 	u.t.Cleanup(func() {
 		_ = c.stdin.Close()
-		_ = c.process.Wait()
+		if c.process.ProcessState != nil {
+			return // the test has waited for it
+		}
+		if err := c.process.Wait(); err != nil {
+			u.t.Errorf("%s: %v: %.4000s", command, err, &c.stderr)
+		}
 	})
 	return c
 }
@@ -312,10 +390,10 @@ func equal[T comparable](t *testing.T, got, want T) {
 	}
 }
 
-// eventually waits for the world to catch up. The bound only keeps a failure from hanging.
+// eventually waits for the world to catch up.
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("never happened: %s", what)
 		}

@@ -18,6 +18,7 @@ func (u *user) lastAudited() string {
 }
 
 func TestEveryCommandAsksBeforeItLoosensAndIsAudited(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	const loosen = "cli|loosen access from read-only to write|"
 	for _, command := range [][]string{
@@ -47,6 +48,7 @@ func TestEveryCommandAsksBeforeItLoosensAndIsAudited(t *testing.T) {
 }
 
 func TestRemovalsAndReplacementsAreAudited(t *testing.T) {
+	t.Parallel()
 	db, other := testdb.New(t, sqlite), testdb.New(t, sqlite)
 	u := connected(t, db, source.Ask)
 	u.mcp(always("accept")).call("dbhub_configure", object{"env": "db", "host": other.Target.Database}).ok()
@@ -68,6 +70,7 @@ func TestRemovalsAndReplacementsAreAudited(t *testing.T) {
 }
 
 func TestALooseningOrARemovalThatCannotBeLoggedDoesNotHappen(t *testing.T) {
+	t.Parallel()
 	u := connected(t, testdb.New(t, sqlite), source.Ask)
 	must(t, os.Mkdir(u.dataFile("audit.jsonl"), 0o700))
 	before := u.stored()

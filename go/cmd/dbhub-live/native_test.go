@@ -42,10 +42,12 @@ func scriptsFor(t *testing.T, db *testdb.Database) (scripts []script) {
 }
 
 func TestScriptsBehaveAsInTheNativeClient(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, ours *testdb.Database) { compareWithNative(t, ours, ours) })
 }
 
 func TestScriptsBehaveAsInTheNativeClientThroughPgBouncer(t *testing.T) {
+	t.Parallel()
 	ours := testdb.New(t, postgres)
 	compareWithNative(t, ours, ours.PgBouncer(t))
 }

@@ -20,6 +20,7 @@ func withOptions(t *testing.T, db *testdb.Database, query string) *client {
 }
 
 func TestLatin1InAStringPassesTheApplicationsBytesThrough(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, "CREATE TABLE people (id int, name varchar(20) CHARACTER SET latin1); "+
 			"INSERT INTO people VALUES (1, x'E5BCA0E4B889')")
@@ -36,6 +37,7 @@ func TestLatin1InAStringPassesTheApplicationsBytesThrough(t *testing.T) {
 }
 
 func TestMySQLSessionsStartAsTheStringSays(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		c := withOptions(t, db, "collation=utf8mb4_bin&time_zone=%27%2B08%3A00%27&"+
 			"sessionVariables=sql_mode='ANSI_QUOTES,NO_BACKSLASH_ESCAPES',group_concat_max_len=5000")
@@ -60,6 +62,7 @@ func TestMySQLSessionsStartAsTheStringSays(t *testing.T) {
 }
 
 func TestPostgresSessionsStartAsTheStringSays(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	for name, route := range map[string]*testdb.Database{"direct": db, "pooled": db.PgBouncer(t)} {
 		t.Run(name, func(t *testing.T) {
@@ -85,6 +88,7 @@ func TestPostgresSessionsStartAsTheStringSays(t *testing.T) {
 
 // Each setting of a server, at the value that it has anyway, is either not honoured or accepted by that server.
 func TestEveryHonouredSettingIsOneThatASessionMaySet(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		all := db.Native(t, per{
 			postgres: "SELECT name, setting, context FROM pg_settings",
@@ -109,6 +113,7 @@ func TestEveryHonouredSettingIsOneThatASessionMaySet(t *testing.T) {
 }
 
 func TestAStringThatAsksForReadOnlyRefusesWrites(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		own := per{postgres: "options=-c%20default_transaction_read_only%3Don", mysql: "transaction_read_only=1", sqlite: "mode=ro"}
 		for _, query := range []string{own.of(db), "readOnly=true"} {
@@ -123,6 +128,7 @@ func TestAStringThatAsksForReadOnlyRefusesWrites(t *testing.T) {
 }
 
 func TestSQLiteKeysAreEnforcedUnlessTheStringSaysNot(t *testing.T) {
+	t.Parallel()
 	for query, children := range map[string]string{"": "0", "_foreign_keys=on": "0", "_fk=0": "1", "_pragma=foreign_keys(0)": "1"} {
 		db := testdb.New(t, sqlite)
 		db.Native(t, "CREATE TABLE parent (id INTEGER PRIMARY KEY); CREATE TABLE child (id REFERENCES parent ON DELETE CASCADE); "+
@@ -133,6 +139,7 @@ func TestSQLiteKeysAreEnforcedUnlessTheStringSaysNot(t *testing.T) {
 }
 
 func TestSQLiteSessionsStartWithTheStringsPragmas(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	withOptions(t, db, "_cslike=1").sql("SELECT 'a' LIKE 'A'").ok("[0]")
 	for pragma, value := range map[string]string{
@@ -143,6 +150,7 @@ func TestSQLiteSessionsStartWithTheStringsPragmas(t *testing.T) {
 }
 
 func TestAnImmutableSQLiteFileOpensWhereNoWALCanBeMade(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	db.Native(t, "PRAGMA journal_mode = WAL")
 	// A folder in the WAL's place stops even root, whom a read-only folder would not.
@@ -155,6 +163,7 @@ func TestAnImmutableSQLiteFileOpensWhereNoWALCanBeMade(t *testing.T) {
 }
 
 func TestOptionsThatAreNotHonouredAreNamedAndNotStored(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := newUser(t)
 	u.run(db.URL()+"?connection_limit=1&colour=crimson&options=-c app.cipher=hunter2", "add", "db").

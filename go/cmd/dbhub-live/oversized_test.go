@@ -10,6 +10,7 @@ import (
 )
 
 func TestAnOversizedMessageIsRefusedAndTheNextIsServed(t *testing.T) {
+	t.Parallel()
 	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).mcp(nil)
 	huge := strings.Repeat(`"id": 7}]\`, 1<<20)
 	c.sql(huge).fails("INVALID_INPUT", "8 MiB")

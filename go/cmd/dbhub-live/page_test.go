@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gotest.tools/v3/golden"
+
 	"dsh-dbhub-live/internal/page"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
@@ -31,6 +33,7 @@ func decoded[T any](r reply) (value T) {
 }
 
 func TestThePageListsEveryWorkspaceWithItsDeclaredAndDiscoveredConnections(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.add("prod", "postgres://alice:hunter2@db.example.test/orders", "--no-test", "--ssh-host", "inner", "--ssh-user", "alice", "--ssh-jump", "alice@outer")
 	blog := filepath.Join(filepath.Dir(u.workspace), "blog")
@@ -50,16 +53,13 @@ func TestThePageListsEveryWorkspaceWithItsDeclaredAndDiscoveredConnections(t *te
 			lines = append(lines, strings.Join([]string{workspace.Title, c.Env, string(c.Origin), c.Place + c.Database + code}, " "))
 		}
 	}
-	equal(t, strings.Join(lines, "\n"), `Blog broken declared INVALID_INPUT
-Blog fixed declared db.example.test:5432/facts
-Blog default discovered db.example.test:3306/posts
-shop broken declared INVALID_INPUT
-shop prod stored db.example.test:5432/orders`)
+	golden.Assert(t, strings.Join(lines, "\n")+"\n", "overview.golden")
 	equal(t, *overview.Pinned.DefaultMaxRows, 7)
 	c.call("remove", object{"source": "broken"}).fails("SOURCE_DECLARED")
 }
 
 func TestThePageIsNotAskedAgainForWhatTheUserClicked(t *testing.T) {
+	t.Parallel()
 	u := connected(t, testdb.New(t, sqlite), source.ReadOnly)
 	c := u.pageDoor(nil)
 	c.agreeing("setAccess", object{"source": "db", "access": "write"}).ok()
@@ -74,6 +74,7 @@ func TestThePageIsNotAskedAgainForWhatTheUserClicked(t *testing.T) {
 }
 
 func TestThePageSavesOnlyTheCandidateThatTheUserSaw(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	offer := func(url string) {
 		must(t, os.WriteFile(filepath.Join(u.workspace, ".env"), []byte("DATABASE_URL="+url), 0o600))
@@ -88,6 +89,7 @@ func TestThePageSavesOnlyTheCandidateThatTheUserSaw(t *testing.T) {
 }
 
 func TestAWrongPasswordIsAnErrorInTheForm(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	c := newUser(t).pageDoor(nil)
 	form := object{"env": "db", "url": db.URL(), "password": "mistyped"}
@@ -98,6 +100,7 @@ func TestAWrongPasswordIsAnErrorInTheForm(t *testing.T) {
 }
 
 func TestThePageOffersOnceToRemoveThePlaintext(t *testing.T) {
+	t.Parallel()
 	for name, remove := range map[string]bool{"removed": true, "kept": false} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t)

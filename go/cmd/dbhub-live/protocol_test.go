@@ -13,6 +13,7 @@ import (
 const endlessRead = "WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT max(n) FROM up"
 
 func TestASlowCallHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
 	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).mcp(nil)
 	slow := c.begin("dbhub_execute_sql", object{"source": "db", "sql": endlessRead})
 	c.await(c.request("ping", object{}))
@@ -22,6 +23,7 @@ func TestASlowCallHoldsUpNoOther(t *testing.T) {
 }
 
 func TestACancellationCannotOvertakeItsCall(t *testing.T) {
+	t.Parallel()
 	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).mcp(nil)
 	slowToDecode := endlessRead + " -- " + strings.Repeat("<", 1_000_000)
 	id := c.begin("dbhub_execute_sql", object{"source": "db", "sql": slowToDecode})
@@ -30,6 +32,7 @@ func TestACancellationCannotOvertakeItsCall(t *testing.T) {
 }
 
 func TestCallsPastTheQueueAreRefusedAndTheRestCanBeStopped(t *testing.T) {
+	t.Parallel()
 	const running, waiting = 16, 100
 	db := testdb.New(t, postgres)
 	u := connected(t, db, source.ReadOnly)
@@ -61,6 +64,7 @@ func TestCallsPastTheQueueAreRefusedAndTheRestCanBeStopped(t *testing.T) {
 }
 
 func TestMessagesAsOtherClientsWriteThem(t *testing.T) {
+	t.Parallel()
 	const ping = `{"jsonrpc":"2.0","id":"one","method":"ping"}`
 	for name, tc := range map[string]struct{ sent, want string }{
 		"blank lines and CRLF":  {"\r\n\n" + ping + "\r\n", `"id":"one","result"`},
@@ -76,6 +80,7 @@ func TestMessagesAsOtherClientsWriteThem(t *testing.T) {
 }
 
 func TestOnlyACleanAcceptanceOfTheQuestionApproves(t *testing.T) {
+	t.Parallel()
 	const accept = `"result":{"action":"accept","content":{"approve":true}}`
 	result := func(action, content string) string {
 		return `{"jsonrpc":"2.0","id":1,"result":{"action":"` + action + `","content":` + content + `}}`

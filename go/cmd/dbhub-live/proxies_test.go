@@ -19,6 +19,7 @@ func through(t *testing.T, proxied *testdb.Database, access source.Access) *clie
 }
 
 func TestPgBouncerInTransactionMode(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	pooled := db.PgBouncer(t)
 	const state = "SELECT pg_backend_pid(), current_user, md5(string_agg(name || setting, '' ORDER BY name)), (SELECT count(*) FROM pg_prepared_statements) FROM pg_settings"
@@ -42,6 +43,7 @@ func TestPgBouncerInTransactionMode(t *testing.T) {
 }
 
 func TestAConnectionLostInACommitIsAnUnknownOutcome(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		var sent atomic.Int32
 		cutAt := func(marker string) *client {
@@ -61,6 +63,7 @@ func TestAConnectionLostInACommitIsAnUnknownOutcome(t *testing.T) {
 }
 
 func TestAConnectionLostInAWriteToMyISAMIsAnUnknownOutcome(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		const insert = "INSERT INTO legacy_log VALUES (1)"
 		u := newUser(t)
@@ -74,6 +77,7 @@ func TestAConnectionLostInAWriteToMyISAMIsAnUnknownOutcome(t *testing.T) {
 
 // Neither can be run here. A proxy makes MariaDB 10.11 ignore what OceanBase ignores, and give a later version.
 func TestTheReadOnlyGuardSuitsTheServer(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, mariadb)
 	rewriting := func(seen *atomic.Value, pairs ...string) *client {
 		return through(t, db.Proxy(t, func(chunk []byte) ([]byte, bool) {
@@ -93,6 +97,7 @@ func TestTheReadOnlyGuardSuitsTheServer(t *testing.T) {
 
 // TiDB, OceanBase, Doris and StarRocks cannot be run here. A proxy makes MariaDB refuse what they refuse.
 func TestServersThatRejectReadOnlyOrTheTimeoutStillAnswerReads(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, mariadb)
 	for name, replacements := range map[string][]string{
 		"no READ ONLY":    {"READ ONLY", "NOT KNOWN", "tx_read_only", "no_read_only"},

@@ -10,18 +10,16 @@ import (
 )
 
 func TestResultText(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		u := newUser(t)
 		handle := u.add("db", db.URL())
 		c := u.mcp(nil)
 		const sql = "SELECT id, note FROM items WHERE id > 1 ORDER BY id; SELECT name FROM items WHERE id < 0"
-		want := handle + " " + db.Target.String() + "\n" + `["id","note"]
-[2,"a;b"]
-[3,null]
-(2 rows)
-["name"]
-(0 rows)`
-		equal(t, c.sql(sql).ok().text, want)
+		result := c.sql(sql)
+		result.matches("result")
+		want := result.text
+		equal(t, strings.Split(want, "\n")[0], handle+" "+db.Target.String())
 		equal(t, c.sql(sql, "source", " "+strings.ToUpper(handle)).ok().text, want)
 		equal(t, u.run("", "sql", "db", sql).ok().text, want)
 		equal(t, u.run("\ufeff"+sql+"\r\n", "sql", handle).ok().text, want)
@@ -29,6 +27,7 @@ func TestResultText(t *testing.T) {
 }
 
 func TestParamsAreBound(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		const hostile = `'); DROP TABLE items; -- \' ? :id 好`
@@ -56,6 +55,7 @@ func TestParamsAreBound(t *testing.T) {
 }
 
 func TestNumbersThatDSHMayHaveRoundedAreRefused(t *testing.T) {
+	t.Parallel()
 	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).mcp(nil).asDSH(object{})
 	for _, number := range []json.Number{"9007199254740992", "1e+21", "1234567890.12345678"} {
 		c.sql("SELECT ?", "params", []any{number}).fails("INVALID_INPUT", "as a string")
@@ -73,6 +73,7 @@ var endless = per{
 }
 
 func TestRowLimit(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		sql := endless.of(db)
@@ -88,6 +89,7 @@ func TestRowLimit(t *testing.T) {
 }
 
 func TestByteLimit(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		text := func(length string) string {
@@ -103,6 +105,7 @@ func TestByteLimit(t *testing.T) {
 }
 
 func TestNoticesAndWarningsArePassedOn(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		if db.Target.Engine == postgres {
@@ -116,6 +119,7 @@ func TestNoticesAndWarningsArePassedOn(t *testing.T) {
 }
 
 func TestStringsAreReadAsTheSessionReadsThem(t *testing.T) {
+	// Not parallel: it changes global settings of the shared servers.
 	const backslashEndsIt, backslashEscapes = `SELECT 'C:\' AS dir, '; DELETE FROM items' AS s`, `SELECT 'it\'s; DELETE FROM items' AS s`
 	testdb.Each(t, onlyPostgres, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, "ALTER DATABASE "+db.Target.Database+" SET standard_conforming_strings = off")

@@ -9,6 +9,7 @@ import (
 )
 
 func TestASQLiteFileOpensAfterItsWriterWasKilled(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.Write)
 	c := u.mcp(nil)
@@ -19,8 +20,7 @@ func TestASQLiteFileOpensAfterItsWriterWasKilled(t *testing.T) {
 		info, err := os.Stat(db.Target.Database)
 		return err == nil && info.Size() > 1<<20
 	})
-	must(t, c.process.Process.Kill())
-	_ = c.process.Wait()
+	kill(t, c.process)
 
 	u.run("", "sql", "db", itemsProbe).ok("[3,60]")
 	u.run("", "sql", "db", "DELETE FROM orders").ok("committed")

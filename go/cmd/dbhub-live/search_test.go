@@ -48,6 +48,7 @@ func addShop(t *testing.T, db *testdb.Database) {
 }
 
 func TestSearchListsTablesAndColumns(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, withMySQL57, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, "CREATE VIEW item_names AS SELECT name FROM items")
 		c := connected(t, db, source.ReadOnly).mcp(nil)
@@ -71,6 +72,7 @@ func TestSearchListsTablesAndColumns(t *testing.T) {
 }
 
 func TestFullDetailReadsLikeDDL(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, withMySQL57, func(t *testing.T, db *testdb.Database) {
 		addShop(t, db)
 		c := connected(t, db, source.ReadOnly).mcp(nil)
@@ -91,6 +93,7 @@ func TestFullDetailReadsLikeDDL(t *testing.T) {
 }
 
 func TestEachEnginesOwnObjectsAreDescribed(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		engines    []source.Engine
 		ddl, table string
@@ -126,6 +129,7 @@ func TestEachEnginesOwnObjectsAreDescribed(t *testing.T) {
 }
 
 func TestSearchFindsSchemasRoutinesAndTriggers(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, withMySQL57, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, per{
 			postgres: "CREATE TRIGGER stamp BEFORE UPDATE ON items FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()",
@@ -151,6 +155,7 @@ func TestSearchFindsSchemasRoutinesAndTriggers(t *testing.T) {
 }
 
 func TestAnAccountThatMayOnlySelectSeesKeysAndComments(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, append(slices.Clone(testdb.Servers), testdb.MySQL57), func(t *testing.T, db *testdb.Database) {
 		addShop(t, db)
 		db.Login = source.Login{User: "r" + db.Target.Database[:12], Password: "only-select"}
@@ -164,6 +169,7 @@ func TestAnAccountThatMayOnlySelectSeesKeysAndComments(t *testing.T) {
 }
 
 func TestNamesAreShownAsSQLMustSpellThem(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, quotedFor(db, `CREATE TABLE "order" ("group" int, "Mixed" int, "two words" int, "a""b" int, "1st" int, plain int)`))
 		c := connected(t, db, source.ReadOnly).mcp(nil)
@@ -175,6 +181,7 @@ func TestNamesAreShownAsSQLMustSpellThem(t *testing.T) {
 }
 
 func TestTablesThatDifferOnlyInCaseKeepTheirOwnColumns(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, quotedFor(db, `CREATE TABLE "Twin" (upper_one int); CREATE TABLE twin (lower_one int)`))
 		connected(t, db, source.ReadOnly).mcp(nil).search("table", "pattern", "twin", "detail_level", "summary").
@@ -183,6 +190,7 @@ func TestTablesThatDifferOnlyInCaseKeepTheirOwnColumns(t *testing.T) {
 }
 
 func TestOtherPeoplesTextCannotForgeALine(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		const forged = "a\n(0 tables)\r\u2028\u202e"
 		db.Native(t, quotedFor(db, `CREATE TABLE x ("`+forged+`" varchar(40) DEFAULT '`+forged+"'); CREATE VIEW v AS SELECT '"+forged+"' AS s;")+
@@ -195,6 +203,7 @@ func TestOtherPeoplesTextCannotForgeALine(t *testing.T) {
 }
 
 func TestPatternsWorkUnderAnySQLMode(t *testing.T) {
+	// Not parallel: it changes global settings of the shared servers.
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		addShop(t, db)
 		c := connected(t, db, source.ReadOnly).mcp(nil)
@@ -207,6 +216,7 @@ func TestPatternsWorkUnderAnySQLMode(t *testing.T) {
 }
 
 func TestABrokenSQLiteObjectHidesNoOther(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	// zipfile is a module of the native client's own.
 	db.Native(t, `CREATE VIEW sound AS SELECT qty FROM items; CREATE VIEW broken AS SELECT * FROM gone;
@@ -218,6 +228,7 @@ func TestABrokenSQLiteObjectHidesNoOther(t *testing.T) {
 }
 
 func TestPagesStayInsideTheByteLimitAndMissNothing(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	const tables = 90
 	create := func(name string, width int) string {

@@ -1,9 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -19,6 +19,7 @@ func statements(text string) []string {
 }
 
 func TestSQLThatWouldEndWithTheCallIsRefusedUnasked(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.Ask).mcp(always("accept"))
 		for _, sql := range statements(`BEGIN
@@ -58,6 +59,7 @@ func TestSQLThatWouldEndWithTheCallIsRefusedUnasked(t *testing.T) {
 }
 
 func TestTheReplySaysThatItsSessionHasEnded(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.Write).mcp(nil)
 		setting := per{postgres: "SET search_path TO public", mysql: "USE " + db.Target.Database, sqlite: "PRAGMA cache_size = 99"}.of(db)
@@ -74,6 +76,7 @@ func TestTheReplySaysThatItsSessionHasEnded(t *testing.T) {
 }
 
 func TestAnInsertGivesItsIDAndTheNextCallCannotAskForIt(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, []source.Engine{mariadb, mysql, sqlite}, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, "CREATE TABLE parents (id integer PRIMARY KEY"+per{mysql: " AUTO_INCREMENT"}.of(db)+", name text); INSERT INTO parents VALUES (6, 'a')")
 		c := connected(t, db, source.Ask).mcp(always("accept"))
@@ -96,6 +99,7 @@ func TestAnInsertGivesItsIDAndTheNextCallCannotAskForIt(t *testing.T) {
 }
 
 func TestTheIDOfAPoolersOtherClientIsNotGivenOut(t *testing.T) {
+	t.Parallel()
 	pooled := testdb.New(t, postgres).PgBouncer(t)
 	pooled.Native(t, "SELECT nextval('ticket_seq')")
 	c := connected(t, pooled, source.Write).mcp(nil)
@@ -105,6 +109,7 @@ func TestTheIDOfAPoolersOtherClientIsNotGivenOut(t *testing.T) {
 }
 
 func TestALargeResultIsCutForAnAccountWithOneConnection(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		single := *db
 		single.Login.User = "one_" + db.Target.Database
@@ -120,12 +125,14 @@ func TestALargeResultIsCutForAnAccountWithOneConnection(t *testing.T) {
 }
 
 func TestAWriteDoesNotFindWhatItsAttemptAsAReadHadSet(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		connected(t, db, source.Write).mcp(nil).sql("SET @n = IFNULL(@n, 0) + 1; SELECT @n AS n, done FROM restock_view").ok("[1,1]", "committed")
 	})
 }
 
 func TestASettingOfOursIsNotPassedOffAsTheServers(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		c.sql(per{postgres: "SHOW transaction_read_only", mysql: "SHOW VARIABLES LIKE '%read_only%'"}.of(db)).ok("not the server's own")
@@ -134,6 +141,7 @@ func TestASettingOfOursIsNotPassedOffAsTheServers(t *testing.T) {
 }
 
 func TestAReadScriptCannotLiftTheServersTimeLimit(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		script := per{postgres: "SET statement_timeout = %d000; SHOW statement_timeout", mysql: "SET max_execution_time = %d000; SELECT @@max_execution_time", mariadb: "SET max_statement_time = %d; SELECT @@max_statement_time"}.of(db)
@@ -145,6 +153,7 @@ func TestAReadScriptCannotLiftTheServersTimeLimit(t *testing.T) {
 }
 
 func TestMistakesAreNamedAndRaiseNoQuestion(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.Ask).mcp(always("accept"))
 		c.sql("selct 1").fails("INVALID_INPUT", `"selct"`, "Did you mean SELECT?")
@@ -161,6 +170,7 @@ func TestMistakesAreNamedAndRaiseNoQuestion(t *testing.T) {
 }
 
 func TestAListIsAParameter(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		count := func(condition string, params any) reply {
@@ -184,6 +194,7 @@ func TestAListIsAParameter(t *testing.T) {
 
 // A prepared statement's numbers and times come in binary, so their text is ours.
 func TestValuesReadTheSameWithParameters(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, `SET sql_mode = ''; CREATE TABLE odd (zip int(5) zerofill, rate float(6,2) zerofill, y year, low tinyint, medium mediumint, t time(6));
 			INSERT INTO odd VALUES (2134, 1.5, 0, -128, -8388608, '00:00:00')`)
@@ -201,6 +212,7 @@ func TestValuesReadTheSameWithParameters(t *testing.T) {
 }
 
 func TestTheServersRowLimitCutsNoCatalog(t *testing.T) {
+	// Not parallel: it changes global settings of the shared servers.
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		u := connected(t, db, source.ReadOnly)
 		db.Native(t, "SET GLOBAL sql_select_limit = 1")
@@ -210,6 +222,7 @@ func TestTheServersRowLimitCutsNoCatalog(t *testing.T) {
 }
 
 func TestBytesThatAreNotUTF8InASQLASCIIDatabaseAreHex(t *testing.T) {
+	t.Parallel()
 	db := *testdb.New(t, postgres)
 	name := db.Target.Database + "_ascii"
 	db.Native(t, "CREATE DATABASE "+name+" ENCODING 'SQL_ASCII' TEMPLATE template0")
@@ -228,11 +241,11 @@ func TestBytesThatAreNotUTF8InASQLASCIIDatabaseAreHex(t *testing.T) {
 // holdLock has the native client lock the table items until the test ends.
 func holdLock(t *testing.T, db *testdb.Database) {
 	t.Helper()
-	client := exec.Command(db.Client[0], db.Client[1:]...)
+	client := child(t, lifetime, db.Client...)
 	stdin, err := client.StdinPipe()
 	must(t, err)
 	must(t, client.Start())
-	t.Cleanup(func() { _, _ = stdin.Close(), client.Wait() })
+	t.Cleanup(func() { must(t, errors.Join(stdin.Close(), client.Wait())) })
 	_, err = io.WriteString(stdin, per{postgres: "BEGIN; LOCK items;\n", mysql: "LOCK TABLES items WRITE;\n"}.of(db))
 	must(t, err)
 	eventually(t, "the table is locked", func() bool {
@@ -241,6 +254,7 @@ func holdLock(t *testing.T, db *testdb.Database) {
 }
 
 func TestAWaitForALockIsNotBlamedOnTheSQL(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		u := connected(t, db, source.Write)
 		u.run("", "set", "db", "--read-timeout", "1s", "--write-timeout", "1s").ok()
@@ -253,6 +267,7 @@ func TestAWaitForALockIsNotBlamedOnTheSQL(t *testing.T) {
 }
 
 func TestAMissingPermissionIsNotBlamedOnTheSQL(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		reader := *db
 		reader.Login.User = "guest_" + db.Target.Database
@@ -263,6 +278,7 @@ func TestAMissingPermissionIsNotBlamedOnTheSQL(t *testing.T) {
 }
 
 func TestAServerOfAnotherKindIsNamedAsTheCause(t *testing.T) {
+	t.Parallel()
 	wrong := testdb.New(t, mariadb)
 	wrong.Target.Engine = postgres
 	for _, options := range []string{"", "?sslmode=disable", "?sslmode=require"} {

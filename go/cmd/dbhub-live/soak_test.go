@@ -56,6 +56,7 @@ type soak struct {
 
 func TestSoak(t *testing.T) {
 	s := &soak{user: newUser(t), writes: map[int]expectation{}, entries: map[string]expectation{}, outcomes: map[string]int{}}
+	s.lifetime = 24 * time.Hour // hangLimit bounds each call instead
 	faults := s.layRoutes()
 	var err error
 	s.resident, err = startHost(s.command("mcp"), hangLimit)

@@ -30,6 +30,7 @@ func (c *client) withSecrets(host object, secrets map[string]string) *client {
 }
 
 func TestPasswordsKeptElsewhere(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	url := strings.Replace(db.URL(), ":"+db.Login.Password, "", 1)
 	u := newUser(t)
@@ -51,6 +52,7 @@ func TestPasswordsKeptElsewhere(t *testing.T) {
 }
 
 func TestDeclaredConnections(t *testing.T) {
+	t.Parallel()
 	db, file := testdb.New(t, postgres), testdb.New(t, sqlite)
 	u := newUser(t)
 	u.add("fields", file.URL())
@@ -93,6 +95,7 @@ func TestDeclaredConnections(t *testing.T) {
 }
 
 func TestAMistakeInTheConfigBlockIsNamedAndStopsTheTools(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.Write)
 	c := u.mcp(nil)
@@ -130,6 +133,7 @@ func TestAMistakeInTheConfigBlockIsNamedAndStopsTheTools(t *testing.T) {
 }
 
 func TestWhoeverAddsAConnectionHearsOfItsOptions(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	url, told := db.URL()+"?default_transaction_read_only=on&frobnicate=1", []string{"no effect here: frobnicate", "asks for read-only"}
 	u := newUser(t)
@@ -152,6 +156,7 @@ func TestWhoeverAddsAConnectionHearsOfItsOptions(t *testing.T) {
 }
 
 func TestTheRootEnvFileIsTheDefaultConnection(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := newUser(t)
 	dotenv := filepath.Join(u.workspace, ".env")
@@ -179,6 +184,7 @@ func TestTheRootEnvFileIsTheDefaultConnection(t *testing.T) {
 }
 
 func TestScanListsAndSaves(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, mysql)
 	u := newUser(t)
 	u.write(filepath.Join(u.workspace, ".env.staging"), fmt.Sprintf("DB_CONNECTION=mysql\nDB_HOST=127.0.0.1\nDB_PORT=%d\nDB_DATABASE=%s\nDB_USERNAME=%s\nDB_PASSWORD=%s\n",
@@ -193,6 +199,7 @@ func TestScanListsAndSaves(t *testing.T) {
 }
 
 func TestUpgradeFromTheOldFiles(t *testing.T) {
+	t.Parallel()
 	db, file := testdb.New(t, postgres), testdb.New(t, sqlite)
 	u := newUser(t)
 	const ref = "DSH_DBHUB_DSN_0a1b2c3d4e"
@@ -248,6 +255,7 @@ func TestUpgradeFromTheOldFiles(t *testing.T) {
 }
 
 func TestTheToolsSayWhenTheyAreTurnedOff(t *testing.T) {
+	t.Parallel()
 	u := connected(t, testdb.New(t, sqlite), source.Write)
 	c := u.mcp(nil)
 	u.run("", "settings", "--no-enabled", "--default-max-rows", "1").ok("enabled=false")

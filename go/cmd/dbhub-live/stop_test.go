@@ -40,6 +40,7 @@ func isBusy(t *testing.T, db *testdb.Database) bool {
 }
 
 func TestGivingUpStopsTheQueryOnTheServer(t *testing.T) {
+	t.Parallel()
 	ways := map[string]func(c *client, id int){
 		"cancel": func(c *client, id int) {
 			c.cancel(id)
@@ -66,6 +67,7 @@ func TestGivingUpStopsTheQueryOnTheServer(t *testing.T) {
 }
 
 func TestAReadThatAnAdministratorStopsIsNotBlamedOnItsSQL(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		stop := fmt.Sprintf(per{postgres: "SELECT pg_cancel_backend(%s)", mysql: "KILL QUERY %s"}.of(db), c.sessionID(db))
@@ -80,6 +82,7 @@ func TestAReadThatAnAdministratorStopsIsNotBlamedOnItsSQL(t *testing.T) {
 }
 
 func TestTimeoutsAreSetPerConnection(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		u := connected(t, db, source.Write)
 		u.run("", "set", "db", "--read-timeout", "11m").fails("INVALID_INPUT", "1s to 10m")
@@ -94,18 +97,20 @@ func TestTimeoutsAreSetPerConnection(t *testing.T) {
 }
 
 func TestTheServerEndsTheQueryAfterSIGKILL(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		u := connected(t, db, source.ReadOnly)
 		u.run("", "set", "db", "--read-timeout", "2s").ok()
 		c := u.mcp(nil)
 		c.begin("dbhub_execute_sql", object{"source": "db", "sql": slow.of(db)})
 		eventually(t, "the query starts", func() bool { return isBusy(t, db) })
-		must(t, c.process.Process.Kill())
+		kill(t, c.process)
 		eventually(t, "the query stops", func() bool { return !isBusy(t, db) })
 	})
 }
 
 func TestATighterLimitOfTheAdministratorStands(t *testing.T) {
+	// Not parallel: it changes global settings of the shared servers.
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		u := connected(t, db, source.ReadOnly)
 		show := per{postgres: "SHOW statement_timeout", mysql: "SELECT @@max_execution_time", mariadb: "SELECT @@max_statement_time"}.of(db)
@@ -118,6 +123,7 @@ func TestATighterLimitOfTheAdministratorStands(t *testing.T) {
 }
 
 func TestASQLiteFunctionThatCannotBeInterruptedIsLeftBehind(t *testing.T) {
+	t.Parallel()
 	u := connected(t, testdb.New(t, sqlite), source.ReadOnly)
 	u.run("", "set", "db", "--read-timeout", "1s").ok()
 	// The pragma installs a LIKE of its own, which is not made interruptible.

@@ -8,6 +8,7 @@ import (
 )
 
 func TestAnUnknownNameGetsTheNearestRealOnes(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, withMySQL57, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.Write).mcp(nil)
 		for _, test := range []struct{ sql, missing, nearest string }{
@@ -28,6 +29,7 @@ func TestAnUnknownNameGetsTheNearestRealOnes(t *testing.T) {
 }
 
 func TestSuggestionsGoByTheErrorsCodeAndNotItsLanguage(t *testing.T) {
+	// Not parallel: it changes global settings of the shared servers.
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		defer db.Native(t, "SET GLOBAL lc_messages = 'en_US'")
@@ -37,6 +39,7 @@ func TestSuggestionsGoByTheErrorsCodeAndNotItsLanguage(t *testing.T) {
 }
 
 func TestAFailedSearchForNamesLeavesTheErrorAsItIs(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	db.Login = source.Login{User: "blind" + db.Target.Database, Password: "no-catalog"}
 	db.Native(t, "CREATE ROLE "+db.Login.User+" LOGIN PASSWORD 'no-catalog'; REVOKE SELECT ON pg_description FROM PUBLIC")

@@ -25,6 +25,7 @@ func (u *user) knows(b *testdb.Bastion) {
 }
 
 func TestQueriesRunAndStopThroughATunnel(t *testing.T) {
+	t.Parallel()
 	bastion := testdb.NewBastion(t, testdb.ByKey)
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		u := newUser(t)
@@ -42,6 +43,7 @@ func TestQueriesRunAndStopThroughATunnel(t *testing.T) {
 }
 
 func TestAFailureNamesItsLayer(t *testing.T) {
+	t.Parallel()
 	db := behind(testdb.New(t, postgres))
 	open, closed := testdb.NewBastion(t, testdb.ByKey), testdb.NewBastion(t, testdb.ByKey, "AllowTcpForwarding no")
 	unused, err := testdb.FreePort()
@@ -69,6 +71,7 @@ func TestAFailureNamesItsLayer(t *testing.T) {
 }
 
 func TestConfigureSetsUpATunnelWithTheUser(t *testing.T) {
+	t.Parallel()
 	db, bastion := behind(testdb.New(t, postgres)), testdb.NewBastion(t, testdb.ByPasswordAndCode)
 	u := newUser(t)
 	tunnelled := facts(db, "user", db.Login.User, "sshHost", bastion.Route.Host, "sshPort", bastion.Route.Port, "sshUser", bastion.Login.SSHUser, "sshAuthKind", "password")
@@ -94,6 +97,7 @@ func TestConfigureSetsUpATunnelWithTheUser(t *testing.T) {
 }
 
 func TestAJumpHostsAccountIsSealed(t *testing.T) {
+	t.Parallel()
 	db, bastion := behind(testdb.New(t, postgres)), testdb.NewBastion(t, testdb.ByKey)
 	u := newUser(t)
 	u.knows(bastion)

@@ -26,6 +26,7 @@ func sessions(t *testing.T, db *testdb.Database) string {
 }
 
 func TestASessionIsKeptUntilAWriteOrAnEdit(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		u := connected(t, db, source.Write)
 		c := u.mcp(nil)
@@ -44,6 +45,7 @@ func TestASessionIsKeptUntilAWriteOrAnEdit(t *testing.T) {
 }
 
 func TestASessionThatDiedIsReplacedUnnoticed(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		u := connected(t, db, source.Write)
 		c := u.mcp(nil)
@@ -57,6 +59,7 @@ func TestASessionThatDiedIsReplacedUnnoticed(t *testing.T) {
 }
 
 func TestNothingPassesFromOneCallToTheNext(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		c.sql("SELECT * FROM items", "maxRows", 1).ok("truncated")
@@ -91,6 +94,7 @@ func TestNothingPassesFromOneCallToTheNext(t *testing.T) {
 }
 
 func TestEverySessionHasWhatInitConnectSets(t *testing.T) {
+	// Not parallel: it changes global settings of the shared servers.
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		reader := *db
 		reader.Login.User = "app_" + db.Target.Database
@@ -105,6 +109,7 @@ func TestEverySessionHasWhatInitConnectSets(t *testing.T) {
 }
 
 func TestATunnelIsKeptAcrossWrites(t *testing.T) {
+	t.Parallel()
 	db, bastion := testdb.New(t, postgres), testdb.NewBastion(t, testdb.ByKey)
 	u := newUser(t)
 	u.knows(bastion)
@@ -136,6 +141,7 @@ func counted(t *testing.T, db *testdb.Database) (roundTrips func(sql string) int
 }
 
 func TestRoundTrips(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		roundTrips := counted(t, db)
 		cold, warm := roundTrips("SELECT id FROM items"), roundTrips("SELECT id FROM items")

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTheReplySaysWhatWasCommitted(t *testing.T) {
+	t.Parallel()
 	const bad, ids = "INSERT INTO nope VALUES (1)", "SELECT id FROM t ORDER BY id"
 	insert := func(id string) string { return "INSERT INTO t VALUES (" + id + "); " }
 	transactionalDDL := []source.Engine{postgres, sqlite}
@@ -98,6 +99,7 @@ func TestTheReplySaysWhatWasCommitted(t *testing.T) {
 }
 
 func TestAWriteCompletesPastTheRowLimit(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, []source.Engine{postgres, mariadb, sqlite}, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, "CREATE TABLE t (id int); INSERT INTO t SELECT n FROM ("+endless.of(db)+" LIMIT 20000) e")
 		connected(t, db, source.Write).mcp(nil).sql("DELETE FROM t WHERE id > ? RETURNING id", "params", []int{1}, "maxRows", 2).
@@ -107,6 +109,7 @@ func TestAWriteCompletesPastTheRowLimit(t *testing.T) {
 }
 
 func TestAReadThatTheEngineFindsToWriteRunsOnceAsAWrite(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.Write).mcp(nil)
 		c.sql("SELECT restock() FROM orders", "maxRows", 1).ok("committed")
@@ -116,6 +119,7 @@ func TestAReadThatTheEngineFindsToWriteRunsOnceAsAWrite(t *testing.T) {
 }
 
 func TestTheOutcomeOfThousandsOfTransactionsIsShort(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, postgres)
 	sql := strings.Repeat("BEGIN; UPDATE flags SET id = id + 1; COMMIT; BEGIN; DELETE FROM flags; ROLLBACK;", 300) + "SELECT 1 / 0"
 	result := connected(t, db, source.Write).mcp(nil).sql(sql).

@@ -3,6 +3,7 @@
 package testdb
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -17,6 +18,9 @@ import (
 
 	"dsh-dbhub-live/internal/source"
 )
+
+// patience bounds each wait for a program. It only keeps a failure from hanging.
+const patience = 2 * time.Minute
 
 // ErrNotInstalled means that the machine lacks a server's programs.
 var ErrNotInstalled = errors.New("not installed")
@@ -111,6 +115,7 @@ func (s *Server) end(signal os.Signal) {
 	if s.process.Process.Signal(signal) != nil {
 		_ = s.process.Process.Kill()
 	}
+	defer time.AfterFunc(patience, func() { _ = s.process.Process.Kill() }).Stop()
 	<-s.exited
 }
 
@@ -130,12 +135,12 @@ func (s *Server) launch(database string, argv ...string) error {
 		return err
 	}
 	defer log.Close()
-	process := supervised(s.Dir, argv...)
+	process := supervised(context.Background(), s.Dir, argv...)
 	process.Stdout, process.Stderr = log, log
 	if err := s.run(process); err != nil {
 		return err
 	}
-	for deadline := time.After(2 * time.Minute); ; {
+	for deadline := time.After(patience); ; {
 		if _, err = runClient(s.client(database), "SELECT 1"); err == nil {
 			return nil
 		}
@@ -165,7 +170,7 @@ func (s *Server) run(process *exec.Cmd) error {
 
 // supervised prepares a server's command. On Linux it dies with us, even if a test
 // panics, and does not run as root, which PostgreSQL refuses.
-func supervised(dir string, argv ...string) *exec.Cmd {
+func supervised(ctx context.Context, dir string, argv ...string) *exec.Cmd {
 	if runtime.GOOS == "linux" {
 		wrapper := []string{"setpriv", "--pdeathsig=KILL"}
 		if runsAsNobody(argv[0]) {
@@ -173,8 +178,8 @@ func supervised(dir string, argv ...string) *exec.Cmd {
 		}
 		argv = append(wrapper, argv...)
 	}
-	command := exec.Command(argv[0], argv[1:]...)
-	command.Dir = dir
+	command := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	command.Dir, command.WaitDelay = dir, patience
 	command.Env = append(os.Environ(), "TZ=UTC")
 	return command
 }
@@ -188,14 +193,18 @@ func runsAsNobody(program string) bool {
 }
 
 func (s *Server) initialize(argv ...string) error {
-	if output, err := supervised(s.Dir, argv...).CombinedOutput(); err != nil {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	if output, err := supervised(ctx, s.Dir, argv...).CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", argv[0], err, output)
 	}
 	return nil
 }
 
 func runClient(argv []string, sql string) (string, error) {
-	command := exec.Command(argv[0], argv[1:]...)
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	command := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	command.Stdin = strings.NewReader(sql)
 	var stderr strings.Builder
 	command.Stderr = &stderr

@@ -56,6 +56,7 @@ type Bastion struct {
 // of sshd_config, which override the defaults. It needs Linux and root.
 func NewBastion(t testing.TB, methods SSHMethods, settings ...string) *Bastion {
 	t.Helper()
+	skipIfShort(t)
 	if runtime.GOOS != "linux" || os.Geteuid() != 0 {
 		mustRun(t, fmt.Errorf("an SSH server with accounts of its own needs root on Linux, and is %w without", ErrNotInstalled))
 	}

@@ -38,6 +38,7 @@ func publicHalf(t testing.TB, path string) string {
 // NewSSHAgent starts an ssh-agent that holds the keys and ends with the test, and returns its socket.
 func NewSSHAgent(t testing.TB, keyPaths ...string) string {
 	t.Helper()
+	skipIfShort(t)
 	program, err := find("ssh-agent")
 	mustRun(t, err)
 	agent, err := newServer("agent")

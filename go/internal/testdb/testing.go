@@ -15,25 +15,21 @@ var (
 	// Engines are all the engines that can be started here.
 	Engines = append(Servers, source.SQLite)
 
-	sharedMutex sync.Mutex
-	shared      = map[source.Engine]*Server{}
+	// shared holds, for each engine that has been asked for, the function that starts its server once.
+	shared sync.Map
 )
 
 // New returns a fresh database on the server that the package's tests share.
-// A TestMain that leads here must call StopShared.
+// A test that changes that server's global state must not be parallel. A TestMain that leads here must call StopShared.
 func New(t testing.TB, engine source.Engine) *Database {
 	t.Helper()
-	if testing.Short() && engine != source.SQLite {
-		t.Skip("it needs a server")
+	if engine != source.SQLite {
+		skipIfShort(t)
 	}
-	sharedMutex.Lock()
-	defer sharedMutex.Unlock()
-	if shared[engine] == nil {
-		server, err := Start(engine)
-		mustRun(t, err)
-		shared[engine] = server
-	}
-	db, err := shared[engine].NewDatabase()
+	start, _ := shared.LoadOrStore(engine, sync.OnceValues(func() (*Server, error) { return Start(engine) }))
+	server, err := start.(func() (*Server, error))()
+	mustRun(t, err)
+	db, err := server.NewDatabase()
 	mustRun(t, err)
 	return db
 }
@@ -48,8 +44,10 @@ func Each(t *testing.T, engines []source.Engine, test func(*testing.T, *Database
 
 // StopShared stops the servers that New started.
 func StopShared() {
-	for _, server := range shared {
-		server.Stop()
+	for _, start := range shared.Range {
+		if server, err := start.(func() (*Server, error))(); err == nil {
+			server.Stop()
+		}
 	}
 }
 
@@ -68,6 +66,13 @@ func (db *Database) Try(sql string) (string, error) { return runClient(db.Client
 func (db *Database) Fails(sql string) bool {
 	_, err := runClient(db.Client, sql)
 	return err != nil
+}
+
+func skipIfShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it needs a server")
+	}
 }
 
 func mustRun(t testing.TB, err error) {
