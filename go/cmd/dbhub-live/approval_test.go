@@ -36,7 +36,8 @@ func TestAccessRule(t *testing.T) {
 		"a later mode":        {object{"mode": "plan"}, asks, asks},
 		"a mode of no type":   {object{"mode": 7}, asks, asks},
 	}
-	answers := map[string]string{"accept": "", "decline": "APPROVAL_DENIED", "cancel": "APPROVAL_DENIED", "": "APPROVAL_UNAVAILABLE"}
+	answers := map[string]string{"accept": "", "decline": "APPROVAL_DENIED", "cancel": "APPROVAL_DENIED",
+		"": "APPROVAL_UNAVAILABLE"}
 
 	db := testdb.New(t, sqlite)
 	for _, access := range []source.Access{source.ReadOnly, source.Ask, source.Write} {
@@ -80,8 +81,10 @@ func TestTheQuestionShowsWhatWouldRun(t *testing.T) {
 			c.sql(sql, more...).fails("APPROVAL_DENIED")
 			return reply{t: t, text: c.questions[len(c.questions)-1]}
 		}
-		shown := question("UPDATE items -- WHERE id = 1\nSET note = ?; /* hidden */ DELETE FROM orders WHERE name = 'a\nb\u202e'; DROP TABLE flags", "params", []string{"new\nnote"}).
-			has(db.Target.String(), "[1] UPDATE items SET note = ?", `[2] DELETE FROM orders WHERE name = 'a⟨\n⟩b⟨\u202e⟩'`, "[3] DROP TABLE flags", `1 = "new\nnote"`).
+		shown := question("UPDATE items -- WHERE id = 1\nSET note = ?; /* hidden */ DELETE FROM orders WHERE name = "+
+			"'a\nb\u202e'; DROP TABLE flags", "params", []string{"new\nnote"}).
+			has(db.Target.String(), "[1] UPDATE items SET note = ?", `[2] DELETE FROM orders WHERE name = 'a⟨\n⟩b⟨\u202e⟩'`,
+				"[3] DROP TABLE flags", `1 = "new\nnote"`).
 			has("WARNING for [1]: UPDATE without WHERE", "WARNING for [3]: DROP").
 			lacks("WHERE id = 1", "hidden", "WARNING for [2]", db.Login.User, db.Login.Password)
 		if db.Target.Engine != sqlite {
@@ -111,7 +114,8 @@ func TestNothingIsHeldWhileTheUserDecides(t *testing.T) {
 func TestAYesDoesNotCarryOverToAChangedConnection(t *testing.T) {
 	t.Parallel()
 	shown, other := testdb.New(t, sqlite), testdb.New(t, sqlite)
-	for _, change := range [][]string{{"add", "db", "--replace"}, {"set", "db", "--access", "read-only"}, {"remove", "db"}} {
+	for _, change := range [][]string{{"add", "db", "--replace"}, {"set", "db", "--access", "read-only"},
+		{"remove", "db"}} {
 		u := connected(t, shown, source.Ask)
 		u.mcp(func(string) string {
 			u.run(other.URL(), change...).ok()
@@ -133,7 +137,8 @@ func TestApprovalInTheStatelessProtocol(t *testing.T) {
 			"io.modelcontextprotocol/clientCapabilities": object{"elicitation": object{}},
 		}}
 		if ticket != "" {
-			params["requestState"], params["inputResponses"] = ticket, object{"approval": object{"action": action, "content": content}}
+			params["requestState"], params["inputResponses"] = ticket,
+				object{"approval": object{"action": action, "content": content}}
 		}
 		result = c.await(c.request("tools/call", params))
 		var pending struct{ RequestState string }

@@ -36,7 +36,8 @@ func TestEveryCallIsOneAuditLine(t *testing.T) {
 
 	var got []string
 	for _, e := range u.audit() {
-		got = append(got, fmt.Sprint(strings.HasPrefix(e.Source, "shop_"), " ", e.Origin, "|", e.Statement, "|", e.Kind, "|", e.Decision, "|", e.Rows, "|", e.Outcome, "|", e.Transaction))
+		got = append(got, fmt.Sprint(strings.HasPrefix(e.Source, "shop_"), " ", e.Origin, "|", e.Statement, "|", e.Kind, "|",
+			e.Decision, "|", e.Rows, "|", e.Outcome, "|", e.Transaction))
 	}
 	golden.Assert(t, strings.Join(got, "\n")+"\n", "audit.golden")
 
@@ -44,7 +45,8 @@ func TestEveryCallIsOneAuditLine(t *testing.T) {
 	must(t, err)
 	equal(t, strings.Count(string(file), "\n"), len(got))
 	reply{t: t, text: string(file)}.lacks("a parameter", "a literal", "washer")
-	for filters, want := range map[string]int{"--source db": 5, "--kind write --outcome ok": 1, "--outcome error": 5, "--limit 2": 2, "--since 1h": 7, "--since 1ns": 0} {
+	for filters, want := range map[string]int{"--source db": 5, "--kind write --outcome ok": 1, "--outcome error": 5,
+		"--limit 2": 2, "--since 1h": 7, "--since 1ns": 0} {
 		equal(t, len(u.audit(strings.Fields(filters)...)), want)
 	}
 	u.run("", "audit").ok("ok, committed", "READONLY_VIOLATION")

@@ -19,7 +19,8 @@ func TestAFunctionBackportedUnderALaterBuiltinsNameIsJudged(t *testing.T) {
 			CREATE FUNCTION %[1]s(n int) RETURNS int BEGIN SELECT n INTO OUTFILE '%[2]s'; RETURN n; END //
 			CREATE FUNCTION outer_one() RETURNS int RETURN %[1]s(1) //`, name, file))
 		c := connected(t, db, source.Ask).mcp(always("decline"))
-		for _, sql := range []string{"SELECT " + name + "(1)", "SELECT outer_one()", "DELETE FROM items WHERE id = " + name + "(1)"} {
+		for _, sql := range []string{"SELECT " + name + "(1)", "SELECT outer_one()",
+			"DELETE FROM items WHERE id = " + name + "(1)"} {
 			c.sql(sql).fails("APPROVAL_DENIED")
 		}
 		_, err := os.Stat(file)

@@ -97,9 +97,12 @@ func TestValuesAreExact(t *testing.T) {
 func TestFloatsReadAsInTheNativeClient(t *testing.T) {
 	t.Parallel()
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
-		db.Native(t, `SET sql_mode = ''; CREATE TABLE floats (id serial, f float, d double, fixed_f float(20,10), fixed_d double(40,20), whole double(20,0))`)
-		for _, value := range strings.Fields(`0 1 -1.5 0.1 1.2345678 0.30000000000000004 100 123456.7 1234567 16777217 1e14 1e15 1.5e15
-			123456789012345.6 1234567890123456.7 12345678901234567890 1e-4 1.234e-7 1e-15 1.2345678901234567e-15 1e-16 -2.5e-20 3e38 1e100 2.2e-308`) {
+		db.Native(t, `SET sql_mode = ''; CREATE TABLE floats (id serial, f float, d double,
+			fixed_f float(20,10), fixed_d double(40,20), whole double(20,0))`)
+		for _, value := range strings.Fields(
+			`0 1 -1.5 0.1 1.2345678 0.30000000000000004 100 123456.7 1234567 16777217 1e14 1e15 1.5e15
+			123456789012345.6 1234567890123456.7 12345678901234567890 1e-4 1.234e-7 1e-15
+			1.2345678901234567e-15 1e-16 -2.5e-20 3e38 1e100 2.2e-308`) {
 			db.Native(t, "SET sql_mode = ''; INSERT INTO floats VALUES (NULL"+strings.Repeat(", "+value, 5)+")")
 		}
 		const query = "SELECT f, d, fixed_f, fixed_d, whole, round(d, 2), f * 2 FROM floats"

@@ -43,7 +43,8 @@ func TestADiscoveredReadOnlyConnectionIsACeilingToo(t *testing.T) {
 	t.Parallel()
 	db, u := testdb.New(t, sqlite), newUser(t)
 	u.write(filepath.Join(u.workspace, ".env"), "DATABASE_URL="+db.URL()+"?mode=ro")
-	u.mcp(nil).call("dbhub_configure", object{"env": "db", "type": "sqlite", "host": db.Target.Database}).ok("access=read-only")
+	u.mcp(nil).call("dbhub_configure", object{"env": "db", "type": "sqlite", "host": db.Target.Database}).
+		ok("access=read-only")
 }
 
 func TestANameThatCannotBeResolvedFailsTheSameServerCheck(t *testing.T) {
@@ -91,7 +92,8 @@ func TestARenameIsNoWayToRepointAName(t *testing.T) {
 
 	p.configure(object{"env": "main", "renameFrom": "default"}).ok()
 	u.write(filepath.Join(u.workspace, ".env"), "DATABASE_URL="+other.URL())
-	p.expect("dbhub_execute_sql", object{"source": "default", "sql": "SELECT 1"}, step{"discovered", nil}).fails("APPROVAL_DENIED")
+	p.expect("dbhub_execute_sql", object{"source": "default", "sql": "SELECT 1"}, step{"discovered", nil}).
+		fails("APPROVAL_DENIED")
 	p.configure(object{}, step{"save", yes}).ok()
 	u.run("", "remove", "default").ok()
 	p.expect("dbhub_execute_sql", object{"source": "default", "sql": "SELECT 1"}).ok()
@@ -124,7 +126,8 @@ func TestAnotherWorkspacesFileNeedsAYes(t *testing.T) {
 
 		u.write(in(u.workspace, ".env"), "DATABASE_URL=sqlite:///"+source.Absolute(path, u.workspace))
 		p.expect("dbhub_execute_sql", query, step{"discovered", nil}).fails("APPROVAL_DENIED")
-		p.expect("dbhub_search_objects", object{"source": "default", "object_type": "table"}, step{"discovered", nil}).fails("APPROVAL_DENIED")
+		p.expect("dbhub_search_objects", object{"source": "default", "object_type": "table"}, step{"discovered", nil}).
+			fails("APPROVAL_DENIED")
 		p.configure(object{"env": "db", "copyFrom": "default"}, step{"save", nil}).fails("APPROVAL_DENIED")
 	}
 	p.expect("dbhub_execute_sql", query, step{"discovered", yes}).ok("bolt")

@@ -25,13 +25,17 @@ func TestCompareShowsOnlyTheDifferences(t *testing.T) {
 			}
 
 			dev.Native(t, `CREATE TABLE coupons (code varchar(3)); ALTER TABLE flags ADD tag varchar(9);
-				CREATE UNIQUE INDEX by_id ON flags (id); CREATE TABLE link (n int, FOREIGN KEY (n) REFERENCES items (id)); CREATE INDEX n ON link (n)`)
-			prod.Native(t, "CREATE TABLE old (n int); ALTER TABLE flags ADD tag varchar(5); CREATE TABLE link (n int); CREATE INDEX n ON link (n)")
+				CREATE UNIQUE INDEX by_id ON flags (id);
+				CREATE TABLE link (n int, FOREIGN KEY (n) REFERENCES items (id)); CREATE INDEX n ON link (n)`)
+			prod.Native(t, "CREATE TABLE old (n int); ALTER TABLE flags ADD tag varchar(5); CREATE TABLE link (n int); "+
+				"CREATE INDEX n ON link (n)")
 			c.search("table", "compareTo", "prod").matches("differences")
 			c.search("table", "compareTo", "prod", "limit", 1, "detail_level", "full").
 				is("+ coupons", " code varchar(3)", "(1 difference; truncated: for more, pass offset 1)")
-			c.search("column", "compareTo", "prod", "table", "flags").is("+ flags.tag varchar(9)", "- flags.tag varchar(5)", "(2 differences)")
-			c.search("table", "compareTo", "prod", "table", "coupons").ok("\n+ coupons\n", "in the second source there is no table coupons")
+			c.search("column", "compareTo", "prod", "table", "flags").
+				is("+ flags.tag varchar(9)", "- flags.tag varchar(5)", "(2 differences)")
+			c.search("table", "compareTo", "prod", "table", "coupons").
+				ok("\n+ coupons\n", "in the second source there is no table coupons")
 		})
 	}
 }

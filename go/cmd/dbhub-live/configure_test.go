@@ -56,7 +56,8 @@ func (p *dialog) configure(arguments object, steps ...step) reply {
 
 // facts are what the model would know of a database, with more as pairs of name and value.
 func facts(db *testdb.Database, more ...any) object {
-	known := object{"env": "db", "type": db.Target.Engine, "host": db.Target.Host, "port": db.Target.Port, "database": db.Target.Database}
+	known := object{"env": "db", "type": db.Target.Engine, "host": db.Target.Host, "port": db.Target.Port,
+		"database": db.Target.Database}
 	for i := 0; i < len(more); i += 2 {
 		known[more[i].(string)] = more[i+1]
 	}
@@ -106,9 +107,11 @@ func TestConfigureAsksOnlyForWhatIsMissing(t *testing.T) {
 	equal(t, u.stored(), "")
 
 	p.configure(facts(db, "user", db.Login.User), wrong, right).ok("access=ask").lacks(db.Login.Password)
-	equal(t, fmt.Sprint(p.asked[0].Fields, p.asked[0].Destination, p.asked[0].Problem), "[{password Password true }]"+db.Target.String())
+	equal(t, fmt.Sprint(p.asked[0].Fields, p.asked[0].Destination, p.asked[0].Problem),
+		"[{password Password true }]"+db.Target.String())
 	reply{t: t, text: p.asked[1].Problem}.has("AUTH_FAILED")
-	p.configure(facts(db, "env", "other"), step{"password", object{"user": db.Login.User, "password": db.Login.Password}}).ok()
+	p.configure(facts(db, "env", "other"), step{"password", object{"user": db.Login.User, "password": db.Login.Password}}).
+		ok()
 	equal(t, p.asked[0].Fields[0].Name, "user")
 	p.sql("SELECT 1", "source", "other").ok()
 }
@@ -130,7 +133,8 @@ func TestWithoutAPageConfigureNamesTheCommand(t *testing.T) {
 	u := newUser(t)
 	// Another MCP client can say yes, but is never asked for a secret.
 	c := u.mcp(always("accept"))
-	c.call("dbhub_configure", facts(db, "env", "it's", "readOnly", true)).fails("AUTH_FAILED", "add --workspace "+u.workspace+` --access read-only 'it'\''s'`)
+	c.call("dbhub_configure", facts(db, "env", "it's", "readOnly", true)).
+		fails("AUTH_FAILED", "add --workspace "+u.workspace+` --access read-only 'it'\''s'`)
 	c.call("dbhub_configure", nil).fails("INVALID_INPUT", "dsh-dbhub-live add")
 	equal(t, len(c.questions), 0)
 	equal(t, u.stored(), "")
@@ -141,17 +145,20 @@ func TestConfigureOffersAStringFieldsOrAScan(t *testing.T) {
 	db := testdb.New(t, mariadb)
 	u := newUser(t)
 	u.write(filepath.Join(u.workspace, "api", "src", "main", "resources", "application.yml"), fmt.Sprintf(
-		"spring:\n  datasource:\n    url: jdbc:mariadb://%s/%s?useUnicode=true\n    username: %s\n    password: %s\n", db.Target.Address(), db.Target.Database, db.Login.User, db.Login.Password))
+		"spring:\n  datasource:\n    url: jdbc:mariadb://%s/%s?useUnicode=true\n    username: %s\n    password: %s\n",
+		db.Target.Address(), db.Target.Database, db.Login.User, db.Login.Password))
 	p := u.dialog()
 	method := func(name string) step { return step{"method", object{"choice": name}} }
 
-	p.configure(object{"env": "string"}, method("string"), step{"string", object{"url": "nonsense"}}, method("string"), step{"string", object{"url": db.URL()}}).ok()
+	p.configure(object{"env": "string"}, method("string"), step{"string", object{"url": "nonsense"}}, method("string"),
+		step{"string", object{"url": db.URL()}}).ok()
 	reply{t: t, text: p.asked[2].Problem}.has("INVALID_INPUT")
 	fields := facts(db, "port", fmt.Sprint(db.Target.Port), "user", db.Login.User, "password", db.Login.Password)
 	p.configure(object{"env": "fields", "type": "mariadb"}, method("fields"), step{"fields", fields}).ok()
 	equal(t, p.asked[1].Fields[0].Value, "mariadb")
 	p.configure(object{"env": "scan"}, method("scan"), step{"candidate", object{"choice": "1"}}).ok()
-	reply{t: t, text: fmt.Sprint(p.asked)}.has("application.yml", db.Target.String()).lacks(db.Login.User, db.Login.Password)
+	reply{t: t, text: fmt.Sprint(p.asked)}.has("application.yml", db.Target.String()).
+		lacks(db.Login.User, db.Login.Password)
 	for _, env := range []string{"string", "fields", "scan"} {
 		p.sql("SELECT 1", "source", env).ok()
 	}
@@ -182,7 +189,8 @@ func TestRepointingNeedsAYesAndAFreshPassword(t *testing.T) {
 	equal(t, u.stored(), before)
 
 	// The stored password would work there, so being asked shows that it was not sent.
-	p.configure(object{"env": "db", "port": elsewhere.Target.Port}, step{"save", yes}, step{"password", object{"password": db.Login.Password}}).ok("access=ask")
+	p.configure(object{"env": "db", "port": elsewhere.Target.Port}, step{"save", yes},
+		step{"password", object{"password": db.Login.Password}}).ok("access=ask")
 	reply{t: t, text: p.asked[0].Text}.has(elsewhere.Target.String(), "replaces "+db.Target.String())
 	p.configure(object{"env": "db", "database": "postgres"}, step{"save", yes}).ok("/postgres")
 }
@@ -195,7 +203,8 @@ func TestConfigureCopiesAndRenames(t *testing.T) {
 	p := u.dialog()
 
 	p.configure(object{"env": "copy", "copyFrom": "db"}).ok("access=ask")
-	p.configure(object{"env": "线上", "renameFrom": "db"}, step{"save", yes}).ok(source.Handle("shop", u.workspace, "线上"), "access=write")
+	p.configure(object{"env": "线上", "renameFrom": "db"}, step{"save", yes}).
+		ok(source.Handle("shop", u.workspace, "线上"), "access=write")
 	p.sql("SELECT 1").fails("UNKNOWN_SOURCE")
 	p.configure(object{"env": "copy", "renameFrom": "线上"}, step{"save", nil}).fails("APPROVAL_DENIED")
 	p.configure(object{"env": "x", "renameFrom": "copy", "copyFrom": "copy"}).fails("INVALID_INPUT")
@@ -227,7 +236,8 @@ func TestTheQuestionSaysWhatChanges(t *testing.T) {
 	reply{t: t, text: p.asked[0].Text}.has("TLS settings change")
 
 	// A tunnel that the model asked for holds for a string that the user pastes.
-	p.configure(object{"env": "new", "sshHost": "bastion"}, step{"method", object{"choice": "string"}}, step{"string", object{"url": db.URL()}}, step{"save", nil})
+	p.configure(object{"env": "new", "sshHost": "bastion"}, step{"method", object{"choice": "string"}},
+		step{"string", object{"url": db.URL()}}, step{"save", nil})
 	reply{t: t, text: p.asked[2].Text}.has("through SSH bastion")
 }
 

@@ -31,7 +31,8 @@ func TestAddListTestRemove(t *testing.T) {
 	u := newUser(t)
 	handle := u.add("线上", db.URL())
 	equal(t, handle, source.Handle("shop", u.workspace, "线上"))
-	equal(t, u.connections()[0], source.Connection{Handle: handle, Workspace: u.workspace, Env: "线上", Access: source.Ask, Target: db.Target})
+	equal(t, u.connections()[0],
+		source.Connection{Handle: handle, Workspace: u.workspace, Env: "线上", Access: source.Ask, Target: db.Target})
 	u.run("", "list").ok(handle, db.Target.String()).lacks(db.Login.User, db.Login.Password)
 	u.mcp(nil).call("dbhub_list_sources", nil).ok(handle, db.Target.String(), "线上").lacks(db.Login.User, db.Login.Password)
 	u.run("", "test", "线上").ok("ok " + handle)
@@ -100,7 +101,8 @@ func TestALoginOpensOnlyForItsDestination(t *testing.T) {
 	u := connected(t, db, source.Ask)
 	stored, err := os.ReadFile(u.dataFile("connections.json"))
 	must(t, err)
-	must(t, os.WriteFile(u.dataFile("connections.json"), bytes.Replace(stored, []byte("127.0.0.1"), []byte("localhost"), 1), 0o600))
+	must(t, os.WriteFile(u.dataFile("connections.json"),
+		bytes.Replace(stored, []byte("127.0.0.1"), []byte("localhost"), 1), 0o600))
 	u.run("", "test", "db").fails("STORE_ERROR", "another destination")
 }
 
@@ -128,8 +130,10 @@ func TestKillInMidWriteLosesNothing(t *testing.T) {
 	// A large store keeps the temporary file in existence long enough to be seen.
 	stored, err := os.ReadFile(u.dataFile("connections.json"))
 	must(t, err)
-	ballast := fmt.Sprintf(`"connections": [{"handle": "ballast", "access": "ask", "database": %q},`, strings.Repeat("x", 2<<20))
-	must(t, os.WriteFile(u.dataFile("connections.json"), bytes.Replace(stored, []byte(`"connections": [`), []byte(ballast), 1), 0o600))
+	ballast := fmt.Sprintf(`"connections": [{"handle": "ballast", "access": "ask", "database": %q},`,
+		strings.Repeat("x", 2<<20))
+	must(t, os.WriteFile(u.dataFile("connections.json"),
+		bytes.Replace(stored, []byte(`"connections": [`), []byte(ballast), 1), 0o600))
 	temporary := func() bool {
 		matches, _ := filepath.Glob(u.dataFile("connections.json[0-9]*"))
 		return len(matches) > 0

@@ -30,7 +30,8 @@ func (u *user) moveToOwnDisk() disk {
 		u.t.Skip("SKIPPED: a disk of the test's own needs root on Linux")
 	}
 	mountPoint := u.t.TempDir()
-	holder := child(u.t, lifetime, "unshare", "--mount", "--propagation=private", "sh", "-ec", `mount -n -t tmpfs -o size=256k none "$0"; echo; exec cat`, mountPoint)
+	holder := child(u.t, lifetime, "unshare", "--mount", "--propagation=private", "sh", "-ec",
+		`mount -n -t tmpfs -o size=256k none "$0"; echo; exec cat`, mountPoint)
 	stdin, errIn := holder.StdinPipe()
 	stdout, errOut := holder.StdoutPipe()
 	must(u.t, errors.Join(errIn, errOut, holder.Start()))
@@ -49,7 +50,8 @@ func (d disk) path(name string) string {
 
 func (d disk) remount(mode string) {
 	d.t.Helper()
-	must(d.t, child(d.t, patience, "nsenter", "--mount", "--target", d.holder, "mount", "-n", "-o", "remount,"+mode, d.mountPoint).Run())
+	must(d.t, child(d.t, patience, "nsenter", "--mount", "--target", d.holder, "mount", "-n", "-o", "remount,"+mode,
+		d.mountPoint).Run())
 }
 
 func (d disk) fill() {

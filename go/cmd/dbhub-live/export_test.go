@@ -37,7 +37,8 @@ func TestExportHasEveryRowExactly(t *testing.T) {
 		u := connected(t, db, source.ReadOnly)
 		c := u.mcp(nil)
 		sql := endless.of(db) + " LIMIT 30000; SELECT big, emoji, s_null, s_word, s_empty, -5 AS n, 1 AS n FROM vals"
-		csv := c.sql(sql, "export", "csv").has("exported 30000 rows to "+u.dataFile("exports"), "(5 rows; truncated: only this preview").exported()
+		csv := c.sql(sql, "export", "csv").
+			has("exported 30000 rows to "+u.dataFile("exports"), "(5 rows; truncated: only this preview").exported()
 		equal(t, strings.Count(csv[0], "\r\n"), 30001)
 		equal(t, csv[1], "\ufeffbig,emoji,s_null,s_word,s_empty,n,n\r\n9007199254740993,好👩‍💻𠮷,,NULL,\"\",-5,1\r\n")
 
@@ -49,7 +50,8 @@ func TestExportHasEveryRowExactly(t *testing.T) {
 		}
 		must(t, json.Unmarshal([]byte(u.run(sql, "sql", "db", "--export", "json").exported()[0]), &file))
 		equal(t, fmt.Sprint(len(file.Statements[0].Rows), file.Statements[0].Count), "30000 30000")
-		equal(t, string(file.Statements[1].Rows[0]), `{"big":"9007199254740993","emoji":"好👩‍💻𠮷","s_null":null,"s_word":"NULL","s_empty":"","n":-5,"n_2":1}`)
+		equal(t, string(file.Statements[1].Rows[0]),
+			`{"big":"9007199254740993","emoji":"好👩‍💻𠮷","s_null":null,"s_word":"NULL","s_empty":"","n":-5,"n_2":1}`)
 		equal(t, u.audit()[0].Rows, 30001)
 	})
 }
@@ -105,7 +107,8 @@ func TestExportOverwritesNothingAndLeavesNothingHalfDone(t *testing.T) {
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.Write)
 	c := u.mcp(nil)
-	c.sql("SELECT 1; SELECT abs(-9223372036854775807 - (n > 90000)) FROM ("+endless.of(db)+")", "export", "csv").fails("EXECUTION_ERROR", "overflow")
+	c.sql("SELECT 1; SELECT abs(-9223372036854775807 - (n > 90000)) FROM ("+endless.of(db)+")", "export", "csv").
+		fails("EXECUTION_ERROR", "overflow")
 	c.sql("DELETE FROM items RETURNING *", "export", "json").fails("INVALID_INPUT", "only reads")
 	c.sql("SELECT 1", "export", "../x").fails("INVALID_INPUT", "csv or json")
 	equal(t, len(u.exports()), 0)
@@ -137,7 +140,8 @@ func TestExportToAFullDisk(t *testing.T) {
 	equal(t, len(u.exports()), 0)
 
 	elsewhere := t.TempDir()
-	u.run("", "settings", "--export-dir", filepath.Join(db.Target.Database, "x")).fails("INVALID_INPUT", "cannot be written")
+	u.run("", "settings", "--export-dir", filepath.Join(db.Target.Database, "x")).
+		fails("INVALID_INPUT", "cannot be written")
 	u.run("", "settings", "--export-dir", elsewhere).ok()
 	u.run("", "sql", "db", "SELECT 1", "--export", "csv").ok("exported 1 row to " + elsewhere)
 }

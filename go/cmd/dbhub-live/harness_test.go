@@ -111,7 +111,8 @@ func (u *user) command(args ...string) *exec.Cmd {
 	must(u.t, err)
 	command := child(u.t, u.lifetime, append([]string{self}, args...)...)
 	command.Dir = u.workspace
-	command.Env = append(os.Environ(), asProgram+"=1", "DSH_HOME="+u.home, "HOME="+u.home, "SSH_AUTH_SOCK=", "TZ=Asia/Shanghai", "GORACE=atexit_sleep_ms=0 halt_on_error=1")
+	command.Env = append(os.Environ(), asProgram+"=1", "DSH_HOME="+u.home, "HOME="+u.home, "SSH_AUTH_SOCK=",
+		"TZ=Asia/Shanghai", "GORACE=atexit_sleep_ms=0 halt_on_error=1")
 	command.Env = append(command.Env, u.env...)
 	return command
 }
@@ -262,7 +263,8 @@ func (u *user) mcp(answer func(question string) string) *client {
 	if c.answer = answer; answer != nil {
 		capabilities["elicitation"] = object{}
 	}
-	c.await(c.request("initialize", object{"protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": object{"name": "test", "version": "1"}}))
+	c.await(c.request("initialize", object{"protocolVersion": "2025-11-25", "capabilities": capabilities,
+		"clientInfo": object{"name": "test", "version": "1"}}))
 	c.send(object{"method": "notifications/initialized"})
 	return c
 }

@@ -42,7 +42,8 @@ func TestEveryCommandAsksBeforeItLoosensAndIsAudited(t *testing.T) {
 
 			u.pipedOnTerminal(db.URL(), "[y/N]", "y", command...).ok()
 			equal(t, u.connections()[0].Access, source.Write)
-			reply{t: t, text: u.run("", "audit", "--source", "db", "--outcome", "ok").text}.has("loosen access from read-only to write")
+			reply{t: t, text: u.run("", "audit", "--source", "db", "--outcome", "ok").text}.
+				has("loosen access from read-only to write")
 		})
 	}
 }

@@ -16,8 +16,9 @@ import (
 // The differential test runs each script of testdata/native through us and through the engine's own client, on twin
 // databases. Both must return the same values, fail or succeed alike, and leave the same data.
 //
-// A case starts with "-- case: NAME [TAGS]". The tag "read" says that it must raise no question, "fails" that it ends in
-// an error, and an engine's name that it runs only there. What stands before "-- script:" sets up both twins natively.
+// A case starts with "-- case: NAME [TAGS]". The tag "read" says that it must raise no question, "fails" that it ends
+// in an error, and an engine's name that it runs only there.
+// What stands before "-- script:" sets up both twins natively.
 type script struct {
 	name, setup, sql string
 	tags             []string
@@ -144,10 +145,13 @@ func asNativeLine(t *testing.T, row string) string {
 func contents(t *testing.T, db *testdb.Database) string {
 	t.Helper()
 	queries := db.Native(t, per{
-		postgres: `SELECT format('SELECT %L; SELECT t FROM %s t ORDER BY t::text;', oid::regclass, oid::regclass) FROM pg_class
-			WHERE relkind = 'r' AND relpersistence <> 't' AND relnamespace::regnamespace::text IN ('public', 'other') ORDER BY 1`,
-		mysql: "SELECT CONCAT('SELECT ''', table_name, '''; SELECT * FROM `', table_schema, '`.`', table_name, '` ORDER BY 1;') " +
-			"FROM information_schema.tables WHERE table_type = 'BASE TABLE' AND table_schema LIKE CONCAT(DATABASE(), '%') ORDER BY 1",
+		postgres: `SELECT format('SELECT %L; SELECT t FROM %s t ORDER BY t::text;', oid::regclass, oid::regclass)
+			FROM pg_class WHERE relkind = 'r' AND relpersistence <> 't'
+			AND relnamespace::regnamespace::text IN ('public', 'other') ORDER BY 1`,
+		mysql: "SELECT CONCAT('SELECT ''', table_name, '''; SELECT * FROM `', table_schema, '`.`', table_name, '` ORDER " +
+			"BY 1;') " +
+			"FROM information_schema.tables WHERE table_type = 'BASE TABLE' AND table_schema LIKE CONCAT(DATABASE(), '%') " +
+			"ORDER BY 1",
 		sqlite: "SELECT '.dump'",
 	}.of(db))
 	return db.Native(t, queries)

@@ -41,7 +41,8 @@ func TestMySQLSessionsStartAsTheStringSays(t *testing.T) {
 	testdb.Each(t, mysqlFamily, func(t *testing.T, db *testdb.Database) {
 		c := withOptions(t, db, "collation=utf8mb4_bin&time_zone=%27%2B08%3A00%27&"+
 			"sessionVariables=sql_mode='ANSI_QUOTES,NO_BACKSLASH_ESCAPES',group_concat_max_len=5000")
-		const probe = `SELECT from_unixtime(0), 'a' = 'A', @@group_concat_max_len, "name", length('\') FROM items WHERE id = 2`
+		const probe = `SELECT from_unixtime(0), 'a' = 'A', @@group_concat_max_len, "name", length('\')
+			FROM items WHERE id = 2`
 		const want = `["1970-01-01 08:00:00",0,5000,"nut",1]`
 		c.sql(probe).ok(want)
 		c.sql("SET time_zone = '+01:00'; SELECT from_unixtime(0)").ok("01:00:00")
@@ -115,7 +116,8 @@ func TestEveryHonouredSettingIsOneThatASessionMaySet(t *testing.T) {
 func TestAStringThatAsksForReadOnlyRefusesWrites(t *testing.T) {
 	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
-		own := per{postgres: "options=-c%20default_transaction_read_only%3Don", mysql: "transaction_read_only=1", sqlite: "mode=ro"}
+		own := per{postgres: "options=-c%20default_transaction_read_only%3Don", mysql: "transaction_read_only=1",
+			sqlite: "mode=ro"}
 		for _, query := range []string{own.of(db), "readOnly=true"} {
 			u := newUser(t)
 			u.add("db", db.URL()+"?"+query)
@@ -129,9 +131,11 @@ func TestAStringThatAsksForReadOnlyRefusesWrites(t *testing.T) {
 
 func TestSQLiteKeysAreEnforcedUnlessTheStringSaysNot(t *testing.T) {
 	t.Parallel()
-	for query, children := range map[string]string{"": "0", "_foreign_keys=on": "0", "_fk=0": "1", "_pragma=foreign_keys(0)": "1"} {
+	for query, children := range map[string]string{"": "0", "_foreign_keys=on": "0", "_fk=0": "1",
+		"_pragma=foreign_keys(0)": "1"} {
 		db := testdb.New(t, sqlite)
-		db.Native(t, "CREATE TABLE parent (id INTEGER PRIMARY KEY); CREATE TABLE child (id REFERENCES parent ON DELETE CASCADE); "+
+		db.Native(t, "CREATE TABLE parent (id INTEGER PRIMARY KEY); CREATE TABLE child (id REFERENCES parent ON DELETE "+
+			"CASCADE); "+
 			"INSERT INTO parent VALUES (1); INSERT INTO child VALUES (1)")
 		withOptions(t, db, query).sql("DELETE FROM parent").ok("committed")
 		equal(t, query+" leaves "+db.Native(t, "SELECT count(*) FROM child"), query+" leaves "+children)
@@ -143,7 +147,8 @@ func TestSQLiteSessionsStartWithTheStringsPragmas(t *testing.T) {
 	db := testdb.New(t, sqlite)
 	withOptions(t, db, "_cslike=1").sql("SELECT 'a' LIKE 'A'").ok("[0]")
 	for pragma, value := range map[string]string{
-		"defer_foreign_keys": "1", "recursive_triggers": "1", "ignore_check_constraints": "1", "trusted_schema": "0", "legacy_alter_table": "1",
+		"defer_foreign_keys": "1", "recursive_triggers": "1", "ignore_check_constraints": "1", "trusted_schema": "0",
+		"legacy_alter_table": "1",
 	} {
 		withOptions(t, db, pragma+"="+value).sql("UPDATE items SET qty = 1; PRAGMA " + pragma).ok("[" + value + "]")
 	}

@@ -16,7 +16,8 @@ func TestAnOversizedMessageIsRefusedAndTheNextIsServed(t *testing.T) {
 	c.sql(huge).fails("INVALID_INPUT", "8 MiB")
 
 	// The TypeScript SDK puts the id last.
-	_, err := fmt.Fprintf(c.stdin, `{"method":"tools/call","params":{"id":8,"arguments":{"sql":%q}},"jsonrpc":"2.0","id":99}`+"\n", huge)
+	_, err := fmt.Fprintf(c.stdin,
+		`{"method":"tools/call","params":{"id":8,"arguments":{"sql":%q}},"jsonrpc":"2.0","id":99}`+"\n", huge)
 	must(t, err)
 	c.finish(99).fails("INVALID_INPUT", "8 MiB")
 

@@ -22,7 +22,8 @@ func (u *user) pageDoor(config object) *client {
 		u.t.Errorf("the user was asked: %s", question)
 		return ""
 	}
-	c.await(c.request("initialize", object{"protocolVersion": "2025-11-25", "capabilities": object{"elicitation": object{}}}))
+	c.await(c.request("initialize",
+		object{"protocolVersion": "2025-11-25", "capabilities": object{"elicitation": object{}}}))
 	return c.asDSH(object{"workspace": u.workspace, "config": config})
 }
 
@@ -35,22 +36,27 @@ func decoded[T any](r reply) (value T) {
 func TestThePageListsEveryWorkspaceWithItsDeclaredAndDiscoveredConnections(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	u.add("prod", "postgres://alice:hunter2@db.example.test/orders", "--no-test", "--ssh-host", "inner", "--ssh-user", "alice", "--ssh-jump", "alice@outer")
+	u.add("prod", "postgres://alice:hunter2@db.example.test/orders", "--no-test", "--ssh-host", "inner", "--ssh-user",
+		"alice", "--ssh-jump", "alice@outer")
 	blog := filepath.Join(filepath.Dir(u.workspace), "blog")
 	must(t, os.Mkdir(blog, 0o700))
-	must(t, os.WriteFile(filepath.Join(blog, ".env"), []byte("DATABASE_URL=mysql://alice:hunter2@db.example.test/posts"), 0o600))
+	must(t, os.WriteFile(filepath.Join(blog, ".env"), []byte("DATABASE_URL=mysql://alice:hunter2@db.example.test/posts"),
+		0o600))
 	c := u.pageDoor(object{"defaultMaxRows": 7, "connections": object{
 		"broken": object{"acess": "write"},
-		"fixed":  object{"url": "postgres://alice:hunter2@db.example.test/facts", "workspace": blog, "ssh": object{"host": "inner", "proxyJump": "alice@outer"}},
+		"fixed": object{"url": "postgres://alice:hunter2@db.example.test/facts", "workspace": blog,
+			"ssh": object{"host": "inner", "proxyJump": "alice@outer"}},
 	}})
 
-	result := c.call("overview", object{"workspaces": []object{{"path": blog, "title": "Blog"}}}).lacks("alice", "hunter2", "null")
+	result := c.call("overview", object{"workspaces": []object{{"path": blog, "title": "Blog"}}}).
+		lacks("alice", "hunter2", "null")
 	overview := decoded[page.Overview](result)
 	var lines []string
 	for _, workspace := range overview.Workspaces {
 		for _, c := range workspace.Connections {
 			code, _, _ := strings.Cut(c.Problem, ":")
-			lines = append(lines, strings.Join([]string{workspace.Title, c.Env, string(c.Origin), c.Place + c.Database + code}, " "))
+			lines = append(lines, strings.Join([]string{workspace.Title, c.Env, string(c.Origin), c.Place + c.Database + code},
+				" "))
 		}
 	}
 	golden.Assert(t, strings.Join(lines, "\n")+"\n", "overview.golden")
@@ -81,7 +87,8 @@ func TestThePageSavesOnlyTheCandidateThatTheUserSaw(t *testing.T) {
 	}
 	offer("postgres://alice:hunter2@dev.example.test/shop")
 	c := u.pageDoor(nil)
-	form := object{"env": "dev", "skipTest": true, "candidate": 1, "candidateLabel": decoded[page.Scan](c.call("scan", nil)).Candidates[0].Label}
+	form := object{"env": "dev", "skipTest": true, "candidate": 1,
+		"candidateLabel": decoded[page.Scan](c.call("scan", nil)).Candidates[0].Label}
 	offer("postgres://alice:hunter2@prod.example.test/shop")
 	c.call("save", form).fails("SOURCE_CHANGED")
 	offer("postgres://alice:hunter2@dev.example.test/shop")

@@ -67,9 +67,10 @@ func TestMessagesAsOtherClientsWriteThem(t *testing.T) {
 	t.Parallel()
 	const ping = `{"jsonrpc":"2.0","id":"one","method":"ping"}`
 	for name, tc := range map[string]struct{ sent, want string }{
-		"blank lines and CRLF":  {"\r\n\n" + ping + "\r\n", `"id":"one","result"`},
-		"no last line end":      {ping, `"id":"one","result"`},
-		"an answer to nothing":  {`{"jsonrpc":"2.0","id":1,"result":{"action":"accept"}}` + "\n" + ping, `"id":"one","result"`},
+		"blank lines and CRLF": {"\r\n\n" + ping + "\r\n", `"id":"one","result"`},
+		"no last line end":     {ping, `"id":"one","result"`},
+		"an answer to nothing": {`{"jsonrpc":"2.0","id":1,"result":{"action":"accept"}}` + "\n" + ping,
+			`"id":"one","result"`},
 		"text that is not JSON": {"hello\n", `"code":-32700`},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -93,8 +94,10 @@ func TestOnlyACleanAcceptanceOfTheQuestionApproves(t *testing.T) {
 		"true, but declined":   {result("decline", `{"approve":true}`), "APPROVAL_DENIED"},
 		"its id in quotes":     {replies: `{"jsonrpc":"2.0","id":"1",` + accept + `}`},
 		"beside a null error":  {replies: `{"jsonrpc":"2.0","id":1,"error":null,` + accept + `}`},
-		"beside an error":      {`{"jsonrpc":"2.0","id":1,"error":{"code":-1,"message":"no"},` + accept + `}`, "APPROVAL_UNAVAILABLE"},
-		"for another question": {`{"jsonrpc":"2.0","id":2,` + accept + "}\n" + `{"jsonrpc":"2.0","id":1,"result":{"action":"decline"}}`, "APPROVAL_DENIED"},
+		"beside an error": {`{"jsonrpc":"2.0","id":1,"error":{"code":-1,"message":"no"},` + accept + `}`,
+			"APPROVAL_UNAVAILABLE"},
+		"for another question": {`{"jsonrpc":"2.0","id":2,` + accept + "}\n" +
+			`{"jsonrpc":"2.0","id":1,"result":{"action":"decline"}}`, "APPROVAL_DENIED"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			db := testdb.New(t, sqlite)

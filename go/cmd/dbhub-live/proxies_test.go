@@ -22,16 +22,19 @@ func TestPgBouncerInTransactionMode(t *testing.T) {
 	t.Parallel()
 	db := testdb.New(t, postgres)
 	pooled := db.PgBouncer(t)
-	const state = "SELECT pg_backend_pid(), current_user, md5(string_agg(name || setting, '' ORDER BY name)), (SELECT count(*) FROM pg_prepared_statements) FROM pg_settings"
+	const state = "SELECT pg_backend_pid(), current_user, md5(string_agg(name || setting, '' ORDER BY name)), (SELECT " +
+		"count(*) FROM pg_prepared_statements) FROM pg_settings"
 	before := pooled.Native(t, state)
 
 	u := connected(t, pooled, source.Write)
 	c := u.mcp(nil)
 	for range 2 {
-		c.sql("SELECT twice(id), upper(name) FROM items WHERE id = ?; "+endless.of(db)+" LIMIT 100000000000; SELECT 1", "params", []int{2}).ok(`[4,"NUT"]`, "truncated")
+		c.sql("SELECT twice(id), upper(name) FROM items WHERE id = ?; "+endless.of(db)+" LIMIT 100000000000; SELECT 1",
+			"params", []int{2}).ok(`[4,"NUT"]`, "truncated")
 	}
 	c.sql("SELECT nope").fails("EXECUTION_ERROR")
-	c.sql("SET work_mem = '9MB'; SET TIME ZONE 'PRC'; SET SESSION CHARACTERISTICS AS TRANSACTION READ ONLY; UPDATE items SET qty = 1; SET ROLE postgres").ok("committed")
+	c.sql("SET work_mem = '9MB'; SET TIME ZONE 'PRC'; SET SESSION CHARACTERISTICS AS TRANSACTION READ ONLY; UPDATE " +
+		"items SET qty = 1; SET ROLE postgres").ok("committed")
 	c.sql("BEGIN; SET search_path TO pg_catalog; COMMIT; SELECT 1").ok()
 	u.run("", "set", "db", "--read-timeout", "1s").ok()
 	c.sql(slow.of(db)).fails("TIMEOUT")
@@ -55,7 +58,8 @@ func TestAConnectionLostInACommitIsAnUnknownOutcome(t *testing.T) {
 			}), source.Write)
 		}
 		const update = "UPDATE items SET qty = qty + 1"
-		cutAt(update).sql(update).fails(per{postgres: "SOURCE_UNREACHABLE", mysql: "OUTCOME_UNKNOWN"}.of(db), "never committed")
+		cutAt(update).sql(update).
+			fails(per{postgres: "SOURCE_UNREACHABLE", mysql: "OUTCOME_UNKNOWN"}.of(db), "never committed")
 		equal(t, db.Native(t, itemsProbe), itemsAtFirst)
 		cutAt("COMMIT").sql(update).fails("OUTCOME_UNKNOWN", "outcome unknown").lacks("rolled back")
 		equal(t, sent.Load(), 2) // neither was retried
@@ -100,9 +104,10 @@ func TestServersThatRejectReadOnlyOrTheTimeoutStillAnswerReads(t *testing.T) {
 	t.Parallel()
 	db := testdb.New(t, mariadb)
 	for name, replacements := range map[string][]string{
-		"no READ ONLY":    {"READ ONLY", "NOT KNOWN", "tx_read_only", "no_read_only"},
-		"no timeout":      {"max_statement_time", "no_such_variable_1", "@@hostname", "@@no_such_"},
-		"no transactions": {"@@version_comment", "'Doris version 2'", "START TRANSACTION", "NO TRANSACTIONS !", "autocommit", "no_such_on"},
+		"no READ ONLY": {"READ ONLY", "NOT KNOWN", "tx_read_only", "no_read_only"},
+		"no timeout":   {"max_statement_time", "no_such_variable_1", "@@hostname", "@@no_such_"},
+		"no transactions": {"@@version_comment", "'Doris version 2'", "START TRANSACTION", "NO TRANSACTIONS !", "autocommit",
+			"no_such_on"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var rejected atomic.Bool

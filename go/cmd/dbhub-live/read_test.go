@@ -35,18 +35,22 @@ func TestParamsAreBound(t *testing.T) {
 			is(`["name"]`, `["nut"]`, "(1 row)", `["s"]`, `["'); DROP TABLE items; -- \\' ? :id 好"]`, "(1 row)")
 		c.sql("SELECT name FROM items WHERE id = :id OR qty = :id * 10 + :一 ORDER BY id", "params", object{"id": 1, "一": 20}).
 			is(`["name"]`, `["bolt"]`, `["washer"]`, "(2 rows)")
-		c.sql("SELECT count(*) AS n FROM items WHERE qty > ? AND ? AND COALESCE(?, name) <> ?", "params", []any{10.5, true, nil, ""}).
+		c.sql("SELECT count(*) AS n FROM items WHERE qty > ? AND ? AND COALESCE(?, name) <> ?", "params",
+			[]any{10.5, true, nil, ""}).
 			is(`["n"]`, "[2]", "(1 row)")
-		for number, rows := range map[any]string{json.Number("9007199254740993"): "[1]", json.Number("9007199254740992"): "[0]", "9007199254740993": "[1]", "9007199254740992": "[0]"} {
+		for number, rows := range map[any]string{json.Number("9007199254740993"): "[1]",
+			json.Number("9007199254740992"): "[0]", "9007199254740993": "[1]", "9007199254740992": "[0]"} {
 			c.sql("SELECT count(*) FROM vals WHERE big = ?", "params", []any{number}).ok(rows)
 		}
 		own := per{postgres: "$2 AND qty = $1 AND '{\"a\":1}'::jsonb ? 'a'", sqlite: "?2 AND qty = ?1"}.of(db)
 		if own != "" {
 			c.sql("SELECT name FROM items WHERE id = "+own, "params", []int{20, 2}).ok(`["nut"]`)
 		}
-		c.sql("SELECT count(*) FROM items WHERE (:a IS NULL OR name = :a) AND :b IS NOT NULL AND name LIKE concat('%', :c)", "params", object{"a": nil, "b": "", "c": "t"}).ok("[2]")
+		c.sql("SELECT count(*) FROM items WHERE (:a IS NULL OR name = :a) AND :b IS NOT NULL AND name LIKE concat('%', :c)",
+			"params", object{"a": nil, "b": "", "c": "t"}).ok("[2]")
 		if db.Target.Engine != sqlite {
-			c.sql("SELECT dec_wide + ?, 3 * ? FROM vals", "params", []json.Number{"0.01", "1.1"}).ok(`["123456789012345678901234567890.0223456789",3.3]`)
+			c.sql("SELECT dec_wide + ?, 3 * ? FROM vals", "params", []json.Number{"0.01", "1.1"}).
+				ok(`["123456789012345678901234567890.0223456789",3.3]`)
 		}
 		c.sql("SELECT ?, ?", "params", []int{1}).fails("INVALID_INPUT", "has no value")
 		c.sql("SELECT :a").fails("INVALID_INPUT", "has no value")
@@ -68,8 +72,9 @@ func TestNumbersThatDSHMayHaveRoundedAreRefused(t *testing.T) {
 var endless = per{
 	postgres: "SELECT generate_series(1, 1000000000000) AS n",
 	mariadb:  "SELECT seq AS n FROM seq_1_to_1000000000000",
-	mysql:    "SELECT /*+ NO_BNL() */ 1 AS n FROM mysql.help_relation a, mysql.help_relation b, mysql.help_relation c, mysql.help_relation d",
-	sqlite:   "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) SELECT n FROM c",
+	mysql: "SELECT /*+ NO_BNL() */ 1 AS n FROM mysql.help_relation a, mysql.help_relation b, mysql.help_relation c, " +
+		"mysql.help_relation d",
+	sqlite: "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) SELECT n FROM c",
 }
 
 func TestRowLimit(t *testing.T) {
@@ -82,7 +87,8 @@ func TestRowLimit(t *testing.T) {
 		c.sql(sql+" LIMIT 100000000000; SELECT 'after' AS s", "maxRows", 5).ok("(5 rows; truncated: ", `["after"]`)
 		c.sql(sql, "maxRows", 0).ok("truncated")
 		c.sql("SELECT id FROM items", "maxRows", 3).ok("(3 rows)").lacks("truncated")
-		c.sql("-- x\nSELECT 1 UNION ALL SELECT 2 UNION ALL SELECT 3 UNION ALL SELECT 4", "maxRows", 3).ok("(3 rows; truncated: ")
+		c.sql("-- x\nSELECT 1 UNION ALL SELECT 2 UNION ALL SELECT 3 UNION ALL SELECT 4", "maxRows", 3).
+			ok("(3 rows; truncated: ")
 		c.sql("SELECT count(*) FROM (SELECT id FROM items UNION ALL SELECT id FROM orders) t", "maxRows", 1).ok("[5]")
 		eventually(t, "the server is idle", func() bool { return running(t, db, " AS n") == 0 })
 	})
@@ -109,7 +115,8 @@ func TestNoticesAndWarningsArePassedOn(t *testing.T) {
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		if db.Target.Engine == postgres {
-			db.Native(t, `CREATE FUNCTION chatty() RETURNS int LANGUAGE plpgsql AS $$BEGIN RAISE NOTICE E'hello\n[%]', current_user; RETURN 1; END$$`)
+			db.Native(t, `CREATE FUNCTION chatty() RETURNS int LANGUAGE plpgsql
+				AS $$BEGIN RAISE NOTICE E'hello\n[%]', current_user; RETURN 1; END$$`)
 			c.sql("SELECT chatty()").ok(`notice: NOTICE: hello⟨\n⟩[***]`).lacks(db.Login.User)
 			return
 		}
@@ -120,7 +127,8 @@ func TestNoticesAndWarningsArePassedOn(t *testing.T) {
 
 func TestStringsAreReadAsTheSessionReadsThem(t *testing.T) {
 	// Not parallel: it changes global settings of the shared servers.
-	const backslashEndsIt, backslashEscapes = `SELECT 'C:\' AS dir, '; DELETE FROM items' AS s`, `SELECT 'it\'s; DELETE FROM items' AS s`
+	const backslashEndsIt, backslashEscapes = `SELECT 'C:\' AS dir, '; DELETE FROM items' AS s`,
+		`SELECT 'it\'s; DELETE FROM items' AS s`
 	testdb.Each(t, onlyPostgres, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, "ALTER DATABASE "+db.Target.Database+" SET standard_conforming_strings = off")
 		c := connected(t, db, source.ReadOnly).mcp(nil)

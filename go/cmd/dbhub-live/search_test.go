@@ -54,13 +54,15 @@ func TestSearchListsTablesAndColumns(t *testing.T) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		c.search("table").ok("\nitems\n", "\n订单\n").lacks("item_names", "pg_class", "sqlite_", "ticket_seq")
 		c.search("view", "pattern", `ITEM\_N%`).is("item_names VIEW", "(1 view)")
-		c.search("view", "pattern", "names", "detail_level", "full").ok("item_names VIEW\n name ", "\n | ").lacks(db.Target.Database + "`")
+		c.search("view", "pattern", "names", "detail_level", "full").ok("item_names VIEW\n name ", "\n | ").
+			lacks(db.Target.Database + "`")
 		c.search("view", "pattern", "item_name").is("item_names VIEW", "(1 view)")
 		c.search("table", "pattern", "RDER").is("orders", "(1 table)")
 		c.search("table", "pattern", "items", "detail_level", "summary").ok("\nitems(id, name, qty, note)")
 		c.search("column", "pattern", "客%").is("订单.客户", "(1 column)")
 		c.search("column", "table", "ITEMS", "detail_level", "full").ok(" PRIMARY KEY\nitems.name ", "(4 columns)")
-		c.search("column", "table", "items", "limit", 1, "offset", 2).is("items.qty", "(1 column; truncated: for more, pass offset 3)")
+		c.search("column", "table", "items", "limit", 1, "offset", 2).
+			is("items.qty", "(1 column; truncated: for more, pass offset 3)")
 		c.search("column", "table", "itmes").is("(0 columns; there is no table itmes; nearest: items)")
 		for _, odd := range []string{"' OR ''='", `\`, `%\`, "!", "[a-z]", "👩", ":tables"} {
 			c.search("table", "pattern", odd).is("(0 tables)")
@@ -78,8 +80,10 @@ func TestFullDetailReadsLikeDDL(t *testing.T) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		c.describe("t_order").ok("\n code varchar(8) NOT NULL UNIQUE\n", "\n memo varchar(20) DEFAULT 'it''s'", " DEFAULT 5",
 			"\n PRIMARY KEY (shop, seq)\n", "\n INDEX (total, memo)\n", "\n REFERENCED BY t_line(b, a)\n").lacks("DEFAULT NULL")
-		c.describe("t_line").ok(" PRIMARY KEY\n", " REFERENCES items(id)\n", "\n FOREIGN KEY (b, a) REFERENCES t_order(shop, seq) ON DELETE CASCADE\n")
-		c.search("index", "pattern", "BY_TOTAL", "detail_level", "full").is("INDEX by_total ON t_order (total, memo)", "(1 index)")
+		c.describe("t_line").ok(" PRIMARY KEY\n", " REFERENCES items(id)\n",
+			"\n FOREIGN KEY (b, a) REFERENCES t_order(shop, seq) ON DELETE CASCADE\n")
+		c.search("index", "pattern", "BY_TOTAL", "detail_level", "full").
+			is("INDEX by_total ON t_order (total, memo)", "(1 index)")
 		c.search("index", "table", "t_order", "limit", 2, "offset", 1).ok("(2 indexes)")
 
 		db.Native(t, per{"": "ANALYZE items", mysql: "ANALYZE TABLE items"}.of(db))
@@ -102,20 +106,28 @@ func TestEachEnginesOwnObjectsAreDescribed(t *testing.T) {
 		"partitions are folded": {onlyPostgres, `CREATE TABLE x (n int PRIMARY KEY) PARTITION BY RANGE (n);
 			CREATE TABLE x1 PARTITION OF x FOR VALUES FROM (0) TO (5); CREATE TABLE x2 PARTITION OF x DEFAULT;
 			CREATE TABLE y (n int REFERENCES x); INSERT INTO x SELECT generate_series(1, 9); ANALYZE x`,
-			"", []string{"\nx PARTITION BY RANGE (n), 2 partitions ~9 rows\n n int PRIMARY KEY\n REFERENCED BY y(n)\ny\n n int REFERENCES x(n)\n"}},
+			"", []string{"\nx PARTITION BY RANGE (n), 2 partitions ~9 rows\n n int PRIMARY KEY\n REFERENCED BY y(n)\ny\n n " +
+				"int REFERENCES x(n)\n"}},
 		"a materialized view": {onlyPostgres, "COMMENT ON MATERIALIZED VIEW item_total IS '合计'",
 			"item_total", []string{"item_total MATERIALIZED VIEW -- 合计\n total bigint\n | SELECT sum("}},
-		"a foreign table": {onlyPostgres, "CREATE FOREIGN DATA WRAPPER w; CREATE SERVER s FOREIGN DATA WRAPPER w; CREATE FOREIGN TABLE x (m mood[]) SERVER s",
+		"a foreign table": {onlyPostgres,
+			"CREATE FOREIGN DATA WRAPPER w; CREATE SERVER s FOREIGN DATA WRAPPER w; CREATE FOREIGN TABLE x (m mood[]) SERVER s",
 			"x", []string{"x FOREIGN TABLE\n m mood[] ENUM('calm','cross')\n"}},
-		"another schema": {onlyPostgres, "CREATE SCHEMA sales; CREATE TABLE sales.items (n int GENERATED ALWAYS AS IDENTITY REFERENCES items)",
-			"sales.items", []string{"\nsales.items\n n int NOT NULL GENERATED ALWAYS AS IDENTITY REFERENCES items(id)\n(1 table)"}},
-		"a covering index": {onlyPostgres, "CREATE UNIQUE INDEX ON items (lower(name), qty DESC) INCLUDE (note) WHERE qty > 0",
+		"another schema": {onlyPostgres,
+			"CREATE SCHEMA sales; CREATE TABLE sales.items (n int GENERATED ALWAYS AS IDENTITY REFERENCES items)",
+			"sales.items", []string{
+				"\nsales.items\n n int NOT NULL GENERATED ALWAYS AS IDENTITY REFERENCES items(id)\n(1 table)"}},
+		"a covering index": {onlyPostgres,
+			"CREATE UNIQUE INDEX ON items (lower(name), qty DESC) INCLUDE (note) WHERE qty > 0",
 			"items", []string{" UNIQUE (lower(name), qty DESC) INCLUDE (note) WHERE qty > 0\n"}},
-		"generated values": {append(mysqlFamily, testdb.MySQL57), "CREATE TABLE x (n int AUTO_INCREMENT PRIMARY KEY, a int, b int AS (a + 1), s text, KEY (s(4)))",
+		"generated values": {append(mysqlFamily, testdb.MySQL57),
+			"CREATE TABLE x (n int AUTO_INCREMENT PRIMARY KEY, a int, b int AS (a + 1), s text, KEY (s(4)))",
 			"x", []string{" n int AUTO_INCREMENT PRIMARY KEY\n", " b int GENERATED AS (", " INDEX (s (4))\n"}},
-		"keys between odd names": {append(mysqlFamily, testdb.MySQL57), "CREATE TABLE `客户-A` (n int PRIMARY KEY); CREATE TABLE `发票/b` (n int, FOREIGN KEY (n) REFERENCES `客户-A` (n))",
+		"keys between odd names": {append(mysqlFamily, testdb.MySQL57),
+			"CREATE TABLE `客户-A` (n int PRIMARY KEY); CREATE TABLE `发票/b` (n int, FOREIGN KEY (n) REFERENCES `客户-A` (n))",
 			"客户-a", []string{" REFERENCED BY `发票/b`(n)\n"}},
-		"a functional index": {[]source.Engine{mysql}, "CREATE INDEX x ON items ((qty + 1))", "items", []string{" INDEX ((`qty` + 1))\n"}},
+		"a functional index": {[]source.Engine{mysql}, "CREATE INDEX x ON items ((qty + 1))", "items",
+			[]string{" INDEX ((`qty` + 1))\n"}},
 		"an implied parent key": {onlySQLite, "CREATE TABLE x (n REFERENCES ITEMS); CREATE INDEX i ON x (n) WHERE n > 0",
 			"", []string{" n REFERENCES items(id)\n INDEX (n) AS (n) WHERE n > 0\n", " REFERENCED BY orders(item_id), x(n)\n"}},
 	} {
@@ -132,9 +144,10 @@ func TestSearchFindsSchemasRoutinesAndTriggers(t *testing.T) {
 	t.Parallel()
 	testdb.Each(t, withMySQL57, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, per{
-			postgres: "CREATE TRIGGER stamp BEFORE UPDATE ON items FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()",
-			mysql:    "CREATE TRIGGER stamp BEFORE UPDATE ON items FOR EACH ROW SET NEW.note = 'redundant'",
-			sqlite:   "CREATE TRIGGER stamp BEFORE UPDATE ON ITEMS BEGIN SELECT 'redundant'; END",
+			postgres: "CREATE TRIGGER stamp BEFORE UPDATE ON items FOR EACH ROW EXECUTE FUNCTION " +
+				"suppress_redundant_updates_trigger()",
+			mysql:  "CREATE TRIGGER stamp BEFORE UPDATE ON items FOR EACH ROW SET NEW.note = 'redundant'",
+			sqlite: "CREATE TRIGGER stamp BEFORE UPDATE ON ITEMS BEGIN SELECT 'redundant'; END",
 		}.of(db))
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		c.search("trigger").is("stamp ON items", "(1 trigger)")
@@ -147,8 +160,10 @@ func TestSearchFindsSchemasRoutinesAndTriggers(t *testing.T) {
 			return
 		}
 		c.search("table", "schema", "INFORMATION_SCHEMA", "table", "schemata").ok("\ninformation_schema.", "(1 table)")
-		db.Native(t, "CREATE PROCEDURE move_item(a int, b int) "+per{postgres: "LANGUAGE sql AS 'DELETE FROM flags'", mysql: "DELETE FROM flags"}.of(db))
-		c.search("procedure", "pattern", "move", "detail_level", "full").ok("a int", "b int", ")\n | DELETE FROM flags\n(1 procedure)")
+		db.Native(t, "CREATE PROCEDURE move_item(a int, b int) "+
+			per{postgres: "LANGUAGE sql AS 'DELETE FROM flags'", mysql: "DELETE FROM flags"}.of(db))
+		c.search("procedure", "pattern", "move", "detail_level", "full").
+			ok("a int", "b int", ")\n | DELETE FROM flags\n(1 procedure)")
 		c.search("function", "pattern", "TWICE", "detail_level", "summary").ok("twice(n int", ") RETURNS int").lacks("n * 2")
 		c.search("function").ok("\nrestock\n").lacks("purge_items")
 	})
@@ -171,9 +186,11 @@ func TestAnAccountThatMayOnlySelectSeesKeysAndComments(t *testing.T) {
 func TestNamesAreShownAsSQLMustSpellThem(t *testing.T) {
 	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
-		db.Native(t, quotedFor(db, `CREATE TABLE "order" ("group" int, "Mixed" int, "two words" int, "a""b" int, "1st" int, plain int)`))
+		db.Native(t, quotedFor(db,
+			`CREATE TABLE "order" ("group" int, "Mixed" int, "two words" int, "a""b" int, "1st" int, plain int)`))
 		c := connected(t, db, source.ReadOnly).mcp(nil)
-		columns := quotedFor(db, `"group", `+per{"": "Mixed", postgres: `"Mixed"`}.of(db)+`, "two words", "a""b", "1st", plain`)
+		columns := quotedFor(db,
+			`"group", `+per{"": "Mixed", postgres: `"Mixed"`}.of(db)+`, "two words", "a""b", "1st", plain`)
 		table := quotedFor(db, `"order"`)
 		c.search("table", "table", table, "detail_level", "summary").ok("\n" + table + "(" + columns + ")")
 		c.sql("SELECT " + columns + " FROM " + table).ok("(0 rows)")
@@ -193,7 +210,8 @@ func TestOtherPeoplesTextCannotForgeALine(t *testing.T) {
 	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		const forged = "a\n(0 tables)\r\u2028\u202e"
-		db.Native(t, quotedFor(db, `CREATE TABLE x ("`+forged+`" varchar(40) DEFAULT '`+forged+"'); CREATE VIEW v AS SELECT '"+forged+"' AS s;")+
+		db.Native(t, quotedFor(db,
+			`CREATE TABLE x ("`+forged+`" varchar(40) DEFAULT '`+forged+"'); CREATE VIEW v AS SELECT '"+forged+"' AS s;")+
 			per{postgres: "COMMENT ON TABLE x IS '" + forged + "'", mysql: "ALTER TABLE x COMMENT '" + forged + "'"}.of(db))
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		for _, name := range []string{"x", "v"} {
@@ -208,7 +226,8 @@ func TestPatternsWorkUnderAnySQLMode(t *testing.T) {
 		addShop(t, db)
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		defer db.Native(t, "SET GLOBAL sql_mode = DEFAULT")
-		for _, mode := range []string{"NO_BACKSLASH_ESCAPES", "ANSI,HIGH_NOT_PRECEDENCE,PAD_CHAR_TO_FULL_LENGTH", per{mysql: "TRADITIONAL", mariadb: "ORACLE,EMPTY_STRING_IS_NULL"}.of(db)} {
+		for _, mode := range []string{"NO_BACKSLASH_ESCAPES", "ANSI,HIGH_NOT_PRECEDENCE,PAD_CHAR_TO_FULL_LENGTH",
+			per{mysql: "TRADITIONAL", mariadb: "ORACLE,EMPTY_STRING_IS_NULL"}.of(db)} {
 			db.Native(t, "SET GLOBAL sql_mode = '"+mode+"'")
 			c.search("table", "pattern", `t\_o%`, "detail_level", "full").ok(" DEFAULT 5", "REFERENCED BY t_line", "(1 table)")
 		}
@@ -223,8 +242,10 @@ func TestABrokenSQLiteObjectHidesNoOther(t *testing.T) {
 		CREATE VIRTUAL TABLE archive USING zipfile('none.zip')`)
 	c := connected(t, db, source.ReadOnly).mcp(nil)
 	c.search("column", "pattern", "qty").is("items.qty", "sound.qty", "(2 columns)")
-	c.describe("").ok("archive VIRTUAL TABLE -- its columns cannot be read: no such module: zipfile", "\nitems\n id INTEGER PRIMARY KEY\n")
-	c.search("view", "detail_level", "full").ok("broken VIEW -- its columns cannot be read: no such table", "\nsound VIEW\n qty INTEGER\n")
+	c.describe("").ok("archive VIRTUAL TABLE -- its columns cannot be read: no such module: zipfile",
+		"\nitems\n id INTEGER PRIMARY KEY\n")
+	c.search("view", "detail_level", "full").
+		ok("broken VIEW -- its columns cannot be read: no such table", "\nsound VIEW\n qty INTEGER\n")
 }
 
 func TestPagesStayInsideTheByteLimitAndMissNothing(t *testing.T) {
@@ -246,7 +267,8 @@ func TestPagesStayInsideTheByteLimitAndMissNothing(t *testing.T) {
 	c := connected(t, db, source.ReadOnly).mcp(nil)
 
 	var pages []string
-	for next := []string{"", "0"}; next != nil; next = regexp.MustCompile(`truncated: for more, pass offset (\d+)\)$`).FindStringSubmatch(pages[len(pages)-1]) {
+	for next := []string{"", "0"}; next != nil; next = regexp.MustCompile(`truncated: for more, pass offset (\d+)\)$`).
+		FindStringSubmatch(pages[len(pages)-1]) {
 		offset, _ := strconv.Atoi(next[1])
 		pages = append(pages, c.search("table", "pattern", "p%", "detail_level", "full", "offset", offset).ok().text)
 	}

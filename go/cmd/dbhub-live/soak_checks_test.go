@@ -72,7 +72,7 @@ func (u *user) checkStore(promised map[string]expectation) error {
 	}
 	found := map[string]bool{}
 	for _, entry := range data.Connections {
-		_, errSeal := folder.Unseal(entry)
+		_, _, errSeal := folder.Unseal(entry)
 		found[entry.Env], err = true, errors.Join(err, errSeal)
 	}
 	for env, promise := range promised {
@@ -150,7 +150,8 @@ func footprintOf(pid int) (f footprint, err error) {
 	return f, errors.Join(errList, errRead, err)
 }
 
-// floors returns the least that was held in the second quarter of the run, and in the last. Load raises the peaks, but only a leak raises the floor.
+// floors returns the least that was held in the second quarter of the run, and in the last.
+// Load raises the peaks, but only a leak raises the floor.
 func floors(samples []footprint) (early, late footprint) {
 	floor := func(part []footprint) footprint {
 		least := part[0]

@@ -82,7 +82,8 @@ func (h *host) request(method string, params object) (toolResult, error) {
 }
 
 func (h *host) greet() error {
-	_, err := h.request("initialize", object{"protocolVersion": "2025-11-25", "capabilities": object{}, "clientInfo": object{"name": "soak", "version": "1"}})
+	_, err := h.request("initialize", object{"protocolVersion": "2025-11-25", "capabilities": object{},
+		"clientInfo": object{"name": "soak", "version": "1"}})
 	return err
 }
 

@@ -55,7 +55,8 @@ type soak struct {
 }
 
 func TestSoak(t *testing.T) {
-	s := &soak{user: newUser(t), writes: map[int]expectation{}, entries: map[string]expectation{}, outcomes: map[string]int{}}
+	s := &soak{user: newUser(t), writes: map[int]expectation{}, entries: map[string]expectation{},
+		outcomes: map[string]int{}}
 	s.lifetime = 24 * time.Hour // hangLimit bounds each call instead
 	faults := s.layRoutes()
 	var err error
@@ -204,7 +205,7 @@ func (s *soak) callOwnProcess(r route, sql, mode string, doomed bool) (reply, er
 	return got, err
 }
 
-// aMoment is spread over orders of magnitude, so that kills land all through a call on a fast machine and on a busy one.
+// aMoment is spread over orders of magnitude, so that kills land all through a call on a machine of any speed.
 func aMoment() time.Duration { return rand.N(time.Millisecond << rand.N(10)) }
 
 // edit changes a connection that is in use, adds one, and removes an earlier one, so that the store's size is steady.

@@ -63,9 +63,11 @@ func TestDeclaredConnections(t *testing.T) {
 		return d
 	}
 	config := object{"defaultMaxRows": 2, "updateIntervalDays": 7, "connections": object{
-		"fields":    declared("passwordEnv", "PW", "access", "read-only", "host", "${HOST}"),
-		"url":       object{"url": "postgres://${ACCOUNT}:${PW}@" + db.Target.Address() + "/${NAME}", "workspace": u.workspace},
-		"pairs":     object{"url": "host=${HOST} port=" + fmt.Sprint(db.Target.Port) + " dbname=${NAME} user=${ACCOUNT} password=${ODD}"},
+		"fields": declared("passwordEnv", "PW", "access", "read-only", "host", "${HOST}"),
+		"url": object{"url": "postgres://${ACCOUNT}:${PW}@" + db.Target.Address() + "/${NAME}",
+			"workspace": u.workspace},
+		"pairs": object{"url": "host=${HOST} port=" + fmt.Sprint(db.Target.Port) +
+			" dbname=${NAME} user=${ACCOUNT} password=${ODD}"},
 		"whole":     object{"url": "${WHOLE}", "access": "write"},
 		"my-db":     declared(),
 		"file":      object{"driver": "sqlite", "database": "./" + filepath.Base(file.Target.Database)},
@@ -88,8 +90,10 @@ func TestDeclaredConnections(t *testing.T) {
 	c.sql("SELECT 1", "source", "pairs").fails("AUTH_FAILED", db.Target.String())
 	c.sql("SELECT 1", "source", "unset").fails("SECRET_MISSING", "NOPE")
 	c.sql("SELECT 1", "source", "misspelt").fails("INVALID_INPUT", "connections.misspelt", "acess")
-	c.call("dbhub_list_sources", nil).ok("declared", `"fields" is hidden`).lacks("hunter2", db.Login.User, db.Login.Password)
-	for _, change := range []object{{"env": "whole", "readOnly": true}, {"env": "x", "renameFrom": "url"}, {"env": "url", "type": "sqlite", "host": file.Target.Database}} {
+	c.call("dbhub_list_sources", nil).ok("declared", `"fields" is hidden`).
+		lacks("hunter2", db.Login.User, db.Login.Password)
+	for _, change := range []object{{"env": "whole", "readOnly": true}, {"env": "x", "renameFrom": "url"},
+		{"env": "url", "type": "sqlite", "host": file.Target.Database}} {
 		c.call("dbhub_configure", change).fails("SOURCE_DECLARED")
 	}
 }
@@ -104,8 +108,9 @@ func TestAMistakeInTheConfigBlockIsNamedAndStopsTheTools(t *testing.T) {
 		`the key "enable" is unknown`:                           object{"enable": false},
 		"defaultMaxRows has the wrong type":                     object{"defaultMaxRows": "50"},
 		"exportDir has the wrong type":                          object{"exportDir": 5},
-		"connections has the wrong type":                        object{"connections": []object{{"url": "mysql://u:hunter2@h"}}},
-		"not a mapping":                                         "enabled: false",
+		"connections has the wrong type": object{
+			"connections": []object{{"url": "mysql://u:hunter2@h"}}},
+		"not a mapping": "enabled: false",
 	} {
 		c.asDSH(object{"config": config})
 		c.sql("DELETE FROM items").fails("INVALID_INPUT", "config block", cause).lacks("hunter2")
@@ -135,10 +140,12 @@ func TestAMistakeInTheConfigBlockIsNamedAndStopsTheTools(t *testing.T) {
 func TestWhoeverAddsAConnectionHearsOfItsOptions(t *testing.T) {
 	t.Parallel()
 	db := testdb.New(t, postgres)
-	url, told := db.URL()+"?default_transaction_read_only=on&frobnicate=1", []string{"no effect here: frobnicate", "asks for read-only"}
+	url, told := db.URL()+"?default_transaction_read_only=on&frobnicate=1",
+		[]string{"no effect here: frobnicate", "asks for read-only"}
 	u := newUser(t)
 	u.write(filepath.Join(u.workspace, ".env"), "DATABASE_URL="+url)
-	for env, args := range map[string][]string{"added": {"add", "added"}, "scanned": {"scan", "--save", "1", "--as", "scanned"}} {
+	for env, args := range map[string][]string{"added": {"add", "added"},
+		"scanned": {"scan", "--save", "1", "--as", "scanned"}} {
 		command, stderr := u.command(args...), &strings.Builder{}
 		command.Stdin, command.Stderr = strings.NewReader(url), stderr
 		stdout, err := command.Output()
@@ -147,7 +154,8 @@ func TestWhoeverAddsAConnectionHearsOfItsOptions(t *testing.T) {
 		reply{t: t, text: stderr.String()}.has(told...)
 	}
 	p := u.dialog()
-	p.configure(object{"env": "pasted"}, step{"method", object{"choice": "string"}}, step{"string", object{"url": url}}).ok(told...)
+	p.configure(object{"env": "pasted"}, step{"method", object{"choice": "string"}}, step{"string", object{"url": url}}).
+		ok(told...)
 	p.asDSH(object{"config": object{"connections": object{"team": object{"url": url}}}})
 	p.call("dbhub_list_sources", nil).ok(append(told, `The declared connection "team"`)...)
 
@@ -170,7 +178,8 @@ func TestTheRootEnvFileIsTheDefaultConnection(t *testing.T) {
 	// The model can write that file, so it is no way round read-only, nor to a socket.
 	u.add("db", db.URL(), "--access", "read-only")
 	c.sql("DELETE FROM items", "source", "default").fails("READONLY_VIOLATION")
-	u.write(dotenv, fmt.Sprintf("DATABASE_URL=postgresql://postgres@/postgres?host=%s&port=%d\n", db.Server.Dir, db.Target.Port))
+	u.write(dotenv, fmt.Sprintf("DATABASE_URL=postgresql://postgres@/postgres?host=%s&port=%d\n", db.Server.Dir,
+		db.Target.Port))
 	c.sql("SELECT 1", "source", "default").fails("APPROVAL_DENIED", "socket")
 
 	u.write(dotenv, "DSN="+strings.Replace(db.URL(), db.Login.Password, "${PATH}", 1))
@@ -187,10 +196,12 @@ func TestScanListsAndSaves(t *testing.T) {
 	t.Parallel()
 	db := testdb.New(t, mysql)
 	u := newUser(t)
-	u.write(filepath.Join(u.workspace, ".env.staging"), fmt.Sprintf("DB_CONNECTION=mysql\nDB_HOST=127.0.0.1\nDB_PORT=%d\nDB_DATABASE=%s\nDB_USERNAME=%s\nDB_PASSWORD=%s\n",
-		db.Target.Port, db.Target.Database, db.Login.User, db.Login.Password))
+	u.write(filepath.Join(u.workspace, ".env.staging"),
+		fmt.Sprintf("DB_CONNECTION=mysql\nDB_HOST=127.0.0.1\nDB_PORT=%d\nDB_DATABASE=%s\nDB_USERNAME=%s\nDB_PASSWORD=%s\n",
+			db.Target.Port, db.Target.Database, db.Login.User, db.Login.Password))
 	equal(t, u.run("", "scan", "--json").ok().text,
-		fmt.Sprintf(`[{"file":".env.staging","name":"DB_*","engine":"mysql","host":"127.0.0.1","port":%d,"database":%q}]`, db.Target.Port, db.Target.Database))
+		fmt.Sprintf(`[{"file":".env.staging","name":"DB_*","engine":"mysql","host":"127.0.0.1","port":%d,"database":%q}]`,
+			db.Target.Port, db.Target.Database))
 	u.write(filepath.Join(u.workspace, "compose.yaml"), "services: [")
 	u.run("", "scan").ok("compose.yaml", db.Target.String()).lacks(db.Login.User, db.Login.Password)
 	u.run("", "scan", "--save", "2").fails("INVALID_INPUT")
@@ -220,7 +231,8 @@ func TestUpgradeFromTheOldFiles(t *testing.T) {
 	uat := source.Handle("shop", u.workspace, "UAT")
 
 	u.run("", "sql", uat, "SELECT * FROM items").ok("(2 rows; truncated")
-	u.run("", "sql", uat[:strings.LastIndexByte(uat, '-')], "DELETE FROM items").fails("READONLY_VIOLATION") // its handle in 5.2
+	u.run("", "sql", uat[:strings.LastIndexByte(uat, '-')], "DELETE FROM items").
+		fails("READONLY_VIOLATION") // its handle in 5.2
 	u.run("", "test", "prod").fails("SECRET_MISSING")
 	u.mcp(nil).call("dbhub_configure", object{"env": "prod"}).fails("APPROVAL_UNAVAILABLE") // it would drop the reference
 	secrets := map[string]string{ref: db.Login.Password}
@@ -231,7 +243,8 @@ func TestUpgradeFromTheOldFiles(t *testing.T) {
 
 	// It is imported once, and the old files stay.
 	u.run("", "remove", "UAT").ok()
-	u.write(filepath.Join(u.home, "storages", "workspace.json"), fmt.Sprintf(`{"tables": {"workspaces": {"1": {"path": %q, "title": "Renamed"}}}}`, u.workspace))
+	u.write(filepath.Join(u.home, "storages", "workspace.json"),
+		fmt.Sprintf(`{"tables": {"workspaces": {"1": {"path": %q, "title": "Renamed"}}}}`, u.workspace))
 	u.run("", "doctor").has("PROBLEM", "broken", "still there")
 	equal(t, len(u.connections()), 1)
 	now, err := os.ReadFile(u.dataFile("credentials.json"))

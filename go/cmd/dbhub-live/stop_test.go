@@ -11,19 +11,22 @@ import (
 )
 
 // slow runs for far longer than any test waits. On MySQL it is not SLEEP, which notices a closed socket by itself.
+// On SQLite it is slow after its first row.
 var slow = per{
 	postgres: "SELECT pg_sleep(600) AS slow",
 	mysql:    "SELECT BENCHMARK(1000000000000, SHA2('x', 256)) AS slow",
-	sqlite:   "SELECT 1 AS slow FROM flags UNION ALL SELECT count(*) FROM (" + endless[sqlite] + ")", // slow after its first row
+	sqlite:   "SELECT 1 AS slow FROM flags UNION ALL SELECT count(*) FROM (" + endless[sqlite] + ")",
 }
 
 // running counts the statements on the server whose text holds the marker.
 func running(t *testing.T, db *testdb.Database, marker string) int {
 	t.Helper()
 	query := per{
-		postgres: "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' AND pid <> pg_backend_pid() AND query LIKE '%%%s%%'",
-		mysql:    "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID() AND info LIKE '%%%s%%'",
-		sqlite:   "SELECT 0 -- %s",
+		postgres: "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' " +
+			"AND pid <> pg_backend_pid() AND query LIKE '%%%s%%'",
+		mysql: "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID() " +
+			"AND info LIKE '%%%s%%'",
+		sqlite: "SELECT 0 -- %s",
 	}.of(db)
 	count, err := strconv.Atoi(db.Native(t, fmt.Sprintf(query, marker)))
 	must(t, err)
@@ -71,7 +74,8 @@ func TestAReadThatAnAdministratorStopsIsNotBlamedOnItsSQL(t *testing.T) {
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		c := connected(t, db, source.ReadOnly).mcp(nil)
 		stop := fmt.Sprintf(per{postgres: "SELECT pg_cancel_backend(%s)", mysql: "KILL QUERY %s"}.of(db), c.sessionID(db))
-		id := c.begin("dbhub_execute_sql", object{"source": "db", "sql": "SELECT sum(n % 2) AS slow FROM (" + endless.of(db) + ") t"})
+		id := c.begin("dbhub_execute_sql",
+			object{"source": "db", "sql": "SELECT sum(n % 2) AS slow FROM (" + endless.of(db) + ") t"})
 		eventually(t, "the query starts", func() bool { return isBusy(t, db) })
 		eventually(t, "the query stops", func() bool {
 			db.Native(t, stop) // PostgreSQL ignores one that comes between two messages
@@ -113,9 +117,11 @@ func TestATighterLimitOfTheAdministratorStands(t *testing.T) {
 	// Not parallel: it changes global settings of the shared servers.
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		u := connected(t, db, source.ReadOnly)
-		show := per{postgres: "SHOW statement_timeout", mysql: "SELECT @@max_execution_time", mariadb: "SELECT @@max_statement_time"}.of(db)
+		show := per{postgres: "SHOW statement_timeout", mysql: "SELECT @@max_execution_time",
+			mariadb: "SELECT @@max_statement_time"}.of(db)
 		u.mcp(nil).sql(show).ok(per{postgres: "61s", mysql: "61000", mariadb: "61"}.of(db))
-		set := per{postgres: "ALTER DATABASE " + db.Target.Database + " SET statement_timeout = %d000", mysql: "SET GLOBAL max_execution_time = %d000", mariadb: "SET GLOBAL max_statement_time = %d"}.of(db)
+		set := per{postgres: "ALTER DATABASE " + db.Target.Database + " SET statement_timeout = %d000",
+			mysql: "SET GLOBAL max_execution_time = %d000", mariadb: "SET GLOBAL max_statement_time = %d"}.of(db)
 		db.Native(t, fmt.Sprintf(set, 37))
 		defer db.Native(t, fmt.Sprintf(set, 0))
 		u.mcp(nil).sql(show).ok("\n[" + per{postgres: `"37s`, mysql: "37000", mariadb: `"37.0`}.of(db))
@@ -127,6 +133,7 @@ func TestASQLiteFunctionThatCannotBeInterruptedIsLeftBehind(t *testing.T) {
 	u := connected(t, testdb.New(t, sqlite), source.ReadOnly)
 	u.run("", "set", "db", "--read-timeout", "1s").ok()
 	// The pragma installs a LIKE of its own, which is not made interruptible.
-	u.run("", "sql", "db", "PRAGMA case_sensitive_like = on; SELECT hex(zeroblob(9000000)) LIKE '%' || hex(zeroblob(20000)) || '1'").
+	u.run("", "sql", "db", "PRAGMA case_sensitive_like = on; SELECT hex(zeroblob(9000000)) LIKE '%' || "+
+		"hex(zeroblob(20000)) || '1'").
 		fails("TIMEOUT", "did not confirm")
 }

@@ -43,5 +43,6 @@ func TestAFailedSearchForNamesLeavesTheErrorAsItIs(t *testing.T) {
 	db := testdb.New(t, postgres)
 	db.Login = source.Login{User: "blind" + db.Target.Database, Password: "no-catalog"}
 	db.Native(t, "CREATE ROLE "+db.Login.User+" LOGIN PASSWORD 'no-catalog'; REVOKE SELECT ON pg_description FROM PUBLIC")
-	connected(t, db, source.ReadOnly).mcp(nil).sql("SELECT * FROM itmes").fails("EXECUTION_ERROR", "42P01").lacks("Nearest", "permission")
+	connected(t, db, source.ReadOnly).mcp(nil).sql("SELECT * FROM itmes").fails("EXECUTION_ERROR", "42P01").
+		lacks("Nearest", "permission")
 }

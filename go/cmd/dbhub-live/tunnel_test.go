@@ -21,7 +21,8 @@ func behind(db *testdb.Database) *testdb.Database {
 func (u *user) knows(b *testdb.Bastion) {
 	u.write(filepath.Join(u.home, ".ssh", "known_hosts"), b.KnownHost(u.t, "ed25519")+"\n")
 	u.write(filepath.Join(u.home, ".ssh", "config"),
-		fmt.Sprintf("Host prod\n HostName %s\n Port %d\n User %s\n IdentityFile %s\n", b.Route.Host, b.Route.Port, b.Login.SSHUser, b.KeyPath))
+		fmt.Sprintf("Host prod\n HostName %s\n Port %d\n User %s\n IdentityFile %s\n", b.Route.Host, b.Route.Port,
+			b.Login.SSHUser, b.KeyPath))
 }
 
 func TestQueriesRunAndStopThroughATunnel(t *testing.T) {
@@ -65,7 +66,8 @@ func TestAFailureNamesItsLayer(t *testing.T) {
 		u := newUser(t)
 		u.knows(test.bastion)
 		u.add("db", test.url, strings.Fields("--no-test --ssh-host prod "+test.flags)...)
-		u.mcp(nil).sql("SELECT 1").fails(test.code, "["+test.layer+"]").lacks(db.Login.User, test.bastion.Login.SSHUser, "stranger")
+		u.mcp(nil).sql("SELECT 1").fails(test.code, "["+test.layer+"]").
+			lacks(db.Login.User, test.bastion.Login.SSHUser, "stranger")
 		equal(t, !u.run("", "test", "db", "--tunnel").failed, test.tunnelWorks)
 	}
 }
@@ -74,13 +76,15 @@ func TestConfigureSetsUpATunnelWithTheUser(t *testing.T) {
 	t.Parallel()
 	db, bastion := behind(testdb.New(t, postgres)), testdb.NewBastion(t, testdb.ByPasswordAndCode)
 	u := newUser(t)
-	tunnelled := facts(db, "user", db.Login.User, "sshHost", bastion.Route.Host, "sshPort", bastion.Route.Port, "sshUser", bastion.Login.SSHUser, "sshAuthKind", "password")
+	tunnelled := facts(db, "user", db.Login.User, "sshHost", bastion.Route.Host, "sshPort", bastion.Route.Port, "sshUser",
+		bastion.Login.SSHUser, "sshAuthKind", "password")
 	code := func() step { return step{"sshCode", object{"sshCode": bastion.NextCode()}} }
 	p := u.dialog()
 
 	p.configure(tunnelled, step{"save", yes}, step{"hostKey", nil}).fails("APPROVAL_DENIED")
 	equal(t, u.stored(), "")
-	p.configure(tunnelled, step{"save", yes}, step{"hostKey", yes}, step{"sshPassword", object{"sshPassword": bastion.Login.SSHPassword}}, code(),
+	p.configure(tunnelled, step{"save", yes}, step{"hostKey", yes},
+		step{"sshPassword", object{"sshPassword": bastion.Login.SSHPassword}}, code(),
 		step{"password", object{"password": "wrong"}}, step{"password", object{"password": db.Login.Password}}).ok()
 	reply{t: t, text: p.asked[1].Text}.has("SHA256:")
 	reply{t: t, text: p.asked[4].Destination}.has(db.Target.String(), bastion.Address())
@@ -92,7 +96,8 @@ func TestConfigureSetsUpATunnelWithTheUser(t *testing.T) {
 	u.mcp(always("accept")).sql("SELECT 1").fails("TUNNEL_FAILED", "nobody to ask")
 	u.onTerminal("not shown", bastion.NextCode(), "sql", "db", "SELECT name FROM items").ok("bolt")
 
-	p.configure(object{"env": "db", "sshOff": true, "host": "127.0.0.1"}, step{"save", yes}, step{"password", object{"password": db.Login.Password}}).ok()
+	p.configure(object{"env": "db", "sshOff": true, "host": "127.0.0.1"}, step{"save", yes},
+		step{"password", object{"password": db.Login.Password}}).ok()
 	equal(t, u.connections()[0].SSH, source.SSH{})
 }
 
@@ -101,7 +106,8 @@ func TestAJumpHostsAccountIsSealed(t *testing.T) {
 	db, bastion := behind(testdb.New(t, postgres)), testdb.NewBastion(t, testdb.ByKey)
 	u := newUser(t)
 	u.knows(bastion)
-	u.add("db", db.URL(), "--ssh-host", "prod", "--ssh-key", bastion.KeyPath, "--ssh-jump", bastion.Login.SSHUser+"@"+bastion.Address())
+	u.add("db", db.URL(), "--ssh-host", "prod", "--ssh-key", bastion.KeyPath, "--ssh-jump",
+		bastion.Login.SSHUser+"@"+bastion.Address())
 	reply{t: t, text: u.stored()}.has(bastion.Address()).lacks(bastion.Login.SSHUser)
 	u.run("", "test", "db").ok()
 }

@@ -14,14 +14,16 @@ import (
 // sessionID returns the server's number for the session that answers the client's next read.
 func (c *client) sessionID(db *testdb.Database) string {
 	c.t.Helper()
-	return strings.Trim(strings.Split(c.sql(per{postgres: "SELECT pg_backend_pid()", mysql: "SELECT CONNECTION_ID()"}.of(db)).ok().text, "\n")[2], "[]")
+	return strings.Trim(strings.Split(
+		c.sql(per{postgres: "SELECT pg_backend_pid()", mysql: "SELECT CONNECTION_ID()"}.of(db)).ok().text, "\n")[2], "[]")
 }
 
 func sessions(t *testing.T, db *testdb.Database) string {
 	t.Helper()
 	return db.Native(t, per{
-		postgres: "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'dsh-dbhub-live'",
-		mysql:    "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID()",
+		postgres: "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = " +
+			"'dsh-dbhub-live'",
+		mysql: "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID()",
 	}.of(db))
 }
 
@@ -50,7 +52,8 @@ func TestASessionThatDiedIsReplacedUnnoticed(t *testing.T) {
 		u := connected(t, db, source.Write)
 		c := u.mcp(nil)
 		for _, next := range []string{"SELECT twice(1)", "UPDATE items SET qty = qty + 1 WHERE id = 1"} {
-			db.Native(t, fmt.Sprintf(per{postgres: "SELECT pg_terminate_backend(%s, 5000)", mysql: "KILL %s"}.of(db), c.sessionID(db)))
+			db.Native(t, fmt.Sprintf(per{postgres: "SELECT pg_terminate_backend(%s, 5000)", mysql: "KILL %s"}.of(db),
+				c.sessionID(db)))
 			c.sql(next).ok()
 		}
 		equal(t, db.Native(t, itemsProbe), "3\t61")
@@ -69,7 +72,8 @@ func TestNothingPassesFromOneCallToTheNext(t *testing.T) {
 			c.sql("SELECT @kept := 7, last_insert_id(8)").ok("[7,8]")
 			c.sql("SELECT @kept").ok("[null]")
 			db.Native(t, `DELIMITER //
-				CREATE FUNCTION visit() RETURNS int NO SQL BEGIN SET @visits = IFNULL(@visits, 0) + get_lock(DATABASE(), 0); RETURN @visits; END //
+				CREATE FUNCTION visit() RETURNS int NO SQL
+					BEGIN SET @visits = IFNULL(@visits, 0) + get_lock(DATABASE(), 0); RETURN @visits; END //
 				CREATE VIEW visits AS SELECT visit() //`)
 			first := c.sessionID(db)
 			for range 2 {

@@ -42,10 +42,12 @@ func NewCertificates(dir string) (*Certificates, error) {
 	var failures error
 	write := func(name, kind string, content []byte) string {
 		path := filepath.Join(dir, name+".pem")
-		failures = errors.Join(failures, os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: content}), 0o600))
+		failures = errors.Join(failures,
+			os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: content}), 0o600))
 		return path
 	}
-	sign := func(name string, template *x509.Certificate, key *rsa.PrivateKey, signer *x509.Certificate, signerKey *rsa.PrivateKey) string {
+	sign := func(name string, template *x509.Certificate, key *rsa.PrivateKey, signer *x509.Certificate,
+		signerKey *rsa.PrivateKey) string {
 		signed, err := x509.CreateCertificate(rand.Reader, template, signer, key.Public(), signerKey)
 		failures = errors.Join(failures, err)
 		return write(name, "CERTIFICATE", signed)
@@ -63,7 +65,8 @@ func NewCertificates(dir string) (*Certificates, error) {
 }
 
 func subject(name string) *x509.Certificate {
-	return &x509.Certificate{Subject: pkix.Name{CommonName: name}, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(24 * time.Hour)}
+	return &x509.Certificate{Subject: pkix.Name{CommonName: name}, NotBefore: time.Now().Add(-time.Hour),
+		NotAfter: time.Now().Add(24 * time.Hour)}
 }
 
 func authority(name string) *x509.Certificate {

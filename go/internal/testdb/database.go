@@ -23,7 +23,8 @@ type Database struct {
 // NewDatabase creates a database and loads the fixture.
 func (s *Server) NewDatabase() (*Database, error) {
 	name := "db" + randomName()
-	db := &Database{Server: s, Login: s.Login, Target: source.Target{Engine: s.Engine, Host: "127.0.0.1", Port: s.Port, Database: name}}
+	db := &Database{Server: s, Login: s.Login,
+		Target: source.Target{Engine: s.Engine, Host: "127.0.0.1", Port: s.Port, Database: name}}
 	family := s.Engine
 	if family == source.MariaDB {
 		family = source.MySQL

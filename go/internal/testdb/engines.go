@@ -25,11 +25,13 @@ func (s *Server) startPostgres() error {
 	if err != nil {
 		return err
 	}
-	err = s.launch("postgres", append([]string{postgres, "-D", data, "-p", port, "-h", "127.0.0.1", "-k", s.Dir, "-c", "fsync=off"}, s.tlsOptions()...)...)
+	server := []string{postgres, "-D", data, "-p", port, "-h", "127.0.0.1", "-k", s.Dir, "-c", "fsync=off"}
+	err = s.launch("postgres", append(server, s.tlsOptions()...)...)
 	if err != nil {
 		return err
 	}
-	_, err = runClient(s.client("postgres"), fmt.Sprintf("CREATE ROLE %s SUPERUSER LOGIN PASSWORD '%s'", s.Login.User, s.Login.Password))
+	_, err = runClient(s.client("postgres"),
+		fmt.Sprintf("CREATE ROLE %s SUPERUSER LOGIN PASSWORD '%s'", s.Login.User, s.Login.Password))
 	return err
 }
 
@@ -47,8 +49,8 @@ func (s *Server) startMariaDB() error {
 }
 
 func (s *Server) startMySQL() error {
-	return s.startProvisionedMySQL("mysql", "--innodb-redo-log-capacity=16M", "--mysqlx=off", "--log-bin-trust-function-creators",
-		"--sync-binlog=0", "--gtid-mode=off", "--enforce-gtid-consistency=off")
+	return s.startProvisionedMySQL("mysql", "--innodb-redo-log-capacity=16M", "--mysqlx=off",
+		"--log-bin-trust-function-creators", "--sync-binlog=0", "--gtid-mode=off", "--enforce-gtid-consistency=off")
 }
 
 func (s *Server) startMySQL57() error {
@@ -64,7 +66,8 @@ func (s *Server) startProvisionedMySQL(folder string, options ...string) error {
 	// The build of 5.7 does not find its own error messages.
 	messages := "--lc-messages-dir=" + filepath.Join(bin, "..", "share", "mysql")
 	server := slices.Concat([]string{filepath.Join(bin, "mysqld"), "--no-defaults", "--user=root", messages}, options)
-	if err := s.initialize(append(server, "--initialize-insecure", s.ownTmpdir(), "--datadir="+filepath.Join(s.Dir, "data"))...); err != nil {
+	data := "--datadir=" + filepath.Join(s.Dir, "data")
+	if err := s.initialize(append(server, "--initialize-insecure", s.ownTmpdir(), data)...); err != nil {
 		return err
 	}
 	return s.launchMySQLFamily(filepath.Join(bin, "mysql"), server...)
@@ -76,23 +79,26 @@ func (s *Server) ownTmpdir() string { return "--tmpdir=" + s.Dir }
 func (s *Server) launchMySQLFamily(client string, server ...string) error {
 	socket := "--socket=" + s.SocketHost()
 	s.client = func(database string) []string {
-		return []string{client, "--no-defaults", socket, "--user=root", "--default-character-set=utf8mb4", "--comments", "-NBr", database}
+		return []string{client, "--no-defaults", socket, "--user=root", "--default-character-set=utf8mb4", "--comments",
+			"-NBr", database}
 	}
-	err := s.launch("mysql", append(slices.Concat(server, s.tlsOptions()), socket, s.ownTmpdir(), "--datadir="+filepath.Join(s.Dir, "data"),
-		"--bind-address=127.0.0.1", "--port="+strconv.Itoa(s.Port), "--secure-file-priv=",
-		"--innodb-flush-log-at-trx-commit=0", "--max-allowed-packet=256M")...)
+	err := s.launch("mysql", append(slices.Concat(server, s.tlsOptions()), socket, s.ownTmpdir(),
+		"--datadir="+filepath.Join(s.Dir, "data"), "--bind-address=127.0.0.1", "--port="+strconv.Itoa(s.Port),
+		"--secure-file-priv=", "--innodb-flush-log-at-trx-commit=0", "--max-allowed-packet=256M")...)
 	if err != nil {
 		return err
 	}
 	_, err = runClient(s.client("mysql"), fmt.Sprintf(
-		"CREATE USER %[1]s IDENTIFIED BY '%[2]s'; GRANT ALL ON *.* TO %[1]s WITH GRANT OPTION", s.Login.User, s.Login.Password))
+		"CREATE USER %[1]s IDENTIFIED BY '%[2]s'; GRANT ALL ON *.* TO %[1]s WITH GRANT OPTION", s.Login.User,
+		s.Login.Password))
 	return err
 }
 
 func (s *Server) startSQLite() error {
 	sqlite, err := find("sqlite3")
 	s.client = func(file string) []string {
-		return []string{sqlite, "-bail", "-init", os.DevNull, "-cmd", ".timeout 5000", "-separator", "\t", "-nullvalue", "NULL", file}
+		return []string{sqlite, "-bail", "-init", os.DevNull, "-cmd", ".timeout 5000", "-separator", "\t", "-nullvalue",
+			"NULL", file}
 	}
 	return err
 }

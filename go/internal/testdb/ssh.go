@@ -58,7 +58,8 @@ func NewBastion(t testing.TB, methods SSHMethods, settings ...string) *Bastion {
 	t.Helper()
 	skipIfShort(t)
 	if runtime.GOOS != "linux" || os.Geteuid() != 0 {
-		mustRun(t, fmt.Errorf("an SSH server with accounts of its own needs root on Linux, and is %w without", ErrNotInstalled))
+		mustRun(t, fmt.Errorf("an SSH server with accounts of its own needs root on Linux, and is %w without",
+			ErrNotInstalled))
 	}
 	sshd, err := find("sshd", "/usr/sbin")
 	mustRun(t, err)
@@ -101,7 +102,8 @@ func (b *Bastion) writeAccount(t testing.TB, withCode bool) {
 		b.write(t, "codes", fmt.Sprintf("HOTP %s - %x\n", b.Login.SSHUser, b.codeSecret))
 	}
 	b.write(t, "etc/pam.d/sshd", rules)
-	b.write(t, "etc/passwd", "root:x:0:0::/:/bin/false\nsshd:x:65533:65533::/:/bin/false\n"+b.Login.SSHUser+":x:65534:65534::/:/bin/false\n")
+	b.write(t, "etc/passwd", "root:x:0:0::/:/bin/false\nsshd:x:65533:65533::/:/bin/false\n"+b.Login.SSHUser+
+		":x:65534:65534::/:/bin/false\n")
 	b.write(t, "etc/shadow", fmt.Sprintf("%s:%s:1::::::\n", b.Login.SSHUser, hash))
 	b.write(t, "etc/hosts", "127.0.0.1 localhost "+PrivateHost+"\n")
 	// Without DNS, the look-up of an unknown name stays on this machine.
@@ -138,7 +140,8 @@ func (b *Bastion) launch(t testing.TB) {
 	log, err := os.Create(filepath.Join(b.Dir, "server.log"))
 	mustRun(t, err)
 	defer log.Close()
-	process := exec.Command("setpriv", "--pdeathsig=KILL", "unshare", "--mount", "--propagation=private", "sh", "-ec", script, b.sshd)
+	process := exec.Command("setpriv", "--pdeathsig=KILL", "unshare", "--mount", "--propagation=private", "sh", "-ec",
+		script, b.sshd)
 	process.Dir, process.Stderr = b.Dir, log
 	mustRun(t, b.server.run(process))
 	for deadline := time.After(time.Minute); !strings.Contains(b.Log(), "Server listening"); {

@@ -29,7 +29,8 @@ host all %s all scram-sha-256
 `
 	postgresAccounts = `CREATE USER needs_tls PASSWORD '%[1]s'; CREATE USER needs_certificate PASSWORD '%[1]s';
 CREATE USER needs_plain_text PASSWORD '%[1]s'`
-	mysqlAccounts = `CREATE USER needs_tls IDENTIFIED BY '%[1]s' REQUIRE SSL; CREATE USER needs_certificate IDENTIFIED BY '%[1]s' REQUIRE X509;
+	mysqlAccounts = `CREATE USER needs_tls IDENTIFIED BY '%[1]s' REQUIRE SSL;
+CREATE USER needs_certificate IDENTIFIED BY '%[1]s' REQUIRE X509;
 GRANT SELECT ON *.* TO needs_tls, needs_certificate`
 )
 

@@ -6,7 +6,8 @@ import (
 	"testing"
 )
 
-// lifetime stands in for the test that a bastion expects to end with. It fails by panicking, so that the deferred stops still run.
+// lifetime stands in for the test that a bastion expects to end with.
+// It fails by panicking, so that the deferred stops still run.
 type lifetime struct {
 	testing.TB
 	cleanups []func()

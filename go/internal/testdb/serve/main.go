@@ -31,7 +31,8 @@ func serve(engines []string) error {
 			lifetime := &lifetime{}
 			defer lifetime.end()
 			bastion := testdb.NewBastion(lifetime, testdb.ByPassword)
-			databases[engine] = map[string]any{"port": bastion.Route.Port, "user": bastion.Login.SSHUser, "password": bastion.Login.SSHPassword, "privateHost": testdb.PrivateHost}
+			databases[engine] = map[string]any{"port": bastion.Route.Port, "user": bastion.Login.SSHUser,
+				"password": bastion.Login.SSHPassword, "privateHost": testdb.PrivateHost}
 			continue
 		}
 		server, err := testdb.Start(source.Engine(engine))
@@ -43,7 +44,8 @@ func serve(engines []string) error {
 		if err != nil {
 			return err
 		}
-		databases[engine] = map[string]any{"url": db.URL(), "user": db.Login.User, "password": db.Login.Password, "client": db.Client}
+		databases[engine] = map[string]any{"url": db.URL(), "user": db.Login.User, "password": db.Login.Password,
+			"client": db.Client}
 	}
 	if err := json.NewEncoder(os.Stdout).Encode(databases); err != nil {
 		return err
