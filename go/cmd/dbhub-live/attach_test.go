@@ -11,6 +11,7 @@ import (
 
 func TestAttachReachesOnlyFilesWhoseConnectionsWouldAllowTheWrite(t *testing.T) {
 	t.Parallel()
+	skipIfShort(t)
 	for name, test := range map[string]struct {
 		own, other source.Access
 		host       object

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -82,14 +83,15 @@ type user struct {
 	t               *testing.T
 	home, workspace string
 	env             []string
-	lifetime        time.Duration
+	// lifetime replaces the usual one.
+	lifetime time.Duration
 }
 
 func newUser(t *testing.T) *user {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	u := &user{t: t, home: filepath.Join(dir, "home"), workspace: filepath.Join(dir, "shop"), lifetime: lifetime}
+	u := &user{t: t, home: filepath.Join(dir, "home"), workspace: filepath.Join(dir, "shop")}
 	must(t, os.Mkdir(u.workspace, 0o700))
 	return u
 }
@@ -109,7 +111,7 @@ func (u *user) dataFile(name string) string {
 func (u *user) command(args ...string) *exec.Cmd {
 	self, err := os.Executable()
 	must(u.t, err)
-	command := child(u.t, u.lifetime, append([]string{self}, args...)...)
+	command := child(u.t, cmp.Or(u.lifetime, lifetime), append([]string{self}, args...)...)
 	command.Dir = u.workspace
 	command.Env = append(os.Environ(), asProgram+"=1", "DSH_HOME="+u.home, "HOME="+u.home, "SSH_AUTH_SOCK=",
 		"TZ=Asia/Shanghai", "GORACE=atexit_sleep_ms=0 halt_on_error=1")
@@ -120,7 +122,7 @@ func (u *user) command(args ...string) *exec.Cmd {
 // inShell prepares a script that has the program's command line as "$@", and name as "$0".
 func (u *user) inShell(script, name string, args ...string) *exec.Cmd {
 	program := u.command(args...)
-	shell := child(u.t, u.lifetime, append([]string{"sh", "-c", script, name}, program.Args...)...)
+	shell := child(u.t, cmp.Or(u.lifetime, lifetime), append([]string{"sh", "-c", script, name}, program.Args...)...)
 	shell.Dir, shell.Env = program.Dir, program.Env
 	return shell
 }

@@ -19,6 +19,7 @@ func (u *user) lastAudited() string {
 
 func TestEveryCommandAsksBeforeItLoosensAndIsAudited(t *testing.T) {
 	t.Parallel()
+	skipIfShort(t)
 	db := testdb.New(t, sqlite)
 	const loosen = "cli|loosen access from read-only to write|"
 	for _, command := range [][]string{
@@ -50,6 +51,7 @@ func TestEveryCommandAsksBeforeItLoosensAndIsAudited(t *testing.T) {
 
 func TestRemovalsAndReplacementsAreAudited(t *testing.T) {
 	t.Parallel()
+	skipIfShort(t)
 	db, other := testdb.New(t, sqlite), testdb.New(t, sqlite)
 	u := connected(t, db, source.Ask)
 	u.mcp(always("accept")).call("dbhub_configure", object{"env": "db", "host": other.Target.Database}).ok()

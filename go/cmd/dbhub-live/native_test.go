@@ -44,6 +44,7 @@ func scriptsFor(t *testing.T, db *testdb.Database) (scripts []script) {
 
 func TestScriptsBehaveAsInTheNativeClient(t *testing.T) {
 	t.Parallel()
+	skipIfShort(t)
 	testdb.Each(t, testdb.Engines, func(t *testing.T, ours *testdb.Database) { compareWithNative(t, ours, ours) })
 }
 

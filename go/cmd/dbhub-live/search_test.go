@@ -250,6 +250,7 @@ func TestABrokenSQLiteObjectHidesNoOther(t *testing.T) {
 
 func TestPagesStayInsideTheByteLimitAndMissNothing(t *testing.T) {
 	t.Parallel()
+	skipIfShort(t)
 	db := testdb.New(t, sqlite)
 	const tables = 90
 	create := func(name string, width int) string {
