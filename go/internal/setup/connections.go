@@ -49,8 +49,15 @@ func (m Manager) Rename(ctx context.Context, caller door.Caller, name, env strin
 	return m.transfer(ctx, caller, name, env, replace, true)
 }
 
-func (m Manager) transfer(ctx context.Context, caller door.Caller, name, env string, replace, move bool) (none source.Connection, _ error) {
-	known, src, err := m.Registry.Lookup(ctx, caller, name)
+func (m Manager) transfer(
+	ctx context.Context, caller door.Caller, name, env string, replace, move bool,
+) (none source.Connection, _ error) {
+	// Lookup would leave out a discovered connection, which may have the new name.
+	known, err := m.Registry.Snapshot(ctx, caller)
+	if err != nil {
+		return none, err
+	}
+	src, err := known.Find(name)
 	if err != nil {
 		return none, err
 	}
@@ -67,8 +74,8 @@ func (m Manager) transfer(ctx context.Context, caller door.Caller, name, env str
 		return none, err
 	}
 	entry, err := m.storable(ctx, src)
-	if err == nil && place.held != nil {
-		err = m.confirmLoosening(ctx, caller, place.held.Connection, entry.Access)
+	if err == nil && place.occupant != nil {
+		err = m.confirmLoosening(ctx, caller, *place.occupant, entry.Access)
 	}
 	if err != nil {
 		return none, err
@@ -127,7 +134,7 @@ func (m Manager) Set(ctx context.Context, caller door.Caller, name string, chang
 	entry.KeepWarm = *cmp.Or(change.KeepWarm, &entry.KeepWarm)
 	caller.Workspace = src.Workspace
 	save := func() (err error) {
-		saved, err = m.save(ctx, caller, slot{env: src.Env, held: src.Entry}, entry, nil)
+		saved, err = m.save(ctx, caller, slot{src.Env, src.Entry, &src.Connection}, entry, nil)
 		return err
 	}
 	// Saving audits a change of access, but cannot see that the ceiling is lifted.

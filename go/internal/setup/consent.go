@@ -6,6 +6,7 @@ import (
 
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/phrase"
+	"dsh-dbhub-live/internal/policy"
 	"dsh-dbhub-live/internal/registry"
 	"dsh-dbhub-live/internal/session"
 	"dsh-dbhub-live/internal/source"
@@ -27,15 +28,16 @@ func (c *configuring) isInPlace() bool { return c.place.held != nil && c.base.En
 // access is the tightest of ask, the request, the original, the connection replaced and those to the same server.
 // Only a connection that stays the same, under its own name or a new one, keeps what the user gave it.
 func (c *configuring) access(d draft) (access source.Access, byModel bool) {
-	access, byModel = c.known.Ceiling(d.Target), true
+	related := []source.Access{c.known.Ceiling(d.Target)}
+	if c.base != nil {
+		related = append(related, c.base.Access)
+	}
+	access, byModel = policy.Ceiling(related...), true
 	if c.isUnchanged(d) && (c.isInPlace() || c.RenameFrom != "") {
 		access, byModel = c.base.Access, c.base.ByModel
 	}
-	if c.base != nil {
-		access = access.AtMost(c.base.Access)
-	}
-	if c.place.held != nil {
-		access = access.AtMost(c.place.held.Access)
+	if c.place.occupant != nil {
+		access = access.AtMost(c.place.occupant.Access)
 	}
 	if c.ReadOnly != nil || d.Options.ReadOnly {
 		access = source.ReadOnly

@@ -23,6 +23,8 @@ type slot struct {
 	env string
 	// held is the stored connection that saving would replace, if any.
 	held *store.Entry
+	// occupant is the connection that has the name now, if any: the stored one, or one found in the project's files.
+	occupant *source.Connection
 }
 
 func findSlot(known *registry.Snapshot, name string) (slot, error) {
@@ -33,7 +35,7 @@ func findSlot(known *registry.Snapshot, name string) (slot, error) {
 	case existing.Origin == registry.Declared:
 		return slot{}, registry.ErrDeclared(env)
 	default:
-		return slot{env: env, held: existing.Entry}, nil
+		return slot{env, existing.Entry, &existing.Connection}, nil
 	}
 }
 
@@ -41,7 +43,8 @@ func findSlot(known *registry.Snapshot, name string) (slot, error) {
 func userSlot(known *registry.Snapshot, name string, replace bool) (slot, error) {
 	place, err := findSlot(known, name)
 	if place.held != nil && !replace {
-		err = fault.New(fault.SourceExists, "this workspace already has a connection named %q, to %s. Choose another name, or pass --replace.", place.env, place.held.Target)
+		err = fault.New(fault.SourceExists, "this workspace already has a connection named %q, to %s. "+
+			"Choose another name, or pass --replace.", place.env, place.held.Target)
 	}
 	return place, err
 }
@@ -69,7 +72,7 @@ func (m Manager) save(
 	if moved != nil {
 		movedFrom = &moved.Connection
 	}
-	err := m.recordChange(caller, m.displaced(ctx, caller, place), &entry.Connection, func() error {
+	err := m.recordChange(caller, place.occupant, &entry.Connection, func() error {
 		return m.recordChange(caller, movedFrom, &entry.Connection, func() error {
 			return m.Registry.Store.Update(ctx, func(data *store.Data) error {
 				if ctx.Err() != nil {
@@ -80,19 +83,6 @@ func (m Manager) save(
 		})
 	})
 	return entry.Connection, err
-}
-
-// displaced is the connection that has the slot's name now: the stored one, or one found in the project's files.
-func (m Manager) displaced(ctx context.Context, caller door.Caller, place slot) *source.Connection {
-	if place.held != nil {
-		return &place.held.Connection
-	}
-	if place.env == source.DefaultEnv {
-		if known, err := m.Registry.Snapshot(ctx, caller); err == nil && known.Env(place.env) != nil {
-			return &known.Env(place.env).Connection
-		}
-	}
-	return nil
 }
 
 // put gives the entry its handle and its place in the data.
@@ -107,7 +97,8 @@ func (s slot) put(data *store.Data, caller door.Caller, entry, moved *store.Entr
 			return err
 		}
 	}
-	switch i := slices.IndexFunc(data.Connections, func(e store.Entry) bool { return isNeighbour(e) && e.Env == s.env }); {
+	i := slices.IndexFunc(data.Connections, func(e store.Entry) bool { return isNeighbour(e) && e.Env == s.env })
+	switch {
 	case i < 0 && s.held == nil:
 		entry.Handle = freeHandle(data.Connections, caller.Connection(s.env).Handle)
 		data.Connections = append(data.Connections, *entry)

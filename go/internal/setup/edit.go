@@ -86,8 +86,8 @@ func (e edit) access(form ConnectionForm, place slot) source.Access {
 // tightest is whichever allows less of the connection being edited and the one being replaced, or nil.
 func (e edit) tightest(place slot) *source.Connection {
 	switch {
-	case place.held != nil && (e.original == nil || e.original.Access.LooserThan(place.held.Access)):
-		return &place.held.Connection
+	case place.occupant != nil && (e.original == nil || e.original.Access.LooserThan(place.occupant.Access)):
+		return place.occupant
 	case e.original != nil:
 		return &e.original.Connection
 	}
