@@ -66,10 +66,12 @@ func (c addCommand) Run(e env) error {
 		return fault.New(fault.InvalidInput, "the connection string is longer than 64 KiB. Give only one.")
 	}
 	form := c.form(c.Env)
-	form.URL, form.PasswordEnv, form.PasswordRef = url, c.PasswordEnv, c.PasswordRef
 	form.SkipTest = form.SkipTest || c.PasswordRef != "" // only DSH can resolve it
-	form.SSHHost, form.SSHPort, form.SSHUser = c.SSH.Host, c.SSH.Port, c.SSH.User
-	form.SSHAuth, form.SSHKeyPath, form.SSHProxyJump = c.SSH.Auth, absoluteKey(c.SSH.Key), c.SSH.Jump
+	form.Fields = source.Fields{
+		URL: url, PasswordEnv: c.PasswordEnv, PasswordRef: c.PasswordRef,
+		SSHHost: c.SSH.Host, SSHPort: c.SSH.Port, SSHUser: c.SSH.User,
+		SSHAuth: c.SSH.Auth, SSHKeyPath: absoluteKey(c.SSH.Key), SSHProxyJump: c.SSH.Jump,
+	}
 	return c.printHandle(e.app.Setup.Save(e.ctx, e.caller, form))
 }
 

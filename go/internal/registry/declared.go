@@ -15,7 +15,8 @@ import (
 	"dsh-dbhub-live/internal/source"
 )
 
-// declaration is one of the config block's connections. Any of its strings may hold ${VAR}.
+// declaration holds the keys of one of the config block's connections. Any of its strings may hold ${VAR}. Those of
+// the login are expanded only for the connection in use, so that DSH is asked for no other secret.
 type declaration struct {
 	URL, Driver, Host, Port, Database        config.Scalar
 	User, Password, PasswordEnv, PasswordRef config.Scalar
@@ -74,25 +75,20 @@ func (d declaration) describe(c *source.Connection, variables *expander) (fromUR
 		Engine: text(d.Driver), Host: text(d.Host), Port: text(d.Port), Database: text(d.Database),
 		SSLMode: text(d.SSLMode), CAFile: text(d.SSLRootCert), CertFile: text(d.SSLCert), KeyFile: text(d.SSLKey),
 	}
-	switch {
-	case d.URL == "":
-		c.Target, err = fields.Target(c.Workspace)
-	case fields != source.Fields{}:
-		err = fault.New(fault.InvalidInput, "it has both a url and fields such as host. Give one or the other.")
-	default:
-		var url string
-		url, fromURL.variables = variables.expandURL(d.URL)
-		c.Target, fromURL.Login, err = source.Parse(url, c.Workspace)
+	if d.URL != "" {
+		if fields != (source.Fields{}) {
+			return fromURL, fault.New(fault.InvalidInput,
+				"it has both a url and fields such as host. Give one or the other.")
+		}
+		fields.URL, fromURL.variables = variables.expandURL(d.URL)
 	}
-	if err != nil {
+	fields.SSHHost, fields.SSHPort, fields.SSHAuth = text(d.SSH.Host), text(d.SSH.Port), text(d.SSH.Auth)
+	fields.SSHKeyPath, fields.SSHProxyJump = text(d.SSH.KeyPath), text(d.SSH.ProxyJump)
+	if c.Target, fromURL.Login, err = fields.Resolve(c.Workspace); err != nil {
 		return fromURL, err
 	}
 	if c.Options.ReadOnly {
 		c.Access = source.ReadOnly
-	}
-	route := source.SSHFields{Host: text(d.SSH.Host), Port: text(d.SSH.Port), Auth: text(d.SSH.Auth), KeyPath: text(d.SSH.KeyPath), ProxyJump: text(d.SSH.ProxyJump)}
-	if c.Target, err = route.Before(c.Target); err != nil {
-		return fromURL, err
 	}
 	c.Timeouts, err = source.ParseTimeouts(text(d.ReadTimeout), text(d.WriteTimeout))
 	return fromURL, err
@@ -112,11 +108,10 @@ func (d declaration) login(name string, fromURL urlLogin, variables *expander) (
 	}
 	fill := strings.NewReplacer(fromURL.variables...).Replace
 	fromURL.User, fromURL.Password = fill(fromURL.User), fill(fromURL.Password)
-	login := source.Login{
-		User: cmp.Or(text(d.User), fromURL.User), Password: cmp.Or(text(d.Password), fromURL.Password),
-		PasswordEnv: text(d.PasswordEnv), PasswordRef: text(d.PasswordRef),
+	login := source.Fields{
+		User: text(d.User), Password: text(d.Password), PasswordEnv: text(d.PasswordEnv), PasswordRef: text(d.PasswordRef),
 		SSHUser: text(d.SSH.User), SSHPassword: text(d.SSH.Password), SSHPassphrase: text(d.SSH.Passphrase),
-	}
+	}.Login(fromURL.Login)
 	if login.Password+login.PasswordEnv+login.PasswordRef == "" {
 		login.Password = variables.host.Variable(variables.ctx, passwordVariable(name))
 	}

@@ -22,8 +22,8 @@ type Settings struct {
 	ExportDir            string `json:"exportDir"`
 }
 
-// LayOver applies some settings to the stored ones.
-func (r *Registry) LayOver(p source.Preferences, some config.SomeSettings) source.Preferences {
+// Apply applies some settings to the stored ones.
+func (r *Registry) Apply(p source.Preferences, some config.SomeSettings) source.Preferences {
 	if some.Enabled != nil {
 		p.Disabled = !*some.Enabled
 	}
@@ -38,7 +38,7 @@ func (r *Registry) LayOver(p source.Preferences, some config.SomeSettings) sourc
 
 // Effective lets the config block pin what the user has stored, and fills in the defaults.
 func (r *Registry) Effective(stored source.Preferences, caller door.Caller) Settings {
-	p, yes := r.LayOver(stored, caller.Config.SomeSettings), true
+	p, yes := r.Apply(stored, caller.Config.SomeSettings), true
 	return Settings{
 		Enabled:              !p.Disabled,
 		ShowSidebarEntry:     *cmp.Or(p.ShowSidebarEntry, &yes),

@@ -15,18 +15,15 @@ import (
 	"dsh-dbhub-live/internal/store"
 )
 
-// Configuration is the model's request to store a connection. It has no place for a secret.
+// Configuration holds the arguments with which the model asks to store a connection. It has no place for a secret,
+// nor for TLS settings. What it leaves out stays as it was.
 type Configuration struct {
 	Workspace  string `json:"workspace"`
 	Env        string `json:"env"`
 	RenameFrom string `json:"renameFrom"`
 	CopyFrom   string `json:"copyFrom"`
 	ReadOnly   *bool  `json:"readOnly"`
-	Facts
-}
 
-// Facts are what the model knows of a connection. They change only what they name.
-type Facts struct {
 	Type         string        `json:"type"`
 	Host         string        `json:"host"`
 	Port         config.Scalar `json:"port"`
@@ -41,6 +38,16 @@ type Facts struct {
 	SSHOff       bool          `json:"sshOff"`
 }
 
+func (c Configuration) fields() source.Fields {
+	return source.Fields{
+		Engine: c.Type, Host: c.Host, Port: string(c.Port), Database: c.Database, User: c.User,
+		SSHHost: c.SSHHost, SSHPort: string(c.SSHPort), SSHUser: c.SSHUser,
+		SSHAuth: c.SSHAuthKind, SSHKeyPath: c.SSHKeyPath, SSHProxyJump: c.SSHProxyJump,
+	}
+}
+
+func (c Configuration) describesConnection() bool { return c.SSHOff || c.fields() != source.Fields{} }
+
 // configuring is one Configure in progress.
 type configuring struct {
 	Configuration
@@ -48,7 +55,7 @@ type configuring struct {
 	caller  door.Caller
 	known   *registry.Snapshot
 	place   slot
-	// base is the connection that the facts change: the one copied, or the one in the slot.
+	// base is the connection that the request changes: the one copied, or the one in the slot.
 	base *registry.Source
 	// baseLogin is what could be opened of its login; loginIsLost, that this is not all of it.
 	baseLogin   source.Login
@@ -87,7 +94,7 @@ func (c *configuring) prepare(ctx context.Context) (err error) {
 	switch {
 	case c.ReadOnly != nil && !*c.ReadOnly:
 		return fault.New(fault.InvalidInput, "readOnly can only be true, since only the user loosens a connection. Leave it out.")
-	case c.RenameFrom != "" && (c.CopyFrom != "" || c.Facts != Facts{} || c.Env == ""):
+	case c.RenameFrom != "" && (c.CopyFrom != "" || c.describesConnection() || c.Env == ""):
 		return fault.New(fault.InvalidInput, "renameFrom goes with env alone. Make other changes in another call.")
 	case !namesWorkspace(c.caller, c.Workspace):
 		return fault.New(fault.OtherWorkspace, "only this workspace can be configured from here. Leave workspace out.")
@@ -118,14 +125,14 @@ func (c *configuring) prepare(ctx context.Context) (err error) {
 }
 
 func (c *configuring) run(ctx context.Context) (none source.Connection, err error) {
-	if c.base != nil && c.Facts == (Facts{}) && (c.ReadOnly != nil || c.RenameFrom+c.CopyFrom != "") {
+	if c.base != nil && !c.describesConnection() && (c.ReadOnly != nil || c.RenameFrom+c.CopyFrom != "") {
 		return c.keep(ctx)
 	}
 	if c.base != nil {
 		ready, err := c.base.Unlock(ctx)
 		c.baseLogin, c.loginIsLost = ready.Login, err != nil
 	}
-	d, route, err := c.fromFacts()
+	d, fields, err := c.draft()
 	if err == nil {
 		if err = c.consent(ctx, d); err != nil {
 			return none, c.withAddCommand(err)
@@ -133,7 +140,7 @@ func (c *configuring) run(ctx context.Context) (none source.Connection, err erro
 		d, err = c.manager.testLogin(ctx, c.caller, d)
 	}
 	if worthAnotherWay(err) {
-		d, err = c.offer(ctx, route, d.login, err)
+		d, err = c.offer(ctx, fields, d.login, err)
 	}
 	if err != nil {
 		return none, c.withAddCommand(err)
@@ -186,46 +193,48 @@ func (c *configuring) save(
 	return c.manager.save(ctx, c.caller, c.place, entry, moved)
 }
 
-// fromFacts lays the facts over the base, whose secrets stay only if they would go where they
-// went before. The route and the accounts are good even if the facts make no target.
-func (c *configuring) fromFacts() (d draft, route source.SSHFields, err error) {
+// draft lays the request over the base, whose secrets are kept only if they would go where they went before.
+// The fields hold the tunnel. They and the accounts are good even if the request makes no target.
+func (c *configuring) draft() (d draft, fields source.Fields, err error) {
 	var before source.Target
 	if c.base != nil {
 		before = c.base.Target
 	}
-	d.login = source.Login{User: cmp.Or(strings.TrimSpace(c.User), c.baseLogin.User), SSHUser: strings.TrimSpace(c.SSHUser)}
-	if !c.SSHOff && (c.SSHHost == "" || c.SSHHost == before.SSH.Host) {
-		route, d.login.SSHUser = before.SSH.Fields(), cmp.Or(d.login.SSHUser, c.baseLogin.SSHUser)
-		d.login.SSHJump = c.baseLogin.SSHJump
-	}
-	route = source.SSHFields{
-		Host: cmp.Or(c.SSHHost, route.Host), Port: cmp.Or(string(c.SSHPort), route.Port), Auth: cmp.Or(c.SSHAuthKind, route.Auth),
-		KeyPath: cmp.Or(c.SSHKeyPath, route.KeyPath), ProxyJump: cmp.Or(c.SSHProxyJump, route.ProxyJump),
+	fields = c.fields()
+	d.login = fields.Login(source.Login{User: c.baseLogin.User})
+	if old := before.Fields(); !c.SSHOff && (c.SSHHost == "" || c.SSHHost == old.SSHHost) {
+		fields.SSHHost, fields.SSHPort = old.SSHHost, cmp.Or(fields.SSHPort, old.SSHPort)
+		fields.SSHAuth, fields.SSHKeyPath = cmp.Or(fields.SSHAuth, old.SSHAuth), cmp.Or(c.SSHKeyPath, old.SSHKeyPath)
+		fields.SSHProxyJump = cmp.Or(c.SSHProxyJump, old.SSHProxyJump)
+		d.login.SSHUser, d.login.SSHJump = cmp.Or(d.login.SSHUser, c.baseLogin.SSHUser), c.baseLogin.SSHJump
 	}
 	if d.Target = before; c.Type+c.Host+string(c.Port)+c.Database != "" || c.base == nil {
-		d.Target, err = c.target(before)
+		d.Target, err = changedTarget(before, fields, c.caller.Workspace)
 	}
 	if err == nil {
-		d.Target, err = route.Before(d.Target)
+		d.Target, err = fields.WithTunnel(d.Target)
 	}
 	if err == nil && d.Destination() == before.Destination() {
 		d.login = d.login.Or(c.baseLogin)
 	}
-	return d, route, err
+	return d, fields, err
 }
 
-// target keeps what the facts leave open, TLS above all, unless they name another engine.
-func (c *configuring) target(old source.Target) (source.Target, error) {
-	fields := source.Fields{Engine: cmp.Or(c.Type, string(old.Engine)), Host: c.Host, Port: string(c.Port), Database: c.Database}
-	if alone, err := fields.Target(c.caller.Workspace); old.Engine == "" || old.Engine == source.SQLite || err == nil && alone.Engine.Protocol() != old.Engine.Protocol() {
-		return alone, err
+// changedTarget keeps of the old target what the fields leave open, TLS above all, unless they name another engine.
+func changedTarget(old source.Target, fields source.Fields, workspace string) (source.Target, error) {
+	fields.Engine = cmp.Or(fields.Engine, string(old.Engine))
+	fresh, err := fields.Target(workspace)
+	if old.Engine == "" || old.Engine == source.SQLite || err == nil && fresh.Engine.Protocol() != old.Engine.Protocol() {
+		return fresh, err
 	}
-	fields.Host, fields.Database = cmp.Or(c.Host, old.Host), cmp.Or(c.Database, old.Database)
-	target, err := fields.Target(c.caller.Workspace)
-	if namesPort := c.Port != "" || strings.ContainsAny(c.Host, `:,\`); !namesPort {
+	namesPort := fields.Port != "" || strings.ContainsAny(fields.Host, `:,\`)
+	fields.Host, fields.Database = cmp.Or(fields.Host, old.Host), cmp.Or(fields.Database, old.Database)
+	target, err := fields.Target(workspace)
+	if !namesPort {
 		target.Port, target.Instance = old.Port, old.Instance
 	}
-	target.TLS, target.SearchPath, target.ReadIntent, target.Options = old.TLS, old.SearchPath, old.ReadIntent, old.Options
+	target.TLS, target.SearchPath = old.TLS, old.SearchPath
+	target.ReadIntent, target.Options = old.ReadIntent, old.Options
 	return target, err
 }
 

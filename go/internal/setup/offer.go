@@ -23,7 +23,7 @@ func worthAnotherWay(err error) bool {
 
 // offer lets the user give the connection as a string, as fields or from a scan, until one works.
 // With nobody to ask, the problem stands.
-func (c *configuring) offer(ctx context.Context, route source.SSHFields, login source.Login, problem error) (d draft, _ error) {
+func (c *configuring) offer(ctx context.Context, given source.Fields, login source.Login, problem error) (d draft, _ error) {
 	question := door.Question{Kind: door.Pick, Topic: "method", Text: phrase.New("How do you want to set up the connection %q?", c.place.env), Choices: []door.Choice{
 		{Value: "string", Label: "Paste a connection string"}, {Value: "fields", Label: "Fill in the fields"}, {Value: "scan", Label: "Scan this project's files"},
 	}}
@@ -45,7 +45,7 @@ func (c *configuring) offer(ctx context.Context, route source.SSHFields, login s
 			return d, err
 		}
 		if d, problem = c.describe(ctx, method[door.ChoiceField], typed, question.Problem); problem == nil {
-			d.Target, problem = route.Before(d.Target)
+			d.Target, problem = given.WithTunnel(d.Target)
 		}
 		if problem != nil {
 			continue
@@ -87,11 +87,10 @@ func (c *configuring) describe(ctx context.Context, method string, typed door.An
 		return d, err
 	}
 	maps.Copy(typed, answer)
-	d.login = source.Login{User: strings.TrimSpace(answer["user"]), Password: answer["password"]}
-	fields := source.Fields{
+	d.Target, d.login, err = source.Fields{
 		Engine: answer["type"], Host: answer["host"], Port: answer["port"], Database: answer["database"],
-	}
-	d.Target, err = fields.Target(workspace)
+		User: answer["user"], Password: answer["password"],
+	}.Resolve(workspace)
 	// These fields have no place for the rest, so correcting a typo must not drop it.
 	if c.base != nil && c.base.Engine.Protocol() == d.Engine.Protocol() {
 		d.Target = withOptionsOf(c.base.Target, d.Target)

@@ -11,9 +11,9 @@ import (
 	"dsh-dbhub-live/internal/registry"
 )
 
-// Revision changes whenever the connection or its stored login does. A page sends back the one that it showed, so
+// revisionOf changes whenever the connection or its stored login does. The page sends back the one that it showed, so
 // that what the user did there is not applied over a newer state. The login enters it only as it is sealed.
-func Revision(s registry.Source) string {
+func revisionOf(s registry.Source) string {
 	state := fmt.Appendf(nil, "%s %#v", s.Origin, s.Connection)
 	if s.Entry != nil {
 		state = append(state, s.Entry.Sealed...)
@@ -37,7 +37,7 @@ func findRevision(known *registry.Snapshot, name, revision string) (registry.Sou
 	case revision == "":
 	case fault.Is(err, fault.UnknownSource):
 		err = fault.New(fault.SourceChanged, "%s was deleted or renamed in the meantime, so nothing was done.", name)
-	case err == nil && Revision(src) != revision:
+	case err == nil && revisionOf(src) != revision:
 		err = fault.New(fault.SourceChanged, "%s was changed elsewhere, so nothing was done. It is now %s with access %s.",
 			name, registry.Route(src.Target), src.Access)
 	}

@@ -16,40 +16,48 @@ import (
 	"dsh-dbhub-live/internal/store"
 )
 
-// Settings stores a change, which may be empty, and returns what takes effect. Turning the tools back on needs the user's yes.
-func (m Manager) Settings(ctx context.Context, caller door.Caller, change config.SomeSettings) (registry.Settings, error) {
+// Settings stores a change, which may be empty, and returns what takes effect.
+// Turning the tools back on needs the user's yes.
+func (m Manager) Settings(
+	ctx context.Context, caller door.Caller, change config.SomeSettings,
+) (none registry.Settings, _ error) {
 	data, _, err := m.Registry.Read(ctx, caller.Host)
-	if err == nil && change != (config.SomeSettings{}) {
-		r, turnsOn := m.Log.Begin(caller, ""), data.Preferences.Disabled && !m.Registry.LayOver(data.Preferences, change).Disabled
-		if err = m.checkSettings(ctx, caller, data.Preferences, change); err == nil {
-			data, err = m.Registry.Store.Change(ctx, func(data *store.Data) error {
-				data.Preferences = m.Registry.LayOver(data.Preferences, change)
-				return nil
-			})
-		}
-		if turnsOn {
-			r.Statement, r.Decision = "turn the tools on", audit.DecisionOn(err)
-			r.Finish(err)
-		}
-	}
 	if err != nil {
-		return registry.Settings{}, err
+		return none, err
 	}
-	return m.Registry.Effective(data.Preferences, caller), nil
+	stored := data.Preferences
+	if change == (config.SomeSettings{}) {
+		return m.Registry.Effective(stored, caller), nil
+	}
+	r, wanted := m.Log.Begin(caller, ""), m.Registry.Apply(stored, change)
+	turnsOn := stored.Disabled && !wanted.Disabled
+	if err = checkSettings(stored, wanted); err == nil && turnsOn {
+		question := phrase.New("Turn the database tools back on?")
+		err = caller.Confirm(ctx, "enable", question, phrase.New("turning the tools on"))
+	}
+	if err == nil {
+		err = m.Registry.Store.Update(ctx, func(data *store.Data) error {
+			data.Preferences = m.Registry.Apply(data.Preferences, change)
+			stored = data.Preferences
+			return nil
+		})
+	}
+	if turnsOn {
+		r.Statement, r.Decision = "turn the tools on", audit.DecisionOn(err)
+		r.Finish(err)
+	}
+	return m.Registry.Effective(stored, caller), err
 }
 
-func (m Manager) checkSettings(ctx context.Context, caller door.Caller, stored source.Preferences, change config.SomeSettings) error {
-	wanted := m.Registry.LayOver(stored, change)
+func checkSettings(stored, wanted source.Preferences) error {
 	if wanted.DefaultMaxRows < 0 || wanted.DefaultMaxRows > result.MaxRows {
-		return fault.New(fault.InvalidInput, "the default row limit is out of range. Give 1 to %d, or 0 for %d.", result.MaxRows, registry.DefaultRows)
+		return fault.New(fault.InvalidInput, "the default row limit is out of range. Give 1 to %d, or 0 for %d.",
+			result.MaxRows, registry.DefaultRows)
 	}
 	if wanted.ExportDir != "" && wanted.ExportDir != stored.ExportDir {
 		if err := checkWritable(wanted.ExportDir); err != nil {
 			return fault.New(fault.InvalidInput, "the export folder cannot be written to: %v. Choose another.", err)
 		}
-	}
-	if stored.Disabled && !wanted.Disabled {
-		return caller.Confirm(ctx, "enable", phrase.New("Turn the database tools back on?"), phrase.New("turning the tools on"))
 	}
 	return nil
 }

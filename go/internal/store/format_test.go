@@ -16,7 +16,7 @@ import (
 func (s Store) text(t *testing.T) string {
 	t.Helper()
 	data, err := os.ReadFile(s.path(connectionsFile))
-	must(t, err)
+	assert.NilError(t, err)
 	return string(data)
 }
 
@@ -40,20 +40,20 @@ func TestEveryFormatOpensWholeAndIsSavedAsTheNewest(t *testing.T) {
 		t.Run(fixture, func(t *testing.T) {
 			s, content := copyOf(t, fixture)
 			data, err := s.Load()
-			must(t, err)
+			assert.NilError(t, err)
 			for i, want := range logins {
 				got, missing, err := s.Unseal(data.Connections[i])
-				must(t, err)
+				assert.NilError(t, err)
 				assert.Equal(t, got, want)
 				assert.Equal(t, missing != nil, data.Connections[i].Incomplete)
 			}
 
-			must(t, s.Update(t.Context(), func(*Data) error { return nil }))
+			assert.NilError(t, s.Update(t.Context(), func(*Data) error { return nil }))
 			if now := s.text(t); now != content {
 				t.Errorf("with nothing to save, the file became %s", now)
 			}
 
-			must(t, s.Update(t.Context(), func(data *Data) error {
+			assert.NilError(t, s.Update(t.Context(), func(data *Data) error {
 				data.Connections[0].Env += "-renamed"
 				return nil
 			}))
@@ -69,7 +69,7 @@ func TestEveryFormatOpensWholeAndIsSavedAsTheNewest(t *testing.T) {
 func TestFormat2HoldsOptions(t *testing.T) {
 	s, _ := copyOf(t, "v2")
 	data, err := s.Load()
-	must(t, err)
+	assert.NilError(t, err)
 	for i, want := range []source.Options{
 		{Charset: "latin1", Collation: "latin1_bin", Settings: source.Settings("").With("time_zone", "+08:00").With("sql_mode", "")},
 		{Immutable: true},

@@ -95,7 +95,7 @@ func (s Store) ensureKey() error {
 }
 
 func (s Store) cipher() (cipher.AEAD, error) {
-	key, err := s.current(keyFile)
+	key, err := s.read(keyFile)
 	var cause any = err
 	if err == nil && len(key) != keyBytes {
 		cause = phrase.New("%s is damaged", s.path(keyFile))

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -86,7 +87,9 @@ type Upgrade struct {
 	Remove bool `json:"remove,omitempty"`
 }
 
-// lastLoaded spares a running process from parsing an unchanged file for every call.
+// lastLoaded spares a running process from parsing an unchanged file for every call, which takes 4.5 ms with 500
+// connections (BenchmarkWarmLoad). The file is still read each time: trusting its size and time would save under
+// 0.1 ms more, and could miss an edit.
 var lastLoaded syncatomic.Pointer[loaded]
 
 type loaded struct {
@@ -97,7 +100,7 @@ type loaded struct {
 // Load reads the file. It takes no lock, since the file is only ever replaced whole.
 // Callers share the result, and must not change it.
 func (s Store) Load() (*Data, error) {
-	text, err := s.current(connectionsFile)
+	text, err := s.read(connectionsFile)
 	if last := lastLoaded.Load(); err == nil && last != nil && bytes.Equal(last.text, text) {
 		return last.data, nil
 	}
@@ -125,20 +128,25 @@ func (s Store) parse(data []byte, err error) (*Data, error) {
 	decoder.DisallowUnknownFields()
 	var doc Data
 	err = decoder.Decode(&doc)
+	hasBadAccess := func(e Entry) bool { return e.Access == "" || e.Access.Check() != nil }
+	var cause phrase.Phrase
 	switch {
 	case doc.Version > formatVersion:
-		return nil, fault.New(fault.StoreError, "%s was written by a newer dsh-dbhub-live and was left as it is. Update the plugin.", path)
-	case err == nil && decoder.More():
-		err = errors.New("text follows the end")
-	case err == nil && doc.Version < 1:
-		err = errors.New("no format version")
-	case err == nil && slices.ContainsFunc(doc.Connections, func(e Entry) bool { return e.Access == "" || e.Access.Check() != nil }):
-		err = errors.New("a connection's access is not read-only, ask or write")
+		return nil, fault.New(fault.StoreError,
+			"%s was written by a newer dsh-dbhub-live and was left as it is. Update the plugin.", path)
+	case err != nil:
+		cause = phrase.Plain(err.Error())
+	case decoder.More():
+		cause = phrase.New("text follows the end")
+	case doc.Version < 1:
+		cause = phrase.New("no format version")
+	case slices.ContainsFunc(doc.Connections, hasBadAccess):
+		cause = phrase.New("a connection's access is not read-only, ask or write")
+	default:
+		return &doc, nil
 	}
-	if err != nil {
-		return nil, fault.New(fault.StoreError, "%s cannot be read (%v) and was left as it is. Repair it, restore it from a backup, or move it away to start afresh.", path, err)
-	}
-	return &doc, nil
+	return nil, fault.New(fault.StoreError, "%s cannot be read (%v) and was left as it is. "+
+		"Repair it, restore it from a backup, or move it away to start afresh.", path, cause)
 }
 
 // Update lets change alter the data, with no other writer in between. If it fails, nothing is written.
@@ -206,13 +214,4 @@ func (s Store) path(name string) string { return filepath.Join(s.Dir, name) }
 
 func failed(err error) error {
 	return fault.New(fault.StoreError, "%v. Check the data folder's permissions and free space.", err)
-}
-
-// Change is Update for a caller that needs what the store then holds.
-func (s Store) Change(ctx context.Context, change func(*Data) error) (updated *Data, err error) {
-	err = s.Update(ctx, func(data *Data) error {
-		updated = data
-		return change(data)
-	})
-	return updated, err
 }

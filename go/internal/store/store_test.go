@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+	"gotest.tools/v3/assert"
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
@@ -23,28 +24,21 @@ var (
 	v1Login = source.Login{User: "app", Password: "密码\xff"}
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func copyOf(t *testing.T, fixture string) (s Store, content string) {
 	t.Helper()
 	s = Store{Dir: t.TempDir()}
-	must(t, os.CopyFS(s.Dir, os.DirFS("testdata/"+fixture)))
+	assert.NilError(t, os.CopyFS(s.Dir, os.DirFS("testdata/"+fixture)))
 	return s, s.text(t)
 }
 
 func TestFormat1OpensHoweverAnEditorSavedIt(t *testing.T) {
 	s, content := copyOf(t, "v1")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(content)
-	must(t, err)
+	assert.NilError(t, err)
 	for _, saved := range []string{content, "\ufeff" + strings.ReplaceAll(content, "\n", "\r\n"), utf16} {
-		must(t, os.WriteFile(s.path(connectionsFile), []byte(saved), 0o600))
+		assert.NilError(t, os.WriteFile(s.path(connectionsFile), []byte(saved), 0o600))
 		data, err := s.Load()
-		must(t, err)
+		assert.NilError(t, err)
 		login, _, err := s.Unseal(data.Connections[0])
 		if err != nil || login != v1Login || !reflect.DeepEqual(data.Connections[0].Connection, v1Connection) {
 			t.Errorf("got %+v, %+v, %v", data.Connections[0].Connection, login, err)
@@ -62,7 +56,7 @@ func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 		strings.Replace(content, "read-only", "readonly", 1): "access is not",
 		`{"version": 3, "connections": {"new": "shape"}}`:    "newer",
 	} {
-		must(t, os.WriteFile(s.path(connectionsFile), []byte(damaged), 0o600))
+		assert.NilError(t, os.WriteFile(s.path(connectionsFile), []byte(damaged), 0o600))
 		err := s.Update(t.Context(), func(*Data) error { return nil })
 		now, _ := os.ReadFile(s.path(connectionsFile))
 		if !fault.Is(err, fault.StoreError) || !strings.Contains(err.Error(), cause) || string(now) != damaged {
@@ -92,7 +86,7 @@ func TestALoginOpensForNoOtherDestination(t *testing.T) {
 		func(e *Entry) { e.Engine = source.MySQL },
 	} {
 		data, err := s.Load()
-		must(t, err)
+		assert.NilError(t, err)
 		entry := data.Connections[0]
 		redirect(&entry)
 		if login, _, err := s.Unseal(entry); !fault.Is(err, fault.StoreError) || login != (source.Login{}) {
@@ -103,7 +97,7 @@ func TestALoginOpensForNoOtherDestination(t *testing.T) {
 
 func TestADamagedKeyIsReportedAndKept(t *testing.T) {
 	s, _ := copyOf(t, "v1")
-	must(t, os.WriteFile(s.path(keyFile), []byte("short"), 0o600))
+	assert.NilError(t, os.WriteFile(s.path(keyFile), []byte("short"), 0o600))
 	err := s.Seal(t.Context(), &Entry{Connection: v1Connection}, v1Login)
 	if key, _ := os.ReadFile(s.path(keyFile)); !fault.Is(err, fault.StoreError) || string(key) != "short" {
 		t.Errorf("got %v, leaving %q", err, key)

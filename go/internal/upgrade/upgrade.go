@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/store"
 	"dsh-dbhub-live/internal/upgrade/legacy"
+	"dsh-dbhub-live/internal/words"
 )
 
 // Importer works on one data folder.
@@ -35,25 +35,30 @@ func (im *Importer) Run(ctx context.Context, host door.Host) (note phrase.Phrase
 		} else if found == nil {
 			return note, true, nil
 		}
-		if data, err = im.importRows(ctx, found); err != nil {
+		if data, _, err = im.importRows(ctx, found); err != nil {
 			return note, false, err
 		}
 	}
 	im.moveSecrets(ctx, host, data)
 	if count := len(data.Upgrade.Problems); count > 0 {
-		note = phrase.New("%d of the earlier version's entries could not be imported; dbhub-live doctor says why.", count)
+		note = phrase.New(
+			"%d of the earlier version's entries could not be imported; dbhub-live doctor says why.", count)
 	}
 	return note, note.IsZero() && len(data.Upgrade.Refs) == 0, nil
 }
 
-// importRows adds the rows that were never imported. The old files stay, since another profile may still use them.
-func (im *Importer) importRows(ctx context.Context, found *legacy.Found) (*store.Data, error) {
-	return im.Store.Change(ctx, func(data *store.Data) error {
+// importRows adds the rows that were never imported, and returns what the store then holds and what was left out.
+// The old files stay, since another profile may still use them.
+func (im *Importer) importRows(
+	ctx context.Context, found *legacy.Found,
+) (updated *store.Data, problems []phrase.Phrase, err error) {
+	problems = slices.Clone(found.Problems)
+	err = im.Store.Update(ctx, func(data *store.Data) error {
 		if data.Upgrade == nil {
-			data.Upgrade, data.Preferences = &store.Upgrade{At: time.Now()}, cmp.Or(data.Preferences, found.Preferences)
+			data.Upgrade = &store.Upgrade{At: time.Now()}
+			data.Preferences = cmp.Or(data.Preferences, found.Preferences)
 		}
 		upgrade := data.Upgrade
-		upgrade.Problems = slices.Clone(found.Problems)
 		for _, row := range found.Rows {
 			key := [2]string{row.Connection.Workspace, row.Connection.Env}
 			if slices.Contains(upgrade.Imported, key) {
@@ -66,7 +71,8 @@ func (im *Importer) importRows(ctx context.Context, found *legacy.Found) (*store
 			if slices.ContainsFunc(data.Connections, func(e store.Entry) bool {
 				return e.Handle == entry.Handle || e.Workspace == entry.Workspace && e.Env == entry.Env
 			}) {
-				upgrade.Problems = append(upgrade.Problems, fmt.Sprintf("%q of %s: a connection of that name exists already", entry.Env, entry.Workspace))
+				problems = append(problems,
+					phrase.New("%q of %s: a connection of that name exists already", entry.Env, entry.Workspace))
 				continue
 			}
 			if err := im.Store.SealIncomplete(ctx, &entry, row.Login, row.Refs.Note()); err != nil {
@@ -75,8 +81,10 @@ func (im *Importer) importRows(ctx context.Context, found *legacy.Found) (*store
 			data.Connections = append(data.Connections, entry)
 			upgrade.Imported, upgrade.Refs = append(upgrade.Imported, key), append(upgrade.Refs, row.Refs.Names()...)
 		}
+		updated, upgrade.Problems = data, words.Model.SayAll(problems)
 		return nil
 	})
+	return updated, problems, err
 }
 
 // moveSecrets seals the secrets that DSH's credential service can now give. Once all are sealed and the user has

@@ -29,7 +29,8 @@ func readDSN(dsn, dir, workspace string) (source.Target, source.Login, error) {
 	// DBHub cut a password at a raw / or ?, and what it then took for the address must not be shown.
 	cutInPassword := strings.Contains(database, "@") || strings.Contains(query, "@") && (at < 0 || database == "")
 	hasProperties := strings.ContainsAny(location[at+1:], ";=") || scheme == "sqlserver" && namesPassword(authority)
-	if cutInPassword || hasProperties || !slices.Contains([]string{"mysql", "mariadb", "postgres", "postgresql", "sqlserver"}, scheme) {
+	isKnown := slices.Contains([]string{"mysql", "mariadb", "postgres", "postgresql", "sqlserver"}, scheme)
+	if cutInPassword || hasProperties || !isKnown {
 		return source.Parse(dsn, workspace)
 	}
 
@@ -63,12 +64,15 @@ func namesPassword(authority string) bool {
 	return strings.Contains(authority, ";password=") || strings.Contains(authority, ";pwd=")
 }
 
-func sqlServer(fields source.Fields, login source.Login, options map[string]string) (source.Target, source.Login, error) {
+func sqlServer(
+	fields source.Fields, login source.Login, options map[string]string,
+) (source.Target, source.Login, error) {
 	switch method := options["authentication"]; {
 	case method == "ntlm" && options["domain"] != "":
 		login.User = options["domain"] + `\` + login.User
 	case method != "":
-		return source.Target{}, source.Login{}, unreadable(`it logs in through Azure AD, or through NTLM without a domain.`)
+		return source.Target{}, source.Login{}, unreadable(
+			"it logs in through Azure AD, or through NTLM without a domain.")
 	}
 	// Under prefer the login is always encrypted, which old servers that worked without TLS cannot do.
 	fields.SSLMode = cmp.Or(fields.SSLMode, string(source.TLSDisable))
@@ -92,7 +96,8 @@ func filePath(rest, dir string) string {
 		return relative
 	}
 	hasDrive := len(typed) > 1 && typed[1] == ':'
-	if hasDrive || slices.ContainsFunc([]string{"/", `\`, "./", "../", `.\`, "~/", `~\`, ":memory:"}, func(start string) bool { return strings.HasPrefix(typed, start) }) {
+	starts := []string{"/", `\`, "./", "../", `.\`, "~/", `~\`, ":memory:"}
+	if hasDrive || slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(typed, start) }) {
 		return typed
 	}
 	return path

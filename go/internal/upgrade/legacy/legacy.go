@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -31,7 +32,7 @@ type Found struct {
 	// Rows are in display order.
 	Rows []Row
 	// Problems say what could not be read, and hold no secret.
-	Problems    []string
+	Problems    []phrase.Phrase
 	Preferences source.Preferences
 }
 
@@ -52,7 +53,8 @@ func Read(dir string) (*Found, error) {
 	var workspaces members
 	err := readJSON(path, &workspaces)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.New(fault.StoreError, "%s, from an earlier version, cannot be read (%v) and was left as it is. Repair it, or move it away to start afresh.", path, err)
+		return nil, fault.New(fault.StoreError, "%s, from an earlier version, cannot be read (%v) and was left as it is. "+
+			"Repair it, or move it away to start afresh.", path, cause(err))
 	}
 	found := &Found{}
 	if hasPreferences := found.readPreferences(dir); err != nil && !hasPreferences {
@@ -63,8 +65,16 @@ func Read(dir string) (*Found, error) {
 }
 
 func (f *Found) report(format string, args ...any) {
-	f.Problems = append(f.Problems, fmt.Sprintf(format, args...))
+	f.Problems = append(f.Problems, phrase.New(format, args...))
 }
+
+// unreadable is an error whose text goes into a longer sentence, through cause.
+func unreadable(format string, fields ...any) error {
+	return fault.New(fault.StoreError, format, fields...)
+}
+
+// cause is an error's text without its code.
+func cause(err error) phrase.Phrase { return fault.From(err).Text }
 
 // readJSON fails in its own words, because those of encoding/json quote the file.
 func readJSON(path string, into any) error {
@@ -77,14 +87,14 @@ func readJSON(path string, into any) error {
 	}
 	// encoding/json would put U+FFFD in a password without a word.
 	if !utf8.Valid(data) {
-		return errors.New("it is not saved as UTF-8")
+		return unreadable("it is not saved as UTF-8")
 	}
 	err = json.Unmarshal(data, into)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d is not valid JSON", 1+bytes.Count(data[:syntax.Offset], []byte("\n")))
+		return unreadable("line %d is not valid JSON", 1+bytes.Count(data[:syntax.Offset], []byte("\n")))
 	}
 	if err != nil {
-		return errors.New("it is not a JSON object of the expected shape")
+		return unreadable("it is not a JSON object of the expected shape")
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -116,7 +117,7 @@ func TestABadRowIsNamedAndHidesNoOther(t *testing.T) {
 		{`{` + dsn + `, "ssh": {"host": "j", "user": "hunter2", "auth": "password"}}`, "neither"},
 	} {
 		found := read(t, folder(t, credentialsFile, `{"/w": {"environments": {"bad": `+test.row+`, "good": {`+dsn+`}}}}`))
-		problem := strings.Join(found.Problems, "\n")
+		problem := phrase.Join("\n", found.Problems...).String()
 		if len(found.Rows) != 1 || !strings.Contains(problem, `"bad" of workspace /w`) || !strings.Contains(problem, test.cause) || strings.Contains(problem, "hunter2") {
 			t.Errorf("%s: got %d rows and %q", test.row, len(found.Rows), problem)
 		}

@@ -24,7 +24,8 @@ func (f *Found) readTitles(dir string) map[string]string {
 	}
 	path := filepath.Join(dir, "..", "workspace.json")
 	if err := readJSON(path, &registry); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		f.report("%s cannot be read (%v), so handles may start with the folder's name instead of the workspace's title.", path, err)
+		f.report("%s cannot be read (%v), so handles may start with the folder's name instead of "+
+			"the workspace's title.", path, cause(err))
 	}
 	titles := map[string]string{}
 	for _, workspace := range registry.Tables.Workspaces {

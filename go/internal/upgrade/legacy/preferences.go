@@ -17,7 +17,8 @@ func (f *Found) readPreferences(dir string) bool {
 	if err := readJSON(filepath.Join(dir, preferencesFile), &stored); errors.Is(err, fs.ErrNotExist) {
 		return false
 	} else if err != nil {
-		f.report("%s cannot be read (%v), so the preferences were not imported. Set them again.", preferencesFile, err)
+		f.report("%s cannot be read (%v), so the preferences were not imported. Set them again.",
+			preferencesFile, cause(err))
 	}
 	f.Preferences.ShowSidebarEntry = preference[*bool](f, stored, "showSidebarEntry")
 	f.Preferences.AnnounceAccessPolicy = preference[*bool](f, stored, "announceAccessPolicy")

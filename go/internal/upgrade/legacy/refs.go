@@ -20,7 +20,8 @@ type Refs struct {
 	Password      string `json:"password,omitzero"`
 	SSHPassword   string `json:"sshPassword,omitzero"`
 	SSHPassphrase string `json:"sshPassphrase,omitzero"`
-	// PasswordIsProperty says that the password was cut out of a Key=value; string, quotes and all, and not out of a URL.
+	// PasswordIsProperty says that the password was cut out of a Key=value; string, quotes and all.
+	// Otherwise it was cut out of a URL.
 	PasswordIsProperty bool `json:"passwordIsProperty,omitzero"`
 }
 
@@ -39,21 +40,20 @@ func (r Refs) Note() (note json.RawMessage) {
 
 // Resolve fills the login from the references' values, which lookup gives. A missing value is an error.
 func (r Refs) Resolve(login source.Login, lookup func(name string) (string, error)) (source.Login, error) {
-	for _, secret := range []struct {
-		name string
-		into *string
-	}{{r.Password, &login.Password}, {r.SSHPassword, &login.SSHPassword}, {r.SSHPassphrase, &login.SSHPassphrase}} {
-		if secret.name == "" {
+	for into, name := range map[*string]string{
+		&login.Password: r.Password, &login.SSHPassword: r.SSHPassword, &login.SSHPassphrase: r.SSHPassphrase,
+	} {
+		if name == "" {
 			continue
 		}
-		value, err := lookup(secret.name)
+		value, err := lookup(name)
 		if err != nil {
 			return source.Login{}, err
 		}
 		if value == "" {
-			return source.Login{}, fault.New(fault.SecretMissing, "DSH's credential %s, where an earlier version kept a secret, is missing. The user must restore it or add the connection again.", secret.name)
+			return source.Login{}, fault.New(fault.SecretMissing, "DSH's credential %s is missing.", name)
 		}
-		*secret.into = value
+		*into = value
 	}
 	// The database password was stored as it stood in the DSN.
 	switch {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -34,7 +33,8 @@ func (f *Found) readWorkspaces(dir string, workspaces members) {
 		}
 		var workspace storedWorkspace
 		if json.Unmarshal(entry.value, &workspace) != nil {
-			f.report("workspace %s was not imported: its entry in %s is not an object of environments. Add its connections again.", entry.name, credentialsFile)
+			f.report("workspace %s was not imported: its entry in %s is not an object of environments. "+
+				"Add its connections again.", entry.name, credentialsFile)
 			continue
 		}
 		// Before there were environments, the workspace's entry was its one row.
@@ -43,7 +43,8 @@ func (f *Found) readWorkspaces(dir string, workspaces members) {
 		}
 		for _, env := range workspace.displayOrder() {
 			if err := f.add(dir, titles[entry.name], entry.name, env, workspace.Environments[env]); err != nil {
-				f.report("environment %q of workspace %s was not imported: %s Repair the row, or add the connection again.", env, entry.name, fault.From(err).Text.String())
+				f.report("environment %q of workspace %s was not imported: %s "+
+					"Repair the row, or add the connection again.", env, entry.name, cause(err))
 			}
 		}
 	}
@@ -92,7 +93,8 @@ func (s storedRow) row(dir, workspace string) (Row, error) {
 	if err != nil {
 		return Row{}, err
 	}
-	row := Row{Connection: source.Connection{Access: source.Ask, Target: target}, Login: login, Refs: Refs{Password: s.DSNPasswordRef}}
+	row := Row{Login: login, Refs: Refs{Password: s.DSNPasswordRef}}
+	row.Connection = source.Connection{Access: source.Ask, Target: target}
 	if s.ReadOnly == true || target.Options.ReadOnly {
 		row.Connection.Access = source.ReadOnly
 	}
@@ -106,8 +108,4 @@ func (s storedRow) row(dir, workspace string) (Row, error) {
 		return Row{}, err
 	}
 	return row, row.Refs.check()
-}
-
-func unreadable(cause string) error {
-	return fault.New(fault.StoreError, "%s", cause)
 }
