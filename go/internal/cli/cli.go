@@ -23,8 +23,9 @@ import (
 )
 
 type commands struct {
-	Workspace string           `help:"The project folder. By default, the current one." placeholder:"DIR" type:"existingdir"`
-	Version   kong.VersionFlag `help:"Print the version."`
+	Workspace string `help:"The project folder. By default, the current one." placeholder:"DIR" type:"existingdir"`
+
+	Version kong.VersionFlag `help:"Print the version."`
 
 	Add      addCommand      `cmd:"" help:"Test and save a connection, read from stdin, and print its handle."`
 	List     listCommand     `cmd:"" help:"List the connections of every workspace."`

@@ -14,6 +14,7 @@ import (
 
 const maxURLBytes = 64 << 10
 
+//nolint:lll // a tag cannot be wrapped
 type accessFlag struct {
 	Access *source.Access `enum:"read-only,ask,write" help:"What to do with a write: read-only refuses, ask asks you, write runs it." placeholder:"MODE"`
 }
@@ -38,6 +39,7 @@ type sourceArgument struct {
 	Source string `arg:"" help:"A handle, or an environment of this workspace."`
 }
 
+//nolint:lll // a tag cannot be wrapped
 type addCommand struct {
 	Env string `arg:"" optional:"" help:"The connection's name in this workspace, such as prod."`
 	placementFlags
@@ -130,11 +132,13 @@ func (c setCommand) Run(e env) error {
 	if err != nil {
 		return err
 	}
-	changed, err := e.app.Setup.Set(e.ctx, e.caller, c.Source, setup.Change{Access: c.access(), Timeouts: timeouts, KeepWarm: c.KeepWarm})
+	change := setup.Change{Access: c.access(), Timeouts: timeouts, KeepWarm: c.KeepWarm}
+	changed, err := e.app.Setup.Set(e.ctx, e.caller, c.Source, change)
 	if err != nil {
 		return err
 	}
-	return c.print(changed, fmt.Sprintf("%s access=%s read-timeout=%s write-timeout=%s", changed.Handle, changed.Access, changed.ReadLimit(), changed.WriteLimit()))
+	return c.print(changed, fmt.Sprintf("%s access=%s read-timeout=%s write-timeout=%s",
+		changed.Handle, changed.Access, changed.ReadLimit(), changed.WriteLimit()))
 }
 
 type transferArguments struct {

@@ -23,7 +23,8 @@ import (
 // readText reads stdin, up to one byte past the limit so that the caller can tell.
 func readText(ctx context.Context, limit int) (string, error) {
 	return interruptible(ctx, func() (string, error) {
-		text, err := io.ReadAll(io.LimitReader(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), int64(limit)+1))
+		decoded := transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop))
+		text, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
 		return string(text), err
 	})
 }

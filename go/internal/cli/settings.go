@@ -6,6 +6,7 @@ import (
 	"dsh-dbhub-live/internal/config"
 )
 
+//nolint:lll // a tag cannot be wrapped
 type settingsCommand struct {
 	Enabled        *bool   `negatable:"" help:"Turn the tools on or off."`
 	DefaultMaxRows *int    `help:"The row limit of a call that gives none; 0 means 200." placeholder:"N"`
@@ -14,9 +15,11 @@ type settingsCommand struct {
 }
 
 func (c settingsCommand) Run(e env) error {
-	now, err := e.app.Setup.Settings(e.ctx, e.caller, config.SomeSettings{Enabled: c.Enabled, DefaultMaxRows: c.DefaultMaxRows, ExportDir: c.ExportDir})
+	change := config.SomeSettings{Enabled: c.Enabled, DefaultMaxRows: c.DefaultMaxRows, ExportDir: c.ExportDir}
+	now, err := e.app.Setup.Settings(e.ctx, e.caller, change)
 	if err != nil {
 		return err
 	}
-	return c.print(now, fmt.Sprintf("enabled=%t default-max-rows=%d export-dir=%s", now.Enabled, now.DefaultMaxRows, now.ExportDir))
+	return c.print(now, fmt.Sprintf("enabled=%t default-max-rows=%d export-dir=%s",
+		now.Enabled, now.DefaultMaxRows, now.ExportDir))
 }

@@ -11,6 +11,7 @@ import (
 	"dsh-dbhub-live/internal/words"
 )
 
+//nolint:lll // a tag cannot be wrapped
 type sqlCommand struct {
 	sourceArgument
 	SQL     *string       `arg:"" name:"sql" optional:"" help:"The statements. Without it, or with -, they are read from stdin."`

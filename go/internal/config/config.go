@@ -43,7 +43,8 @@ func Parse(raw json.RawMessage) Block {
 	}
 	if err := DecodeKeys(raw, &block); err != nil {
 		block.Problem = fault.Reword(err, func(text phrase.Phrase) phrase.Phrase {
-			return phrase.New("the plugin's config block: %s The database tools are off until the user corrects it.", text)
+			return phrase.New(
+				"the plugin's config block: %s The database tools are off until the user corrects it.", text)
 		})
 	}
 	return block.Block
@@ -73,9 +74,12 @@ func DecodeKeys[T any](raw json.RawMessage, into *T) (problem error) {
 	return problem
 }
 
-var expectedValues = map[reflect.Kind]string{
-	reflect.Bool: "true or false, without quotes", reflect.Int: "a whole number, without quotes", reflect.String: "text",
-	reflect.Map: "a mapping of names to connections", reflect.Struct: "a mapping of keys to values",
+var expectedValues = map[reflect.Kind]phrase.Phrase{
+	reflect.Bool:   phrase.New("true or false, without quotes"),
+	reflect.Int:    phrase.New("a whole number, without quotes"),
+	reflect.String: phrase.New("text"),
+	reflect.Map:    phrase.New("a mapping of names to connections"),
+	reflect.Struct: phrase.New("a mapping of keys to values"),
 }
 
 func wrongType(key string, err error) error {

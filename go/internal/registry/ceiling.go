@@ -54,7 +54,7 @@ func (s *Snapshot) CheckCeiling(ctx context.Context, src Source) phrase.Phrase {
 func (s Source) leadsTo(ctx context.Context, protected source.Target) (bool, error) {
 	if !s.IsUnvetted() {
 		// The user may keep two connections to one file, but under one path.
-		return s.Engine == source.SQLite && s.Database != protected.Database && s.SameServer(protected), nil
+		return s.Engine.IsFile() && s.Database != protected.Database && s.SameServer(protected), nil
 	}
 	if s.SameServer(protected) {
 		return true, nil

@@ -50,7 +50,7 @@ func (s *Snapshot) addDeclared(ctx context.Context) {
 			guarded.Access = source.ReadOnly // the mistake may be in its access
 		}
 		s.everywhere = append(s.everywhere, &guarded)
-		declared.secrets = func(ctx context.Context) (source.Login, error) {
+		declared.login = func(ctx context.Context) (source.Login, error) {
 			return d.login(name, fromURL, &expander{ctx: ctx, host: s.caller.Host})
 		}
 		if isHere {

@@ -6,18 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/nearest"
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 )
 
 const maxSuggestions = 5
 
-var lister = phrase.New("dbhub_list_sources")
+var listCommand = phrase.New("dbhub_list_sources")
 
 // Find returns the source with this handle, or with this environment name in the caller's workspace.
 func (s *Snapshot) Find(name string) (Source, error) {
@@ -26,7 +25,8 @@ func (s *Snapshot) Find(name string) (Source, error) {
 	}
 	name = display.Shorten(strings.TrimSpace(name), source.MaxNameBytes)
 	if name == "" {
-		return Source{}, fault.New(fault.InvalidInput, "no source is named. Give a handle or an environment name; %s shows them.", lister)
+		return Source{}, fault.New(fault.InvalidInput,
+			"no source is named. Give a handle or an environment name; %s shows them.", listCommand)
 	}
 	env, _ := source.EnvName(name)
 	if i := slices.IndexFunc(s.All, func(e Source) bool { return strings.EqualFold(e.Handle, name) }); i >= 0 {
@@ -70,8 +70,8 @@ func (r *Registry) Usable(ctx context.Context, caller door.Caller, name string) 
 		err = cmp.Or(known.CheckEnabled(), err)
 	}
 	if err == nil && found.Workspace != caller.Workspace {
-		err = fault.New(fault.OtherWorkspace, "%s belongs to the workspace %s. Copy it here with dbhub_configure and copyFrom, "+
-			"which the user confirms.", found.Handle, display.Visible(found.Workspace))
+		err = fault.New(fault.OtherWorkspace, "%s belongs to the workspace %s. Copy it here with dbhub_configure "+
+			"and copyFrom, which the user confirms.", found.Handle, display.Visible(found.Workspace))
 	}
 	if err == nil && found.Origin == Discovered {
 		err = r.consentToDiscovered(ctx, known, found)
@@ -84,39 +84,29 @@ func (r *Registry) Usable(ctx context.Context, caller door.Caller, name string) 
 }
 
 func unknownSource(entries []Source, caller door.Caller, name string) error {
-	type suggestion struct {
-		label    string
-		distance int
-	}
-	var near []suggestion
-	wanted := strings.ToLower(name)
-	for _, e := range entries {
-		distance := min(nameDistance(wanted, e.Handle), nameDistance(wanted, strings.ToLower(e.Env)))
-		switch {
-		case e.Workspace == caller.Workspace:
-			near = append(near, suggestion{e.Handle + " (" + e.Env + ")", distance})
-		case distance <= 2:
-			near = append(near, suggestion{e.Handle + " (another workspace)", distance + 1})
+	near := nearest.Rank(entries, maxSuggestions, func(e Source) (nearest.Distance, bool) {
+		distance := nearest.Between(name, e.Handle, e.Env)
+		if e.Workspace == caller.Workspace {
+			return distance, true
 		}
-	}
+		// Another workspace's connection is named only if it is close, and after an own one that is as close.
+		distance.Slips++
+		return distance, distance.Slips <= 3
+	})
 	if len(near) == 0 {
 		return fault.New(fault.UnknownSource, "there is no source %q, and this workspace has no connection. "+
 			"Add one with dbhub_configure, or the user runs: %s", name, door.AddCommand(caller.Workspace, source.DefaultEnv))
 	}
-	slices.SortStableFunc(near, func(a, b suggestion) int { return cmp.Compare(a.distance, b.distance) })
-	var labels []string
-	for _, s := range near[:min(len(near), maxSuggestions)] {
-		labels = append(labels, s.label)
+	var labels []phrase.Phrase
+	for _, e := range near {
+		if e.Workspace == caller.Workspace {
+			labels = append(labels, phrase.New("%s (%s)", e.Handle, e.Env))
+		} else {
+			labels = append(labels, phrase.New("%s (another workspace)", e.Handle))
+		}
 	}
-	return fault.New(fault.UnknownSource, "there is no source %q. Nearest: %s. %s shows them all.", name, strings.Join(labels, ", "), lister)
-}
-
-// nameDistance counts a name that contains the other as one slip away.
-func nameDistance(a, b string) int {
-	if a != b && (strings.Contains(a, b) || strings.Contains(b, a)) {
-		return 1
-	}
-	return levenshtein.ComputeDistance(a, b)
+	return fault.New(fault.UnknownSource, "there is no source %q. Nearest: %s. %s shows them all.",
+		name, phrase.Join(", ", labels...), listCommand)
 }
 
 // ErrChanged reports a connection that somebody changed while the call was under way.

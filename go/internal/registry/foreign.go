@@ -13,7 +13,7 @@ import (
 // ForeignFile says which other workspace a SQLite file belongs to, if any. A file needs no password,
 // so its path alone would get round the question that copying that workspace's connection asks.
 func (s *Snapshot) ForeignFile(target source.Target) phrase.Phrase {
-	if target.Engine != source.SQLite || target.NeedsConsent() {
+	if !target.Engine.IsFile() || target.NeedsConsent() {
 		return phrase.Phrase{} // a share is asked about anyway, and to look at it would be to log in there
 	}
 	here := s.caller.Workspace

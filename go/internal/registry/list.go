@@ -19,7 +19,9 @@ func (r *Registry) Sources(ctx context.Context, caller door.Caller) (all []Sourc
 }
 
 // OwnSources is Sources for the caller's workspace alone, and cheap enough to call for every workspace in turn.
-func (r *Registry) OwnSources(ctx context.Context, caller door.Caller) (own []Source, notes []phrase.Phrase, err error) {
+func (r *Registry) OwnSources(
+	ctx context.Context, caller door.Caller,
+) (own []Source, notes []phrase.Phrase, err error) {
 	known, err := r.configuredIn(ctx, caller, func(workspace string) bool { return workspace == caller.Workspace })
 	if err != nil {
 		return nil, nil, err

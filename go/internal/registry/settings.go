@@ -22,13 +22,15 @@ type Settings struct {
 	ExportDir            string `json:"exportDir"`
 }
 
-// Apply applies some settings to the stored ones.
+// Apply returns the stored settings, changed where some gives a value.
 func (r *Registry) Apply(p source.Preferences, some config.SomeSettings) source.Preferences {
 	if some.Enabled != nil {
 		p.Disabled = !*some.Enabled
 	}
-	p.ShowSidebarEntry, p.AnnounceAccessPolicy = cmp.Or(some.ShowSidebarEntry, p.ShowSidebarEntry), cmp.Or(some.AnnounceAccessPolicy, p.AnnounceAccessPolicy)
-	p.DefaultMaxRows, p.ExportDir = *cmp.Or(some.DefaultMaxRows, &p.DefaultMaxRows), *cmp.Or(some.ExportDir, &p.ExportDir)
+	p.ShowSidebarEntry = cmp.Or(some.ShowSidebarEntry, p.ShowSidebarEntry)
+	p.AnnounceAccessPolicy = cmp.Or(some.AnnounceAccessPolicy, p.AnnounceAccessPolicy)
+	p.DefaultMaxRows = *cmp.Or(some.DefaultMaxRows, &p.DefaultMaxRows)
+	p.ExportDir = *cmp.Or(some.ExportDir, &p.ExportDir)
 	if p.ExportDir != "" {
 		dshHome := filepath.Dir(filepath.Dir(r.Store.Dir))
 		p.ExportDir = source.Absolute(p.ExportDir, dshHome)

@@ -23,6 +23,8 @@ func (e *expander) expand(template config.Scalar) string {
 	return replaceVariables(string(template), func(name, _, _ string) string { return e.value(name) })
 }
 
+var loginKeys = []string{"password=", "pwd=", "user=", "username=", "uid=", "user id="}
+
 // expandURL fills in a connection string, but puts stand-ins for the variables of its login,
 // whose values could otherwise change how it is read. It returns them as for strings.NewReplacer.
 func (e *expander) expandURL(template config.Scalar) (url string, standIns []string) {
@@ -30,7 +32,7 @@ func (e *expander) expandURL(template config.Scalar) (url string, standIns []str
 		_, authority, isURL := strings.Cut(before, "://")
 		key := strings.ToLower(strings.TrimRight(before, ` '"{`))
 		inLogin := isURL && !strings.ContainsAny(authority, "/?;") && strings.Contains(strings.Split(after, "?")[0], "@") ||
-			slices.ContainsFunc([]string{"password=", "pwd=", "user=", "username=", "uid=", "user id="}, func(k string) bool { return strings.HasSuffix(key, k) })
+			slices.ContainsFunc(loginKeys, func(k string) bool { return strings.HasSuffix(key, k) })
 		if !inLogin {
 			return e.value(name)
 		}

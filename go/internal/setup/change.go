@@ -15,7 +15,9 @@ import (
 )
 
 // confirmLoosening needs the user's yes if the access to is looser than the connection's. A refusal is audited.
-func (m Manager) confirmLoosening(ctx context.Context, caller door.Caller, before source.Connection, to source.Access) error {
+func (m Manager) confirmLoosening(
+	ctx context.Context, caller door.Caller, before source.Connection, to source.Access,
+) error {
 	if !to.LooserThan(before.Access) {
 		return nil
 	}
@@ -61,7 +63,7 @@ func describeChange(before, after *source.Connection) string {
 	if after.Access != before.Access {
 		changes = append(changes, describeAccessChange(before.Access, after.Access))
 	}
-	if registry.Route(after.Target) != registry.Route(before.Target) {
+	if registry.Route(after.Target).String() != registry.Route(before.Target).String() {
 		changes = append(changes, fmt.Sprintf("replace %s with %s", before.Target, after.Target))
 	}
 	if cmp.Or(after.Env, before.Env) != before.Env {

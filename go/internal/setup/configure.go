@@ -68,7 +68,9 @@ type configuring struct {
 
 // Configure stores a connection for the model, asking the user for what is secret
 // or needs consent. It can only tighten access, and writes nothing unless it succeeds.
-func (m Manager) Configure(ctx context.Context, caller door.Caller, request Configuration) (saved source.Connection, err error) {
+func (m Manager) Configure(
+	ctx context.Context, caller door.Caller, request Configuration,
+) (saved source.Connection, err error) {
 	r := m.Log.Begin(caller, request.Env)
 	r.Statement = "configure"
 	defer func() { r.Finish(err) }()
@@ -93,7 +95,8 @@ func (m Manager) Configure(ctx context.Context, caller door.Caller, request Conf
 func (c *configuring) prepare(ctx context.Context) (err error) {
 	switch {
 	case c.ReadOnly != nil && !*c.ReadOnly:
-		return fault.New(fault.InvalidInput, "readOnly can only be true, since only the user loosens a connection. Leave it out.")
+		return fault.New(fault.InvalidInput,
+			"readOnly can only be true, since only the user loosens a connection. Leave it out.")
 	case c.RenameFrom != "" && (c.CopyFrom != "" || c.describesConnection() || c.Env == ""):
 		return fault.New(fault.InvalidInput, "renameFrom goes with env alone. Make other changes in another call.")
 	case !namesWorkspace(c.caller, c.Workspace):
@@ -126,7 +129,7 @@ func (c *configuring) prepare(ctx context.Context) (err error) {
 
 func (c *configuring) run(ctx context.Context) (none source.Connection, err error) {
 	if c.base != nil && !c.describesConnection() && (c.ReadOnly != nil || c.RenameFrom+c.CopyFrom != "") {
-		return c.keep(ctx)
+		return c.saveUnchanged(ctx)
 	}
 	if c.base != nil {
 		ready, err := c.base.Unlock(ctx)
@@ -139,7 +142,7 @@ func (c *configuring) run(ctx context.Context) (none source.Connection, err erro
 		}
 		d, err = c.manager.testLogin(ctx, c.caller, d)
 	}
-	if worthAnotherWay(err) {
+	if userCanCorrect(err) {
 		d, err = c.offer(ctx, fields, d.login, err)
 	}
 	if err != nil {
@@ -152,8 +155,8 @@ func (c *configuring) run(ctx context.Context) (none source.Connection, err erro
 	return c.save(ctx, d, entry, nil)
 }
 
-// keep stores the base as it is, but for its name and a tighter access. It needs no login and dials nothing.
-func (c *configuring) keep(ctx context.Context) (none source.Connection, _ error) {
+// saveUnchanged stores the base as it is, but for its name and a tighter access. It needs no login and dials nothing.
+func (c *configuring) saveUnchanged(ctx context.Context) (none source.Connection, _ error) {
 	d := draft{Target: c.base.Target}
 	err := c.consent(ctx, d)
 	// With nobody to ask, a rename still goes ahead if all that needs a yes is keeping write access.
@@ -224,7 +227,7 @@ func (c *configuring) draft() (d draft, fields source.Fields, err error) {
 func changedTarget(old source.Target, fields source.Fields, workspace string) (source.Target, error) {
 	fields.Engine = cmp.Or(fields.Engine, string(old.Engine))
 	fresh, err := fields.Target(workspace)
-	if old.Engine == "" || old.Engine == source.SQLite || err == nil && fresh.Engine.Protocol() != old.Engine.Protocol() {
+	if old.Engine == "" || old.Engine.IsFile() || err == nil && fresh.Engine.Protocol() != old.Engine.Protocol() {
 		return fresh, err
 	}
 	namesPort := fields.Port != "" || strings.ContainsAny(fields.Host, `:,\`)
@@ -258,11 +261,14 @@ func (c *configuring) withAddCommand(err error) error {
 			flags = append(flags, option[:]...)
 		}
 	}
-	return fault.Append(err, "A password must never go through the chat. The user can enter the connection in a terminal with: %s", door.AddCommand(c.caller.Workspace, c.place.env, flags...))
+	command := door.AddCommand(c.caller.Workspace, c.place.env, flags...)
+	return fault.Append(err, "A password must never go through the chat. "+
+		"The user can enter the connection in a terminal with: %s", command)
 }
 
 // namesWorkspace reports whether the model means the caller's workspace, by path, by title or by saying nothing.
 func namesWorkspace(c door.Caller, name string) bool {
 	path, _ := door.CanonicalWorkspace(name)
-	return name == "" || name == "." || path == c.Workspace || strings.EqualFold(name, c.Title) || strings.EqualFold(name, filepath.Base(c.Workspace))
+	return name == "" || name == "." || path == c.Workspace ||
+		strings.EqualFold(name, c.Title) || strings.EqualFold(name, filepath.Base(c.Workspace))
 }

@@ -40,12 +40,16 @@ func (m Manager) storable(ctx context.Context, src registry.Source) (store.Entry
 }
 
 // Copy stores a connection again, under a name in the caller's workspace.
-func (m Manager) Copy(ctx context.Context, caller door.Caller, name, env string, replace bool) (source.Connection, error) {
+func (m Manager) Copy(
+	ctx context.Context, caller door.Caller, name, env string, replace bool,
+) (source.Connection, error) {
 	return m.transfer(ctx, caller, name, env, replace, false)
 }
 
 // Rename moves a connection to a name in the caller's workspace, which gives it a new handle.
-func (m Manager) Rename(ctx context.Context, caller door.Caller, name, env string, replace bool) (source.Connection, error) {
+func (m Manager) Rename(
+	ctx context.Context, caller door.Caller, name, env string, replace bool,
+) (source.Connection, error) {
 	return m.transfer(ctx, caller, name, env, replace, true)
 }
 
@@ -64,7 +68,8 @@ func (m Manager) transfer(
 	var moved *store.Entry
 	if move {
 		if moved = src.Entry; src.Workspace != caller.Workspace {
-			return none, fault.New(fault.OtherWorkspace, "%s belongs to another workspace. Rename it from there, or copy it.", src.Handle)
+			return none, fault.New(fault.OtherWorkspace,
+				"%s belongs to another workspace. Rename it from there, or copy it.", src.Handle)
 		}
 	}
 	place, err := userSlot(known, env, replace)
@@ -91,7 +96,8 @@ func (m Manager) Remove(ctx context.Context, caller door.Caller, name string) (s
 	case src.Origin == registry.Declared:
 		err = registry.ErrDeclared(src.Env)
 	case src.Origin == registry.Discovered:
-		err = fault.New(fault.InvalidInput, "%s is not stored, but found in %q. Take it out of that file.", src.Handle, src.File)
+		err = fault.New(fault.InvalidInput,
+			"%s is not stored, but found in %q. Take it out of that file.", src.Handle, src.File)
 	default:
 		err = m.recordChange(caller, &src.Connection, nil, func() error {
 			return m.Registry.Store.Update(ctx, func(data *store.Data) error { return remove(data, *src.Entry) })
@@ -108,7 +114,9 @@ type Change struct {
 }
 
 // Set changes a connection's settings. Loosening its access needs the user's yes.
-func (m Manager) Set(ctx context.Context, caller door.Caller, name string, change Change) (saved source.Connection, _ error) {
+func (m Manager) Set(
+	ctx context.Context, caller door.Caller, name string, change Change,
+) (saved source.Connection, _ error) {
 	known, src, err := m.Registry.Lookup(ctx, caller, name)
 	if err != nil {
 		return saved, err
@@ -119,7 +127,8 @@ func (m Manager) Set(ctx context.Context, caller door.Caller, name string, chang
 	}
 	before := src.Connection
 	if change.Access != "" {
-		// The user's choice lifts the ceiling, and overrules a connection string that asks for read-only.
+		// Once the user has chosen, neither a read-only connection to the same server nor a connection string that
+		// asks for read-only holds this one back. That is a loosening too, so it is asked about.
 		if src.IsUnvetted() && !known.CheckCeiling(ctx, src).IsZero() {
 			before.Access = source.ReadOnly
 		}
@@ -147,7 +156,9 @@ func (m Manager) Set(ctx context.Context, caller door.Caller, name string, chang
 }
 
 // Test connects, or only opens the tunnel, and returns the connection and how long that took.
-func (m Manager) Test(ctx context.Context, caller door.Caller, name string, tunnelOnly bool) (source.Connection, time.Duration, error) {
+func (m Manager) Test(
+	ctx context.Context, caller door.Caller, name string, tunnelOnly bool,
+) (source.Connection, time.Duration, error) {
 	_, src, err := m.Registry.Lookup(ctx, caller, name)
 	if err != nil {
 		return source.Connection{}, 0, err

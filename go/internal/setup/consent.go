@@ -52,7 +52,8 @@ func (c *configuring) consent(ctx context.Context, d draft) error {
 		return err
 	}
 	access, _ := c.access(d)
-	text := phrase.New("Save %q in this workspace as %s, with access %s? %s", c.place.env, registry.Route(d.Target), access, phrase.Join(" ", effects...))
+	text := phrase.New("Save %q in this workspace as %s, with access %s? %s",
+		c.place.env, registry.Route(d.Target), access, phrase.Join(" ", effects...))
 	if text.String() == c.agreed {
 		return nil
 	}
@@ -80,21 +81,26 @@ func (c *configuring) effects(d draft) (effects []phrase.Phrase, _ error) {
 		}
 		add(!former.IsZero(), former)
 	}
-	if base := c.base; base != nil && base.Origin == registry.Stored || base != nil && base.Workspace != c.caller.Workspace {
+	if base := c.base; base != nil && (base.Origin == registry.Stored || base.Workspace != c.caller.Workspace) {
 		isForeign := base.Workspace != c.caller.Workspace
-		add(isForeign, phrase.New("It is a copy of %s, with its login, from the workspace %s.", base.Handle, display.Visible(base.Workspace)))
+		add(isForeign, phrase.New("It is a copy of %s, with its login, from the workspace %s.",
+			base.Handle, display.Visible(base.Workspace)))
 		add(!isForeign && isChanged && c.CopyFrom != "", phrase.New("It is a changed copy of %s.", base.Heading()))
 		add(c.loginIsLost, phrase.New("The stored login, which cannot be opened now, is dropped."))
 		add(!c.loginIsLost && c.changesAccount(d), phrase.New("It logs in with another account."))
 		add(d.TLS != base.TLS, phrase.New("Its TLS settings change, to the mode %s.", cmp.Or(d.TLS.Mode, "prefer")))
 		// Scripts that use the new name would write there unasked.
-		add(c.RenameFrom != "" && base.Access == source.Write && !c.isInPlace(), phrase.New("It was called %q.", base.Env))
+		add(c.RenameFrom != "" && base.Access == source.Write && !c.isInPlace(),
+			phrase.New("It was called %q.", base.Env))
 	}
 	if isChanged {
 		foreign := c.known.ForeignFile(d.Target)
 		add(!foreign.IsZero(), foreign)
 	}
 	add(isChanged && d.NeedsConsent(), session.LogsInAsUser)
-	add(isChanged && d.SSH != source.SSH{}, phrase.New("It logs in over SSH, with %s.", cmp.Or(d.SSH.KeyPath, "your keys or a password")))
+	if isChanged && d.SSH != (source.SSH{}) {
+		add(d.SSH.KeyPath != "", phrase.New("It logs in over SSH, with %s.", d.SSH.KeyPath))
+		add(d.SSH.KeyPath == "", phrase.New("It logs in over SSH, with your keys or a password."))
+	}
 	return effects, nil
 }

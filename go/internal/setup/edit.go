@@ -141,7 +141,7 @@ func (m Manager) readForm(ctx context.Context, caller door.Caller, form Connecti
 	switch before, _ := original.Unlock(ctx); {
 	case original.Destination() == e.Destination():
 		e.login = e.login.Or(before.Login)
-	case e.Engine != source.SQLite && e.login.User == "" && before.Login.User != "":
+	case !e.Engine.IsFile() && e.login.User == "" && before.Login.User != "":
 		e.lostLogin = fault.New(fault.SecretMissing,
 			"the server or the tunnel has changed, so the stored login is not sent. Type the account and the password.")
 	}

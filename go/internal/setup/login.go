@@ -63,8 +63,12 @@ func (m Manager) testLogin(ctx context.Context, caller door.Caller, d draft) (dr
 // has just been refused types the password again, and in the account's field it would show and be logged.
 func (d draft) loginQuestion(givenUser string, attempt int, refusal error) door.Question {
 	destination := registry.Route(d.Target)
-	question := door.Question{Kind: door.Secret, Topic: "password", Text: phrase.New("Log in to %s.", destination), Destination: destination}
-	account, password := door.Field{Name: "user", Label: "Account"}, door.Field{Name: "password", Label: "Password", Secret: true}
+	question := door.Question{
+		Kind: door.Secret, Topic: "password",
+		Text: phrase.New("Log in to %s.", destination), Destination: destination.String(),
+	}
+	account := door.Field{Name: "user", Label: "Account"}
+	password := door.Field{Name: "password", Label: "Password", Secret: true}
 	isRetry := attempt > 0 || d.login.Password != ""
 	switch {
 	case d.login.User == "" && d.login.Password == "":
@@ -95,7 +99,8 @@ func withTriesLeft(problem error, attempt int) phrase.Phrase {
 	return fault.From(problem).Phrase()
 }
 
-// askInTime is ask, but tells a question that was left unanswered from door.ErrNobodyToAsk, which it returns as it is.
+// askInTime asks a question, and tells apart two ways to get no answer. If there was no dialog to show it in, the error
+// is door.ErrNobodyToAsk. If the dialog was shown and left open, the error has a code.
 func askInTime(ctx context.Context, c door.Caller, question door.Question, what phrase.Phrase) (door.Answer, error) {
 	asked := time.Now()
 	answer, err := c.Ask(ctx, question, what)
@@ -106,5 +111,6 @@ func askInTime(ctx context.Context, c door.Caller, question door.Question, what 
 		return nil, door.ErrNobodyToAsk
 	}
 	return nil, fault.New(fault.ApprovalUnavailable,
-		"the dialog for %s was left unanswered, and has closed. Nothing was saved. Try again when the user is back.", what)
+		"the dialog for %s was left unanswered, and has closed. Nothing was saved. "+
+			"Try again when the user is back.", what)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,22 +15,31 @@ import (
 	"dsh-dbhub-live/internal/source"
 )
 
-// worthAnotherWay reports whether the user could mend a failure by describing the connection.
-func worthAnotherWay(err error) bool {
-	return err != nil && slices.Contains([]fault.Code{fault.InvalidInput, fault.SourceUnreachable, fault.UnknownDatabase}, fault.From(err).Code)
+// userCanCorrect reports whether the user could mend a failure by describing the connection.
+func userCanCorrect(err error) bool {
+	return fault.Is(err, fault.InvalidInput) || fault.Is(err, fault.SourceUnreachable) ||
+		fault.Is(err, fault.UnknownDatabase)
 }
 
 // offer lets the user give the connection as a string, as fields or from a scan, until one works.
 // With nobody to ask, the problem stands.
-func (c *configuring) offer(ctx context.Context, given source.Fields, login source.Login, problem error) (d draft, _ error) {
-	question := door.Question{Kind: door.Pick, Topic: "method", Text: phrase.New("How do you want to set up the connection %q?", c.place.env), Choices: []door.Choice{
-		{Value: "string", Label: "Paste a connection string"}, {Value: "fields", Label: "Fill in the fields"}, {Value: "scan", Label: "Scan this project's files"},
-	}}
+func (c *configuring) offer(
+	ctx context.Context, given source.Fields, login source.Login, problem error,
+) (d draft, _ error) {
+	question := door.Question{
+		Kind: door.Pick, Topic: "method", Text: phrase.New("How do you want to set up the connection %q?", c.place.env),
+		Choices: []door.Choice{
+			{Value: "string", Label: "Paste a connection string"},
+			{Value: "fields", Label: "Fill in the fields"},
+			{Value: "scan", Label: "Scan this project's files"},
+		},
+	}
 	if discover.HasMise(c.caller.Workspace) {
-		question.Choices = append(question.Choices, door.Choice{Value: "mise", Label: "Run mise env, which executes this project's code"})
+		question.Choices = append(question.Choices,
+			door.Choice{Value: "mise", Label: "Run mise env, which executes this project's code"})
 	}
 	typed := door.Answer{"type": c.Type, "host": c.Host, "port": string(c.Port), "database": c.Database, "user": c.User}
-	for attempt := 0; attempt < maxAttempts && worthAnotherWay(problem); attempt++ {
+	for attempt := 0; attempt < maxAttempts && userCanCorrect(problem); attempt++ {
 		if attempt > 0 || c.Host != "" || c.base != nil {
 			question.Problem = withTriesLeft(problem, attempt)
 		}
@@ -50,7 +58,8 @@ func (c *configuring) offer(ctx context.Context, given source.Fields, login sour
 		if problem != nil {
 			continue
 		}
-		d.login.SSHUser, d.login.SSHJump, d.login.SSHPassword, d.login.SSHPassphrase = login.SSHUser, login.SSHJump, login.SSHPassword, login.SSHPassphrase
+		d.login.SSHUser, d.login.SSHJump = login.SSHUser, login.SSHJump
+		d.login.SSHPassword, d.login.SSHPassphrase = login.SSHPassword, login.SSHPassphrase
 		if problem = c.consent(ctx, d); problem == nil {
 			d, problem = c.manager.testLogin(ctx, c.caller, d)
 		}
@@ -59,7 +68,9 @@ func (c *configuring) offer(ctx context.Context, given source.Fields, login sour
 }
 
 // describe gets a draft by one method. The fields start as typed has them, and what the user enters is put there.
-func (c *configuring) describe(ctx context.Context, method string, typed door.Answer, problem phrase.Phrase) (d draft, err error) {
+func (c *configuring) describe(
+	ctx context.Context, method string, typed door.Answer, problem phrase.Phrase,
+) (d draft, err error) {
 	workspace := c.caller.Workspace
 	switch method {
 	case "scan", "mise":
@@ -74,15 +85,17 @@ func (c *configuring) describe(ctx context.Context, method string, typed door.An
 		}
 		return d, err
 	}
-	question := door.Question{Kind: door.Form, Topic: "fields", Text: phrase.New("Describe the connection."), Problem: problem, Fields: []door.Field{
+	fields := []door.Field{
 		{Name: "type", Label: "Type", Value: typed["type"]},
 		{Name: "host", Label: "Host, or SQLite file", Value: typed["host"]},
 		{Name: "port", Label: "Port", Value: typed["port"]},
 		{Name: "database", Label: "Database", Value: typed["database"]},
 		{Name: "user", Label: "Account", Value: typed["user"]},
 		{Name: "password", Label: "Password", Secret: true},
-	}}
-	answer, err := c.caller.Ask(ctx, question, phrase.New("the connection"))
+	}
+	answer, err := c.caller.Ask(ctx, door.Question{
+		Kind: door.Form, Topic: "fields", Text: phrase.New("Describe the connection."), Problem: problem, Fields: fields,
+	}, phrase.New("the connection"))
 	if err != nil {
 		return d, err
 	}
@@ -100,9 +113,13 @@ func (c *configuring) describe(ctx context.Context, method string, typed door.An
 }
 
 func (c *configuring) pick(ctx context.Context, found discover.Result) (draft, error) {
-	question := door.Question{Kind: door.Pick, Topic: "candidate", Text: phrase.New("Which of these connections?"), Problem: phrase.Join(" ", scanNotes(found)...)}
+	question := door.Question{
+		Kind: door.Pick, Topic: "candidate",
+		Text: phrase.New("Which of these connections?"), Problem: phrase.Join(" ", scanNotes(found)...),
+	}
 	for i, candidate := range found.Candidates {
-		question.Choices = append(question.Choices, door.Choice{Value: strconv.Itoa(i + 1), Label: fmt.Sprintf("%s in %s", candidate.Target, strings.TrimSpace(candidate.File+" "+candidate.Name))})
+		label := fmt.Sprintf("%s in %s", candidate.Target, strings.TrimSpace(candidate.File+" "+candidate.Name))
+		question.Choices = append(question.Choices, door.Choice{Value: strconv.Itoa(i + 1), Label: label})
 	}
 	if len(question.Choices) == 0 {
 		if question.Problem.IsZero() {

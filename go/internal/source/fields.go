@@ -57,10 +57,10 @@ func (f Fields) Resolve(workspace string) (target Target, login Login, err error
 
 // Complete gives a target the fields' tunnel, and their search path and TLS settings where it has none of its own.
 func (f Fields) Complete(target Target, workspace string) (_ Target, err error) {
-	if target.Engine == Postgres {
+	if target.Engine.Traits().HasSearchPath {
 		target.SearchPath = cmp.Or(target.SearchPath, strings.TrimSpace(f.SearchPath))
 	}
-	if own := target.TLS; target.Engine != SQLite && f.SSLMode+f.CAFile+f.CertFile+f.KeyFile != "" {
+	if own := target.TLS; !target.Engine.IsFile() && f.SSLMode+f.CAFile+f.CertFile+f.KeyFile != "" {
 		f.SSLMode, f.CAFile = cmp.Or(string(own.Mode), f.SSLMode), cmp.Or(own.CAFile, f.CAFile)
 		f.CertFile, f.KeyFile = cmp.Or(own.CertFile, f.CertFile), cmp.Or(own.KeyFile, f.KeyFile)
 		if target.TLS, err = f.tls(workspace); err != nil {
@@ -101,7 +101,7 @@ func (t Target) Fields() Fields {
 // Target is the part of Resolve that reads the address and TLS, and fills in their defaults. No message repeats a
 // field, which may hold part of a password when a connection string was cut in the wrong place.
 func (f Fields) Target(workspace string) (Target, error) {
-	engine, defaultPort := engineNamed(f.Engine)
+	engine := EngineNamed(f.Engine)
 	if engine == "" {
 		return Target{}, errUnknownEngine()
 	}
@@ -128,7 +128,7 @@ func (f Fields) Target(workspace string) (Target, error) {
 	}
 	target.Port, target.Database = cmp.Or(target.Port, port), database
 	if target.Instance == "" {
-		target.Port = cmp.Or(target.Port, defaultPort)
+		target.Port = cmp.Or(target.Port, engine.Traits().DefaultPort)
 	}
 	if target.TLS, err = f.tls(workspace); err != nil {
 		return Target{}, err

@@ -20,8 +20,9 @@ func (f Fields) WithTunnel(target Target) (Target, error) {
 	switch ssh := target.SSH; {
 	case f.SSHHost+f.SSHPort+f.SSHAuth+f.SSHKeyPath+f.SSHProxyJump == "":
 		return target, nil
-	case target.Engine == SQLite:
-		problem = phrase.New("a SQLite file cannot be reached through a tunnel. Leave the SSH options out.")
+	case target.Engine.IsFile():
+		problem = phrase.New("a %s file cannot be reached through a tunnel. Leave the SSH options out.",
+			target.Engine.Traits().Title)
 	case ssh.Host == "" || strings.ContainsAny(ssh.Host, "@/ ") || strings.Count(ssh.Host, ":") == 1:
 		problem = phrase.New("the SSH host is missing, or is not a host name, an address or an alias. " +
 			"Give it without an account or a port.")

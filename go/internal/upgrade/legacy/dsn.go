@@ -40,7 +40,8 @@ func readDSN(dsn, dir, workspace string) (source.Target, source.Login, error) {
 		key, value, _ := strings.Cut(pair, "=")
 		options[key] = decode(value)
 	}
-	fields := source.Fields{Engine: scheme, Host: authority[at+1:], Database: decode(database), SSLMode: options["sslmode"]}
+	fields := source.Fields{Engine: scheme, Host: authority[at+1:], Database: decode(database)}
+	fields.SSLMode = options["sslmode"]
 	switch scheme {
 	case "sqlserver":
 		return sqlServer(fields, login, options)

@@ -1,3 +1,3 @@
-package legacy_test
+package legacy
 
 import _ "dsh-dbhub-live/internal/engine/all"

@@ -12,7 +12,8 @@ import (
 func Leftovers(dir string) (paths []string) {
 	credentials, toml := filepath.Join(dir, credentialsFile), filepath.Join(dir, tomlFile)
 	var content any
-	if err := readJSON(credentials, &content); !errors.Is(err, fs.ErrNotExist) && (err != nil || holdsSecret("", content)) {
+	err := readJSON(credentials, &content)
+	if !errors.Is(err, fs.ErrNotExist) && (err != nil || holdsSecret("", content)) {
 		paths = append(paths, credentials)
 	}
 	if exists(toml) {

@@ -27,7 +27,8 @@ type Refs struct {
 
 // Names lists the references that are set.
 func (r Refs) Names() []string {
-	return slices.DeleteFunc([]string{r.Password, r.SSHPassword, r.SSHPassphrase}, func(name string) bool { return name == "" })
+	names := []string{r.Password, r.SSHPassword, r.SSHPassphrase}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 // Note is what is sealed with a login until the references are resolved. It is nil if there are none.

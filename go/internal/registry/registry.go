@@ -3,7 +3,6 @@ package registry
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -50,8 +49,8 @@ type Source struct {
 	Entry *store.Entry `json:"-"`
 	// problem is why a declared connection cannot be used.
 	problem error
-	// secrets is called only for the source in use.
-	secrets func(context.Context) (source.Login, error)
+	// login is called only for the source in use.
+	login func(context.Context) (source.Login, error)
 }
 
 // Problem is why a declared connection cannot be used, or nil.
@@ -78,7 +77,7 @@ func (s Source) Unlock(ctx context.Context) (Unlocked, error) {
 	if s.problem != nil {
 		return Unlocked{Source: s}, s.problem
 	}
-	login, err := s.secrets(ctx)
+	login, err := s.login(ctx)
 	return Unlocked{s, login}, err
 }
 
@@ -110,7 +109,9 @@ func (r *Registry) configured(ctx context.Context, caller door.Caller) (*Snapsho
 }
 
 // configuredIn also leaves out the stored connections of unwanted workspaces.
-func (r *Registry) configuredIn(ctx context.Context, caller door.Caller, wanted func(workspace string) bool) (*Snapshot, error) {
+func (r *Registry) configuredIn(
+	ctx context.Context, caller door.Caller, wanted func(workspace string) bool,
+) (*Snapshot, error) {
 	data, note, err := r.Read(ctx, caller.Host)
 	if err != nil {
 		return nil, err
@@ -130,13 +131,12 @@ func (r *Registry) configuredIn(ctx context.Context, caller door.Caller, wanted 
 		if s.everywhere = append(s.everywhere, &entry.Connection); !wanted(entry.Workspace) {
 			continue
 		}
-		if slices.ContainsFunc(declared, func(d Source) bool { return d.Workspace == entry.Workspace && d.Env == entry.Env }) {
+		if named(declared, entry.Workspace, entry.Env) != nil {
 			s.Notes = append(s.Notes, phrase.New("The stored connection %q is hidden by the declared one.", entry.Env))
 			continue
 		}
-		s.All = append(s.All, Source{Connection: entry.Connection, Origin: Stored, Entry: entry, secrets: func(context.Context) (source.Login, error) {
-			return r.storedLogin(*entry)
-		}})
+		login := func(context.Context) (source.Login, error) { return r.storedLogin(*entry) }
+		s.All = append(s.All, Source{Connection: entry.Connection, Origin: Stored, Entry: entry, login: login})
 	}
 	return s, nil
 }
@@ -144,7 +144,8 @@ func (r *Registry) configuredIn(ctx context.Context, caller door.Caller, wanted 
 func (r *Registry) storedLogin(entry store.Entry) (source.Login, error) {
 	login, _, err := r.Store.Unseal(entry)
 	if err == nil && entry.Incomplete {
-		err = fault.New(fault.SecretMissing, "a secret of %s is kept by DSH's credential service, which has not given it. The user starts DSH and uses any database tool once, or runs: %s",
+		err = fault.New(fault.SecretMissing, "a secret of %s is kept by DSH's credential service, which has not "+
+			"given it. The user starts DSH and uses any database tool once, or runs: %s",
 			entry.Handle, door.AddCommand(entry.Workspace, entry.Env, "--replace"))
 	}
 	return login, err
@@ -160,13 +161,17 @@ func (s *Snapshot) addDiscovered() {
 		connection := s.caller.Connection(source.DefaultEnv)
 		connection.Target, connection.Access = candidate.Target, s.Ceiling(candidate.Target)
 		s.everywhere, s.discovered = append(s.everywhere, &connection), &connection
-		s.All = append(s.All, Source{Connection: connection, Origin: Discovered, File: candidate.File, secrets: func(context.Context) (source.Login, error) {
-			if candidate.LacksPassword {
-				return candidate.Login, fault.New(fault.SecretMissing, "the password in %q is a placeholder that the project's files do not fill. %s", candidate.File,
-					phrase.New("To have the user enter it, call dbhub_configure with no arguments.%.0s", door.AddCommand(s.caller.Workspace, source.DefaultEnv)))
+		login := func(context.Context) (source.Login, error) {
+			if !candidate.LacksPassword {
+				return candidate.Login, nil
 			}
-			return candidate.Login, nil
-		}})
+			// Only a person's wording shows the command.
+			next := phrase.New("To have the user enter it, call dbhub_configure with no arguments.%.0s",
+				door.AddCommand(s.caller.Workspace, source.DefaultEnv))
+			return candidate.Login, fault.New(fault.SecretMissing,
+				"the password in %q is a placeholder that the project's files do not fill. %s", candidate.File, next)
+		}
+		s.All = append(s.All, Source{Connection: connection, Origin: Discovered, File: candidate.File, login: login})
 	}
 }
 
@@ -179,9 +184,13 @@ func ProblemNotes(found discover.Result) (notes []phrase.Phrase) {
 }
 
 // Env returns the caller's connection of exactly that name, or nil.
-func (s *Snapshot) Env(name string) *Source {
-	if i := slices.IndexFunc(s.All, func(e Source) bool { return e.Workspace == s.caller.Workspace && e.Env == name }); i >= 0 {
-		return &s.All[i]
+func (s *Snapshot) Env(name string) *Source { return named(s.All, s.caller.Workspace, name) }
+
+func named(sources []Source, workspace, env string) *Source {
+	for i := range sources {
+		if sources[i].Workspace == workspace && sources[i].Env == env {
+			return &sources[i]
+		}
 	}
 	return nil
 }
@@ -198,15 +207,16 @@ func (s *Snapshot) CheckEnabled() error {
 		return problem
 	}
 	if !s.Settings.Enabled {
-		return fault.New(fault.PluginDisabled, "the user has turned the database tools off. Tell the user, who can run dbhub-live settings --enabled, and try no other route.")
+		return fault.New(fault.PluginDisabled, "the user has turned the database tools off. "+
+			"Tell the user, who can run dbhub-live settings --enabled, and try no other route.")
 	}
 	return nil
 }
 
 // Route names the target and the way there, for the user.
-func Route(target source.Target) string {
+func Route(target source.Target) phrase.Phrase {
 	if target.SSH == (source.SSH{}) {
-		return target.String()
+		return phrase.Plain(target.String())
 	}
-	return fmt.Sprintf("%s through SSH %s", target, tunnel.Describe(target.SSH))
+	return phrase.New("%s through SSH %s", target, tunnel.Describe(target.SSH))
 }
