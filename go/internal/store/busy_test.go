@@ -7,6 +7,7 @@ import (
 )
 
 func TestABusyFileIsTriedAgainWithinALimit(t *testing.T) {
+	t.Parallel()
 	busy := fs.ErrPermission
 	for name, outcomes := range map[string][]error{
 		"free":         {nil},

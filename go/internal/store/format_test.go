@@ -67,6 +67,7 @@ func TestEveryFormatOpensWholeAndIsSavedAsTheNewest(t *testing.T) {
 }
 
 func TestFormat2HoldsOptions(t *testing.T) {
+	t.Parallel()
 	s, _ := copyOf(t, "v2")
 	data, err := s.Load()
 	assert.NilError(t, err)

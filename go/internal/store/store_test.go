@@ -32,6 +32,7 @@ func copyOf(t *testing.T, fixture string) (s Store, content string) {
 }
 
 func TestFormat1OpensHoweverAnEditorSavedIt(t *testing.T) {
+	t.Parallel()
 	s, content := copyOf(t, "v1")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(content)
 	assert.NilError(t, err)
@@ -47,6 +48,7 @@ func TestFormat1OpensHoweverAnEditorSavedIt(t *testing.T) {
 }
 
 func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
+	t.Parallel()
 	s, content := copyOf(t, "v1")
 	for damaged, cause := range map[string]string{
 		content[:len(content)/2]: "cannot be read",
@@ -66,6 +68,7 @@ func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 }
 
 func TestAFailedChangeWritesNothing(t *testing.T) {
+	t.Parallel()
 	s, content := copyOf(t, "v1")
 	refusal := errors.New("no")
 	err := s.Update(t.Context(), func(data *Data) error {
@@ -78,6 +81,7 @@ func TestAFailedChangeWritesNothing(t *testing.T) {
 }
 
 func TestALoginOpensForNoOtherDestination(t *testing.T) {
+	t.Parallel()
 	s, _ := copyOf(t, "v1")
 	for _, redirect := range []func(*Entry){
 		func(e *Entry) { e.Host = "other.example" },
@@ -96,6 +100,7 @@ func TestALoginOpensForNoOtherDestination(t *testing.T) {
 }
 
 func TestADamagedKeyIsReportedAndKept(t *testing.T) {
+	t.Parallel()
 	s, _ := copyOf(t, "v1")
 	assert.NilError(t, os.WriteFile(s.path(keyFile), []byte("short"), 0o600))
 	err := s.Seal(t.Context(), &Entry{Connection: v1Connection}, v1Login)

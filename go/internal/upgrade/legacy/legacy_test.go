@@ -42,6 +42,7 @@ func read(t *testing.T, dir string) *Found {
 }
 
 func TestEveryStoredShapeIsReadInDisplayOrder(t *testing.T) {
+	t.Parallel()
 	const shop = `D:\work\shop-api`
 	exports, _ := filepath.Abs("testdata/home/out/导出")
 	want := &Found{
@@ -77,12 +78,14 @@ func TestEveryStoredShapeIsReadInDisplayOrder(t *testing.T) {
 }
 
 func TestAFolderWithoutOldFilesHoldsNothing(t *testing.T) {
+	t.Parallel()
 	if found, err := Read(folder(t, "runtime.json", "{}")); found != nil || err != nil {
 		t.Errorf("got %v, %v", found, err)
 	}
 }
 
 func TestTheFileIsReadHoweverAnEditorSavedIt(t *testing.T) {
+	t.Parallel()
 	const content = "{\r\n\"/w\": {\"dsn\": \"mysql://app:密码@db/x\"}}"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(content)
 	for _, saved := range []string{"\ufeff" + content, utf16} {
@@ -93,6 +96,7 @@ func TestTheFileIsReadHoweverAnEditorSavedIt(t *testing.T) {
 }
 
 func TestAnUnparsableFileIsAnErrorThatQuotesNothing(t *testing.T) {
+	t.Parallel()
 	for content, cause := range map[string]string{"": "line 1", "{\n\"/w\": ~}": "line 2", "[]": "object", "null": "object", "{\"/w\": {\"dsn\": \"mysql://app:\xc3\xdc@db\"}}": "UTF-8"} {
 		if _, err := Read(folder(t, credentialsFile, content)); !fault.Is(err, fault.StoreError) || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "~") {
 			t.Errorf("%q: got %v", content, err)
@@ -101,6 +105,7 @@ func TestAnUnparsableFileIsAnErrorThatQuotesNothing(t *testing.T) {
 }
 
 func TestABadRowIsNamedAndHidesNoOther(t *testing.T) {
+	t.Parallel()
 	const dsn = `"dsn": "mysql://app:hunter2@db/x"`
 	for _, test := range []struct{ row, cause string }{
 		{`"hunter2"`, "not an object"},
@@ -125,6 +130,7 @@ func TestABadRowIsNamedAndHidesNoOther(t *testing.T) {
 }
 
 func TestNamesThatCollideGiveNoAliasAndNoSecondRow(t *testing.T) {
+	t.Parallel()
 	const row = `{"dsn": "mysql://db/x"}`
 	found := read(t, folder(t, credentialsFile, `{"/w": {"environments": {"UAT": `+row+`, "uat": `+row+`, "uat ": `+row+`}}}`))
 	if len(found.Rows) != 2 || found.Rows[0].Aliases != nil || len(found.Problems) != 1 {
@@ -172,6 +178,7 @@ func TestADSNMeansWhatItMeantToDBHub(t *testing.T) {
 }
 
 func TestADSNKeepsItsOptionsForTheSession(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		dsn     string
 		options source.Options
@@ -193,6 +200,7 @@ func TestADSNKeepsItsOptionsForTheSession(t *testing.T) {
 }
 
 func TestResolveDecodesOnlyWhatWasCutOutOfADSN(t *testing.T) {
+	t.Parallel()
 	const stored = `{"/a": {"dsn": "mysql://app@db/x", "dsnPasswordRef": "DSH_DBHUB_DSN_1", "ssh": {"host": "j", "user": "ops", "auth": "password", "passwordRef": "DSH_DBHUB_SSH_2"}},
 		"/b": {"dsn": "Server=db,1;Password=${DSH_DBHUB_DSN}", "dsnPasswordRef": "DSH_DBHUB_DSN_3"}}`
 	values := map[string]string{"DSH_DBHUB_DSN_1": "p%2540", "DSH_DBHUB_SSH_2": "p%40", "DSH_DBHUB_DSN_3": `"a;""%40"`}
@@ -229,6 +237,7 @@ func TestPreferencesAreBoundedAndABadOneCostsNoOther(t *testing.T) {
 }
 
 func TestLeftoversAreTheFilesWithPlaintext(t *testing.T) {
+	t.Parallel()
 	for stored, want := range map[string]bool{
 		`{"/w": {"dsn": "mysql://app:pw@db/x"}}`:                                  true,
 		`{"/w": {"dsn": "mysql://app@db/x?password=pw"}}`:                         true,
