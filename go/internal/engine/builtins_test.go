@@ -12,7 +12,7 @@ import (
 
 // A built-in is not looked up, so a stored function that answered to its name would go unjudged.
 func TestNoBuiltinNameIsFreeForAStoredFunction(t *testing.T) {
-	lists, err := filepath.Glob("../statement/builtins/m*.txt")
+	lists, err := filepath.Glob("mysql/builtins/*.txt")
 	must(t, err)
 	var names []string
 	for _, list := range lists {

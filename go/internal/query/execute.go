@@ -10,6 +10,7 @@ import (
 	"dsh-dbhub-live/internal/audit"
 	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/door"
+	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/export"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/phrase"
@@ -58,7 +59,7 @@ func (r Runner) Execute(ctx context.Context, caller door.Caller, request Request
 		res, err = r.run(ctx, j, record)
 	}
 	if record.Statement == "" {
-		record.Statement = summary(request.SQL, statement.Default(j.source.Engine), j.source.Login)
+		record.Statement = summary(request.SQL, defaultDialect(j.source.Engine), j.source.Login)
 	}
 	res.Source = j.source.Connection
 	return res, err
@@ -77,7 +78,15 @@ func (r Runner) Reject(ctx context.Context, caller door.Caller, operation string
 		record.Source = found.Handle
 		named, _ = found.Unlock(ctx)
 	}
-	record.Statement = cmp.Or(summary(request.SQL, statement.Default(named.Engine), named.Login), operation)
+	record.Statement = cmp.Or(summary(request.SQL, defaultDialect(named.Engine), named.Login), operation)
+}
+
+// defaultDialect is for a call that has no session to ask.
+func defaultDialect(name source.Engine) *statement.Dialect {
+	if descriptor, known := engine.Describe(name); known {
+		return descriptor.Dialect()
+	}
+	return statement.UnknownEngine()
 }
 
 // summary is the SQL as the audit log shows it.

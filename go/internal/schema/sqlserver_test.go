@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/engine/sqlserver"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/statement"
 )
@@ -17,7 +18,7 @@ type recorder struct {
 	sent *statement.Statement
 }
 
-func (*recorder) Dialect() *statement.Dialect { return statement.SQLServer() }
+func (*recorder) Dialect() *statement.Dialect { return sqlserver.Dialect() }
 
 func (*recorder) Catalog(query string) ([]byte, error) {
 	return engine.CatalogFile(os.DirFS("../engine/sqlserver"), query)

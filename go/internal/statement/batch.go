@@ -5,7 +5,19 @@ import (
 	"strings"
 )
 
-// What must be known of a batch, whose statements only the server can tell apart.
+// BatchGrammar is what must be known in a dialect with Batches, whose statements only the server can tell apart.
+type BatchGrammar struct {
+	// Statements are the common first words that cannot be a procedure's name, which needs no EXEC at the start.
+	Statements Sequences
+	// SessionStatements change the session and nothing else.
+	SessionStatements Sequences
+	// OutsideCalls are the ways in which a function can act outside its transaction.
+	OutsideCalls Sequences
+	// TableFunctions are built in, and no user's function can take their place.
+	TableFunctions Names
+	// AfterTable are the words that can follow a table in a read, and so are no alias.
+	AfterTable Names
+}
 
 // IsLastResult reports whether a batch is known to print nothing after its nth result set,
 // and to do nothing there that a later batch could depend on.
@@ -22,9 +34,10 @@ func (s *Statement) IsLastResult(n int) bool {
 		switch {
 		case t.is("while", "goto"):
 			return false
-		case t.is("print", "raiserror"), t.is("select") && !continues, t.is("fetch") && !s.code.at(before).is("row", "rows"):
+		case t.is("print", "raiserror"), t.is("select") && !continues,
+			t.is("fetch") && !s.code.at(before).is("row", "rows"):
 			outputs, setsUpAfterwards = outputs+1, false
-		case sessionStatements.starts(s.code[i:]):
+		case s.dialect.Batch.SessionStatements.starts(s.code[i:]):
 			setsUpAfterwards = true
 		}
 	}
@@ -34,28 +47,24 @@ func (s *Statement) IsLastResult(n int) bool {
 // IsOnlyBatch reports whether the batch is its whole script.
 func (s *Statement) IsOnlyBatch() bool { return s.start == 0 && s.IsLast() }
 
-// sessionStatements change the session and nothing else.
-var sessionStatements = sequencesOf(`use, set, declare, open, close, deallocate, execute as, exec as, revert, setuser
-	begin tran, begin transaction, begin distributed, commit, rollback, save`)
-
 // batchOnlySetsUp reports whether a batch only changes its session, and so would have no effect as a call's only one.
 func (s *Statement) batchOnlySetsUp() bool {
-	head := s.code.head()
+	head, sessionStatements := s.code.head(), s.dialect.Batch.SessionStatements
 	if !sessionStatements.starts(head) && !head.at(0).is("if") || !sessionStatements.anywhere(head) ||
 		head.outermost().has("select", "fetch", "print", "raiserror", "throw", "waitfor", "readtext") {
 		return false
 	}
 	for i := range head {
-		if s.dialect.writes.starts(head[i:]) && !sessionStatements.starts(head[i:]) && !head.at(i-1).is("set", "level") {
+		if s.dialect.Writes.starts(head[i:]) && !sessionStatements.starts(head[i:]) && !head.at(i-1).is("set", "level") {
 			return false
 		}
 	}
 	return true
 }
 
-// ReadsEarlierRowCount reports whether the batch asks for @@ROWCOUNT before a statement of its own has touched any rows.
+// ReadsEarlierRowCount reports whether the batch asks for @@ROWCOUNT before any statement of its own has set it.
 func (s *Statement) ReadsEarlierRowCount() bool {
-	if s.dialect.runLater.starts(s.code) {
+	if s.dialect.RunLater.starts(s.code) {
 		return false
 	}
 	at := slices.IndexFunc(s.code, func(t token) bool { return t.isVariable("@@rowcount") || t.is("rowcount_big") })
@@ -106,7 +115,8 @@ func (s *Statement) RollbackNames() []string {
 	const longestName = 32
 	var found []string
 	for i, t := range s.code {
-		if t.isName() && s.code.at(i-2).is("rollback") && s.code.at(i-1).is("tran", "transaction") && len(t.text) <= longestName {
+		if t.isName() && s.code.at(i-2).is("rollback") && s.code.at(i-1).is("tran", "transaction") &&
+			len(t.text) <= longestName {
 			found = append(found, t.spelling(s.script))
 		}
 	}
@@ -119,10 +129,8 @@ func (s *Statement) IsLoneInsert() bool {
 		"scope_identity", "set", "use", "create", "alter", "drop", "commit", "rollback", "return")
 }
 
-// sqlserverStatements are the common first words that cannot be a procedure's name, which needs no EXEC there.
-var sqlserverStatements = sequencesOf("select, with, declare, set, print, if, while, begin, insert, update, delete, merge, truncate, create, alter, drop, grant, deny, revoke, use, commit, rollback, save, open, fetch, close, deallocate")
-
 // CallsProcedure reports whether a batch may run a procedure or SQL from a string, and so may commit unseen.
 func (s *Statement) CallsProcedure() bool {
-	return !s.dialect.runLater.starts(s.code) && (s.code.has("exec", "execute") || !sqlserverStatements.starts(s.code.head()))
+	return !s.dialect.RunLater.starts(s.code) &&
+		(s.code.has("exec", "execute") || !s.dialect.Batch.Statements.starts(s.code.head()))
 }

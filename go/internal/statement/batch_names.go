@@ -68,9 +68,9 @@ type FunctionCall struct{ Database, Name string }
 
 // FunctionCalls returns the calls of a batch that may reach a user's function, in any database that it switches to.
 // A scalar one must be called with its schema, and any other stands for a table.
-func (s *Statement) FunctionCalls() []FunctionCall { return s.code.functionCalls(s.script) }
+func (s *Statement) FunctionCalls() []FunctionCall { return s.dialect.functionCalls(s.code, s.script) }
 
-func (ts tokens) functionCalls(script string) []FunctionCall {
+func (d *Dialect) functionCalls(ts tokens, script string) []FunctionCall {
 	used := []string{""}
 	for i, t := range ts {
 		if t.isName() && ts.at(i-1).is("use") && !ts.at(i+1).is("(") && !slices.Contains(used, t.spelling(script)) {
@@ -79,7 +79,9 @@ func (ts tokens) functionCalls(script string) []FunctionCall {
 	}
 	var calls []FunctionCall
 	for _, name := range ts.references() {
-		if !ts.at(name.next).is("(") || name.schema() == "sys" || len(name.parts) == 1 && tableFunctions.has(name.object()) {
+		isBuiltin := name.schema() != "" && name.schema() == d.BuiltinSchema ||
+			len(name.parts) == 1 && d.Batch.TableFunctions.has(name.object())
+		if !ts.at(name.next).is("(") || isBuiltin {
 			continue
 		}
 		databases := used
@@ -93,13 +95,6 @@ func (ts tokens) functionCalls(script string) []FunctionCall {
 	return calls
 }
 
-// tableFunctions are built in, and no user's function can take their place.
-var tableFunctions = names{"openjson", "openxml", "containstable", "freetexttable"}
-
-// outsideCalls are how a function can act outside its transaction: it may EXECUTE only extended procedures and
-// other functions, and may pass a query to another server.
-var outsideCalls = sequencesOf("exec, execute, openrowset, openquery, opendatasource")
-
 // JudgeFunction says why calling the function with this definition is not a read, and gives the calls that it makes.
 func (d *Dialect) JudgeFunction(definition string) (reason phrase.Phrase, calls []FunctionCall) {
 	code, err := d.lex(definition)
@@ -107,17 +102,12 @@ func (d *Dialect) JudgeFunction(definition string) (reason phrase.Phrase, calls 
 		return phrase.New("its body cannot be read"), nil
 	}
 	for i := range code {
-		if found := outsideCalls.match(code[i:]); found != nil && !code.at(i+1).is("as") {
+		if found := d.Batch.OutsideCalls.match(code[i:]); found != nil && !code.at(i+1).is("as") {
 			return uses(found).Write, nil
 		}
 	}
-	return d.calls(code).Write, code.functionCalls(definition)
+	return d.calls(code).Write, d.functionCalls(code, definition)
 }
-
-// afterTable are the words that can follow a table in a read, and so are no alias.
-var afterTable = names(strings.Fields(`where join inner left right full cross outer on group order having window union
-	except intersect option for with pivot unpivot tablesample select declare set print raiserror if else while begin
-	end waitfor use commit rollback save open fetch close deallocate insert return goto break continue`))
 
 // WithTableHint returns the batch with a hint behind each of these tables that has none, or nil if it names none.
 func (s *Statement) WithTableHint(hint string, tables []string) *Statement {
@@ -128,13 +118,14 @@ func (s *Statement) WithTableHint(hint string, tables []string) *Statement {
 	var sql strings.Builder
 	copied := int32(0)
 	for _, name := range code.references() {
-		if !name.isTable || !slices.ContainsFunc(tables, func(table string) bool { return strings.EqualFold(table, name.object()) }) {
+		isNamed := func(table string) bool { return strings.EqualFold(table, name.object()) }
+		if !name.isTable || !slices.ContainsFunc(tables, isNamed) {
 			continue
 		}
 		next := name.next
 		if alias := code.at(next); alias.is("as") && code.at(next+1).isName() {
 			next += 2
-		} else if alias.isName() && (alias.kind != word || !afterTable.has(alias.text)) {
+		} else if alias.isName() && (alias.kind != word || !s.dialect.Batch.AfterTable.has(alias.text)) {
 			next++
 		}
 		takesHint := !code.at(next).is("(", "with", "tablesample") && !code.at(next+1).is("system_time")

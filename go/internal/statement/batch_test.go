@@ -1,17 +1,15 @@
-package statement
+package statement_test
 
 import (
 	"fmt"
 	"testing"
+
+	"dsh-dbhub-live/internal/statement"
 )
 
-func firstBatch(t *testing.T, sql string) *Statement {
+func firstBatch(t *testing.T, sql string) *statement.Statement {
 	t.Helper()
-	script, err := SQLServer().Parse(sql, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return script[0]
+	return parse(t, sqlserver, sql, nil)[0]
 }
 
 func TestABatchThatOnlySetsUpItsSession(t *testing.T) {
@@ -25,7 +23,7 @@ func TestABatchThatOnlySetsUpItsSession(t *testing.T) {
 		"BEGIN TRAN UPDATE items SET qty = 0 COMMIT": false, "SET NOCOUNT ON EXEC purge": false, "UPDATE items SET qty = 0": false,
 		"DECLARE @n int = NEXT VALUE FOR tickets": false, "OPEN c FETCH c": false, "purge_items": false,
 	} {
-		if got := firstBatch(t, sql).batchOnlySetsUp(); got != want {
+		if got := statement.OnlySetsUp(parse(t, sqlserver, sql, nil)); got != want {
 			t.Errorf("%q: got %t", sql, got)
 		}
 	}
@@ -51,8 +49,8 @@ func TestWhatOnlyAnEarlierCallKnewIsRefused(t *testing.T) {
 		"INSERT a VALUES (1) SELECT SCOPE_IDENTITY()": false, "INSERT a VALUES (1)\nGO\nSELECT @@IDENTITY, @@ROWCOUNT": false,
 		"SELECT IDENT_CURRENT('a')": false, "CREATE TABLE a (n int IDENTITY(1, 1))": false,
 	} {
-		script, _ := SQLServer().Parse(sql, nil)
-		if err := CheckEarlierCalls(script); (err != nil) != refused {
+		script, _ := sqlserver.Parse(sql, nil)
+		if err := statement.CheckEarlierCalls(script); (err != nil) != refused {
 			t.Errorf("%q: got %v", sql, err)
 		}
 	}

@@ -42,7 +42,8 @@ func (p *Params) UnmarshalJSON(data []byte) error {
 	}
 	for key, value := range *p {
 		if slices.ContainsFunc(scalars(value), func(item any) bool { _, is := item.(map[string]any); return is }) {
-			return fault.New(fault.InvalidInput, "parameter %.64s holds an object. Give a string, a number, a boolean, null or a list; write JSON as a string.", key)
+			return fault.New(fault.InvalidInput, "parameter %.64s holds an object. "+
+				"Give a string, a number, a boolean, null or a list; write JSON as a string.", key)
 		}
 	}
 	return nil
@@ -68,13 +69,13 @@ type binder struct {
 	params        Params
 	used          map[string]bool
 	questionMarks int
-	// questionMarksBind is false where ? is PostgreSQL's JSON operator.
+	// questionMarksBind is false where ? is taken for an operator.
 	questionMarksBind bool
 }
 
 func (d *Dialect) bind(script []*Statement, params Params) error {
 	b := binder{Dialect: d, params: params, used: map[string]bool{}, questionMarksBind: true}
-	if d.questionOperator {
+	if d.QuestionOperator {
 		_, byPosition := params["1"]
 		b.questionMarksBind = byPosition && !slices.ContainsFunc(script, func(st *Statement) bool {
 			return slices.ContainsFunc(st.code, func(t token) bool { return t.kind == placeholder && t.text[0] == '$' })
@@ -87,7 +88,8 @@ func (d *Dialect) bind(script []*Statement, params Params) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(params)) {
 		if !b.used[key] {
-			return fault.New(fault.InvalidInput, "parameter %.64s has no placeholder in the SQL. Use ? with an array or :name with an object, outside quotes.", key)
+			return fault.New(fault.InvalidInput, "parameter %.64s has no placeholder in the SQL. "+
+				"Use ? with an array or :name with an object, outside quotes.", key)
 		}
 	}
 	return nil
@@ -110,9 +112,10 @@ func (b *binder) rewrite(st *Statement) error {
 		value, given := b.params[key]
 		if !given {
 			// Otherwise it is a variable, an array slice, or a parameter of the routine being defined.
-			if isKey := makesJSON && st.followsJSONKey(i); key != "" && t.kind == placeholder && brackets == 0 && !isKey &&
-				!st.code[0].is("create", "alter", "prepare") {
-				return fault.New(fault.InvalidInput, "placeholder %.64s has no value. Give parameter %.64s in params; where ? is an operator too, use :name.", t.text, key)
+			isKey := makesJSON && st.followsJSONKey(i)
+			if key != "" && t.kind == placeholder && brackets == 0 && !isKey && !st.code[0].is("create", "alter", "prepare") {
+				return fault.New(fault.InvalidInput, "placeholder %.64s has no value. "+
+					"Give parameter %.64s in params; where ? is an operator too, use :name.", t.text, key)
 			}
 			continue
 		}
@@ -124,7 +127,7 @@ func (b *binder) rewrite(st *Statement) error {
 				return err
 			}
 		} else {
-			if numbers[key] == 0 || b.placeholderPrefix == "" {
+			if numbers[key] == 0 || b.PlaceholderPrefix == "" {
 				st.Args = append(st.Args, value)
 				numbers[key] = len(st.Args)
 			}
@@ -134,9 +137,9 @@ func (b *binder) rewrite(st *Statement) error {
 		sql.WriteString(apartFromWords(st.script, t, text))
 		copied = t.end
 	}
-	if b.maxParameters > 0 && len(st.Args) > b.maxParameters {
-		return fault.New(fault.InvalidInput, "a statement has %d parameters, and the database takes at most %d. Split it into several.",
-			len(st.Args), b.maxParameters)
+	if b.MaxParameters > 0 && len(st.Args) > b.MaxParameters {
+		return fault.New(fault.InvalidInput, "a statement has %d parameters, and the database takes at most %d. "+
+			"Split it into several.", len(st.Args), b.MaxParameters)
 	}
 	sql.WriteString(st.script[copied:st.end])
 	st.SQL = strings.Trim(sql.String(), " \t\r\n")
@@ -149,13 +152,15 @@ func (s *Statement) followsJSONKey(i int) bool {
 	return strings.HasPrefix(s.code[i].text, ":") && (key.isName() && s.code.at(i-2).is("(", ",") || key.is(")"))
 }
 
-// takesArray reports whether the placeholder at i stands where PostgreSQL wants an array.
+// takesArray reports whether the placeholder at i stands where an array is wanted.
 func (b *binder) takesArray(ts tokens, i int, list []any) bool {
 	cast := ts.from(i + 1)
 	isCast := cast.at(0).is(":", "as") && cast[:min(len(cast), 8)].has("[")
 	// These are JSON's operators too, and there an empty array would be read as an empty object.
-	contains := len(list) > 0 && (ts.at(i-2).is("@") && ts.at(i-1).is(">") || ts.at(i-2).is("<") && ts.at(i-1).is("@"))
-	return b.dollarQuotes && (isCast || contains || ts.at(i-1).is("&") || ts.at(i-1).is("(") && ts.at(i-2).is("any", "all", "some"))
+	contains := len(list) > 0 &&
+		(ts.at(i-2).is("@") && ts.at(i-1).is(">") || ts.at(i-2).is("<") && ts.at(i-1).is("@"))
+	return b.ArrayParameters &&
+		(isCast || contains || ts.at(i-1).is("&") || ts.at(i-1).is("(") && ts.at(i-2).is("any", "all", "some"))
 }
 
 // expand gives each item of a list for IN a placeholder of its own. An item that is a list is a row.
@@ -163,9 +168,11 @@ func (b *binder) expand(st *Statement, i int, key string, list []any) (string, e
 	isEnclosed := st.code.at(i-1).is("(") && st.code.at(i-2).is("in")
 	switch {
 	case !isEnclosed && !st.code.at(i-1).is("in"):
-		return "", fault.New(fault.InvalidInput, "parameter %.64s is an array, which fits only IN (?) or, on PostgreSQL, ANY(?) and ?::type[]. Write JSON as a string.", key)
+		return "", fault.New(fault.InvalidInput, "parameter %.64s is an array, which fits only IN (?) or, "+
+			"on PostgreSQL, ANY(?) and ?::type[]. Write JSON as a string.", key)
 	case len(list) == 0:
-		return "", fault.New(fault.InvalidInput, "parameter %.64s is an empty array, and IN needs at least one value. Leave the condition out, or write FALSE.", key)
+		return "", fault.New(fault.InvalidInput, "parameter %.64s is an empty array, and IN needs at least one "+
+			"value. Leave the condition out, or write FALSE.", key)
 	case isEnclosed:
 		return b.placeholders(st, list), nil
 	}
@@ -188,12 +195,13 @@ func (b *binder) placeholders(st *Statement, list []any) string {
 // key returns the name of the parameter that a token may stand for.
 func (b *binder) key(t token) string {
 	switch {
-	case t.kind == variable && b.batches && len(t.text) > 2 && t.text[1] == 'p' && skipDigits(t.text, 2) == len(t.text):
+	case t.kind == variable && b.NumberedVariables && len(t.text) > 2 && t.text[1] == 'p' &&
+		skipDigits(t.text, 2) == len(t.text):
 		if _, named := b.params[t.text[1:]]; !named {
 			return t.text[2:]
 		}
 		return t.text[1:]
-	case t.kind == variable && b.variableParameters:
+	case t.kind == variable && b.VariableParameters:
 		return t.text[1:]
 	case t.kind != placeholder, t.text[0] == '?' && !b.questionMarksBind:
 		return ""
@@ -209,13 +217,13 @@ func (b *binder) key(t token) string {
 
 // native spells a placeholder in the engine's style.
 func (b *binder) native(number int, value any) string {
-	if scale, isDecimal := decimalScale(value); isDecimal && b.castsDecimals {
+	if scale, isDecimal := decimalScale(value); isDecimal && b.CastsDecimals {
 		return fmt.Sprintf("CAST(? AS DECIMAL(65, %d))", scale)
 	}
-	if b.placeholderPrefix == "" {
+	if b.PlaceholderPrefix == "" {
 		return "?"
 	}
-	return b.placeholderPrefix + strconv.Itoa(number)
+	return b.PlaceholderPrefix + strconv.Itoa(number)
 }
 
 // apartFromWords pads the text that replaces a token where it would run into a word.

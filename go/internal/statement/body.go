@@ -1,7 +1,6 @@
 package statement
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -25,13 +24,11 @@ func (d *Dialect) body(ts tokens) Verdict {
 		startsStatement := (i == 0 || ts[i-1].is(";", "begin", "then", "else", "loop", "atomic")) &&
 			!rest.at(1).is(":", "=", ".", "[", "end", "when", "else")
 		switch {
-		case d.escapes.starts(rest):
-			return uses(d.escapes.match(rest))
-		case startsStatement && d.escapingCommands.starts(rest) && !d.harmlessCommands.starts(rest):
+		case d.Escapes.starts(rest):
+			return uses(d.Escapes.match(rest))
+		case startsStatement && d.EscapingCommands.starts(rest) && !d.HarmlessCommands.starts(rest):
 			return uses([]string{t.text})
-		case t.kind == variable && strings.HasPrefix(t.text, "@@") && ts.at(i-1).is("set", ",") && !rest.at(1).is(",", ")", ";", "into"):
-			return write("it sets a system variable")
-		case d.scopes.starts(rest) && ts.at(i-1).is("set", ",") && rest.at(1).isName() && rest.at(2).is("=", ":", "."):
+		case ts.at(i-1).is("set", ",") && d.assignsSystemVariable(rest):
 			return write("it sets a system variable")
 		case t.is("call") && rest.at(2).is("."):
 			verdict.Routines = append(verdict.Routines, rest.routineAt(min(3, len(rest)-1)))
@@ -45,14 +42,19 @@ func (d *Dialect) body(ts tokens) Verdict {
 	return verdict
 }
 
+func (d *Dialect) assignsSystemVariable(ts tokens) bool {
+	return ts[0].kind == variable && !ts[0].isUserVariable() && !ts.at(1).is(",", ")", ";", "into") ||
+		d.Scopes.starts(ts) && ts.at(1).isName() && ts.at(2).is("=", ":", ".")
+}
+
 // hole stands in dynamic SQL for a name or a value that the routine quotes.
 const hole = "dbhub_hole"
 
-// dynamicSQL judges the argument of PL/pgSQL's EXECUTE and returns its length in
+// dynamicSQL judges the argument of a routine's EXECUTE and returns its length in
 // tokens. It is a read only if it is a constant read with safely quoted holes.
 func (d *Dialect) dynamicSQL(ts tokens) (Verdict, int) {
 	unknown := write("it runs SQL from a string")
-	if end := slices.IndexFunc(ts, func(t token) bool { return t.is(";", "into", "using", "loop") }); end >= 0 {
+	if end := ts.index(";", "into", "using", "loop"); end >= 0 {
 		ts = ts[:end]
 	}
 	text, known := ts.template()
@@ -67,7 +69,7 @@ func (d *Dialect) dynamicSQL(ts tokens) (Verdict, int) {
 			holes += strings.Count(t.text, hole)
 		}
 	}
-	if holes != strings.Count(text, hole) || len(code) == 0 || !d.queries.starts(code.head()) {
+	if holes != strings.Count(text, hole) || len(code) == 0 || !d.Queries.starts(code.head()) {
 		return unknown, len(ts)
 	}
 	return underEveryReading(code, d.classify), len(ts)
@@ -99,7 +101,7 @@ func (ts tokens) template() (text string, known bool) {
 	return out.String(), true
 }
 
-// value returns the contents of a PostgreSQL string that has no backslash.
+// value returns the contents of a string that has no backslash.
 func (t token) value() string {
 	if t.text[0] == '$' {
 		tag := strings.IndexByte(t.text[1:], '$') + 2

@@ -1,4 +1,4 @@
-package statement
+package statement_test
 
 import "testing"
 

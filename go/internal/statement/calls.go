@@ -19,31 +19,32 @@ func (d *Dialect) calls(ts tokens) Verdict {
 	for i, t := range ts {
 		isCall := t.isName() && ts.at(i+1).is("(")
 		switch {
-		case d.advancesSequence.starts(ts[i:]), d.dottedSequences && t.isName() && t.text == "nextval" && ts.at(i-1).is("."):
+		case d.AdvancesSequence.starts(ts[i:]),
+			d.DottedSequences && t.isName() && t.text == "nextval" && ts.at(i-1).is("."):
 			return write("it advances a sequence")
-		case !isCall && t.isName() && d.overloading && ts.at(i-1).is(".") && !members[t.text]:
+		case !isCall && t.isName() && d.MemberCalls && ts.at(i-1).is(".") && !members[t.text]:
 			verdict.Members, members[t.text] = append(verdict.Members, t.text), true
 		}
 		// Where no routine is looked up, telling calls from column lists could only lose one.
-		if !isCall || d.builtins != "" && ts.isColumnList(i, partners) {
+		if !isCall || d.Builtins != "" && ts.isColumnList(i, partners) {
 			continue
 		}
 		routine := ts.routineAt(i)
-		isPlain := routine.Schema == "" && (!d.strictCalls || t.kind == word && t.end == ts[i+1].start)
+		isPlain := routine.Schema == "" && (!d.StrictCalls || t.kind == word && t.end == ts[i+1].start)
 		switch {
-		case t.kind == word && routine.Schema == "" && d.beforeParenthesis.starts(ts[i:]), seen[routine] && isPlain:
+		case t.kind == word && routine.Schema == "" && d.BeforeParenthesis.starts(ts[i:]), seen[routine] && isPlain:
 			continue
-		case d.runsSQL.has(routine.Name):
+		case d.RunsSQL.has(routine.Name):
 			verdict = verdict.and(d.queriesIn(routine.Name, ts[i+2:]))
 			continue
 		case d.HasSideEffects(routine.Name):
 			return write("it calls %s, which has side effects", routine.Name)
-		case d.builtins == "":
-		case isPlain && lists(d.builtinsAtTimes, routine.Name) && !d.IsBuiltin(routine.Name):
+		case d.Builtins == "":
+		case isPlain && lists(d.BuiltinsAtTimes, routine.Name) && !d.IsBuiltin(routine.Name):
 			verdict.Builtins = append(verdict.Builtins, routine.Name)
-		case !d.IsBuiltin(routine.Name), !isPlain && (d.builtinSchema == "" || routine.Schema != d.builtinSchema):
+		case !d.IsBuiltin(routine.Name), !isPlain && (d.BuiltinSchema == "" || routine.Schema != d.BuiltinSchema):
 			verdict.Routines = append(verdict.Routines, routine)
-		case isPlain && d.overloading:
+		case isPlain && d.Overloading:
 			verdict.Builtins = append(verdict.Builtins, routine.Name)
 		}
 		seen[routine] = isPlain || seen[routine]
@@ -54,7 +55,7 @@ func (d *Dialect) calls(ts tokens) Verdict {
 // queriesIn judges a function that runs SQL from its arguments. It is a read if that SQL is written out and is one.
 func (d *Dialect) queriesIn(function string, arguments tokens) Verdict {
 	queries := tokens{arguments.at(0)}
-	if strings.HasPrefix(function, "crosstab") && arguments.at(1).is(",") && arguments.at(2).kind != number {
+	if d.RunsSecondSQL.has(function) && arguments.at(1).is(",") && arguments.at(2).kind != number {
 		queries = append(queries, arguments.at(2))
 	}
 	// The engine still checks that no function of the user's has the same name.
@@ -65,7 +66,7 @@ func (d *Dialect) queriesIn(function string, arguments tokens) Verdict {
 			return unknown
 		}
 		query, err := d.lex(argument.value())
-		nests := slices.ContainsFunc(query, func(t token) bool { return t.isName() && d.runsSQL.has(t.text) })
+		nests := slices.ContainsFunc(query, func(t token) bool { return t.isName() && d.RunsSQL.has(t.text) })
 		if err != nil || nests || len(query) == 0 || query[:len(query)-1].has(";") {
 			return unknown
 		}
@@ -91,11 +92,11 @@ func (ts tokens) withSliceBounds() tokens {
 
 // HasSideEffects reports whether a function of this name is known to have them. Some collations ignore width.
 func (d *Dialect) HasSideEffects(function string) bool {
-	return d.sideEffects.has(strings.ToLower(width.Fold.String(function)))
+	return d.SideEffects.has(strings.ToLower(width.Fold.String(function)))
 }
 
 // IsBuiltin reports whether the engine has a harmless function of this name.
-func (d *Dialect) IsBuiltin(function string) bool { return lists(d.builtins, function) }
+func (d *Dialect) IsBuiltin(function string) bool { return lists(d.Builtins, function) }
 
 // lists searches the text, which costs less than building a set at every start.
 func lists(lines, name string) bool {

@@ -70,8 +70,8 @@ func (ts tokens) reading(conditions int) tokens {
 func underEveryReading(ts tokens, judge func(tokens) Verdict) Verdict {
 	used := 0
 	for _, t := range ts {
-		if t.kind == doubt {
-			return write("%s", t.text)
+		if t.kind == ambiguous {
+			return Verdict{Write: ambiguities[t.ambiguity]}
 		}
 		if t.condition != 0 {
 			used |= 1 << (t.condition - 1)
@@ -88,19 +88,19 @@ func underEveryReading(ts tokens, judge func(tokens) Verdict) Verdict {
 
 func (d *Dialect) classify(ts tokens) Verdict {
 	head := ts.head()
-	if calls := configCalls(ts); calls != nil && d.overloading {
+	if calls := configCalls(ts); calls != nil && d.SetConfig {
 		return d.setConfig(calls)
 	}
 	switch {
-	case d.queries.starts(head):
+	case d.Queries.starts(head):
 		return d.query(ts).and(d.calls(ts))
-	case d.explains.starts(ts):
+	case d.Explains.starts(ts):
 		return d.explain(ts)
-	case d.pragmas && head.at(0).is("pragma"):
-		return pragma(head)
+	case d.Pragmas != Pragmas{} && head.at(0).is("pragma"):
+		return d.Pragmas.judge(head)
 	case head.at(0).kind != word:
 		return write("it does not start with a keyword")
-	case d.mysqlWords && ts[0].is("set") && ts.at(1).is("statement") && d.queries.starts(ts.after("for").head()):
+	case d.SetStatement && ts[0].is("set") && ts.at(1).is("statement") && d.Queries.starts(ts.after("for").head()):
 		return d.setStatement(ts)
 	case ts[0].is("copy") && ts.after("to").at(0).is("stdout"):
 		return d.copyOut(ts)
@@ -110,12 +110,12 @@ func (d *Dialect) classify(ts tokens) Verdict {
 	}
 	verdict := write("it starts with %.40s", strings.ToUpper(head[0].text))
 	if reason, ok := lookLikeReads[head[0].text]; ok {
-		verdict = write("%s, which %s", verdict.Write, reason)
+		verdict.Write = reason
 	}
 	switch {
 	case head[0].is("call"):
 		verdict.Routines = d.calls(ts).Routines
-	case head[0].is("do") && d.anonymousBlocks:
+	case head[0].is("do") && d.AnonymousBlocks:
 		verdict.Commits = d.JudgeBody(head.firstString()).Commits
 	}
 	return verdict
@@ -123,15 +123,16 @@ func (d *Dialect) classify(ts tokens) Verdict {
 
 // lookLikeReads says why a statement that may only be meant to look is a write all the same.
 var lookLikeReads = map[string]phrase.Phrase{
-	"check":   phrase.New("locks the table against writes, and may update its statistics or mark it as corrupt"),
-	"call":    phrase.New("runs a procedure, and that could leave the read-only transaction"),
-	"prepare": phrase.New("makes a statement from a string"),
-	"execute": phrase.New("runs a statement made from a string"),
-	"lock":    phrase.New("makes other sessions wait"),
-	"attach":  phrase.New("can create a file"),
+	"check": phrase.New("it starts with CHECK, which locks the table against writes, " +
+		"and may update its statistics or mark it as corrupt"),
+	"call":    phrase.New("it starts with CALL, which runs a procedure, and that could leave the read-only transaction"),
+	"prepare": phrase.New("it starts with PREPARE, which makes a statement from a string"),
+	"execute": phrase.New("it starts with EXECUTE, which runs a statement made from a string"),
+	"lock":    phrase.New("it starts with LOCK, which makes other sessions wait"),
+	"attach":  phrase.New("it starts with ATTACH, which can create a file"),
 }
 
-// copyOut judges PostgreSQL's COPY … TO STDOUT, of a table or of a query.
+// copyOut judges COPY … TO STDOUT, of a table or of a query.
 func (d *Dialect) copyOut(ts tokens) Verdict {
 	if !ts[1].is("(") {
 		return Verdict{}
@@ -161,13 +162,21 @@ func (d *Dialect) query(ts tokens) Verdict {
 		return uses([]string{change})
 	}
 	for i := 0; i < len(ts); i++ {
-		if found := d.exceptions.match(ts[i:]); found != nil {
+		if found := d.Exceptions.match(ts[i:]); found != nil {
 			i += len(found) - 1
-		} else if found := d.writes.match(ts[i:]); found != nil {
+		} else if found := d.Writes.match(ts[i:]); found != nil {
 			return uses(found)
 		}
 	}
 	return Verdict{}
+}
+
+// innerQuery judges the query that another statement holds.
+func (d *Dialect) innerQuery(ts tokens) Verdict {
+	if !d.Queries.starts(ts.head()) {
+		return write("what it holds is not a query")
+	}
+	return d.query(ts).and(d.calls(ts))
 }
 
 // changeInWith returns the verb of a change in or after a WITH clause. Elsewhere
@@ -185,17 +194,16 @@ func (ts tokens) changeInWith() string {
 	return ""
 }
 
-var (
-	explainOptions = sequencesOf("analyze, analyse, verbose, extended, partitions, query plan, format = *")
-	changes        = sequencesOf("insert, update, delete, replace, merge")
-	exports        = sequencesOf("into outfile, into dumpfile")
+const (
+	explainOptions = Sequences("analyze, analyse, verbose, extended, partitions, query plan, format = *")
+	changes        = Sequences("insert, update, delete, replace, merge")
+	exports        = Sequences("into outfile, into dumpfile")
 )
 
-// explain judges EXPLAIN, DESCRIBE and MariaDB's ANALYZE, which run their subject only when analyzing.
+// explain judges EXPLAIN, DESCRIBE and a bare ANALYZE, which run their subject only when analyzing.
 func (d *Dialect) explain(ts tokens) Verdict {
 	analyzes, subject := ts[0].is("analyze"), ts[1:]
-	if end := slices.IndexFunc(subject, func(t token) bool { return t.is(")") }); end > 0 &&
-		subject[0].is("(") && !d.queries.starts(subject.head()) {
+	if end := subject.index(")"); end > 0 && subject[0].is("(") && !d.Queries.starts(subject.head()) {
 		for i, option := range subject[:end] {
 			isOff := slices.Contains([]string{"false", "off", "0"}, subject[i+1].text)
 			analyzes = analyzes || (option.text == "analyze" || option.text == "analyse") && !isOff
@@ -208,11 +216,11 @@ func (d *Dialect) explain(ts tokens) Verdict {
 	}
 
 	switch {
-	case ts[0].is("analyze") && !subject.head().at(0).is("select", "with", "values"), d.explains.starts(subject):
+	case ts[0].is("analyze") && !subject.head().at(0).is("select", "with", "values"), d.Explains.starts(subject):
 		return uses([]string{ts[0].text})
-	case subject.at(0).is("pragma"): // SQLite applies a pragma while compiling it
-		return pragma(subject)
-	case analyzes && (d.queries.starts(subject.head()) || subject.at(0).is("execute")):
+	case subject.at(0).is("pragma"): // a pragma takes effect while it is compiled
+		return d.Pragmas.judge(subject)
+	case analyzes && (d.Queries.starts(subject.head()) || subject.at(0).is("execute")):
 		return d.classify(subject)
 	case analyzes:
 		return write("it runs the %.40s that it explains", strings.ToUpper(subject.head().at(0).text))

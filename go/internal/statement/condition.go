@@ -8,7 +8,7 @@ import (
 // maxNesting bounds the work on a condition, which is read again at each level of parentheses.
 const maxNesting = 16
 
-// afterCondition are the words that end a condition: later clauses, and SQL Server's next statement.
+// afterCondition are the words that end a condition: later clauses, and a batch's next statement.
 var afterCondition = strings.Fields(`; ) returning order limit option when else end select insert update delete merge
 	begin commit rollback declare set print exec execute create alter drop while return`)
 

@@ -13,23 +13,24 @@ func CheckEarlierCalls(script []*Statement) error {
 	variables := map[string]bool{}
 	for i, st := range script {
 		d := st.dialect
-		if d.runLater.starts(st.code) {
+		if d.RunLater.starts(st.code) {
 			continue
 		}
-		// A block holds statements of its own, and on PostgreSQL an insert sees the id that it is making.
-		isBlock := d.batches || st.code.has(";")
-		inserted = inserted || (isBlock || d.overloading) && st.inserts() || d.setsInsertID(st.code)
-		if name := st.asksFor(d.insertIDs); name != "" && !inserted {
-			return fault.New(fault.InvalidInput, "%.64s has no earlier insert in this call to refer to, and each call is a "+
-				"new session. Use the id that the insert's reply gave, or send both statements in one call.", name)
+		// A block holds statements of its own, so an insert there may come before the question.
+		isBlock := d.Batches || st.code.has(";")
+		inserted = inserted || (isBlock || d.IDsFromSequences) && st.inserts() || d.setsInsertID(st.code)
+		if name := st.asksFor(d.InsertIDs); name != "" && !inserted {
+			return fault.New(fault.InvalidInput, "%.64s has no earlier insert in this call to refer to, and each "+
+				"call is a new session. Use the id that the insert's reply gave, or "+
+				"send both statements in one call.", name)
 		}
 		if name := st.asksAboutLastStatement(isBlock); name != "" && i == 0 {
-			return fault.New(fault.InvalidInput, "%.64s has no earlier statement in this call to refer to, and each call "+
-				"is a new session. Send both statements in one call.", name)
+			return fault.New(fault.InvalidInput, "%.64s has no earlier statement in this call to refer to, and each "+
+				"call is a new session. Send both statements in one call.", name)
 		}
 		if name := st.unsetVariable(variables); name != "" && !ranCode {
-			return fault.New(fault.InvalidInput, "%.64s has no earlier SET in this call to refer to, and each call is a "+
-				"new session. Set it in this call, or use params.", name)
+			return fault.New(fault.InvalidInput, "%.64s has no earlier SET in this call to refer to, and each call "+
+				"is a new session. Set it in this call, or use params.", name)
 		}
 		if !st.IsLast() {
 			ranCode = ranCode || st.runsCode()
@@ -42,7 +43,8 @@ func CheckEarlierCalls(script []*Statement) error {
 // inserts tells the statement REPLACE, and INSERT, from the functions of those names.
 func (s *Statement) inserts() bool {
 	for i, t := range s.code {
-		if t.is("insert", "replace") && !s.code.at(i+1).is("(") || t.is("load", "merge", "exec", "execute", "nextval", "setval") {
+		if t.is("insert", "replace") && !s.code.at(i+1).is("(") ||
+			t.is("load", "merge", "exec", "execute", "nextval", "setval") {
 			return true
 		}
 	}
@@ -50,15 +52,15 @@ func (s *Statement) inserts() bool {
 }
 
 func (s *Statement) runsCode() bool {
-	return s.code[0].is("call", "execute") || s.code[0].is("do") && s.dialect.anonymousBlocks ||
+	return s.code[0].is("call", "execute") || s.code[0].is("do") && s.dialect.AnonymousBlocks ||
 		len(s.dialect.calls(s.code).Routines) > 0
 }
 
 // asksFor returns the first of these functions or system variables that the statement uses.
-func (s *Statement) asksFor(wanted names) string {
+func (s *Statement) asksFor(wanted Names) string {
 	for i, t := range s.code {
-		// Only PostgreSQL's currval takes an argument. IDENTITY(1, 1) defines a column.
-		isCall := t.isName() && s.code.at(i+1).is("(") && (s.code.at(i+2).is(")") || s.dialect.overloading)
+		// With arguments it may be something else: IDENTITY(1, 1) defines a column.
+		isCall := t.isName() && s.code.at(i+1).is("(") && (s.code.at(i+2).is(")") || s.dialect.IDsFromSequences)
 		if (isCall || strings.HasPrefix(t.text, "@@")) && wanted.has(settingName(t)) {
 			return strings.ToUpper(settingName(t))
 		}
@@ -68,29 +70,31 @@ func (s *Statement) asksFor(wanted names) string {
 
 func (s *Statement) asksAboutLastStatement(isBlock bool) string {
 	switch {
-	case s.dialect.batches && s.ReadsEarlierRowCount():
+	case s.dialect.Batches && s.ReadsEarlierRowCount():
 		return "@@ROWCOUNT"
 	case isBlock:
 		return ""
 	case s.ShowsWarnings():
 		return "SHOW " + strings.ToUpper(s.code[1].text)
 	}
-	return s.asksFor(s.dialect.lastCounts)
+	return s.asksFor(s.dialect.LastCounts)
 }
 
-// setsInsertID recognises MySQL's LAST_INSERT_ID(value) and SET last_insert_id.
+// setsInsertID recognises LAST_INSERT_ID(value) and SET last_insert_id.
 func (d *Dialect) setsInsertID(ts tokens) bool {
 	for i, t := range ts {
-		if d.mysqlWords && t.kind != literal && d.insertIDs.has(settingName(t)) && (ts[0].is("set") && ts.at(i+1).is("=") || ts.at(i+1).is("(") && !ts.at(i+2).is(")")) {
+		getsValue := ts[0].is("set") && ts.at(i+1).is("=") || ts.at(i+1).is("(") && !ts.at(i+2).is(")")
+		if d.SettableInsertID && getsValue && t.kind != literal && d.InsertIDs.has(settingName(t)) {
 			return true
 		}
 	}
 	return false
 }
 
-// unsetVariable returns a MySQL user variable that a change reads and nothing has named before, and adds its own to seen.
+// unsetVariable returns a user variable that a change reads although no statement has named it before.
+// It adds the variables that this statement may set to seen.
 func (s *Statement) unsetVariable(seen map[string]bool) (unset string) {
-	if !s.dialect.mysqlWords {
+	if !s.dialect.UserVariables {
 		return ""
 	}
 	for i, t := range s.code {

@@ -1,26 +1,26 @@
-package statement
+package statement_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"dsh-dbhub-live/internal/statement"
 )
 
-var everyDialect = []*Dialect{postgres, Postgres(false), mysql, MySQL(MariaDB, "ANSI_QUOTES,NO_BACKSLASH_ESCAPES,MSSQL"), sqlite, sqlserver}
-
 // exercise calls everything that looks at a user's text.
-func exercise(d *Dialect, sql string) []*Statement {
+func exercise(d *statement.Dialect, sql string) []*statement.Statement {
 	d.Summary(sql, strings.Clone, 100)
 	d.JudgeBody(sql)
-	_, _ = d.Parse(sql, Params{"1": nil})
+	_, _ = d.Parse(sql, statement.Params{"1": nil})
 	script, _ := d.Parse(sql, nil)
 	for _, st := range script {
 		_ = fmt.Sprint(st, st.Control(), st.Chains(), st.IsLasting(), st.Warning(), st.Estimable(), st.Reduces(), st.ChangesRows(), st.IsLastResult(1), st.CallsProcedure())
 		_ = fmt.Sprint(st.OutlastsTransaction(), st.ShowsGuard(), st.IsWatched(), st.Cleanup(), st.Restores("a"), st.DefaultIsolation(), st.TurnsAutocommitOff())
 		st.DeclaresCursor()
 	}
-	OnlySetsUp(script)
-	_ = CheckEarlierCalls(script)
+	statement.OnlySetsUp(script)
+	_ = statement.CheckEarlierCalls(script)
 	return script
 }
 
@@ -37,13 +37,13 @@ func FuzzParse(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, sql string) {
-		if Check(sql) != nil {
+		if statement.Check(sql) != nil {
 			return
 		}
 		for _, d := range everyDialect {
 			for _, st := range exercise(d, sql) {
 				// What is sent must be, by itself, the one read that it was judged to be.
-				if again, err := d.Parse(st.SQL, nil); st.IsRead() && st.prepared == "" && err == nil && (len(again) != 1 || !again[0].IsRead()) {
+				if again, err := d.Parse(st.SQL, nil); st.IsRead() && !st.NamesPrepared() && err == nil && (len(again) != 1 || !again[0].IsRead()) {
 					t.Errorf("%q is a read only within %q", st.SQL, sql)
 				}
 			}
@@ -58,7 +58,7 @@ func BenchmarkParse(b *testing.B) {
 		" update", "(update ", " explain", " execute", " execute format(", " as(", ") a(", "@a.", "--\n", ":a ", " begin atomic", " ts_stat('a',", "; set @a = 1", ", @a",
 	}
 	for _, shape := range shapes {
-		for _, size := range []int{MaxBytes / 16, MaxBytes} {
+		for _, size := range []int{statement.MaxBytes / 16, statement.MaxBytes} {
 			sql := "WITH " + strings.Repeat(shape, size/len(shape))
 			b.Run(fmt.Sprintf("%q/%d", shape, size), func(b *testing.B) {
 				b.SetBytes(int64(len(sql) * len(everyDialect)))

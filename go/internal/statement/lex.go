@@ -7,39 +7,72 @@ import (
 	"unicode/utf8"
 
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 )
+
+// ambiguity is a way in which a server might read text otherwise than we do. It makes the statement a write.
+type ambiguity uint8
+
+const (
+	bareBackslash ambiguity = iota
+	splitName
+	wordAfterNumber
+	escapedName
+	semicolonInConditional
+	commentInConditional
+	quotedMarkInConditional
+	tooManyConditions
+)
+
+var ambiguities = [...]phrase.Phrase{
+	bareBackslash:           phrase.New("it has a backslash outside a string"),
+	splitName:               phrase.New("it has a name outside quotes that this character set reads as two words"),
+	wordAfterNumber:         phrase.New("it has a word right after a number"),
+	escapedName:             phrase.New("it spells a name with Unicode escapes"),
+	semicolonInConditional:  phrase.New("it has a semicolon inside a conditional comment"),
+	commentInConditional:    phrase.New("it has a comment inside a conditional comment"),
+	quotedMarkInConditional: phrase.New("it has a comment mark in quotes inside a conditional comment"),
+	tooManyConditions:       phrase.New("the script has too many kinds of conditional comment"),
+}
 
 // lexer cuts SQL where the dialect's server would.
 type lexer struct {
 	*Dialect
 	sql    string
 	pos    int
+	start  int // where the last token or comment began
 	tokens tokens
 
 	delimiter  string   // set by DELIMITER; empty for the usual semicolon
 	conditions []string // the version tests of the conditional comments so far
 	condition  uint8    // that of the comment we are in, or 0
-	refusal    string   // why lexing stopped, with %d for the line
+	err        error    // why lexing stopped
 }
 
 func (d *Dialect) lex(sql string) (tokens, error) {
 	l := lexer{Dialect: d, sql: sql, tokens: make(tokens, 0, len(sql)/8+4)}
-	start := 0
-	for l.pos < len(sql) && l.refusal == "" {
-		start = l.pos
+	for l.pos < len(sql) && l.err == nil {
+		l.start = l.pos
 		l.next()
 	}
 	if l.condition != 0 {
-		l.unclosed("comment")
+		l.unclosed(phrase.New("comment"))
 	}
-	if l.refusal != "" {
-		return nil, fault.New(fault.InvalidInput, l.refusal, 1+strings.Count(sql[:start], "\n"))
+	if l.err != nil {
+		return nil, l.err
 	}
 	return l.tokens, nil
 }
 
-func (l *lexer) unclosed(what string) {
-	l.refusal = "the " + what + " on line %d is never closed. Close it, or pass text with quotes and backslashes in params."
+func (l *lexer) line() int { return lineAt(l.sql, l.start) }
+
+func lineAt[N int | int32](sql string, position N) int {
+	return 1 + strings.Count(sql[:position], "\n")
+}
+
+func (l *lexer) unclosed(what phrase.Phrase) {
+	l.err = fault.New(fault.InvalidInput, "the %s on line %d is never closed. "+
+		"Close it, or pass text with quotes and backslashes in params.", what, l.line())
 }
 
 func (l *lexer) next() {
@@ -55,13 +88,12 @@ func (l *lexer) next() {
 	case isDigit(c), c == '.' && isDigit(byteAt(rest, 1)) && !l.afterName():
 		l.number(rest)
 	case c == ';' && l.condition != 0:
-		l.doubt(1, "it has a semicolon inside a conditional comment")
-	case c == '\\' && l.closingCommand(rest) > 0:
-		l.emit(boundary, l.closingCommand(rest))
-	case c == '\\' && (l.mysqlWords || l.batches):
-		// MySQL's \N needs no space after it, and SQL Server joins the lines of a binary literal.
-		l.doubt(1, "it has a backslash outside a string")
-	case c != '$' && l.wordLength(rest) > 0, c == '$' && l.mysqlWords:
+		l.emitAmbiguous(1, semicolonInConditional)
+	case c == '\\' && l.ClosingCommands.has(rest[:1+l.wordLength(rest[1:])]):
+		l.emit(boundary, 1+l.wordLength(rest[1:]))
+	case c == '\\' && l.BareBackslashes:
+		l.emitAmbiguous(1, bareBackslash)
+	case c != '$' && l.wordLength(rest) > 0, c == '$' && l.LooseNames:
 		l.word(rest)
 	default:
 		_, size := utf8.DecodeRuneInString(rest)
@@ -69,21 +101,12 @@ func (l *lexer) next() {
 	}
 }
 
-// endsUse reports whether a line holds a whole USE, which MySQL's client takes without a semicolon.
+// endsUse reports whether a line holds a whole USE and nothing else.
 func (l *lexer) endsUse() bool {
 	last := len(l.tokens) - 1
 	before := l.tokens.at(last - 2)
-	return l.mysqlWords && l.condition == 0 && l.tokens.at(last-1).is("use") && l.tokens[last].isName() &&
+	return l.UseEndsAtLine && l.condition == 0 && l.tokens.at(last-1).is("use") && l.tokens[last].isName() &&
 		(before.kind == none || before.kind == boundary || before.is(";"))
-}
-
-// closingCommand measures the \g or \G with which a native client ends a statement, or psql's \gx.
-func (l *lexer) closingCommand(rest string) int {
-	length := 1 + l.wordLength(rest[1:])
-	if command := rest[:length]; l.mysqlWords && lowerASCII(command) == `\g` || l.dollarQuotes && (command == `\g` || command == `\gx`) {
-		return length
-	}
-	return 0
 }
 
 // emit takes the next length bytes as a token, and returns it for its text to be changed.
@@ -94,11 +117,13 @@ func (l *lexer) emit(kind kind, length int) *token {
 		// Room for the rest at the rate so far, since append would copy a long script's tokens many times.
 		l.tokens = slices.Grow(l.tokens, 1+count*(len(l.sql)-start)/l.pos)
 	}
-	l.tokens = append(l.tokens, token{kind: kind, text: l.sql[start:l.pos], start: int32(start), end: int32(l.pos), condition: l.condition})
+	l.tokens = append(l.tokens, token{
+		kind: kind, text: l.sql[start:l.pos], start: int32(start), end: int32(l.pos), condition: l.condition,
+	})
 	return &l.tokens[len(l.tokens)-1]
 }
 
-func (l *lexer) doubt(length int, why string) { l.emit(doubt, length).text = why }
+func (l *lexer) emitAmbiguous(length int, why ambiguity) { l.emit(ambiguous, length).ambiguity = why }
 
 // touching returns the previous token if nothing stands between it and the current position.
 func (l *lexer) touching() token {
@@ -108,16 +133,16 @@ func (l *lexer) touching() token {
 	return token{}
 }
 
-func (l *lexer) afterName() bool { return l.mysqlWords && l.touching().isName() }
+func (l *lexer) afterName() bool { return l.LooseNames && l.touching().isName() }
 
-func (l *lexer) afterDot() bool { return !l.batches && l.touching().is(".") }
+func (l *lexer) afterDot() bool { return !l.KeywordsAfterDot && l.touching().is(".") }
 
 func (l *lexer) word(rest string) {
 	length := l.wordLength(rest)
 	text := lowerASCII(rest[:length])
 	switch {
-	case l.singleByte && strings.Contains(text, "\xa0"):
-		l.doubt(length, "it has a name outside quotes that this character set reads as two words")
+	case l.SingleByte && strings.Contains(text, "\xa0"):
+		l.emitAmbiguous(length, splitName)
 	case l.afterDot():
 		l.emit(name, length).text = text
 	case !l.directive(text, rest):
@@ -131,12 +156,8 @@ func (l *lexer) wordLength(text string) int {
 		case i > 0 && l.delimiter != "" && strings.HasPrefix(text[i:], l.delimiter):
 			return i
 		case r == '_', r == '$', unicode.IsLetter(r), unicode.IsDigit(r):
-		case l.batches:
-			// SQL Server takes many other characters beyond ASCII for white space.
-			if r != '#' && r != '@' {
-				return i
-			}
-		case r < utf8.RuneSelf:
+		case l.SigilsInNames && (r == '#' || r == '@'):
+		case l.UnicodeSpaces, r < utf8.RuneSelf:
 			return i
 		}
 	}
@@ -159,12 +180,12 @@ func (l *lexer) number(rest string) {
 		}
 	}
 	switch tail := l.wordLength(rest[length:]); {
-	case l.mysqlWords && (l.afterDot() || length == digits && tail > 0):
+	case l.LooseNames && (l.afterDot() || length == digits && tail > 0):
 		l.word(rest) // a name may start with digits
-	case l.batches && tail > 0 && isHexNumber(rest[:length+tail]):
+	case l.LooseNumbers && tail > 0 && isHexNumber(rest[:length+tail]):
 		l.emit(number, length+tail)
-	case l.batches && tail > 0:
-		l.doubt(length, "it has a word right after a number") // 1e and 0x are whole numbers there
+	case l.LooseNumbers && tail > 0:
+		l.emitAmbiguous(length, wordAfterNumber)
 	default:
 		l.emit(number, length)
 	}
@@ -182,22 +203,23 @@ func (l *lexer) parameter(rest string) bool {
 	}
 	length := 1 + l.wordLength(rest[1:])
 	switch previous := l.touching(); {
-	case sigil == '@' && l.variables:
-		for l.mysqlWords && (byteAt(rest, length) == '.' || length == 1 && byteAt(rest, 1) == '@') {
+	case sigil == '@' && l.Variables:
+		for l.DottedVariables && (byteAt(rest, length) == '.' || length == 1 && byteAt(rest, 1) == '@') {
 			length += 1 + l.wordLength(rest[length+1:])
 		}
 		l.emit(variable, length)
 	case length == 1:
 		return false
-	case sigil == '$' && l.dollarParameters && isDigit(rest[1]):
+	case sigil == '$' && l.DollarNumbers && isDigit(rest[1]):
 		l.emit(placeholder, skipDigits(rest, 1))
-	case sigil == '$' && l.dollarParameters && !l.dollarQuotes:
+	case sigil == '$' && l.DollarNames:
 		l.emit(placeholder, length)
-	case l.dollarQuotes && (byteAt(rest, length) == '\'' || strings.HasPrefix(rest[length:], `&"`)):
+	case l.PrefixedQuotes && (byteAt(rest, length) == '\'' || strings.HasPrefix(rest[length:], `&"`)):
 		return false // the word is a string's prefix, as in a[:E'1']
 	case sigil == ':' && slices.Contains([]kind{literal, name, placeholder}, l.tokens.at(len(l.tokens)-1).kind):
 		return false // it follows a key, as in JSON_OBJECT('id':id)
-	case sigil == ':' && !isDigit(rest[1]) && !previous.isName() && previous.kind != number && !previous.is(":", ")", "]"):
+	case sigil == ':' && !isDigit(rest[1]) && !previous.isName() && previous.kind != number &&
+		!previous.is(":", ")", "]"):
 		l.emit(placeholder, length) // not a cast, a label or a slice
 	default:
 		return false
@@ -207,7 +229,7 @@ func (l *lexer) parameter(rest string) bool {
 
 // directive takes a line meant for the native client: GO or DELIMITER.
 func (l *lexer) directive(text, rest string) bool {
-	isGo, isDelimiter := l.batches && text == "go", l.mysqlWords && text == "delimiter"
+	isGo, isDelimiter := l.Batches && text == "go", l.DelimiterCommand && text == "delimiter"
 	if !isGo && !isDelimiter {
 		return false
 	}
@@ -220,7 +242,8 @@ func (l *lexer) directive(text, rest string) bool {
 	switch code, _, _ := strings.Cut(line, "--"); {
 	case isGo && len(strings.TrimSpace(code)) == len(text):
 	case isGo && strings.Trim(code[len(text):], " \t\r0123456789") == "":
-		l.refusal = "GO with a count on line %d would repeat its batch. Use a WHILE loop."
+		l.err = fault.New(fault.InvalidInput, "GO with a count on line %d would repeat its batch. Use a WHILE loop.",
+			l.line())
 	case isDelimiter && len(strings.Fields(line)) > 1 &&
 		(previous.kind == none || previous.kind == boundary || previous.is(";") && l.delimiter == ""):
 		if l.delimiter = strings.Fields(line)[1]; l.delimiter == ";" {

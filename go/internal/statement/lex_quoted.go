@@ -3,6 +3,9 @@ package statement
 import (
 	"slices"
 	"strings"
+
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // maxConditions bounds the ways in which a server could read a script's conditional comments.
@@ -11,20 +14,20 @@ const maxConditions = 3
 // quoted takes a string or a quoted name.
 func (l *lexer) quoted(rest string) bool {
 	switch c := rest[0]; {
-	case c == '\'', c == '"' && l.doubleQuotedStrings:
-		l.take(literal, "string", quotedLength(rest, c, l.backslashEscapes))
-	case c == '"', c == '`' && l.backticks:
+	case c == '\'', c == '"' && l.DoubleQuotedStrings:
+		l.take(literal, phrase.New("string"), quotedLength(rest, c, l.BackslashEscapes))
+	case c == '"', c == '`' && l.Backticks:
 		l.quotedName(rest, c)
-	case c == '[' && l.brackets:
+	case c == '[' && l.Brackets:
 		l.quotedName(rest, ']')
-	case !l.dollarQuotes:
-		return false
-	case c == '$':
+	case c == '$' && l.DollarQuotes:
 		return l.dollarString(rest)
+	case !l.PrefixedQuotes:
+		return false
 	case c|0x20 == 'e' && byteAt(rest, 1) == '\'':
-		l.take(literal, "string", escapeStringLength(rest))
+		l.take(literal, phrase.New("string"), escapeStringLength(rest))
 	case c|0x20 == 'u' && strings.HasPrefix(rest[1:], `&"`):
-		l.doubt(2, "it spells a name with Unicode escapes")
+		l.emitAmbiguous(2, escapedName)
 	default:
 		return false
 	}
@@ -32,20 +35,21 @@ func (l *lexer) quoted(rest string) bool {
 }
 
 // take emits a quoted token. A negative length means that it is never closed.
-func (l *lexer) take(kind kind, what string, length int) *token {
+func (l *lexer) take(kind kind, what phrase.Phrase, length int) *token {
 	if length < 0 {
 		l.unclosed(what)
 		return &token{}
 	}
 	// A server that skips a conditional comment sees no quotes inside it.
-	if text := l.sql[l.pos:][:length]; l.condition != 0 && (strings.Contains(text, "*/") || strings.Contains(text, "/*")) {
-		l.doubt(0, "it has a comment mark in quotes inside a conditional comment")
+	text := l.sql[l.pos:][:length]
+	if l.condition != 0 && (strings.Contains(text, "*/") || strings.Contains(text, "/*")) {
+		l.emitAmbiguous(0, quotedMarkInConditional)
 	}
 	return l.emit(kind, length)
 }
 
 func (l *lexer) quotedName(rest string, closer byte) {
-	if t := l.take(name, "quoted name", quotedLength(rest, closer, false)); t.kind == name {
+	if t := l.take(name, phrase.New("quoted name"), quotedLength(rest, closer, false)); t.kind == name {
 		t.text = strings.ReplaceAll(t.text[1:len(t.text)-1], string([]byte{closer, closer}), string(closer))
 	}
 }
@@ -73,7 +77,7 @@ func escapeStringLength(text string) int {
 		end := start + length
 		for start = end; isSpace(byteAt(text, start)) || strings.HasPrefix(text[start:], "--"); {
 			if text[start] == '-' {
-				start += lineLength(text[start:], "\r\n")
+				start += lengthBefore(text[start:], "\r\n")
 			} else {
 				start++
 			}
@@ -97,20 +101,20 @@ func (l *lexer) dollarString(rest string) bool {
 	if length >= 0 {
 		length += 2 * len(tag)
 	}
-	l.take(literal, "dollar-quoted string", length)
+	l.take(literal, phrase.New("dollar-quoted string"), length)
 	return true
 }
 
 // comment skips a comment, or takes an end of one that the server runs.
 func (l *lexer) comment(rest string) bool {
-	isDashes := strings.HasPrefix(rest, "--") && (!l.mysqlWords || byteAt(rest, 2) <= ' ' || byteAt(rest, 2) == 0x7f)
-	isLine, isBlock := isDashes || rest[0] == '#' && l.mysqlWords, strings.HasPrefix(rest, "/*")
+	isDashes := strings.HasPrefix(rest, "--") && (!l.DashesNeedSpace || byteAt(rest, 2) <= ' ' || byteAt(rest, 2) == 0x7f)
+	isLine, isBlock := isDashes || rest[0] == '#' && l.HashComments, strings.HasPrefix(rest, "/*")
 	switch {
 	case l.condition != 0 && strings.HasPrefix(rest, "*/"):
 		l.emit(marker, 2)
 		l.condition = 0
 	case l.condition != 0 && (isLine || isBlock):
-		l.doubt(1, "it has a comment inside a conditional comment")
+		l.emitAmbiguous(1, commentInConditional)
 	case isLine:
 		l.lineComment(rest)
 	case isBlock:
@@ -122,14 +126,16 @@ func (l *lexer) comment(rest string) bool {
 }
 
 func (l *lexer) lineComment(rest string) {
-	length := lineLength(rest, l.lineEnds)
+	length := lengthBefore(rest, l.LineEnds)
 	if strings.Contains(strings.TrimRight(rest[:length], "\r"), "\r") {
-		l.refusal = "the comment on line %d holds a lone carriage return, which may not end it. Save the SQL with LF or CRLF line ends."
+		l.err = fault.New(fault.InvalidInput, "the comment on line %d holds a lone carriage return, which may not "+
+			"end it. Save the SQL with LF or CRLF line ends.", l.line())
 	}
 	l.pos += length
 }
 
-func lineLength(text, ends string) int {
+// lengthBefore measures text up to the first of the characters in ends, or else to its end.
+func lengthBefore(text, ends string) int {
 	if length := strings.IndexAny(text, ends); length >= 0 {
 		return length
 	}
@@ -137,13 +143,13 @@ func lineLength(text, ends string) int {
 }
 
 func (l *lexer) blockComment(rest string) {
-	if l.mysqlWords && l.conditionalComment(rest) {
+	if l.ConditionalComments && l.conditionalComment(rest) {
 		return
 	}
 	depth := 1
 	for i := 2; i < len(rest); i++ {
 		switch {
-		case strings.HasPrefix(rest[i:], "/*") && l.nestedComments:
+		case strings.HasPrefix(rest[i:], "/*") && l.NestedComments:
 			depth, i = depth+1, i+1
 		case strings.HasPrefix(rest[i:], "*/"):
 			depth, i = depth-1, i+1
@@ -158,7 +164,7 @@ func (l *lexer) blockComment(rest string) {
 		}
 		return
 	}
-	l.unclosed("comment")
+	l.unclosed(phrase.New("comment"))
 }
 
 // conditionalComment opens /*!50700, MariaDB's /*M! or TiDB's /*T!, whose contents some servers run.
@@ -178,7 +184,7 @@ func (l *lexer) conditionalComment(rest string) bool {
 	l.condition = uint8(slices.Index(l.conditions, test) + 1)
 	if l.condition == 0 {
 		l.condition = maxConditions
-		l.doubt(0, "the script has too many kinds of conditional comment")
+		l.emitAmbiguous(0, tooManyConditions)
 	}
 	l.emit(marker, length)
 	return true

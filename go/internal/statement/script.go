@@ -2,7 +2,6 @@ package statement
 
 import (
 	"slices"
-	"strings"
 )
 
 // This file holds what can be told of a statement only beside the others of its script.
@@ -14,8 +13,8 @@ const anySchema = "*"
 func (d *Dialect) link(script []*Statement) {
 	isWatched := false
 	for i, st := range slices.Backward(script[1:]) {
-		isWatched = isWatched || d.looksFarBack.mentioned(st.code)
-		script[i].next, script[i].watchedFromAfar = st, isWatched
+		isWatched = isWatched || d.LooksFarBack.mentioned(st.code)
+		script[i].next, script[i].isWatchedLater = st, isWatched
 	}
 
 	prepared := map[string]Verdict{}
@@ -27,13 +26,13 @@ func (d *Dialect) link(script []*Statement) {
 		switch st.Schema = schema; {
 		case st.code[0].is("use"):
 			schema = st.code.at(1).text
-		case d.overloading && (st.SetsSession() != "" || st.SetsLocal()):
+		case d.SearchPath && (st.SetsSession() != "" || st.SetsLocal()):
 			schema = anySchema
 		}
 		if changedMode && st.IsRead() {
 			st.Verdict = st.and(st.underEveryMode(singleByte))
 		}
-		if d.mysqlWords && st.IsSetting() && st.ChangesLexing() {
+		if d.QuotingModes && st.IsSetting() && st.ChangesLexing() {
 			changedMode = true
 			singleByte = singleByte || slices.ContainsFunc(st.code, func(t token) bool { return t.bare() == "latin1" })
 		}
@@ -81,8 +80,7 @@ func (s *Statement) FollowingModes() (modes []string) {
 
 // ChangesLexing reports whether the statement may change how the server reads those that follow.
 func (s *Statement) ChangesLexing() bool {
-	text := lowerASCII(s.script[s.start:s.end])
-	return slices.ContainsFunc(s.dialect.lexerSettings, func(setting string) bool { return strings.Contains(text, setting) })
+	return s.dialect.LexerSettings.occursIn(lowerASCII(s.text()))
 }
 
 // IsLast reports whether no statement follows in the script.
@@ -91,13 +89,13 @@ func (s *Statement) IsLast() bool { return s.next == nil }
 // IsWatched reports whether a later statement may look at the traces of this one, such as its ROW_COUNT() or its
 // warnings. Nothing of ours may then run in between, and it must run to its end.
 func (s *Statement) IsWatched() bool {
-	if s.next == nil || s.dialect.looksBack == nil {
+	if s.next == nil || s.dialect.LooksBack == "" {
 		return false
 	}
-	if s.watchedFromAfar || s.dialect.looksBack.mentioned(s.next.code) {
+	if s.isWatchedLater || s.dialect.LooksBack.mentioned(s.next.code) {
 		return true
 	}
-	// A routine can look too, but these leave it nothing to see.
+	// A routine in the next statement could look too, but these statements leave no traces for it.
 	if s.Session || s.IsSetting() || s.Control() == CommitsImplicitly || s.Control().IsTransactionControl() {
 		return false
 	}
@@ -106,5 +104,5 @@ func (s *Statement) IsWatched() bool {
 
 // ShowsWarnings reports whether the statement is a SHOW WARNINGS, whose own warnings are its rows.
 func (s *Statement) ShowsWarnings() bool {
-	return s.code.at(0).is("show") && s.dialect.looksBack.starts(s.code)
+	return s.code.at(0).is("show") && s.dialect.LooksBack.starts(s.code)
 }

@@ -9,19 +9,37 @@ import (
 
 // sessionCommand judges a statement that is no query, if it is of a kind that can change only its session.
 func (d *Dialect) sessionCommand(ts tokens) (verdict Verdict, known bool) {
-	switch {
-	case d.control(ts).IsTransactionControl():
-		verdict, known = transactionControl(ts, d.control(ts)), true
-	case d.judgeSession != nil:
-		verdict, known = d.judgeSession(d, ts)
+	known = true
+	switch first, control := ts[0], d.control(ts); {
+	case control.IsTransactionControl():
+		verdict = transactionControl(ts, control)
+	case d.UseCommand && first.is("use"):
+		known = len(ts) == 2 && ts[1].isName()
+	case d.AssignmentLists && first.is("set") && !d.NotSetUps.starts(ts):
+		verdict = d.setList(ts)
+	case d.NamedSettings && first.is("set", "reset"):
+		verdict = d.setNamed(ts)
+	case d.Cursors && first.is("fetch", "move", "close"):
+	case d.Cursors && first.is("declare"):
+		verdict = d.innerQuery(ts.after("for"))
+	case d.PreparedQueries && first.is("prepare") && ts.at(2).is("as", "("):
+		verdict = d.innerQuery(ts.after("as"))
+	case d.PreparedQueries && first.is("execute"):
+		verdict = d.calls(ts.from(2))
+		verdict.prepared = ts.at(1).text
+	case d.PreparedQueries && first.is("deallocate"):
+		verdict.prepared = ts[len(ts)-1].text
+	default:
+		known = false
 	}
 	verdict.Session = known && verdict.IsRead()
 	return verdict, known
 }
 
 // transactionWords are all that a read's BEGIN, COMMIT or ROLLBACK may say. Any other asks for a lock or for writing.
-var transactionWords = strings.Fields(`begin start commit end rollback abort transaction work deferred isolation level read
-	only committed uncommitted repeatable serializable not deferrable with consistent snapshot and no chain ,`)
+var transactionWords = strings.Fields(`begin start commit end rollback abort transaction work deferred isolation
+	level read only committed uncommitted repeatable serializable not deferrable with consistent snapshot
+	and no chain ,`)
 
 func transactionControl(ts tokens, control Control) Verdict {
 	namesSavepoint := control == Savepoint || control == Release || control == RollbackTo
@@ -38,13 +56,13 @@ func transactionControl(ts tokens, control Control) Verdict {
 
 // setting judges one assignment. Only the settings that are listed are known not to weaken a guard.
 func (d *Dialect) setting(name string, value tokens) Verdict {
-	only, isLimited := d.limitedSettings[name]
+	only, isLimited := d.LimitedSettings[name]
 	switch {
-	case isLimited && len(value) == 1 && names(strings.Fields(only)).has(value[0].bare()):
+	case isLimited && len(value) == 1 && only.has(value[0].bare()):
 		return Verdict{}
 	case isLimited:
 		return write("it sets %s to a value that could weaken the read-only guard", name)
-	case !d.harmlessSettings.has(name):
+	case !d.HarmlessSettings.has(name):
 		return write("it sets %.64s, which is not known to be harmless", name)
 	}
 	return Verdict{}
@@ -58,17 +76,17 @@ func (t token) bare() string { return lowerASCII(strings.Trim(t.text, `'"`)) }
 
 // onlySetsUp reports whether all that the statement does ends with its session.
 func (s *Statement) onlySetsUp() bool {
-	if s.dialect.batches {
+	if s.dialect.Batches {
 		return s.batchOnlySetsUp()
 	}
 	if s.Control().IsTransactionControl() || configCalls(s.code) != nil {
 		return true
 	}
 	if s.code[0].is("pragma") {
-		return setsSessionPragma(s.code)
+		return s.dialect.Pragmas.setsSession(s.code)
 	}
 	calls := s.code
-	if query := slices.IndexFunc(calls, func(t token) bool { return t.is("select") }); calls[0].is("create") && query < 0 {
+	if query := calls.index("select"); calls[0].is("create") && query < 0 {
 		calls = nil // the types of a table's columns only look like calls
 	} else if calls[0].is("create", "prepare") && query >= 0 {
 		calls = calls[query:]
@@ -81,24 +99,26 @@ func OnlySetsUp(script []*Statement) bool {
 	return !slices.ContainsFunc(script, func(st *Statement) bool { return !st.onlySetsUp() })
 }
 
-// OutlastsTransaction reports whether the statement leaves something that the native client's next input would still find.
+// OutlastsTransaction reports whether the statement leaves something in the session that the native client's next
+// input would still find.
 func (s *Statement) OutlastsTransaction() bool {
 	switch {
-	case s.Control().IsTransactionControl(), s.dialect.passing.starts(s.code), s.dialect.runLater.starts(s.code) && !s.isSetUp():
+	case s.Control().IsTransactionControl(), s.dialect.Transient.starts(s.code),
+		s.dialect.RunLater.starts(s.code) && !s.isSetUp():
 		return false
 	case s.code[0].is("pragma"):
-		return setsSessionPragma(s.code)
+		return s.dialect.Pragmas.setsSession(s.code)
 	}
-	return s.isSetUp() && !s.setsGlobal() || s.dialect.lingering.mentioned(s.withBlock()) || s.assignsVariable()
+	return s.isSetUp() && !s.setsGlobal() || s.dialect.Lingering.mentioned(s.withBlock()) || s.assignsVariable()
 }
 
 func (s *Statement) isSetUp() bool {
-	return s.dialect.setUps.starts(s.code) && !s.dialect.notSetUps.starts(s.code)
+	return s.dialect.SetUps.starts(s.code) && !s.dialect.NotSetUps.starts(s.code)
 }
 
 func (s *Statement) assignsVariable() bool {
 	for i, t := range s.code {
-		if t.isUserVariable() && s.dialect.mysqlWords && (s.code.at(i-1).is("into") || s.code.at(i+1).is(":")) {
+		if t.isUserVariable() && s.dialect.UserVariables && (s.code.at(i-1).is("into") || s.code.at(i+1).is(":")) {
 			return true
 		}
 	}
@@ -114,15 +134,29 @@ func (s *Statement) LeavesState() bool {
 	})
 }
 
-var sessionFunctions = names{"last_insert_id", "setseed"}
+const sessionFunctions = Names("last_insert_id setseed")
 
 // ShowsGuard reports whether the statement may show a setting that we change for the call, such as a time limit.
 func (s *Statement) ShowsGuard() bool {
 	text := lowerASCII(s.SQL)
 	showsSettings := s.code[0].is("show", "pragma") || strings.Contains(text, "@@") || strings.Contains(text, "_setting")
 	showsAll := s.code[0].is("show") && s.code[len(s.code)-1].is("all", "variables")
-	return !s.IsSetting() && !s.code.has("global") && (showsAll || showsSettings &&
-		slices.ContainsFunc(s.dialect.guardSettings, func(part string) bool { return strings.Contains(text, part) }))
+	return !s.IsSetting() && !s.code.has("global") &&
+		(showsAll || showsSettings && s.dialect.GuardSettings.occursIn(text))
+}
+
+// DeclaresCursor reports whether the statement opens a cursor, and whether that is meant to outlast its transaction.
+func (s *Statement) DeclaresCursor() (declares, held bool) {
+	if !s.code.at(0).is("declare") {
+		return false, false
+	}
+	options := s.code[:len(s.code)-len(s.code.after("for"))]
+	return true, options.has("hold") && options.has("with")
+}
+
+// TakesSnapshot reports whether the statement fixes what its transaction sees. The others may precede SET TRANSACTION.
+func (s *Statement) TakesSnapshot() bool {
+	return !s.IsSetting() && !s.Control().IsTransactionControl() && !s.code.at(0).is("lock")
 }
 
 // IsSetting reports whether the statement is a SET or a RESET.
@@ -131,7 +165,7 @@ func (s *Statement) IsSetting() bool { return s.code.at(0).is("set", "reset") }
 // HasWord reports whether the statement has one of these keywords or settings, which are given in lower case.
 // A quoted name counts only in a SET, where it can name a setting.
 func (s *Statement) HasWord(words ...string) bool {
-	quotedCounts := s.IsSetting() && !s.dialect.batches
+	quotedCounts := s.IsSetting() && !s.dialect.Batches
 	return slices.ContainsFunc(s.code, func(t token) bool {
 		return (t.kind == word || t.kind == variable || t.kind == name && quotedCounts) &&
 			slices.Contains(words, settingName(t))

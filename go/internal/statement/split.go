@@ -16,7 +16,7 @@ func (d *Dialect) split(ts tokens) []span {
 		case t.is(")"):
 			depth = max(depth-1, 0)
 		}
-		isSemicolon := t.is(";") && depth == 0 && !d.batches
+		isSemicolon := t.is(";") && depth == 0 && !d.Batches
 		if !isSemicolon && t.kind != boundary && t.kind != none {
 			continue
 		}
@@ -26,10 +26,10 @@ func (d *Dialect) split(ts tokens) []span {
 		switch piece := ts[from:i].reading(everyCondition); {
 		case body >= 0 && piece.at(0).is("end", "until"):
 			spans = append(spans[:body], span{spans[body].from, i})
-			if !d.nestedBlocks {
+			if !d.NestedBlocks {
 				body = -1
 			}
-		case d.opensBody(piece), body < 0 && d.blocks.starts(piece):
+		case d.opensBody(piece), body < 0 && d.Blocks.starts(piece):
 			body = len(spans)
 			fallthrough
 		default:
@@ -45,5 +45,5 @@ func (d *Dialect) split(ts tokens) []span {
 func (d *Dialect) opensBody(piece tokens) bool {
 	// Inside a body, ALTER TABLE t ADD event must not pass for the start of another.
 	isTable := piece.at(1).is("table", "temporary") && !piece.at(2).is("trigger")
-	return d.definitions.starts(piece) && !isTable && d.bodies.anywhere(piece.outermost())
+	return d.Definitions.starts(piece) && !isTable && d.Bodies.anywhere(piece.outermost())
 }

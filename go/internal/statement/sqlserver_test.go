@@ -9,7 +9,7 @@ import (
 
 func parseTransactSQL(t *testing.T, sql string) []*statement.Statement {
 	t.Helper()
-	script, err := statement.SQLServer().Parse(sql, nil)
+	script, err := sqlserver.Parse(sql, nil)
 	if err != nil {
 		t.Fatalf("%q: %v", sql, err)
 	}

@@ -13,11 +13,11 @@ import (
 // MaxBytes is the most SQL that one call may hold.
 const MaxBytes = 1 << 20
 
-// Statement is what is sent to the server in one piece. On SQL Server that is a whole batch.
+// Statement is what is sent to the server in one piece. In a dialect with Batches that is a whole batch.
 type Statement struct {
 	// SQL is the user's text, with its placeholders in the engine's own style.
 	SQL string
-	// Args are the placeholders' values: nil, bool, string or json.Number, or on PostgreSQL a list.
+	// Args are the placeholders' values: nil, bool, string or json.Number, or with ArrayParameters a list.
 	Args []any
 	Verdict
 	// EndsSession may be set by the caller, if nothing will use the session after this statement.
@@ -31,8 +31,9 @@ type Statement struct {
 	// tokens are all that the user wrote; code is what a server that runs every conditional comment sees.
 	tokens, code tokens
 
-	next            *Statement
-	watchedFromAfar bool
+	next *Statement
+	// isWatchedLater means that some later statement uses one of the dialect's LooksFarBack.
+	isWatchedLater bool
 }
 
 // Check refuses text that no server should be sent. It needs no connection.
@@ -43,7 +44,8 @@ func Check(sql string) error {
 	case strings.TrimSpace(sql) == "":
 		return fault.New(fault.InvalidInput, "the SQL is empty. Give at least one statement.")
 	case !utf8.ValidString(sql) || strings.ContainsRune(sql, 0):
-		return fault.New(fault.InvalidInput, "the SQL is not UTF-8 text, or holds a NUL character. Save it as UTF-8, and write binary data in hex.")
+		return fault.New(fault.InvalidInput, "the SQL is not UTF-8 text, or holds a NUL character. "+
+			"Save it as UTF-8, and write binary data in hex.")
 	}
 	return nil
 }
@@ -60,7 +62,8 @@ func (d *Dialect) Parse(sql string, params Params) ([]*Statement, error) {
 	}
 	var script []*Statement
 	for _, span := range d.split(all) {
-		st := &Statement{dialect: d, script: sql, tokens: all[span.from:span.to], start: all.at(span.from - 1).end, end: int32(len(sql))}
+		st := &Statement{dialect: d, script: sql, tokens: all[span.from:span.to]}
+		st.start, st.end = all.at(span.from-1).end, int32(len(sql))
 		if span.to < len(all) {
 			st.end = all[span.to].start
 		}
@@ -73,7 +76,8 @@ func (d *Dialect) Parse(sql string, params Params) ([]*Statement, error) {
 		}
 	}
 	if len(script) == 0 {
-		return nil, fault.New(fault.InvalidInput, "the SQL holds only comments or separators. Give at least one statement.")
+		return nil, fault.New(fault.InvalidInput,
+			"the SQL holds only comments or separators. Give at least one statement.")
 	}
 	d.link(script)
 	if err := checkStableLexing(script); err != nil {
@@ -82,13 +86,15 @@ func (d *Dialect) Parse(sql string, params Params) ([]*Statement, error) {
 	return script, d.bind(script, params)
 }
 
-// checkSpaces names what comes with text pasted from a page or a chat. A server would take it for part of a name.
+// checkSpaces refuses the invisible characters that come with text pasted from a browser or a chat. A server
+// would take them for part of a name.
 func checkSpaces(sql string, ts tokens) error {
 	isOddSpace := func(r rune) bool { return r > unicode.MaxASCII && unicode.In(r, unicode.Z, unicode.Cf) }
 	for _, t := range ts {
 		if at := strings.IndexFunc(t.text, isOddSpace); at >= 0 && t.kind == word {
 			odd, _ := utf8.DecodeRuneInString(t.text[at:])
-			return fault.New(fault.InvalidInput, "line %d has the invisible character %U outside quotes. Replace it by a space.", 1+strings.Count(sql[:t.start], "\n"), odd)
+			return fault.New(fault.InvalidInput, "line %d has the invisible character %U outside quotes. "+
+				"Replace it by a space.", lineAt(sql, t.start), odd)
 		}
 	}
 	return nil
@@ -99,14 +105,18 @@ func checkSpaces(sql string, ts tokens) error {
 func checkStableLexing(script []*Statement) error {
 	changed := false
 	for i, st := range script {
-		text := st.script[st.start:st.end]
-		if backslash := strings.IndexByte(text, '\\'); changed && backslash >= 0 && st.hasCommentAfter(st.start+int32(backslash)) {
-			return fault.New(fault.InvalidInput, "statement %d has a backslash and then a comment, after a statement that may change how strings are read. Remove the comment.", i+1)
+		backslash := strings.IndexByte(st.text(), '\\')
+		if changed && backslash >= 0 && st.hasCommentAfter(st.start+int32(backslash)) {
+			return fault.New(fault.InvalidInput, "statement %d has a backslash and then a comment, after a "+
+				"statement that may change how strings are read. Remove the comment.", i+1)
 		}
 		changed = changed || st.ChangesLexing()
 	}
 	return nil
 }
+
+// text returns the statement as the user wrote it, with its comments.
+func (s *Statement) text() string { return s.script[s.start:s.end] }
 
 func (s *Statement) hasCommentAfter(position int32) bool {
 	for i, t := range s.tokens {

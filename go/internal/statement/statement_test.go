@@ -1,21 +1,32 @@
-package statement
+package statement_test
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	mysqlengine "dsh-dbhub-live/internal/engine/mysql"
+	postgresengine "dsh-dbhub-live/internal/engine/postgres"
+	sqliteengine "dsh-dbhub-live/internal/engine/sqlite"
+	sqlserverengine "dsh-dbhub-live/internal/engine/sqlserver"
+	"dsh-dbhub-live/internal/statement"
 )
 
 var (
-	postgres  = Postgres(true)
-	mysql     = MySQL(MySQL8, "")
-	mariadb   = MySQL(MariaDB, "")
-	sqlite    = SQLite()
-	sqlserver = SQLServer()
+	postgres  = postgresengine.Dialect(true)
+	mysql     = mysqlengine.Dialect(mysqlengine.FlavorMySQL8, "", "")
+	mariadb   = mysqlengine.Dialect(mysqlengine.FlavorMariaDB, "", "")
+	sqlite    = sqliteengine.Dialect()
+	sqlserver = sqlserverengine.Dialect()
+
+	everyDialect = []*statement.Dialect{
+		postgres, postgresengine.Dialect(false), mysql, sqlite, sqlserver,
+		mysqlengine.Dialect(mysqlengine.FlavorMariaDB, "ANSI_QUOTES,NO_BACKSLASH_ESCAPES,MSSQL", ""),
+	}
 )
 
-func parse(t *testing.T, d *Dialect, sql string, params Params) []*Statement {
+func parse(t *testing.T, d *statement.Dialect, sql string, params statement.Params) []*statement.Statement {
 	t.Helper()
 	script, err := d.Parse(sql, params)
 	if err != nil {
@@ -27,7 +38,7 @@ func parse(t *testing.T, d *Dialect, sql string, params Params) []*Statement {
 func TestSplitting(t *testing.T) {
 	// Each ¦ marks a place where the text must be split, and stands for nothing itself.
 	for _, test := range []struct {
-		dialect *Dialect
+		dialect *statement.Dialect
 		sql     string
 	}{
 		{postgres, "SELECT ';', $a$;$a$, \"a;\" /* /* ; */ ; */;¦ ; SELECT 2; -- ;"},
@@ -44,17 +55,17 @@ func TestSplitting(t *testing.T) {
 		sql := strings.ReplaceAll(test.sql, "¦", "")
 		parts := strings.Split(test.sql, "¦")
 		script := parse(t, test.dialect, sql, nil)
-		if !slices.EqualFunc(script, parts, func(st *Statement, part string) bool { return strings.Contains(part, st.SQL) }) {
+		if !slices.EqualFunc(script, parts, func(st *statement.Statement, part string) bool { return strings.Contains(part, st.SQL) }) {
 			t.Errorf("%s: got %q", test.sql, script)
 		}
 	}
 }
 
 func TestPlaceholdersTakeTheEnginesStyle(t *testing.T) {
-	two, named := Params{"1": "a", "2": "b"}, Params{"x": "a"}
+	two, named := statement.Params{"1": "a", "2": "b"}, statement.Params{"x": "a"}
 	for _, test := range []struct {
-		dialect   *Dialect
-		params    Params
+		dialect   *statement.Dialect
+		params    statement.Params
 		sql, want string
 	}{
 		{postgres, two, "SELECT ?; SELECT '?' LIMIT?", "SELECT $1[a]SELECT '?' LIMIT $1[b]"},
@@ -78,7 +89,7 @@ func TestPlaceholdersTakeTheEnginesStyle(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for _, test := range []struct {
-		dialect   *Dialect
+		dialect   *statement.Dialect
 		sql, want string
 	}{
 		{postgres, "UPDATE t SET a = (SELECT b FROM u WHERE c)", "UPDATE without WHERE"},
@@ -104,7 +115,7 @@ func TestWarnings(t *testing.T) {
 }
 
 func TestSummaryMasksWhatMayBeAPassword(t *testing.T) {
-	for sql, dialect := range map[string]*Dialect{
+	for sql, dialect := range map[string]*statement.Dialect{
 		"ALTER ROLE r PASSWORD $$hunter2$$":                    postgres,
 		"DO 'BEGIN ALTER ROLE r PASSWORD ''hunter2''; END'":    postgres,
 		"SELECT dblink('postgres://u:hunter2@h', 'SELECT 1')":  postgres,
@@ -124,7 +135,7 @@ func TestSummaryMasksWhatMayBeAPassword(t *testing.T) {
 
 func TestInputThatIsRefused(t *testing.T) {
 	for _, test := range []struct {
-		dialect    *Dialect
+		dialect    *statement.Dialect
 		sql, cause string
 	}{
 		{mysql, "SET sql_mode = 'NO_BACKSLASH_ESCAPES'; SELECT 'a\\', ' -- ', tune()", "backslash"},
@@ -165,9 +176,9 @@ func TestOnlyTheLastResultOfABatchMayBeCutShort(t *testing.T) {
 
 func TestAColonAfterAJSONKeyIsNoPlaceholder(t *testing.T) {
 	const sql = `SELECT JSON_OBJECT('id':id, 'a' :a, "k" :b, name :c, 'f':f(1), 'p': :id) FROM t`
-	for _, dialect := range []*Dialect{postgres, sqlserver} {
-		st := parse(t, dialect, sql, Params{"id": "x"})[0]
-		if want := strings.Replace(sql, " :id)", " "+dialect.placeholderPrefix+"1)", 1); st.SQL != want || len(st.Args) != 1 {
+	for _, dialect := range []*statement.Dialect{postgres, sqlserver} {
+		st := parse(t, dialect, sql, statement.Params{"id": "x"})[0]
+		if want := strings.Replace(sql, " :id)", " "+dialect.PlaceholderPrefix+"1)", 1); st.SQL != want || len(st.Args) != 1 {
 			t.Errorf("got %s", st.SQL)
 		}
 	}

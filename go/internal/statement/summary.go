@@ -10,24 +10,34 @@ import (
 const mask = "'***'"
 
 // secretWords mark SQL whose strings may be passwords or keys.
-var secretWords = []string{
-	"pass", "pwd", "login", "identified", "secret", "token", "crypt", "credential", "connection", "conninfo",
-	"dblink", "://", "authentication", "apikey", "api_key", "access_key", "private_key", "密码", "口令",
-}
+const secretWords Names = `pass pwd login identified secret token crypt credential connection conninfo dblink ://
+	authentication apikey api_key access_key private_key 密码 口令`
 
-var (
+const (
 	// setsAccount and setsKey start statements that may hold a secret without any of the secretWords.
-	setsAccount = sequencesOf("create user, alter user, create role, alter role")
-	setsKey     = sequencesOf("pragma, attach")
-	keyNames    = names{"key", "rekey", "hexkey", "hexrekey", "textkey", "textrekey"}
+	setsAccount = Sequences("create user, alter user, create role, alter role")
+	setsKey     = Sequences("pragma, attach")
+	keyNames    = Names("key rekey hexkey hexrekey textkey textrekey")
 
 	// passwordIsAColumn starts the statements in which a word after "password" is SQL, and no unquoted password.
-	passwordIsAColumn = sequencesOf(`select, with, insert, replace, update, delete, merge, explain, show, comment
+	passwordIsAColumn = Sequences(`select, with, insert, replace, update, delete, merge, explain, show, comment
 		create table, create * table, alter table, create index, create * index, create view, create * * view`)
+	passwordFor = Sequences("password for")
+)
+
+var (
 	passwordWords   = []string{"password", "passwd", "pwd", "secret"}
-	passwordFor     = sequencesOf("password for")
 	passwordOptions = []string{"null", "expire", "history", "reuse", "require", "for", "random", "password"}
 )
+
+// UnknownEngine returns a dialect for the Summary of a call that found no connection. It knows the common quotes and
+// comments, and no keywords.
+func UnknownEngine() *Dialect {
+	return &Dialect{Grammar: &Grammar{}, Syntax: Syntax{
+		BackslashEscapes: true, DoubleQuotedStrings: true, Backticks: true, Variables: true,
+		LineEnds: "\n", HashComments: true, ConditionalComments: true,
+	}}
+}
 
 // Summary shows a script for the audit log, with all that could be a secret masked.
 // The script may be meant for another engine than d's, or be quoted wrongly.
@@ -50,9 +60,7 @@ func (d *Dialect) Summary(sql string, scrub func(string) string, maxBytes int) s
 }
 
 func (ts tokens) mayHoldSecret(sql string) bool {
-	lower := lowerASCII(sql)
-	return slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(lower, word) }) ||
-		setsAccount.anywhere(ts) ||
+	return secretWords.occursIn(lowerASCII(sql)) || setsAccount.anywhere(ts) ||
 		setsKey.anywhere(ts) && slices.ContainsFunc(ts, func(t token) bool { return keyNames.has(t.text) })
 }
 

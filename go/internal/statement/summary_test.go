@@ -1,9 +1,13 @@
-package statement
+package statement_test
 
 import (
 	"strings"
 	"testing"
+
+	"dsh-dbhub-live/internal/statement"
 )
+
+var loggingDialects = append([]*statement.Dialect{statement.UnknownEngine()}, everyDialect...)
 
 func TestNoDialectLogsAPasswordHoweverItIsQuoted(t *testing.T) {
 	quotings := []string{
@@ -19,7 +23,7 @@ func TestNoDialectLogsAPasswordHoweverItIsQuoted(t *testing.T) {
 		"PRAGMA\n  main.key = %", "ATTACH 'a.db' AS a KEY %",
 	} {
 		for _, quoted := range quotings {
-			for _, dialect := range everyDialect {
+			for _, dialect := range loggingDialects {
 				sql := strings.Replace(template, "%", quoted, 1)
 				got := dialect.Summary(sql, strings.Clone, 500)
 				if strings.Contains(got, "hunter") || strings.Contains(got, "two") || strings.Contains(got, "90210") {
@@ -32,7 +36,7 @@ func TestNoDialectLogsAPasswordHoweverItIsQuoted(t *testing.T) {
 
 func TestASummaryKeepsWhatIsNoSecret(t *testing.T) {
 	for _, test := range []struct {
-		dialect   *Dialect
+		dialect   *statement.Dialect
 		sql, want string
 	}{
 		{mysql, "ALTER ROLE bob PASSWORD $$a$$", "ALTER ROLE bob PASSWORD '***'…"},

@@ -1,9 +1,6 @@
 package statement
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 type kind uint8
 
@@ -17,7 +14,7 @@ const (
 	placeholder      // ?, :x, $1
 	punct            // any other single character
 	marker           // a hint, or an end of a conditional comment: shown to the user, never judged
-	doubt            // text that the server might read otherwise than we do; text says why
+	ambiguous        // text that the server might read otherwise than we do
 	boundary         // a client's separator: GO, or the custom DELIMITER
 )
 
@@ -27,6 +24,8 @@ type token struct {
 	kind       kind
 	// condition numbers the version test of the /*! */ comment around the token, from 1.
 	condition uint8
+	// ambiguity says what is wrong with an ambiguous token.
+	ambiguity ambiguity
 }
 
 // is reports whether the token is one of these keywords or punctuation marks.
@@ -48,8 +47,15 @@ func (ts tokens) at(i int) token {
 
 func (ts tokens) from(i int) tokens { return ts[min(i, len(ts)):] }
 
-func (ts tokens) has(words ...string) bool {
-	return slices.ContainsFunc(ts, func(t token) bool { return t.is(words...) })
+func (ts tokens) has(words ...string) bool { return ts.index(words...) >= 0 }
+
+// index returns the place of the first of these keywords or punctuation marks, or -1.
+func (ts tokens) index(words ...string) int {
+	return slices.IndexFunc(ts, func(t token) bool { return t.is(words...) })
+}
+
+func (ts tokens) hasConditionalComment() bool {
+	return slices.ContainsFunc(ts, func(t token) bool { return t.condition != 0 })
 }
 
 // outermost returns the tokens that stand in no parentheses.
@@ -67,6 +73,16 @@ func (ts tokens) outermost() tokens {
 		}
 	}
 	return outer
+}
+
+// after returns what follows the first such keyword that stands in no parentheses.
+func (ts tokens) after(keyword string) tokens {
+	outer := ts.outermost()
+	at := outer.index(keyword)
+	if at < 0 {
+		return nil
+	}
+	return ts[slices.Index(ts, outer[at])+1:]
 }
 
 // list cuts at the commas that stand in no parentheses.
@@ -98,65 +114,4 @@ func (ts tokens) partners() map[int]int {
 		}
 	}
 	return partners
-}
-
-// sequences is a set of keyword sequences, by first word. In a sequence, * stands
-// for any token and @ for any variable.
-type sequences map[string][][]string
-
-// sequencesOf reads a list separated by commas or line breaks.
-func sequencesOf(list string) sequences {
-	set := sequences{}
-	for sequence := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '\n' }) {
-		if words := strings.Fields(sequence); len(words) > 0 {
-			set[words[0]] = append(set[words[0]], words)
-		}
-	}
-	return set
-}
-
-// match returns the sequence that ts starts with, or nil.
-func (p sequences) match(ts tokens) []string {
-	if ts.at(0).kind != word {
-		return nil
-	}
-next:
-	for _, sequence := range p[ts[0].text] {
-		for i, want := range sequence {
-			t := ts.at(i)
-			if !t.is(want) && (want != "*" || t.kind == none) && (want != "@" || t.kind != variable) {
-				continue next
-			}
-		}
-		return sequence
-	}
-	return nil
-}
-
-func (p sequences) starts(ts tokens) bool { return p.match(ts) != nil }
-
-func (p sequences) anywhere(ts tokens) bool {
-	for i := range ts {
-		if p.starts(ts[i:]) {
-			return true
-		}
-	}
-	return false
-}
-
-// mentioned is anywhere, but a sequence of one word also fits that name after a dot, or that system variable.
-func (p sequences) mentioned(ts tokens) bool {
-	return p.anywhere(ts) || slices.ContainsFunc(ts, func(t token) bool {
-		return (t.kind == name || t.kind == variable) && slices.ContainsFunc(p[settingName(t)], func(sequence []string) bool { return len(sequence) == 1 })
-	})
-}
-
-// names is a list of lower-case names separated by white space. A trailing * makes one a prefix.
-type names []string
-
-func (n names) has(name string) bool {
-	return slices.ContainsFunc(n, func(entry string) bool {
-		prefix, isPrefix := strings.CutSuffix(entry, "*")
-		return name == entry || isPrefix && strings.HasPrefix(name, prefix)
-	})
 }

@@ -17,7 +17,7 @@ func (s *Statement) Warning() phrase.Phrase {
 
 func (d *Dialect) warning(ts tokens) phrase.Phrase {
 	switch head := ts.head(); {
-	case head.at(0).is("do") && d.anonymousBlocks:
+	case head.at(0).is("do") && d.AnonymousBlocks:
 		return d.dangerInText(head.firstString())
 	case head.at(0).is("alter") && head.outermost().has("drop"),
 		head.at(2).is("replace") && head.at(3).is("table", "database", "schema"):
@@ -26,13 +26,13 @@ func (d *Dialect) warning(ts tokens) phrase.Phrase {
 		return phrase.New("removes every row of a partition or a table")
 	case head.at(0).is("alter") && head.at(1).is("ignore"):
 		return phrase.New("ALTER IGNORE deletes the rows that do not fit")
-	case d.runLater.starts(head):
+	case d.RunLater.starts(head):
 		return phrase.Phrase{}
 	}
 	return d.danger(ts)
 }
 
-var emptiesPartition = sequencesOf(`truncate partition, truncate subpartition, exchange partition, switch partition
+const emptiesPartition = Sequences(`truncate partition, truncate subpartition, exchange partition, switch partition
 	switch to, discard tablespace, discard partition`)
 
 func (d *Dialect) dangerInText(sql string) phrase.Phrase {
@@ -46,7 +46,8 @@ func (d *Dialect) danger(ts tokens) phrase.Phrase {
 	unfiltered := []string{""}
 	for i := 0; i <= len(ts); i++ {
 		t, verb := ts.at(i), &unfiltered[len(unfiltered)-1]
-		isClause := ts.at(i-1).is("key", "do", "on", "as") || ts.at(i-1).is("for") && !ts[0].is("set") || ts.at(i-2).is("matched") || ts.at(i+1).is("set", "statistics")
+		isClause := ts.at(i-1).is("key", "do", "on", "as") || ts.at(i-1).is("for") && !ts[0].is("set") ||
+			ts.at(i-2).is("matched") || ts.at(i+1).is("set", "statistics")
 		startsChange := t.is("update", "delete") && !isClause
 		switch {
 		case *verb != "" && (startsChange || t.kind == none || t.is(";", ")", "select", "insert")):
@@ -82,7 +83,7 @@ func (ts tokens) changesMatched(i int) bool {
 	return ts[i:].condition().passesEveryRow(0) && whenMatched.anywhere(ts[i:])
 }
 
-var whenMatched = sequencesOf("when matched then update, when matched then delete")
+const whenMatched = Sequences("when matched then update, when matched then delete")
 
 // runsString reports whether the string at i is given to the server as SQL.
 func (ts tokens) runsString(i int) bool {

@@ -1,8 +1,10 @@
-package statement
+package statement_test
 
 import (
 	"strings"
 	"testing"
+
+	"dsh-dbhub-live/internal/statement"
 )
 
 func TestAWhereThatFiltersNothingIsWarnedOf(t *testing.T) {
@@ -32,7 +34,7 @@ func TestAWhereThatFiltersNothingIsWarnedOf(t *testing.T) {
 
 func TestOtherWaysToLoseRowsAreWarnedOf(t *testing.T) {
 	for _, test := range []struct {
-		dialect   *Dialect
+		dialect   *statement.Dialect
 		sql, want string
 	}{
 		{mysql, "ALTER TABLE t TRUNCATE PARTITION ALL", "removes every row"},

@@ -43,31 +43,25 @@ const (
 // IsTransactionControl reports whether the statement does nothing but open, end or divide a transaction.
 func (c Control) IsTransactionControl() bool { return Begin <= c && c <= RollbackTo }
 
-// controlRule gives the control of the statements that start with one of its
-// sequences and, if it has any, contain one of the others. The first rule that fits counts.
-type controlRule struct {
-	control          Control
-	starts, contains sequences
-}
-
-func rule(control Control, starts, contains string) controlRule {
-	return controlRule{control, sequencesOf(starts), sequencesOf(contains)}
+// ControlRule gives the control of the statements that fit both of its lists. An empty list fits any statement.
+type ControlRule struct {
+	Control          Control
+	Starts, Contains Sequences
 }
 
 // Control returns how the statement bears on the call's transaction.
 func (s *Statement) Control() Control {
-	// A batch of reads may hold transaction control anywhere.
-	// A statement of an engine's own has no dialect.
-	if s.dialect == nil || s.IsRead() && !s.Session && !s.dialect.batches {
+	// A statement of an engine's own has no dialect. A batch of reads may hold transaction control anywhere.
+	if s.dialect == nil || s.IsRead() && !s.Session && !s.dialect.Batches {
 		return Transactional
 	}
 	return s.dialect.control(s.code)
 }
 
 func (d *Dialect) control(ts tokens) Control {
-	for _, r := range d.controls {
-		if (len(r.starts) == 0 || r.starts.starts(ts.head())) && (len(r.contains) == 0 || r.contains.anywhere(ts)) {
-			return r.control
+	for _, r := range d.Controls {
+		if (r.Starts == "" || r.Starts.starts(ts.head())) && (r.Contains == "" || r.Contains.anywhere(ts)) {
+			return r.Control
 		}
 	}
 	return Transactional
@@ -76,7 +70,7 @@ func (d *Dialect) control(ts tokens) Control {
 // SavepointName is the name that a Savepoint, a Release or a RollbackTo gives.
 func (s *Statement) SavepointName() string {
 	last := s.code[len(s.code)-1]
-	if s.dialect.dollarQuotes { // only PostgreSQL minds the case of a quoted name
+	if s.dialect.QuotedNamesKeepCase {
 		return last.text
 	}
 	return last.bare()
@@ -97,19 +91,20 @@ func (s *Statement) IsBare() bool {
 
 // IsLasting reports whether the statement may have an effect that no rollback undoes.
 func (s *Statement) IsLasting() bool {
-	if s.dialect.runLater.starts(s.code) {
+	if s.dialect.RunLater.starts(s.code) {
 		return false
 	}
-	return s.setsGlobal() || !s.ChangesRows() && s.dialect.lasting.anywhere(s.code) || !s.dialect.calls(s.code).IsRead()
+	return s.setsGlobal() || !s.ChangesRows() && s.dialect.Lasting.anywhere(s.code) ||
+		!s.dialect.calls(s.code).IsRead()
 }
 
 // Estimable reports whether the statement is a change that can be planned without
-// running any of it. Planners evaluate routines, and MySQL's evaluates subqueries.
+// running any of it. Planners evaluate routines, and some evaluate subqueries.
 func (s *Statement) Estimable() bool {
 	calls := s.dialect.calls(s.code)
 	return changes.starts(s.code) && calls.IsRead() && len(calls.Routines) == 0 &&
-		!slices.ContainsFunc(s.tokens, func(t token) bool { return t.kind == doubt || t.condition != 0 }) &&
-		(!s.dialect.plansRunSubqueries || !s.code.has("select", "table") && !s.code[0].is("insert", "replace"))
+		!slices.ContainsFunc(s.tokens, func(t token) bool { return t.kind == ambiguous || t.condition != 0 }) &&
+		(!s.dialect.PlansRunSubqueries || !s.code.has("select", "table") && !s.code[0].is("insert", "replace"))
 }
 
 // Explained returns the statement behind a prefix such as EXPLAIN.

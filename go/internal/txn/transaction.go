@@ -265,7 +265,7 @@ func (t *transaction) abort(ctx context.Context) error {
 	err := t.rollback(ctx)
 	switch {
 	case err == nil:
-	case t.conn.Dialect().HasTablesWithoutTransactions():
+	case t.conn.Dialect().TablesWithoutTransactions:
 		t.settle(result.Lost)
 	default:
 		t.settle(result.Abandoned)

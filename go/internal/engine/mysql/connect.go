@@ -50,7 +50,7 @@ type conn struct {
 // server is what a session has learnt of its other end.
 type server struct {
 	id, hostname, sqlMode string
-	flavor                statement.Flavor
+	flavor                Flavor
 	readOnlyVariable      string
 	hasInitConnect        bool
 	// transactionless servers, Doris and StarRocks, refuse a SELECT inside a transaction.
@@ -59,7 +59,7 @@ type server struct {
 	isUnguarded bool
 }
 
-func (s server) isMariaDB() bool { return s.flavor == statement.MariaDB }
+func (s server) isMariaDB() bool { return s.flavor == FlavorMariaDB }
 
 // Open implements engine.Open.
 func Open(ctx context.Context, target source.Target, login source.Login, dial engine.Dial) (engine.Conn, error) {
@@ -161,7 +161,7 @@ func (c *conn) identify() error {
 	_, _ = fmt.Sscanf(row[1], "%d.%d", &major, &minor)
 	c.server = server{
 		id: row[0], sqlMode: row[3], hostname: row[4], hasInitConnect: row[5] != "0" && row[5] != "",
-		flavor: statement.MySQL8, readOnlyVariable: "transaction_read_only",
+		flavor: FlavorMySQL8, readOnlyVariable: "transaction_read_only",
 		transactionless: strings.Contains(product, "doris") || strings.Contains(product, "starrocks"),
 	}
 	// Where TiDB takes READ ONLY, it ignores it.
@@ -169,22 +169,22 @@ func (c *conn) identify() error {
 	switch {
 	case strings.Contains(product, "mariadb"):
 		// 11.1 has MySQL's name, and warns of the older one.
-		if c.flavor = statement.MariaDB; major < 11 || major == 11 && minor < 1 {
+		if c.flavor = FlavorMariaDB; major < 11 || major == 11 && minor < 1 {
 			c.readOnlyVariable = "tx_read_only"
 		}
 	case major == 5:
-		c.flavor = statement.MySQL5
+		c.flavor = FlavorMySQL5
 	}
 	return nil
 }
 
 func (c *conn) Dialect() *statement.Dialect {
-	return statement.MySQL(c.flavor, c.sqlMode).InCharset(c.target.Options.Charset)
+	return Dialect(c.flavor, c.sqlMode, c.target.Options.Charset)
 }
 
 func (c *conn) Catalog(query string) ([]byte, error) {
 	// From MySQL 8 on, the catalog is in indexed tables rather than in files.
-	if query == "children" && c.flavor == statement.MySQL8 {
+	if query == "children" && c.flavor == FlavorMySQL8 {
 		query = "children_8"
 	}
 	sql, err := engine.CatalogFile(catalog, query)

@@ -35,7 +35,7 @@ var Descriptor = engine.Descriptor{
 		},
 	},
 	Open:    Open,
-	Dialect: func() *statement.Dialect { return statement.MySQL(statement.MySQL8, "") },
+	Dialect: func() *statement.Dialect { return Dialect(FlavorMySQL8, "", "") },
 	Quoting: engine.Quoting{Open: "`", Close: "`", Reserved: reservedWords},
 }
 
@@ -56,7 +56,7 @@ var MariaDBDescriptor = engine.Descriptor{
 		},
 	},
 	Open:             Open,
-	Dialect:          func() *statement.Dialect { return statement.MySQL(statement.MariaDB, "") },
+	Dialect:          func() *statement.Dialect { return Dialect(FlavorMariaDB, "", "") },
 	Quoting:          Descriptor.Quoting,
 	CatalogFoldsCase: true,
 }

@@ -28,7 +28,7 @@ func (c *conn) Routines(ctx context.Context, call statement.Routine, caller stri
 		routines[i].Schema = row[1]
 		for _, definition := range shown {
 			sqlMode, text := definition[1], definition[2]
-			routines[i].Verdict = statement.MySQL(c.flavor, sqlMode).JudgeBody(text)
+			routines[i].Verdict = Dialect(c.flavor, sqlMode, "").JudgeBody(text)
 		}
 	}
 	return routines, nil
@@ -68,7 +68,7 @@ WHERE LOWER(table_schema) IN (LOWER(DATABASE()), %[1]s) AND LOWER(table_name) IN
 			return false
 		}
 		seen[view[0]] = true
-		query, err := statement.MySQL(c.flavor, "").Parse(view[1], nil)
+		query, err := Dialect(c.flavor, "", "").Parse(view[1], nil)
 		return err != nil || !query[0].IsRead() || len(query[0].Routines) > 0 || c.viewsCallRoutines(query[0].Names(), seen)
 	})
 }

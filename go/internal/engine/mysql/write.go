@@ -14,7 +14,7 @@ import (
 func (c *conn) Estimate(ctx context.Context, st *statement.Statement) (int64, bool) {
 	var plan engine.Table
 	explain := "EXPLAIN"
-	if c.flavor == statement.MySQL8 {
+	if c.flavor == FlavorMySQL8 {
 		explain += " FORMAT=TRADITIONAL" // a setting can choose another, and later versions do
 	}
 	// With several tables, the plan does not say how many rows of which would change.

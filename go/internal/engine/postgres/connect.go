@@ -108,7 +108,7 @@ func withoutPreamble(err error) error {
 }
 
 func (c *conn) Dialect() *statement.Dialect {
-	return statement.Postgres(c.pg.ParameterStatus("standard_conforming_strings") != "off")
+	return Dialect(c.pg.ParameterStatus("standard_conforming_strings") != "off")
 }
 
 func (c *conn) Catalog(query string) ([]byte, error) { return engine.CatalogFile(catalog, query) }

@@ -44,6 +44,6 @@ var Descriptor = engine.Descriptor{
 		},
 	},
 	Open:    Open,
-	Dialect: func() *statement.Dialect { return statement.Postgres(true) },
+	Dialect: func() *statement.Dialect { return Dialect(true) },
 	Quoting: engine.Quoting{Open: `"`, Close: `"`, FoldsCase: true, Reserved: reservedWords},
 }

@@ -5,7 +5,6 @@ import (
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/source"
-	"dsh-dbhub-live/internal/statement"
 )
 
 //go:embed reserved.txt
@@ -21,7 +20,7 @@ var Descriptor = engine.Descriptor{
 		},
 	},
 	Open:                   Open,
-	Dialect:                statement.SQLite,
+	Dialect:                Dialect,
 	Quoting:                engine.Quoting{Open: `"`, Close: `"`, Reserved: reservedWords},
 	BrokenViewFailsColumns: true,
 }

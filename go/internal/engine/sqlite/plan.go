@@ -3,8 +3,6 @@ package sqlite
 import (
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
-
-	"dsh-dbhub-live/internal/statement"
 )
 
 // plan is what a statement is going to do, as SQLite tells the authorizer while it compiles the statement.
@@ -48,7 +46,7 @@ func authorize(_ *libc.TLS, db uintptr, action int32, first, second, schema, tri
 		allowed = h.writable && (action == lib.SQLITE_DETACH || h.mayAttach(libc.GoString(first)))
 	case lib.SQLITE_PRAGMA:
 		allowed = h.writable || h.plan != nil && h.plan.isSetting ||
-			statement.PragmaReads(libc.GoString(first), second != 0)
+			grammar.Pragmas.Reads(libc.GoString(first), second != 0)
 	}
 	if !allowed {
 		return lib.SQLITE_DENY

@@ -95,7 +95,7 @@ func (c *conn) Reusable() bool {
 		err == nil && os.SameFile(now, c.file) && now.ModTime().Equal(c.file.ModTime()) && now.Size() == c.file.Size()
 }
 
-func (c *conn) Dialect() *statement.Dialect { return statement.SQLite() }
+func (c *conn) Dialect() *statement.Dialect { return Dialect() }
 
 func (c *conn) Catalog(query string) ([]byte, error) { return engine.CatalogFile(catalog, query) }
 

@@ -100,7 +100,7 @@ func refused(target source.Target, refusal mssql.Error) error {
 	return engine.TurnedAway(target, refusal)
 }
 
-func (c *conn) Dialect() *statement.Dialect { return statement.SQLServer() }
+func (c *conn) Dialect() *statement.Dialect { return Dialect() }
 
 // Reusable is false, because a read may SET options for the rest of the session.
 func (c *conn) Reusable() bool { return false }

@@ -6,7 +6,6 @@ import (
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/source"
-	"dsh-dbhub-live/internal/statement"
 )
 
 //go:embed reserved.txt
@@ -37,7 +36,7 @@ var Descriptor = engine.Descriptor{
 		},
 	},
 	Open:    Open,
-	Dialect: statement.SQLServer,
+	Dialect: Dialect,
 	Quoting: engine.Quoting{Open: "[", Close: "]", Reserved: reservedWords},
 }
 

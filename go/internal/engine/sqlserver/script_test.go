@@ -15,7 +15,7 @@ import (
 
 func batches(t *testing.T, params statement.Params, sql ...string) []*statement.Statement {
 	t.Helper()
-	script, err := statement.SQLServer().Parse(strings.Join(sql, "\nGO\n"), params)
+	script, err := Dialect().Parse(strings.Join(sql, "\nGO\n"), params)
 	wantCode(t, err, "")
 	return script
 }
@@ -164,7 +164,7 @@ func TestTooManyParametersAreRefusedUnsent(t *testing.T) {
 		for i := range count {
 			params[fmt.Sprint(i+1)] = true
 		}
-		_, err := statement.SQLServer().Parse("SELECT ?"+strings.Repeat(", ?", count-1), params)
+		_, err := Dialect().Parse("SELECT ?"+strings.Repeat(", ?", count-1), params)
 		wantCode(t, err, want)
 	}
 }

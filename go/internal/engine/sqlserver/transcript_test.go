@@ -67,7 +67,7 @@ func sessionOn(t *testing.T, server *responder) (engine.Conn, *responder) {
 
 func parse(t *testing.T, sql string, params statement.Params) *statement.Statement {
 	t.Helper()
-	script, err := statement.SQLServer().Parse(sql, params)
+	script, err := Dialect().Parse(sql, params)
 	if err != nil {
 		t.Fatal(err)
 	}
