@@ -5,6 +5,7 @@ run:
 linters:
   enable:
     - copyloopvar
+    - depguard
     - errorlint
     - gocritic
     - lll
@@ -14,6 +15,121 @@ linters:
     - unconvert
     - unparam
     - usetesting
+  settings:
+    # Who may import whom among our own packages, from the top layer down. Tests may import anything.
+    # A new package needs a name in the first rule, a place in one rule's files, and one in the allow of its importers.
+    depguard:
+      rules:
+        # The program may import any of these. This list also gives each package the short name that is used below.
+        main:
+          files: ["**/cmd/**", "!$test"]
+          <<: &only-what-is-allowed
+            list-mode: lax
+            deny: [{pkg: dsh-dbhub-live/, desc: see the layers in go/.golangci.yml}]
+          allow:
+            - &cli dsh-dbhub-live/internal/cli
+            - &mcpserver dsh-dbhub-live/internal/mcpserver
+            - &page dsh-dbhub-live/internal/page
+            - &transport dsh-dbhub-live/internal/transport
+            - &app dsh-dbhub-live/internal/app
+            - &query dsh-dbhub-live/internal/query
+            - &inspect dsh-dbhub-live/internal/inspect
+            - &setup dsh-dbhub-live/internal/setup
+            - &audit dsh-dbhub-live/internal/audit
+            - &registry dsh-dbhub-live/internal/registry
+            - &routine dsh-dbhub-live/internal/routine
+            - &schema dsh-dbhub-live/internal/schema
+            - &session dsh-dbhub-live/internal/session
+            - &txn dsh-dbhub-live/internal/txn
+            - &upgrade dsh-dbhub-live/internal/upgrade
+            - &config dsh-dbhub-live/internal/config
+            - &discover dsh-dbhub-live/internal/discover
+            - &door dsh-dbhub-live/internal/door
+            - &export dsh-dbhub-live/internal/export
+            - &render dsh-dbhub-live/internal/render
+            - &result dsh-dbhub-live/internal/result
+            - &store dsh-dbhub-live/internal/store
+            - &tunnel dsh-dbhub-live/internal/tunnel
+            - &update dsh-dbhub-live/internal/update
+            - &policy dsh-dbhub-live/internal/policy
+            - &engine dsh-dbhub-live/internal/engine$ # not the folders under it
+            - &source dsh-dbhub-live/internal/source
+            - &statement dsh-dbhub-live/internal/statement
+            - &crash dsh-dbhub-live/internal/crash
+            - &diagnostic dsh-dbhub-live/internal/diagnostic
+            - &display dsh-dbhub-live/internal/display
+            - &fault dsh-dbhub-live/internal/fault
+            - &nearest dsh-dbhub-live/internal/nearest
+            - &phrase dsh-dbhub-live/internal/phrase
+            - &words dsh-dbhub-live/internal/words
+        # A door imports no other door.
+        doors:
+          <<: *only-what-is-allowed
+          files: ["**/internal/{cli,mcpserver,page}/**", "!$test"]
+          allow: [*transport, *app, *query, *inspect, *setup, *audit, *registry, *upgrade, *config, *discover, *door,
+                  *export, *render, *result, *store, *tunnel, *update, *policy, *engine, *source, *statement, *words,
+                  *crash, *diagnostic, *display, *fault, *nearest, *phrase]
+        transport:
+          <<: *only-what-is-allowed
+          files: ["**/internal/transport/**", "!$test"]
+          allow: [*config, *door, *policy, *words, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
+        # It wires the use cases together, and is alone in importing the list of engines.
+        app:
+          <<: *only-what-is-allowed
+          files: ["**/internal/app/**", "!$test"]
+          allow: [*query, *inspect, *setup, *audit, *registry, *session, *upgrade, *store, dsh-dbhub-live/internal/engine/all]
+        # They import no door and no other use case, and leave the wording to the doors.
+        use-cases:
+          <<: *only-what-is-allowed
+          files: ["**/internal/{inspect,query,setup}/**", "!$test"]
+          allow: [*audit, *registry, *routine, *schema, *session, *txn, *upgrade, *config, *discover, *door, *export,
+                  *render, *result, *store, *tunnel, *update, *policy, *engine, *source, *statement, *crash,
+                  *diagnostic, *display, *fault, *nearest, *phrase]
+        # The steps that use cases are made of.
+        services:
+          <<: *only-what-is-allowed
+          files: ["**/internal/{audit,registry,routine,schema,session,txn,upgrade}/**", "!$test"]
+          allow: [*registry, *routine, *upgrade, *config, *discover, *door, *export, *render, *result, *store,
+                  *tunnel, *update, *policy, *engine, *source, *statement, *words, *crash, *diagnostic, *display,
+                  *fault, *nearest, *phrase]
+        # They know nothing of finding a connection, of sessions or of the audit log.
+        parts:
+          <<: *only-what-is-allowed
+          files: ["**/internal/{config,discover,door,export,render,result,store,tunnel,update}/**", "!$test"]
+          allow: [*config, *render, *result, *policy, *engine, *source, *statement, *words, *crash, *diagnostic,
+                  *display, *fault, *nearest, *phrase]
+        # An engine's folder imports no other.
+        engines:
+          <<: *only-what-is-allowed
+          files: ["**/internal/engine/{mysql,postgres,sqlite,sqlserver}/**", "!$test"]
+          allow: [*engine, *source, *statement, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
+        engine:
+          <<: *only-what-is-allowed
+          files: ["**/internal/engine/*.go", "!$test"]
+          allow: [*source, *statement, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
+        statement:
+          <<: *only-what-is-allowed
+          files: ["**/internal/statement/**", "!$test"]
+          allow: [*source, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
+        source:
+          <<: *only-what-is-allowed
+          files: ["**/internal/source/**", "!$test"]
+          allow: [*crash, *diagnostic, *display, *fault, *nearest, *phrase]
+        base:
+          <<: *only-what-is-allowed
+          files: ["**/internal/{crash,diagnostic,display,fault,nearest,phrase,words}/**", "!$test"]
+          allow: [*diagnostic, *fault, *phrase]
+        # The access policy is pure: it has no way to reach a file, a clock or a server.
+        policy:
+          files: ["**/internal/policy/**", "!$test"]
+          list-mode: strict
+          allow: [cmp, slices, strings, *source]
+        # This also holds for a package that no rule above names.
+        engine-folders:
+          files: [$all, "!$test", "!**/internal/engine/{all,enginetest}/**"]
+          list-mode: lax
+          deny: [{pkg: dsh-dbhub-live/internal/engine/, desc: ask the engine's descriptor}]
+          allow: [dsh-dbhub-live/internal/engine/all]
   exclusions:
     presets:
       - std-error-handling
