@@ -9,8 +9,10 @@ func TestScanReadsCompose(t *testing.T) {
 x-db: &db {image: "postgres:16", ports: ["1:1"]}
 services:
   pg: {<<: *db, ports: ["5433:5432"], environment: {POSTGRES_USER: app, POSTGRES_PASSWORD: 0123}}
-  my: {image: "mirror:5000/library/mysql@sha256:ab", ports: ["3307:3306"], environment: [MYSQL_ROOT_PASSWORD=a=$$b, MYSQL_DATABASE=shop]}
-  maria: {image: bitnami/mariadb, ports: ["3308:3306"], environment: {MARIADB_USER: app, MARIADB_PASSWORD: a, MARIADB_ROOT_PASSWORD: b}}
+  my: {image: "mirror:5000/library/mysql@sha256:ab", ports: ["3307:3306"],
+    environment: [MYSQL_ROOT_PASSWORD=a=$$b, MYSQL_DATABASE=shop]}
+  maria: {image: bitnami/mariadb, ports: ["3308:3306"],
+    environment: {MARIADB_USER: app, MARIADB_PASSWORD: a, MARIADB_ROOT_PASSWORD: b}}
   ms: {image: "mirror/mssql/server:2022-latest", ports: ["1433:1433"], environment: {MSSQL_SA_PASSWORD: c}}
   own: {build: ., ports: ["5434:5432"], environment: {POSTGRES_PASSWORD: d}}
   metrics: {image: postgres-exporter, ports: ["9187:9187"], environment: {POSTGRES_PASSWORD: e}}
@@ -26,7 +28,9 @@ services:
 			files{
 				"ops/.env":         "PORT=5440\nPOSTGRES_USER=app\nEMPTY=",
 				"ops/settings.txt": "POSTGRES_DB=overridden\nPOSTGRES_PASSWORD=a$$b",
-				"ops/compose.yaml": "services:\n db:\n  image: ${IMAGE:-postgres}\n  env_file: [settings.txt, {path: absent, required: false}]\n  ports: [$PORT:5432]\n  environment: [POSTGRES_USER, 'POSTGRES_DB=${EMPTY:-shop}${EMPTY-x}']",
+				"ops/compose.yaml": "services:\n db:\n  image: ${IMAGE:-postgres}\n  env_file: [settings.txt, " +
+					"{path: absent, required: false}]\n  ports: [$PORT:5432]\n  environment: [POSTGRES_USER, " +
+					"'POSTGRES_DB=${EMPTY:-shop}${EMPTY-x}']",
 			},
 			[]string{"ops/compose.yaml db postgres://127.0.0.1:5440/shop app:a$b"},
 			nil,
@@ -34,8 +38,9 @@ services:
 		{
 			"a secret",
 			files{
-				"pw.txt":      "pw\n",
-				"compose.yml": "secrets: {pw: {file: ./pw.txt}}\nservices: {db: {image: mysql, ports: ['3306:3306'], environment: {MYSQL_ROOT_PASSWORD_FILE: /run/secrets/pw}}}",
+				"pw.txt": "pw\n",
+				"compose.yml": "secrets: {pw: {file: ./pw.txt}}\nservices: {db: {image: mysql, ports: ['3306:3306'], " +
+					"environment: {MYSQL_ROOT_PASSWORD_FILE: /run/secrets/pw}}}",
 			},
 			[]string{"compose.yml db mysql://127.0.0.1:3306/ root:pw"},
 			nil,

@@ -28,12 +28,7 @@ func (p *project) readConfiguration(dir string) (targets []source.Target) {
 		if file := path.Join(dir, name); silent.has(file) {
 			specs = append(specs, readerFor(path.Base(name))(silent, file)...)
 			// A file that does not parse may ask for a schema or for read-only, so the user must hear of it.
-			for _, problem := range silent.problems {
-				if problem.File == file {
-					p.addProblem(problem)
-					break
-				}
-			}
+			p.reportSilenced(file)
 		}
 	}
 	if file := silent.mainComposeFile(dir, ""); file != "" {

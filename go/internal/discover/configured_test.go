@@ -47,20 +47,25 @@ func TestWhatTheProjectStatesBeatsAGuess(t *testing.T) {
 		files files
 		want  string
 	}{
-		"Rails":             {node("mysql2").and(files{"config/database.yml": railsFromVariables}), postgres},
-		"Rails, elsewhere":  {files{"config/database.yml": "default:\n  adapter: postgresql\n  host: <%= x %>"}, postgres},
-		"Rails' port":       {files{"config/database.yml": railsFromVariables, ".env": shopVariables}, "postgres://db:7001/shop"},
+		"Rails":            {node("mysql2").and(files{"config/database.yml": railsFromVariables}), postgres},
+		"Rails, elsewhere": {files{"config/database.yml": "default:\n  adapter: postgresql\n  host: <%= x %>"}, postgres},
+		"Rails' port": {files{"config/database.yml": railsFromVariables, ".env": shopVariables},
+			"postgres://db:7001/shop"},
 		"Laravel's default": {files{"config/database.php": laravelConfig}, postgres},
 		"Prisma":            {files{"prisma/schema.prisma": prismaSchema("postgresql")}, postgres},
-		"Spring":            {files{"src/main/resources/application.yml": "url: jdbc:sqlserver://${DB_HOST}:${DB_PORT};databaseName=${DB_NAME}"}, "sqlserver://db:7000/shop"},
-		"Compose's port":    {files{"compose.yml": "services: {a: {image: mysql, ports: ['1:3306']}, b: {image: postgres, ports: ['7000:5432']}}"}, postgres},
-		"a URL beside it":   {files{".env": shopVariables + "DB_PORT=7000\nREPORTS=postgres://db:7000/reports"}, postgres},
-		"Node's driver":     {files{"package.json": `{"dependencies": {"pg": "8", "sqlite3": "5"}}`}, postgres},
-		"Python's driver":   {files{"requirements.txt": "psycopg2-binary==2.9\n# pymysql"}, postgres},
-		"Go's driver":       {files{"go.mod": "require github.com/lib/pq v1\nrequire github.com/go-sql-driver/mysql v1 // indirect"}, postgres},
-		"a nearby port":     {files{".env": shopVariables + "DB_PORT=5433"}, "postgres://db:5433/shop"},
-		"a driver on it":    {files{".env": shopVariables + "DB_PORT=5433", "Gemfile": "gem 'mysql2'"}, "mysql://db:5433/shop"},
-		"another's port":    {files{".env": shopVariables + "DB_PORT=3306", "Gemfile": "gem 'pg'"}, "mysql://db:3306/shop"},
+		"Spring": {files{"src/main/resources/application.yml": "url: jdbc:sqlserver://" +
+			"${DB_HOST}:${DB_PORT};databaseName=${DB_NAME}"}, "sqlserver://db:7000/shop"},
+		"Compose's port": {files{"compose.yml": "services: {a: {image: mysql, ports: ['1:3306']}, " +
+			"b: {image: postgres, ports: ['7000:5432']}}"}, postgres},
+		"a URL beside it": {files{".env": shopVariables + "DB_PORT=7000\nREPORTS=postgres://db:7000/reports"}, postgres},
+		"Node's driver":   {files{"package.json": `{"dependencies": {"pg": "8", "sqlite3": "5"}}`}, postgres},
+		"Python's driver": {files{"requirements.txt": "psycopg2-binary==2.9\n# pymysql"}, postgres},
+		"Go's driver": {files{"go.mod": "require github.com/lib/pq v1\n" +
+			"require github.com/go-sql-driver/mysql v1 // indirect"}, postgres},
+		"a nearby port": {files{".env": shopVariables + "DB_PORT=5433"}, "postgres://db:5433/shop"},
+		"a driver on it": {files{".env": shopVariables + "DB_PORT=5433", "Gemfile": "gem 'mysql2'"},
+			"mysql://db:5433/shop"},
+		"another's port": {files{".env": shopVariables + "DB_PORT=3306", "Gemfile": "gem 'pg'"}, "mysql://db:3306/shop"},
 	} {
 		wantFirst(
 			t,
@@ -94,23 +99,32 @@ func TestSeparateKeysMeanWhatTheyWouldInAConnectionString(t *testing.T) {
 		files files
 		same  string
 	}{
-		"Rails": {files{"config/database.yml": "development: {adapter: postgresql, host: db, database: shop, encoding: unicode, " +
+		"Rails": {files{"config/database.yml": "development: {adapter: postgresql, host: db, database: shop, " +
+			"encoding: unicode, " +
 			`schema_search_path: '"$user", sales', replica: true, variables: {statement_timeout: 5s}}`},
 			"postgres://db/shop?search_path=%22$user%22,%20sales&readonly=true&statement_timeout=5s"},
-		"Rails on MySQL": {files{"config/database.yml": "development: {adapter: mysql2, host: db, database: shop, encoding: latin1, variables: {time_zone: '+08:00'}}"},
+		"Rails on MySQL": {files{"config/database.yml": "development: {adapter: mysql2, host: db, database: shop, " +
+			"encoding: latin1, variables: {time_zone: '+08:00'}}"},
 			"mysql2://db/shop?charset=latin1&time_zone=%2B08:00"},
-		"Rails behind .env": {files{".env": shopVariables, "config/database.yml": railsFromVariables + "  schema_search_path: sales\n  sslmode: require"},
+		"Rails behind .env": {files{".env": shopVariables,
+			"config/database.yml": railsFromVariables + "  schema_search_path: sales\n  sslmode: require"},
 			"postgres://db:7001/shop?search_path=sales&sslmode=require"},
-		"Laravel's .env":   {files{".env": laravel + "mysql\nDB_CHARSET=latin1\nDB_COLLATION=latin1_bin"}, "mysql://db/shop?charset=latin1&collation=latin1_bin"},
-		"Laravel's config": {files{".env": laravel + "mysql", "config/database.php": laravelConfig}, "mysql://db/shop?charset=latin1"},
-		"Laravel's schema": {files{".env": laravel + "pgsql\nDB_CHARSET=utf8", "config/database.php": laravelConfig}, "postgres://db/shop?search_path=sales,public"},
-		"ThinkPHP":         {files{".env": "[DATABASE]\nHOSTNAME = db\nDATABASE = shop\nCHARSET = latin1"}, "mysql://db/shop?charset=latin1"},
-		"libpq": {files{".env": "PGHOST=db\nPGDATABASE=shop\nPGTZ=Asia/Shanghai\nPGOPTIONS='-c search_path=sales -c default_transaction_read_only=on'"},
+		"Laravel's .env": {files{".env": laravel + "mysql\nDB_CHARSET=latin1\nDB_COLLATION=latin1_bin"},
+			"mysql://db/shop?charset=latin1&collation=latin1_bin"},
+		"Laravel's config": {files{".env": laravel + "mysql", "config/database.php": laravelConfig},
+			"mysql://db/shop?charset=latin1"},
+		"Laravel's schema": {files{".env": laravel + "pgsql\nDB_CHARSET=utf8", "config/database.php": laravelConfig},
+			"postgres://db/shop?search_path=sales,public"},
+		"ThinkPHP": {files{".env": "[DATABASE]\nHOSTNAME = db\nDATABASE = shop\nCHARSET = latin1"},
+			"mysql://db/shop?charset=latin1"},
+		"libpq": {files{".env": "PGHOST=db\nPGDATABASE=shop\nPGTZ=Asia/Shanghai\n" +
+			"PGOPTIONS='-c search_path=sales -c default_transaction_read_only=on'"},
 			"postgres://db/shop?timezone=Asia/Shanghai&search_path=sales&readonly=1"},
 		"Spring": {files{"application.yml": "spring.datasource: {url: 'jdbc:postgresql://db/shop', schema: a.sql, " +
 			"hikari: {schema: sales, read-only: true, data-source-properties: {options: -c work_mem=8MB}}}"},
 			"jdbc:postgresql://db/shop?currentSchema=sales&readOnly=true&work_mem=8MB"},
-		"Spring on MySQL": {files{"application.yml": "spring.datasource: {url: 'jdbc:mysql://db/shop', hikari.connection-init-sql: SET NAMES latin1}"},
+		"Spring on MySQL": {files{"application.yml": "spring.datasource: {url: 'jdbc:mysql://db/shop', " +
+			"hikari.connection-init-sql: SET NAMES latin1}"},
 			"mysql://db/shop?charset=latin1"},
 	} {
 		want, _, err := source.Parse(test.same, "")

@@ -49,6 +49,9 @@ func isOutsideName(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !un
 
 // codeLines returns a file's lines in lower case, without comments that start with #, or that fill a line.
 func (p *project) codeLines(file string) (lines []string) {
+	if p.mustStop() {
+		return nil
+	}
 	for line := range strings.Lines(strings.ToLower(p.silent().text(file))) {
 		line, _, _ = strings.Cut(line, "#")
 		if line = strings.TrimSpace(line); !hasAnyPrefix(line, "//", "/*", "*", "<!--") {

@@ -67,6 +67,11 @@ func Automatic(workspace string) Result {
 			}
 		}
 		p.reportUnloaded()
+		if len(p.found) > 0 {
+			// A manifest that cannot be read may have named another loader or driver.
+			p.reportSilenced("package.json")
+			p.reportSilenced("composer.json")
+		}
 	})
 	result.Candidates = result.Candidates[:min(1, len(result.Candidates))]
 	return result.withGuesses()

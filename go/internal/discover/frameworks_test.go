@@ -6,7 +6,9 @@ import (
 )
 
 func prismaSchema(provider string) string {
-	return "// datasource old { url = \"mysql://old/old\" }\ndatasource db {\n  provider = \"" + provider + "\" // it's {so}\n  // url = \"mysql://old/old\"\n  url = env(\"DATABASE_URL\")\n}\nmodel A { id Int @id }\n"
+	return "// datasource old { url = \"mysql://old/old\" }\ndatasource db {\n" +
+		"  provider = \"" + provider + "\" // it's {so}\n  // url = \"mysql://old/old\"\n" +
+		"  url = env(\"DATABASE_URL\")\n}\nmodel A { id Int @id }\n"
 }
 
 func TestScanReadsPrisma(t *testing.T) {
@@ -15,7 +17,8 @@ func TestScanReadsPrisma(t *testing.T) {
 		{
 			"a literal URL",
 			files{
-				"schema.prisma": "datasource db {\n provider = \"postgresql\"\n url = \"postgresql://u:a}b@db/shop?schema=public\"\n}",
+				"schema.prisma": "datasource db {\n provider = \"postgresql\"\n" +
+					" url = \"postgresql://u:a}b@db/shop?schema=public\"\n}",
 			},
 			[]string{"schema.prisma db postgres://db:5432/shop u:a}b"},
 			nil,
@@ -99,9 +102,11 @@ development:
 func TestRubyIsReadAndNeverRun(t *testing.T) {
 	t.Parallel()
 	for code, want := range map[string]string{
-		`ENV['A']`: "a", `ENV.fetch("A")`: "a", `ENV.fetch("A") { "b" }`: "a", `ENV.fetch 'X', 'b'`: "b", `ENV.fetch("X") { 5432 }`: "5432",
+		`ENV['A']`: "a", `ENV.fetch("A")`: "a", `ENV.fetch("A") { "b" }`: "a", `ENV.fetch 'X', 'b'`: "b",
+		`ENV.fetch("X") { 5432 }`:              "5432",
 		`ENV["X"].presence || ENV["A"] || "b"`: "a", `ENV.fetch("X", nil)`: "", `ENV.fetch("X", "a#b")`: "a#b",
-		`ENV["X"]`: unfilled, `ENV["A"] + "b"`: unfilled, `ENV["A"] ? "b" : "c"`: unfilled, `"#{x}"`: unfilled, `File.read("pw")`: unfilled,
+		`ENV["X"]`: unfilled, `ENV["A"] + "b"`: unfilled, `ENV["A"] ? "b" : "c"`: unfilled, `"#{x}"`: unfilled,
+		`File.read("pw")`: unfilled,
 	} {
 		if got := rubyValue(code, variables{"A": "a"}.lookup); got != want {
 			t.Errorf("%s is %q, want %q", code, got, want)

@@ -128,11 +128,15 @@ func TestSymfonysParametersAreFilled(t *testing.T) {
 func TestSectionsAndDottedKeysAreRead(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct{ env, want string }{
-		"ThinkPHP 6": {"APP_DEBUG = true\n[APP]\nTYPE = x\n\n[DATABASE]\nTYPE = mysql\nHOSTNAME = db ; main\nDATABASE = shop\nUSERNAME = app\n" +
-			"PASSWORD = $PW#1\nHOSTPORT = 3307\n\n[REDIS]\nHOSTNAME = cache\nPASSWORD = other", "mysql://db:3307/shop app:$PW#1"},
-		"in lower case": {"[database]\ntype = pgsql\nhostname = db\ndatabase = shop\nusername = app\npassword = \"a;b\" ; old", "postgres://db:5432/shop app:a;b"},
-		"a file":        {"[DATABASE]\nTYPE = sqlite\nHOSTNAME = 127.0.0.1\nDATABASE = a.db", "sqlite:///WS/a.db :"},
-		"CodeIgniter": {"database.default.hostname = db\ndatabase.default.database = shop\ndatabase.default.DBDriver = Postgre\n" +
+		"ThinkPHP 6": {"APP_DEBUG = true\n[APP]\nTYPE = x\n\n[DATABASE]\nTYPE = mysql\nHOSTNAME = db ; main\n" +
+			"DATABASE = shop\nUSERNAME = app\n" +
+			"PASSWORD = $PW#1\nHOSTPORT = 3307\n\n[REDIS]\nHOSTNAME = cache\nPASSWORD = other",
+			"mysql://db:3307/shop app:$PW#1"},
+		"in lower case": {"[database]\ntype = pgsql\nhostname = db\ndatabase = shop\nusername = app\n" +
+			"password = \"a;b\" ; old", "postgres://db:5432/shop app:a;b"},
+		"a file": {"[DATABASE]\nTYPE = sqlite\nHOSTNAME = 127.0.0.1\nDATABASE = a.db", "sqlite:///WS/a.db :"},
+		"CodeIgniter": {"database.default.hostname = db\ndatabase.default.database = shop\n" +
+			"database.default.DBDriver = Postgre\n" +
 			"database.tests.hostname = other", "postgres://db:5432/shop :"},
 		"Strapi": {"DATABASE_CLIENT=sqlite\nDATABASE_HOST=\nDATABASE_FILENAME=.tmp/data.db", "sqlite:///WS/.tmp/data.db :"},
 	} {

@@ -84,3 +84,13 @@ func TestSymfonysDumpHidesTheOtherFiles(t *testing.T) {
 	want.want = []string{".env DATABASE_URL mysql://h:3306/stale :"}
 	want.check(t, workspace, Scan(t.Context(), workspace))
 }
+
+func TestABrokenManifestIsNamedWhereItCouldMatter(t *testing.T) {
+	t.Parallel()
+	broken := files{"package.json": "<<<<<<< HEAD"}
+	workspace := broken.create(t)
+	example{}.check(t, workspace, Automatic(workspace))
+	workspace = broken.and(files{".env": "DSN=mysql://a/a"}).create(t)
+	want := example{want: []string{".env DSN mysql://a:3306/a :"}, problems: []string{"package.json: JSON"}}
+	want.check(t, workspace, Automatic(workspace))
+}

@@ -89,6 +89,14 @@ func (p *project) silent() *project {
 	return p.muted
 }
 
+// reportSilenced reports why a file that was read as evidence gave none.
+func (p *project) reportSilenced(file string) {
+	problems := p.silent().problems
+	if i := slices.IndexFunc(problems, func(problem Problem) bool { return problem.File == file }); i >= 0 {
+		p.addProblem(problems[i])
+	}
+}
+
 // atMost cuts a list, and has the result say so.
 func atMost[T any](p *project, limit int, list []T) []T {
 	if len(list) > limit {
@@ -161,7 +169,7 @@ func (p *project) text(file string) string {
 
 // head returns the start of a regular file.
 func (p *project) head(file string, limit int64) ([]byte, error) {
-	// Merely opening a pipe would wake the secret manager behind it.
+	// Some secret managers serve .env through a pipe, and would prompt the user as soon as it is opened.
 	switch info, err := p.root.Stat(file); {
 	case err != nil:
 		return nil, err
@@ -178,7 +186,8 @@ func (p *project) head(file string, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(opened, limit))
 }
 
-// open does not wait for a writer if the name has become a pipe since it was checked.
+// open does not wait for a writer if the name has become a pipe since it was checked, which would hang the call
+// beyond any timeout. The flag costs no time that can be measured.
 func (p *project) open(name string) (*os.File, error) {
 	return p.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }

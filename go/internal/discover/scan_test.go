@@ -17,14 +17,16 @@ import (
 // everyKind has one file of each kind. All take their password from PW, which none defines.
 func everyKind() (files, []string) {
 	return files{
-			".env":                "# shop\nDSN=mysql://u:${PW}@a/a\nDB_HOST=b\nDB_NAME=b\nDB_PASSWORD=$PW\n",
-			"mise.toml":           "[env]\nDB_URL = 'mysql://u@c/c'\nDB_PASSWORD = '{{env.PW}}'\n",
-			"application.yml":     "# shop\nspring:\n  datasource:\n    url: jdbc:mysql://d/d\n    password: ${PW}\n",
-			"appsettings.json":    "{\n\"ConnectionStrings\": {\"E\": \"Server=e;Database=e;User Id=u;Password=${PW}\"}\n}\n",
-			"compose.yml":         "services:\n  db:\n    image: mysql\n    ports: [3306:3306]\n    environment:\n      - MYSQL_ROOT_PASSWORD=${PW}\n      - MYSQL_DATABASE\n",
+			".env":             "# shop\nDSN=mysql://u:${PW}@a/a\nDB_HOST=b\nDB_NAME=b\nDB_PASSWORD=$PW\n",
+			"mise.toml":        "[env]\nDB_URL = 'mysql://u@c/c'\nDB_PASSWORD = '{{env.PW}}'\n",
+			"application.yml":  "# shop\nspring:\n  datasource:\n    url: jdbc:mysql://d/d\n    password: ${PW}\n",
+			"appsettings.json": "{\n\"ConnectionStrings\": {\"E\": \"Server=e;Database=e;User Id=u;Password=${PW}\"}\n}\n",
+			"compose.yml": "services:\n  db:\n    image: mysql\n    ports: [3306:3306]\n    environment:\n" +
+				"      - MYSQL_ROOT_PASSWORD=${PW}\n      - MYSQL_DATABASE\n",
 			"j/jdbc.properties":   "jdbc.url=jdbc:mysql://f/f\njdbc.password=${PW}\n",
 			"config/database.yml": "development:\n  adapter: mysql2\n  database: g\n  password: <%= ENV['PW'] %>\n",
-			"p/schema.prisma":     "datasource db {\n  provider = \"mysql\"\n  url = \"mysql://u@h/h\"\n  directUrl = env(\"DSN\")\n}\n",
+			"p/schema.prisma": "datasource db {\n  provider = \"mysql\"\n  url = \"mysql://u@h/h\"\n" +
+				"  directUrl = env(\"DSN\")\n}\n",
 		}, []string{
 			"mise.toml DB_URL mysql://c:3306/c u:",
 			"mise.toml DB_* mysql://b:3306/b :",
@@ -76,7 +78,8 @@ func TestScanOrdersAndMerges(t *testing.T) {
 			files{
 				".env":         "DSN=postgres://app@localhost/app",
 				".env.example": "DSN=postgres://app:changeme@localhost/app",
-				"compose.yml":  "services: {db: {image: postgres, ports: ['5432:5432'], environment: {POSTGRES_USER: app, POSTGRES_PASSWORD: pw}}}",
+				"compose.yml": "services: {db: {image: postgres, ports: ['5432:5432'], environment: {POSTGRES_USER: app, " +
+					"POSTGRES_PASSWORD: pw}}}",
 			},
 			[]string{".env DSN postgres://localhost:5432/app app:pw"},
 			nil,

@@ -9,8 +9,10 @@ func TestScanReadsSpring(t *testing.T) {
 		{
 			"profile files inherit, and the active one is first",
 			files{
-				resources + "application.yml":             "spring:\n  profiles.active: uat\n  datasource:\n    url: jdbc:mysql://${db.host:localhost}:3306/shop?useSSL=false\n    username: app\n    password: pw",
-				resources + "application-prod.properties": "spring.datasource.url=jdbc:mysql://prod/shop\nspring.datasource.password=${PROD_PASSWORD}",
+				resources + "application.yml": "spring:\n  profiles.active: uat\n  datasource:\n" +
+					"    url: jdbc:mysql://${db.host:localhost}:3306/shop?useSSL=false\n    username: app\n    password: pw",
+				resources + "application-prod.properties": "spring.datasource.url=jdbc:mysql://prod/shop\n" +
+					"spring.datasource.password=${PROD_PASSWORD}",
 				resources + "application-silent.yml":      "logging.level.root: warn",
 				resources + "config/application-uat.yaml": "db.host: uat",
 			},
@@ -29,11 +31,13 @@ spring: {profiles: prod, datasource: {url: "jdbc:postgresql://prod/shop"}}
 ---
 spring: {config.activate.on-profile: [dev, local], datasource: {url: "jdbc:postgresql://dev/shop"}}
 ---
-`}, []string{"application.yml dev postgres://dev:5432/shop app:", "application.yml prod postgres://prod:5432/shop app:"}, nil},
+`}, []string{"application.yml dev postgres://dev:5432/shop app:",
+			"application.yml prod postgres://prod:5432/shop app:"}, nil},
 		{
 			"properties documents",
 			files{
-				"bootstrap.properties": "spring.datasource.url=jdbc:mysql://a/a\n#---\nspring.config.activate.on-profile=eu\nspring.datasource.url=jdbc\\:mysql\\://b/\\\n  b",
+				"bootstrap.properties": "spring.datasource.url=jdbc:mysql://a/a\n#---\n" +
+					"spring.config.activate.on-profile=eu\nspring.datasource.url=jdbc\\:mysql\\://b/\\\n  b",
 			},
 			[]string{
 				"bootstrap.properties  mysql://a:3306/a :",
@@ -49,7 +53,8 @@ spring.datasource:
       replica_1: {url: "jdbc:p6spy:mysql://r/shop", username: ro, password: ENC(abc)}
       main: {url: "jdbc:mysql://m/shop", username: rw, password: a}
   orders: {jdbcUrl: "jdbc:sqlserver://o:1444;databaseName=orders", user-name: sa, password: b}
-`}, []string{"application.yml main mysql://m:3306/shop rw:a", "application.yml replica_1 mysql://r:3306/shop ro:", "application.yml orders sqlserver://o:1444/orders sa:b"}, nil},
+`}, []string{"application.yml main mysql://m:3306/shop rw:a", "application.yml replica_1 mysql://r:3306/shop ro:",
+			"application.yml orders sqlserver://o:1444/orders sa:b"}, nil},
 		{
 			"a pool's section",
 			files{
@@ -84,8 +89,9 @@ spring.datasource:
 		{
 			"placeholders from .env and other keys",
 			files{
-				".env":                "PW='a${b}'",
-				"api/application.yml": "db-host: ${DB_HOST:db}\nspring.datasource:\n  url: ${URL:jdbc:mysql://${db-host}:${PORT:3307}/shop}\n  password: ${PW:}",
+				".env": "PW='a${b}'",
+				"api/application.yml": "db-host: ${DB_HOST:db}\nspring.datasource:\n" +
+					"  url: ${URL:jdbc:mysql://${db-host}:${PORT:3307}/shop}\n  password: ${PW:}",
 			},
 			[]string{"api/application.yml  mysql://db:3307/shop :a${b}"},
 			nil,
@@ -103,7 +109,8 @@ spring.datasource:
 		{
 			"other URLs",
 			files{
-				"application.properties": "spring.datasource.url=jdbc:h2:mem:a\nspring.datasource.b.url=jdbc:oracle:thin:@${H}\nhelp.url=https://docs\nmail.url=${MAIL}",
+				"application.properties": "spring.datasource.url=jdbc:h2:mem:a\n" +
+					"spring.datasource.b.url=jdbc:oracle:thin:@${H}\nhelp.url=https://docs\nmail.url=${MAIL}",
 			},
 			nil,
 			nil,
@@ -132,8 +139,10 @@ spring.datasource:
 func TestYAMLKeepsAPasswordExact(t *testing.T) {
 	t.Parallel()
 	for written, want := range map[string]string{
-		`0123`: `0123`, `1e3`: `1e3`, `1.50`: `1.50`, `0x1F`: `0x1F`, `no`: `no`, `2020-01-02`: `2020-01-02`, `~`: ``, `"null"`: `null`,
-		`a#b # note`: `a#b`, `pa$$word`: `pa$$word`, `'it''s'`: `it's`, `"@a@"`: `@a@`, `"x: @a@"`: `x: @a@`, `a-@b@`: `a-@b@`,
+		`0123`: `0123`, `1e3`: `1e3`, `1.50`: `1.50`, `0x1F`: `0x1F`, `no`: `no`, `2020-01-02`: `2020-01-02`, `~`: ``,
+		`"null"`:     `null`,
+		`a#b # note`: `a#b`, `pa$$word`: `pa$$word`, `'it''s'`: `it's`, `"@a@"`: `@a@`, `"x: @a@"`: `x: @a@`,
+		`a-@b@`: `a-@b@`,
 	} {
 		scanEach(
 			t,

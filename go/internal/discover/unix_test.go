@@ -26,10 +26,12 @@ func TestNothingOutsideTheWorkspaceIsRead(t *testing.T) {
 	relative := "../" + filepath.Base(outside)
 	workspace := files{
 		"shared/settings": "DSN=mysql://b/b",
-		"compose.yml":     "services: {db: {image: mysql, ports: ['3306:3306'], env_file: [" + outside + "/.env, " + relative + "/.env, linked/.env]}}",
+		"compose.yml": "services: {db: {image: mysql, ports: ['3306:3306'], env_file: [" + outside + "/.env, " +
+			"" + relative + "/.env, linked/.env]}}",
 	}.create(t)
 	for link, target := range map[string]string{
-		".env": relative + "/.env", "absolute.env": outside + "/.env", "a.db": relative + "/a.db", "linked": relative, "loop": ".", "inside.env": "shared/settings",
+		".env": relative + "/.env", "absolute.env": outside + "/.env", "a.db": relative + "/a.db", "linked": relative,
+		"loop": ".", "inside.env": "shared/settings",
 	} {
 		assert.NilError(t, os.Symlink(target, filepath.Join(workspace, link)))
 	}

@@ -43,7 +43,8 @@ func isolate(t *testing.T, release string) (home string, github *server) {
 	for _, name := range []string{"HOME", "USERPROFILE", "PATH"} {
 		t.Setenv(name, home)
 	}
-	for _, name := range []string{"npm_config_registry", "NPM_CONFIG_REGISTRY", "npm_config_userconfig", "NPM_CONFIG_USERCONFIG"} {
+	for _, name := range []string{"npm_config_registry", "NPM_CONFIG_REGISTRY", "npm_config_userconfig",
+		"NPM_CONFIG_USERCONFIG"} {
 		t.Setenv(name, "")
 	}
 	t.Setenv(releaseVariable, github.url+"/latest")
