@@ -75,7 +75,7 @@ func (p *project) glob(dir, patterns string) (files []string) {
 				}
 				for _, entry := range p.firstEntries(parent) {
 					ok, _ := path.Match(part, entry.Name())
-					if ok && !isSkipped(entry.Name()) && (part != "*" || entry.IsDir()) {
+					if ok && (part != "*" || entry.IsDir() && !isSkipped(entry.Name())) {
 						deeper = append(deeper, path.Join(parent, entry.Name()))
 					}
 				}

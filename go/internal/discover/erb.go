@@ -13,8 +13,8 @@ var (
 	erbSlot = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`x0erb\d+x`) })
 	// rubyTerm is a look-up in ENV, a string or a number, with the punctuation that leads to its fallback.
 	rubyTerm = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:ENV(?:\[|\.fetch\(?)\s*["'](\w+)["']|"((?:[^"\\#]|#[^{"])*#?)"|'([^'\\]*)'|(\d+|nil))` +
-			`(?:[\s\]),{}|]|\.presence|\.to_[is]\b)*`)
+		return regexp.MustCompile(`^(?:ENV(?:\[|\.fetch\(?)\s*["'](\w+)["']|"((?:[^"\\#]|#[^{"])*#?)"|'([^'\\]*)'|` +
+			`(\d+|nil))(?:[\s\]),{}|]|\.presence|\.to_[is]\b)*`)
 	})
 )
 

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,10 @@ const (
 
 // dotenvOrder lists the files that the application in dir loads in development, the weakest first.
 func (p *project) dotenvOrder(dir string) []string {
+	// Every call comes here, so a project without such files is spared the reading of its manifests.
+	if entries := p.firstEntries(dir); len(entries) < batch && !slices.ContainsFunc(entries, isDotenv) {
+		return nil
+	}
 	// Laravel, ThinkPHP and CodeIgniter, known by their commands, load one file.
 	if p.hasAny(dir, "artisan", "think", "spark") {
 		return []string{".env"}
@@ -43,6 +48,8 @@ func (p *project) dotenvOrder(dir string) []string {
 	}
 	return append(slices.DeleteFunc(order, func(name string) bool { return slices.Contains(named, name) }), named...)
 }
+
+func isDotenv(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), ".env") }
 
 // namedByScript returns the files that package.json's dev script loads before the application starts, the weakest
 // first. With Node's --env-file the last one wins, and with dotenv's commands the first.
