@@ -15,6 +15,9 @@ func all(Entry) bool { return true }
 // Each append opens the lock and the file anew, so goroutines contend as processes do.
 func TestConcurrentWritersLeaveWholeLinesAcrossARotation(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it syncs hundreds of lines to disk")
+	}
 	const writers, each = 8, 50
 	log := Log{Dir: t.TempDir()}
 	var writing sync.WaitGroup
@@ -51,6 +54,9 @@ func TestConcurrentWritersLeaveWholeLinesAcrossARotation(t *testing.T) {
 func TestTheLogIsCappedAndKeepsTheNewest(t *testing.T) {
 	t.Parallel()
 	log := Log{Dir: t.TempDir()}
+	if testing.Short() {
+		t.Skip("it writes 30 MB")
+	}
 	const entries = 30
 	for i := range entries {
 		assert.NilError(t, log.Append(Entry{Rows: int64(i), Statement: strings.Repeat("x", maxFileBytes/4)}))

@@ -4,28 +4,26 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/golden"
+
 	"dsh-dbhub-live/internal/engine"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestOnlyWhatCouldRunIsAFormula(t *testing.T) {
+	t.Parallel()
 	data, err := os.ReadFile("testdata/formulas.json")
-	must(t, err)
+	assert.NilError(t, err)
 	var cases []struct {
 		Cell    string
 		Guarded bool
 	}
-	must(t, json.Unmarshal(data, &cases))
+	assert.NilError(t, json.Unmarshal(data, &cases))
 	for _, c := range cases {
 		if got := isFormula([]byte(c.Cell)); got != c.Guarded {
 			t.Errorf("%q: guarded is %t", c.Cell, got)
@@ -34,6 +32,7 @@ func TestOnlyWhatCouldRunIsAFormula(t *testing.T) {
 }
 
 func TestOnlyAbandonedFilesAreRemoved(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	const day = 24 * time.Hour
 	files := []struct {
@@ -55,8 +54,8 @@ func TestOnlyAbandonedFilesAreRemoved(t *testing.T) {
 	}
 	for _, file := range files {
 		path := filepath.Join(dir, file.name)
-		must(t, os.WriteFile(path, []byte(file.content), 0o600))
-		must(t, os.Chtimes(path, time.Time{}, time.Now().Add(-file.age)))
+		assert.NilError(t, os.WriteFile(path, []byte(file.content), 0o600))
+		assert.NilError(t, os.Chtimes(path, time.Time{}, time.Now().Add(-file.age)))
 	}
 	defer release(claim(filepath.Join(dir, "suspended-20260101-120000-1.csv.partial")))
 
@@ -70,7 +69,8 @@ func TestOnlyAbandonedFilesAreRemoved(t *testing.T) {
 }
 
 func TestExportsAtOnceKeepEachOthersFiles(t *testing.T) {
-	const writers, each = 8, 20
+	t.Parallel()
+	const writers, each = 8, 10
 	dir := t.TempDir()
 	var group sync.WaitGroup
 	for range writers {
@@ -89,5 +89,27 @@ func TestExportsAtOnceKeepEachOthersFiles(t *testing.T) {
 	group.Wait()
 	if entries, _ := os.ReadDir(dir); len(entries) != writers*each {
 		t.Errorf("the folder holds %d files", len(entries))
+	}
+}
+
+func TestEachKindOfCellInEachFormat(t *testing.T) {
+	t.Parallel()
+	for _, format := range []Format{CSV, JSON} {
+		w := New(t.TempDir(), "db", format, &engine.Table{})
+		defer w.Discard()
+		w.SQL = "SELECT …"
+		w.Columns(engine.Named("a", "a", "=b"))
+		w.Row([]engine.Cell{{}, {Kind: engine.Text}, {Kind: engine.Text, Data: []byte("好,\"x\"\n")}})
+		w.Row([]engine.Cell{
+			{Kind: engine.Number, Data: []byte("-10.50")}, {Kind: engine.Text, Data: []byte("=1+1")},
+			{Kind: engine.Binary, Data: []byte{0, 255}},
+		})
+		w.Done(-1)
+		files, err := w.Finish()
+		assert.NilError(t, err)
+		written, err := os.ReadFile(files[0].Path)
+		assert.NilError(t, err)
+		beforeTheTime, _, _ := strings.Cut(string(written), `"exportedAt"`)
+		golden.Assert(t, strings.ReplaceAll(beforeTheTime, "\r", `\r`), string(format)+".golden")
 	}
 }

@@ -31,12 +31,16 @@ func offer(p *Collector, values ...string) {
 }
 
 func TestCellsAreExactForAnyJSONParser(t *testing.T) {
+	t.Parallel()
 	number := func(value string) engine.Cell { return engine.Cell{Kind: engine.Number, Data: []byte(value)} }
 	for want, value := range map[string]engine.Cell{
 		`null`: {}, `""`: text(""), `"7"`: text("7"), `"<a>&\n\u0000"`: text("<a>&\n\x00"),
-		`-42`: number("-42"), `0`: number("0"), `"-0"`: number("-0"), `"007"`: number("007"), `0.99`: number("0.99"), `9007199254740991`: number("9007199254740991"),
-		`"9007199254740993"`: number("9007199254740993"), `"10.50"`: number("10.50"), `"NaN"`: number("NaN"), `"1e+100"`: number("1e+100"),
-		`"0x00FF"`: {Kind: engine.Binary, Data: []byte{0, 255}}, `"0x"`: {Kind: engine.Binary}, `"0xBAC3"`: text("\xba\xc3"),
+		`-42`: number("-42"), `0`: number("0"), `"-0"`: number("-0"), `"007"`: number("007"), `0.99`: number("0.99"),
+		`9007199254740991`:   number("9007199254740991"),
+		`"9007199254740993"`: number("9007199254740993"), `"10.50"`: number("10.50"),
+		`"NaN"`: number("NaN"), `"1e+100"`: number("1e+100"),
+		`"0x00FF"`: {Kind: engine.Binary, Data: []byte{0, 255}}, `"0x"`: {Kind: engine.Binary},
+		`"0xBAC3"`: text("\xba\xc3"),
 	} {
 		if got := string(AppendJSON(nil, value)); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -45,17 +49,21 @@ func TestCellsAreExactForAnyJSONParser(t *testing.T) {
 }
 
 func TestWhatIsCutToFit(t *testing.T) {
+	t.Parallel()
 	rows := func(count, bytes int) []string { return slices.Repeat([]string{strings.Repeat("x", bytes)}, count) }
 	for name, test := range map[string]struct {
 		results  [][]string
 		closings string
 	}{
-		"nothing, if it fits":           {[][]string{rows(1, 39_000), rows(3, 10)}, "(1 row)(3 rows)"},
-		"long cells, to keep every row": {[][]string{append(rows(9, 10), rows(2, 1e6)...)}, "(11 rows; 2 cells truncated: select one alone, or in parts with substr)"},
-		"rows, when there are many":     {[][]string{rows(200, 1000)}, "(39 rows; " + byBytes},
-		"only the large result":         {[][]string{rows(200, 1000), rows(20, 100)}, "(37 rows; " + byBytes + "(20 rows)"},
-		"large results alike":           {[][]string{rows(200, 1000), rows(200, 1000)}, strings.Repeat("(19 rows; "+byBytes, 2)},
-		"none of many small results":    {slices.Repeat([][]string{{"1"}}, 1500), strings.Repeat("(1 row)", 1500)},
+		"nothing, if it fits": {[][]string{rows(1, 39_000), rows(3, 10)}, "(1 row)(3 rows)"},
+		"long cells, to keep every row": {[][]string{append(rows(9, 10), rows(2, 1e6)...)},
+			"(11 rows; 2 cells truncated: select one alone, or in parts with substr)"},
+		"rows, when there are many": {[][]string{rows(200, 1000)}, "(39 rows; " + byBytes},
+		"only the large result": {[][]string{rows(200, 1000), rows(20, 100)},
+			"(37 rows; " + byBytes + "(20 rows)"},
+		"large results alike": {[][]string{rows(200, 1000), rows(200, 1000)},
+			strings.Repeat("(19 rows; "+byBytes, 2)},
+		"none of many small results": {slices.Repeat([][]string{{"1"}}, 1500), strings.Repeat("(1 row)", 1500)},
 	} {
 		p := newCollector(200)
 		for _, values := range test.results {
@@ -74,15 +82,22 @@ func TestWhatIsCutToFit(t *testing.T) {
 }
 
 func TestAnyResultIsBoundedValidAndHonest(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("it lays out many megabytes")
+	}
 	value := rapid.Custom(func(t *rapid.T) string {
-		return strings.Repeat(rapid.SampledFrom([]string{"x", "好", "\"\n", "\x01", "𠮷"}).Draw(t, "unit"), rapid.SampledFrom([]int{0, 3, 90, 700, 9000, 50_000}).Draw(t, "units"))
+		return strings.Repeat(rapid.SampledFrom([]string{"x", "好", "\"\n", "\x01", "𠮷"}).Draw(t, "unit"),
+			rapid.SampledFrom([]int{0, 3, 90, 700, 9000, 50_000}).Draw(t, "units"))
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		p := newCollector(rapid.IntRange(1, 300).Draw(t, "maxRows"))
 		var offered [][]string
 		for range rapid.SampledFrom([]int{1, 1, 2, 5, 300}).Draw(t, "statements") {
-			row := slices.Repeat(rapid.SliceOfN(value, 1, 2).Draw(t, "row"), rapid.SampledFrom([]int{1, 1, 40}).Draw(t, "width"))
-			names := slices.Repeat([]string{strings.Repeat("n", rapid.SampledFrom([]int{1, 1, 600}).Draw(t, "name"))}, len(row))
+			row := slices.Repeat(rapid.SliceOfN(value, 1, 2).Draw(t, "row"),
+				rapid.SampledFrom([]int{1, 1, 40}).Draw(t, "width"))
+			name := strings.Repeat("n", rapid.SampledFrom([]int{1, 1, 600}).Draw(t, "name"))
+			names := slices.Repeat([]string{name}, len(row))
 			cells := make([]engine.Cell, len(row))
 			for i := range row {
 				cells[i] = text(row[i])
@@ -112,7 +127,8 @@ func TestAnyResultIsBoundedValidAndHonest(t *testing.T) {
 			}
 		}
 		isWhole := slices.EqualFunc(shown, offered, slices.Equal)
-		if len(reply) > MaxBytes || !strings.HasSuffix(reply, "\ncommitted") || !isWhole && !strings.Contains(reply, "truncated") {
+		isHonest := isWhole || strings.Contains(reply, "truncated")
+		if len(reply) > MaxBytes || !strings.HasSuffix(reply, "\ncommitted") || !isHonest {
 			t.Fatalf("%d bytes, whole: %v", len(reply), isWhole)
 		}
 	})

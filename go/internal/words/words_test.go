@@ -16,9 +16,10 @@ import (
 func TestEachReaderGetsTheirOwnWordsAndTheSameFields(t *testing.T) {
 	t.Parallel()
 	refusal := fault.From(fault.New(fault.ApprovalDenied, "the user did not approve %s. %s",
-		phrase.New("a write to %s", "shop_prod"), phrase.New("Nothing was changed. Tell the user, and try no other route.")))
-	assert.Equal(t, Model.Say(refusal),
-		"APPROVAL_DENIED: the user did not approve a write to shop_prod. Nothing was changed. Tell the user, and try no other route.")
+		phrase.New("a write to %s", "shop_prod"),
+		phrase.New("Nothing was changed. Tell the user, and try no other route.")))
+	assert.Equal(t, Model.Say(refusal), "APPROVAL_DENIED: the user did not approve a write to shop_prod. "+
+		"Nothing was changed. Tell the user, and try no other route.")
 	assert.Equal(t, ForPage(refusal), Text{
 		En: "APPROVAL_DENIED: you did not approve a write to shop_prod. Nothing was changed.",
 		Zh: "APPROVAL_DENIED: 你没有批准对 shop_prod 的写入。未做任何更改。",

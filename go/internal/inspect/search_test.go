@@ -1,0 +1,51 @@
+package inspect
+
+import (
+	"database/sql"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/golden"
+	_ "modernc.org/sqlite"
+
+	"dsh-dbhub-live/internal/audit"
+	"dsh-dbhub-live/internal/door"
+	_ "dsh-dbhub-live/internal/engine/all"
+	"dsh-dbhub-live/internal/registry"
+	"dsh-dbhub-live/internal/schema"
+	"dsh-dbhub-live/internal/session"
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/store"
+)
+
+func TestAComparisonReadsAndLogsBothSources(t *testing.T) {
+	t.Parallel()
+	data, files := store.Store{Dir: t.TempDir()}, t.TempDir()
+	caller := door.Caller{Workspace: files, Host: door.OwnProcess{}}
+	for env, columns := range map[string]string{"dev": "id INTEGER, note TEXT", "prod": "id INTEGER"} {
+		entry := store.Entry{Connection: caller.Connection(env)}
+		entry.Handle, entry.Access = env, source.Ask
+		entry.Target = source.Target{Engine: source.SQLite, Database: filepath.Join(files, env)}
+		db, err := sql.Open("sqlite", entry.Database)
+		assert.NilError(t, err)
+		_, err = db.ExecContext(t.Context(), "CREATE TABLE orders ("+columns+")")
+		assert.NilError(t, err)
+		assert.NilError(t, db.Close())
+		assert.NilError(t, data.Update(t.Context(), func(d *store.Data) error {
+			d.Connections = append(d.Connections, entry)
+			return nil
+		}))
+	}
+	in := Inspector{&registry.Registry{Store: data}, &session.Pool{Store: data}, audit.Log{Dir: data.Dir}}
+	defer in.Sessions.Close()
+
+	text, err := in.Search(t.Context(), caller, Request{"dev", "prod", schema.Request{ObjectType: "table"}})
+
+	assert.NilError(t, err)
+	golden.Assert(t, strings.ReplaceAll(text, files, "/files"), "compare.golden")
+	logged, err := in.Log.Recent(func(e audit.Entry) bool { return e.Kind == audit.Read && e.Outcome == "ok" }, 10)
+	assert.NilError(t, err)
+	assert.Assert(t, len(logged) == 2 && logged[0].Source == "prod" && logged[1].Source == "dev", logged)
+}
