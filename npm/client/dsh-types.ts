@@ -74,6 +74,8 @@ export type ToolBlock =
       call: { argsRaw: string } | null;
       content: readonly { text?: string }[];
       isError: boolean;
+      /** What the shim attached, in this version or in any other. */
+      meta?: { version?: unknown } | null;
       time: number;
       callTime: number | null;
     };

@@ -1,6 +1,7 @@
 // Every call that the browser half makes to DSH.
 
 import type { ComponentType } from "react";
+import { type View, viewVersion } from "../host/binary-operations.ts";
 import type { Context, MenuItem, SlotEntry, ToolBlock, TriggerSource } from "./dsh-types.ts";
 import { type Store, useStore } from "./store.ts";
 import { language } from "./words/translate.ts";
@@ -78,16 +79,17 @@ export function addOverlay(ctx: Context, Overlay: ComponentType): void {
 export interface ToolCall {
   /** JSON, as the model wrote it. */
   args?: string;
-  /** Absent while the call runs. */
-  result?: { text: string; isError: boolean; milliseconds?: number };
+  /** Absent while the call runs. There is no view in a conversation that an earlier version saved. */
+  ended?: { text: string; isError: boolean; view?: View; milliseconds?: number };
 }
 
-export function addToolView(ctx: Context, tool: string, View: ComponentType<ToolCall>): void {
+export function addToolView(ctx: Context, tool: string, Call: ComponentType<ToolCall>): void {
   fill(ctx, { name: "tool.call.toolview", key: tool }, ({ block }: { block: ToolBlock }) => {
-    if (block.kind !== "tool-result") return <View args={block.argsRaw} />;
+    if (block.kind !== "tool-result") return <Call args={block.argsRaw} />;
     const text = block.content.map((part) => part.text ?? "").join("\n");
     const milliseconds = block.callTime ? block.time - block.callTime : undefined;
-    return <View args={block.call?.argsRaw} result={{ text, isError: block.isError, milliseconds }} />;
+    const view = block.meta?.version === viewVersion ? (block.meta as View) : undefined;
+    return <Call args={block.call?.argsRaw} ended={{ text, isError: block.isError, view, milliseconds }} />;
   });
 }
 

@@ -1,12 +1,12 @@
 // The browser half of the plugin. It decides nothing: it shows what the binary says, and passes on what the user does.
 
 import { run } from "./channel.ts";
+import { CallView, tools } from "./chat/call-view.tsx";
 import { ConnectionsDialog, listedSession } from "./chat/connections-dialog.tsx";
 import { offerConnections } from "./chat/mentions.ts";
 import { watchQuestions } from "./chat/pending-questions.ts";
 import { QuestionDialog } from "./chat/question-dialog.tsx";
 import { sessionTitles } from "./chat/question-subject.tsx";
-import { ResultView } from "./chat/result-view.tsx";
 import { Icon } from "./controls/icon.tsx";
 import * as dsh from "./dsh.tsx";
 import type { Context } from "./dsh-types.ts";
@@ -49,7 +49,7 @@ export function apply(ctx: Context): void {
       <QuestionDialog />
     </>
   ));
-  dsh.addToolView(ctx, "dbhub_execute_sql", ResultView);
+  for (const tool of tools) dsh.addToolView(ctx, tool, (call) => <CallView tool={tool} {...call} />);
   dsh.addMentions(ctx, offerConnections);
   dsh.addCommand(ctx, {
     name: "db",

@@ -1,10 +1,12 @@
 // The states of a request, for the component that shows them.
 
 import { type DependencyList, useEffect, useRef, useState } from "react";
+import type { Failure } from "../host/binary-operations.ts";
+import { failureOf } from "../host/failure.ts";
 
 export interface Task {
   busy: boolean;
-  failure?: string;
+  failure?: Failure;
   /** Stops the work under way, as unmounting does too. */
   start(work: (signal: AbortSignal) => Promise<unknown>): void;
   /** Stops the work under way, and forgets how the last ended. */
@@ -23,7 +25,7 @@ export function useTask(): Task {
     setState({ busy: true });
     work(signal).then(
       () => signal.aborted || setState({ busy: false }),
-      (error: Error) => signal.aborted || setState({ busy: false, failure: error.message }),
+      (error: Error) => signal.aborted || setState({ busy: false, failure: failureOf(error) }),
     );
   }
   function stop(): void {

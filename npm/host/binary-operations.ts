@@ -1,4 +1,6 @@
-// Generated from go/internal/page by `go test -C go ./internal/page -rewrite`. Do not edit.
+// Generated from go/internal/page by `go test -C go ./internal/page -update`. Do not edit.
+
+export const viewVersion = 1;
 
 export const binaryOperations = [
   "overview",
@@ -63,8 +65,25 @@ interface ChangeRequest {
   revision: string;
 }
 
+export interface Choice {
+  value: string;
+  label: string;
+}
+
 interface CleanUpRequest {
   remove: boolean;
+}
+
+export interface Column {
+  name: string;
+  type?: string;
+  origin?: ColumnOrigin;
+}
+
+export interface ColumnOrigin {
+  schema: string;
+  table: string;
+  column: string;
 }
 
 export interface Connection {
@@ -80,6 +99,7 @@ export interface Connection {
   tunnelled: boolean;
   options: string[];
   problem?: string;
+  failure?: Failure;
   form: ConnectionForm;
 }
 
@@ -124,7 +144,7 @@ export interface ConnectionForm {
 export interface Diagnosis {
   findings: Finding[];
   recentErrors: Entry[];
-  cleanUpOffer?: string;
+  cleanUpOffer?: Text;
 }
 
 interface DuplicateRequest {
@@ -148,9 +168,32 @@ export interface Entry {
   transaction?: string;
 }
 
+export interface Failure {
+  code: string;
+  layer?: Text;
+  text: Text;
+}
+
+export interface FateRun {
+  fate: string;
+  statements: number;
+}
+
+export interface Field {
+  name: string;
+  label: string;
+  secret?: boolean;
+  value?: string;
+}
+
+export interface File {
+  path: string;
+  rows: number;
+}
+
 export interface Finding {
   ok: boolean;
-  text: string;
+  text: Text;
 }
 
 export interface Folder {
@@ -163,6 +206,11 @@ export interface News {
   upgrade?: Upgrade;
 }
 
+export interface Notice {
+  code: string;
+  text: Text;
+}
+
 export interface Overview {
   version: string;
   settings: Settings;
@@ -172,6 +220,34 @@ export interface Overview {
 
 interface OverviewRequest {
   workspaces: Folder[];
+}
+
+export interface Question {
+  kind: string;
+  topic?: string;
+  destination?: string;
+  problem?: string;
+  reason?: Text;
+  fields?: Field[];
+  choices?: Choice[];
+}
+
+export interface Result {
+  source: Source;
+  kind: string;
+  sets?: Rowset[];
+  notices?: Notice[];
+  fates?: FateRun[];
+  outcome?: Text;
+  files?: File[];
+}
+
+export interface Rowset {
+  notices?: Notice[];
+  table?: Table;
+  cuts?: Notice[];
+  affected?: number;
+  insertId?: string;
 }
 
 interface SaveRequest {
@@ -215,6 +291,7 @@ interface SaveRequest {
 
 export interface Saved {
   handle: string;
+  question?: Text;
   loosening?: string;
   ignored?: string;
   readOnly?: boolean;
@@ -222,7 +299,7 @@ export interface Saved {
 
 export interface Scan {
   candidates: Candidate[];
-  notes: string[];
+  notes: Text[];
   hasMise: boolean;
 }
 
@@ -246,8 +323,20 @@ export interface SomeSettings {
   exportDir?: string;
 }
 
+export interface Source {
+  handle: string;
+  label: string;
+  access: "read-only" | "ask" | "write";
+}
+
 interface SourceRequest {
   source: string;
+}
+
+export interface Table {
+  columns: Column[];
+  rows: (string | null)[][];
+  formulas?: number[];
 }
 
 interface TestFormRequest {
@@ -292,8 +381,14 @@ interface TestFormRequest {
 export interface TestResult {
   milliseconds: number;
   error?: string;
+  failure?: Failure;
   ignored?: string;
   readOnly?: boolean;
+}
+
+export interface Text {
+  en: string;
+  zh: string;
 }
 
 interface UpdateRequest {
@@ -307,9 +402,17 @@ export interface Upgrade {
   notesUrl: string;
 }
 
+export interface View {
+  version: number;
+  failure?: Failure;
+  result?: Result;
+  saved?: Source;
+  notes?: Text[];
+}
+
 export interface Workspace {
   path: string;
   title: string;
   connections: Connection[];
-  notes: string[];
+  notes: Text[];
 }

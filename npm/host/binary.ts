@@ -4,6 +4,8 @@ import { accessSync, chmodSync, constants, existsSync, readFileSync } from "node
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Text } from "./binary-operations.ts";
+import { codedError, failureOf } from "./failure.ts";
 
 export interface Platform {
   os: string;
@@ -35,7 +37,7 @@ const require = createRequire(import.meta.url);
 /** Read while loading, because an update replaces the files under a DSH that keeps running this code. */
 export const ownVersion: string = require("dsh-dbhub-live/package.json").version;
 
-const reinstall = "Remove dsh-dbhub-live and add it again";
+const reinstall = { en: "Remove dsh-dbhub-live and add it again", zh: "请移除 dsh-dbhub-live 后重新添加" };
 
 export function findBinary(): string {
   // An install from git builds the binary beside the shim.
@@ -48,14 +50,21 @@ export function findBinary(): string {
 /** The shim and the binary share a private protocol, which holds only within one version. */
 export function versionMismatch(binaryVersion: string | undefined): Error | undefined {
   if (binaryVersion === ownVersion) return undefined;
-  return new Error(
-    `BINARY_MISMATCH: dsh-dbhub-live is ${ownVersion} but its program is ${binaryVersion ?? "of no known version"}, ` +
-      `so nothing was run. After an update, restart DSH. If that does not help: ${reinstall}.`,
-  );
+  return codedError("BINARY_MISMATCH", {
+    en:
+      `dsh-dbhub-live is ${ownVersion} but its program is ${binaryVersion ?? "of no known version"}, ` +
+      `so nothing was run. After an update, restart DSH. If that does not help: ${reinstall.en}.`,
+    zh:
+      `dsh-dbhub-live 的版本是 ${ownVersion}，而其程序的版本是 ${binaryVersion ?? "未知"}，因此未执行任何操作。` +
+      `更新后请重启 DSH。如果仍未解决，${reinstall.zh}。`,
+  });
 }
 
-export function brokenBinary(path: string, cause: string): Error {
-  return new Error(`BINARY_BROKEN: ${path} did not start (${cause}). ${reinstall}.`);
+export function brokenBinary(path: string, cause: Text): Error {
+  return codedError("BINARY_BROKEN", {
+    en: `${path} did not start (${cause.en}). ${reinstall.en}.`,
+    zh: `${path} 未能启动（${cause.zh}）。${reinstall.zh}。`,
+  });
 }
 
 function packagedBinary(): string {
@@ -78,15 +87,20 @@ function installedPackage(): { folder: string; version?: string } | undefined {
 /** Package managers skip an optional dependency silently, so this is the first the user hears of it. */
 function missingBinary(): Error {
   if (platforms.map(packageFor).includes(platformPackage)) {
-    return new Error(
-      `BINARY_MISSING: the package ${platformPackage}, which holds the dbhub-live program, is not installed. ` +
-        `${reinstall} with optional dependencies enabled.`,
-    );
+    return codedError("BINARY_MISSING", {
+      en:
+        `the package ${platformPackage}, which holds the dbhub-live program, is not installed. ` +
+        `${reinstall.en} with optional dependencies enabled.`,
+      zh: `未安装包含 dbhub-live 程序的软件包 ${platformPackage}。${reinstall.zh}，并允许安装可选依赖。`,
+    });
   }
-  return new Error(
-    `PLATFORM_UNSUPPORTED: no dbhub-live program is released for ${thisPlatform.os} on ${thisPlatform.cpu}. ` +
+  const { os, cpu } = thisPlatform;
+  return codedError("PLATFORM_UNSUPPORTED", {
+    en:
+      `no dbhub-live program is released for ${os} on ${cpu}. ` +
       "Install Go, then add dsh-dbhub-live by its git URL, which builds the program from source.",
-  );
+    zh: `没有适用于 ${os}（${cpu}）的 dbhub-live 程序。请安装 Go，再通过 git 地址添加 dsh-dbhub-live，从源码构建程序。`,
+  });
 }
 
 /** pnpm drops the bit when it packs, as it does for an install from git, and so do some mirrors and archivers. */
@@ -97,7 +111,7 @@ function restoreExecutableBit(binary: string): void {
     try {
       chmodSync(binary, 0o755);
     } catch (error) {
-      throw brokenBinary(binary, (error as Error).message);
+      throw brokenBinary(binary, failureOf(error).text);
     }
   }
 }

@@ -1,7 +1,9 @@
 // One call is one process, which ends with the call unless its result asks for it to be kept warm.
 
 import { brokenBinary, versionMismatch } from "./binary.ts";
-import type { Elicitation, Reply, ToolAnswer } from "./mcp-client.ts";
+import type { Text } from "./binary-operations.ts";
+import { CallError, codedError, failureOf } from "./failure.ts";
+import type { Elicitation, Output, Reply, ToolAnswer } from "./mcp-client.ts";
 import { BinaryProcess, type Spawn } from "./process.ts";
 import type { WarmProcesses } from "./warm.ts";
 
@@ -27,12 +29,12 @@ export interface ToolCall {
   spawn: Spawn;
 }
 
-/** Resolves to the result's text, or rejects with an error whose message starts with a stable code. */
+/** Rejects with an error whose message starts with a stable code. */
 export async function callBinary(
   call: ToolCall,
   ask: (elicitation: Elicitation, withdraw: AbortSignal) => Promise<Reply>,
   warm: WarmProcesses,
-): Promise<string> {
+): Promise<Output> {
   const key = JSON.stringify([call.command, call.host.workspace, Object(call.args).source]);
   const kept = await warm.take(key);
   if (call.signal.aborted) {
@@ -62,7 +64,8 @@ export async function callBinary(
     answer = await binary.client.callTool(call.name, call.args, { "dsh-dbhub-live/host": call.host });
   } catch (error) {
     over.abort();
-    const cause = `${(error as Error).message}; ${await binary.end()}`;
+    const [problem, exit] = [failureOf(error).text, await binary.end()];
+    const cause = { en: `${problem.en}; ${exit.en}`, zh: `${problem.zh}；${exit.zh}` };
     if (mismatch) throw mismatch;
     if (sent) throw unanswered(call.signal.aborted ? "CANCELLED" : "BINARY_FAILED", cause);
     throw call.signal.aborted ? notRun() : brokenBinary(binary.path, cause);
@@ -73,16 +76,18 @@ export async function callBinary(
 
   if (answer.keepWarmSeconds > 0 && !call.signal.aborted) warm.keep(key, binary, answer.keepWarmSeconds);
   else await binary.end();
-  if (answer.isError) throw new Error(answer.text);
-  return answer.text;
+  if (answer.isError) throw new CallError(answer.text, answer.view);
+  return answer;
 }
 
 function notRun(): Error {
-  return new Error("CANCELLED: the call was stopped before it began, and nothing was run. Wait for the user.");
+  const en = "the call was stopped before it began, and nothing was run.";
+  return codedError("CANCELLED", { en, zh: "调用在开始前已被停止，未执行任何操作。" }, `${en} Wait for the user.`);
 }
 
-function unanswered(code: string, cause: string): Error {
-  return new Error(
-    `${code}: dbhub-live ended without a result (${cause}). If the call was a write, check the data before repeating it.`,
-  );
+function unanswered(code: string, cause: Text): Error {
+  return codedError(code, {
+    en: `dbhub-live ended without a result (${cause.en}). If the call was a write, check the data before repeating it.`,
+    zh: `dbhub-live 未返回结果就退出了（${cause.zh}）。如果这是一次写入，请先检查数据，再决定是否重试。`,
+  });
 }

@@ -2,6 +2,7 @@
 // They are written out here so that the package depends on no `@deepseek-ai/*` package.
 
 import type { Readable, Writable } from "node:stream";
+import type { Text, View } from "./binary-operations.ts";
 
 export interface Context extends Scope {
   tools: { register(tool: Tool): void };
@@ -18,6 +19,17 @@ interface Scope {
     event: "system-prompt/assemble",
     listener: (prompt: Prompt, context: unknown, next: () => Promise<Prompt>) => Promise<Prompt>,
   ): void;
+  /** The listener runs around each call of any tool, and may replace its result. */
+  on(
+    event: "tools/execute",
+    listener: (execution: Execution, next: () => Promise<ToolResult>) => Promise<ToolResult>,
+  ): void;
+}
+
+interface ToolResult {
+  isError: boolean;
+  /** It is stored with the conversation, and reaches the browser but not the model. */
+  meta?: unknown;
 }
 
 interface Prompt {
@@ -47,6 +59,7 @@ interface Services {
   sessions: { get(id: string): Session | undefined };
   subprocess: { spawn(spec: SubprocessSpec): Subprocess };
   systemPrompt: { section(section: { name: string; order: number; text: string }): void };
+  tools: Context["tools"];
   workspaceRegistry: { list(): Workspace[]; resolveByPath(path: string): Promise<Workspace | undefined> };
 }
 
@@ -57,6 +70,8 @@ interface Tool {
   output: {
     schema: { type: "string" };
     render(args: unknown, value: string): { type: "text"; text: string }[];
+    /** Gives the `meta` of a call that succeeded. */
+    presentationMeta(args: unknown): View | null;
   };
   isConcurrencySafe(): boolean;
   execute(args: unknown, execution: Execution): Promise<string>;
@@ -64,6 +79,8 @@ interface Tool {
 
 export interface Execution {
   callId: string;
+  /** The same object that the tool gets as `args`. */
+  arguments: unknown;
   signal: AbortSignal;
   agent?: Agent;
 }
@@ -87,6 +104,7 @@ interface ApprovalQuestion {
   toolName: string;
   callId: string;
   reason: string;
+  displayReason: Text;
   signal: AbortSignal;
 }
 
@@ -120,5 +138,11 @@ export interface Subprocess {
   stdin: Writable;
   stdout: Readable;
   /** Rejects only when the process could not be started. */
-  done: Promise<{ exitCode: number | null; signal: string | null }>;
+  done: Promise<Exit>;
+  collected: { stderr: { readFrom(byte: number): { text: string } } };
+}
+
+export interface Exit {
+  exitCode: number | null;
+  signal: string | null;
 }

@@ -1,11 +1,16 @@
 // Every call that the shim makes to DSH, but for reading permissions.
 
 import { brokenBinary } from "./binary.ts";
+import { type View, viewVersion } from "./binary-operations.ts";
 import type { ToolCall } from "./call.ts";
-import type { ApprovalOutcome, Context, Credentials, Execution, Session, Subprocess, Workspace } from "./dsh-types.ts";
+import { crashLimitBytes, keepingCrash } from "./crash.ts";
+import type { ApprovalOutcome, Context, Credentials, Execution, Session, Workspace } from "./dsh-types.ts";
+import { CallError, codedError, failureOf, viewOf } from "./failure.ts";
+import type { Output } from "./mcp-client.ts";
 import type { Decision } from "./page-protocol.ts";
 import { readPermissions, rejectsUnasked } from "./permissions.ts";
-import type { Caller } from "./questions.ts";
+import type { Spawn } from "./process.ts";
+import type { ApprovalText, Caller } from "./questions.ts";
 
 /** A tool as MCP describes it. */
 interface ToolDefinition {
@@ -24,14 +29,44 @@ const decisions: Partial<Record<ApprovalOutcome, Decision>> = {
   cancelled: "cancel",
 };
 
+/** Each call's view, by its arguments, which are all that DSH gives `presentationMeta` to tell calls apart. */
+const views = new WeakMap<object, View | undefined>();
+
+const stoppedTooLate = {
+  code: "CANCELLED",
+  text: { en: "the call was stopped, but had already finished.", zh: "调用已被停止，但在此之前它已执行完毕。" },
+};
+
+/** DSH asks for `presentationMeta` only after a success, but keeps the `meta` that a listener puts on a failure. */
+export function attachViewsToFailures(ctx: Context): void {
+  ctx.inject(["tools"], (scope) =>
+    scope.on("tools/execute", async (execution, next) => {
+      const result = await next();
+      const meta = result.isError && views.get(Object(execution.arguments));
+      return meta ? { ...result, meta } : result;
+    }),
+  );
+}
+
 export function registerTool(
   ctx: Context,
   definition: ToolDefinition,
-  run: (call: ToolCall, caller: Caller) => Promise<string>,
+  run: (call: ToolCall, caller: Caller) => Promise<Output>,
 ): void {
   const { name, description, inputSchema, annotations } = definition;
 
   async function execute(args: unknown, execution: Execution): Promise<string> {
+    try {
+      const { text, view } = await callTool(args, execution);
+      views.set(Object(args), view);
+      return text;
+    } catch (error) {
+      views.set(Object(args), viewOf(error));
+      throw error;
+    }
+  }
+
+  async function callTool(args: unknown, execution: Execution): Promise<Output> {
     const session = execution.agent?.session;
     const host = { ...(await describeWorkspace(ctx, session)), ...readPermissions(ctx, session) };
     const call: ToolCall = {
@@ -42,18 +77,19 @@ export function registerTool(
       signal: execution.signal,
       spawn: (program, args, terminate) => spawn(ctx, program, args, terminate),
     };
-    const text = await run(call, {
+    const { text, view } = await run(call, {
       sessionId: execution.agent?.id,
       callId: execution.callId,
       rejectsUnasked: rejectsUnasked(ctx, session),
-      askApproval: (reason, signal) => askApproval(ctx, execution, { toolName: name, reason, signal }),
+      askApproval: (question, signal) => askApproval(ctx, execution, { toolName: name, ...question, signal }),
       credentials: () => credentials(ctx),
     });
     // DSH discards what a stopped call returns but keeps what it throws, and the text may report a commit.
     if (execution.signal.aborted) {
-      throw new Error(`CANCELLED: the call was stopped, but had already finished. Do not repeat it. Result:\n${text}`);
+      const message = `CANCELLED: ${stoppedTooLate.text.en} Do not repeat it. Result:\n${text}`;
+      throw new CallError(message, { ...view, version: viewVersion, failure: stoppedTooLate });
     }
-    return text;
+    return { text, view };
   }
 
   // There is no `timeoutMs`, because DSH would count the wait for the user. The binary times the SQL itself.
@@ -62,7 +98,11 @@ export function registerTool(
       name,
       description,
       parameters: inputSchema,
-      output: { schema: { type: "string" }, render: (_args, text) => [{ type: "text", text }] },
+      output: {
+        schema: { type: "string" },
+        render: (_args, text) => [{ type: "text", text }],
+        presentationMeta: (args) => views.get(Object(args)) ?? null,
+      },
       isConcurrencySafe: () => annotations?.readOnlyHint === true,
       execute,
     }),
@@ -148,28 +188,28 @@ async function ifReadable<T>(read: () => T | Promise<T>): Promise<T | undefined>
   }
 }
 
-function spawn(ctx: Context, program: string, args: string[], terminate: AbortSignal): Subprocess {
+function spawn(ctx: Context, program: string, args: string[], terminate: AbortSignal): ReturnType<Spawn> {
   const subprocess = ctx.get("subprocess");
   if (!subprocess) {
-    throw new Error(
-      "HOST_UNSUPPORTED: this DSH profile has no subprocess service, so dbhub-live cannot be run. " +
-        "Enable the profile's subprocess row.",
-    );
+    throw codedError("HOST_UNSUPPORTED", {
+      en: "this DSH profile has no subprocess service, so dbhub-live cannot be run. Enable the profile's subprocess row.",
+      zh: "当前 DSH profile 没有 subprocess 服务，因此无法运行 dbhub-live。请启用该 profile 的 subprocess 配置行。",
+    });
   }
   // The service strips every DSH_* variable that is not passed explicitly.
   const home = ctx.get("dshHomePath")?.() ?? process.env.DSH_HOME;
   try {
-    return subprocess.spawn({
+    const child = subprocess.spawn({
       argv: [program, ...args],
       cwd: process.cwd(),
       env: home ? { DSH_HOME: home } : {},
-      // Nothing scrubs secrets from a crash report, so stderr is drained and never read.
-      stdio: { stdin: "pipe", stdout: "pipe", stderr: { maxBytes: 1024 } },
+      stdio: { stdin: "pipe", stdout: "pipe", stderr: { maxBytes: crashLimitBytes } },
       graceMs: 1000,
       signal: terminate,
     });
+    return { stdin: child.stdin, stdout: child.stdout, done: keepingCrash(child, home) };
   } catch (error) {
-    throw brokenBinary(program, (error as Error).message);
+    throw brokenBinary(program, failureOf(error).text);
   }
 }
 
@@ -182,7 +222,7 @@ function credentials(ctx: Context): Credentials {
 async function askApproval(
   ctx: Context,
   { agent, callId }: Execution,
-  question: { toolName: string; reason: string; signal: AbortSignal },
+  question: ApprovalText & { toolName: string; signal: AbortSignal },
 ): Promise<Decision> {
   const outcome = agent && (await ctx.get("approval")?.request({ agent, callId, ...question }));
   const decision = outcome && decisions[outcome];

@@ -2,8 +2,17 @@
 
 import definitions from "../../go/internal/mcpserver/tools.json" with { type: "json" };
 import { callBinary, type ToolCall } from "./call.ts";
-import { addPromptSection, addRoute, listWorkspaces, onUnload, registerTool, userCall } from "./dsh.ts";
+import {
+  addPromptSection,
+  addRoute,
+  attachViewsToFailures,
+  listWorkspaces,
+  onUnload,
+  registerTool,
+  userCall,
+} from "./dsh.ts";
 import type { Context } from "./dsh-types.ts";
+import type { Output } from "./mcp-client.ts";
 import { pageOperations } from "./page-operations.ts";
 import { pagePath } from "./page-protocol.ts";
 import { servePage } from "./page-route.ts";
@@ -28,16 +37,18 @@ export function apply(ctx: Context, config?: Config | null): void {
   const warm = new WarmProcesses();
   onUnload(ctx, () => warm.close());
 
-  function run(call: ToolCall, caller: Caller): Promise<string> {
+  function run(call: ToolCall, caller: Caller): Promise<Output> {
     const configured = { ...call, host: { ...call.host, config: config ?? undefined } };
     return relay.calls.attend(caller, call, (signal) =>
       callBinary({ ...configured, signal }, (asked, withdraw) => answerQuestion(asked, caller, relay, withdraw), warm),
     );
   }
+  attachViewsToFailures(ctx);
   for (const definition of definitions) registerTool(ctx, definition, run);
 
   async function runForUser(name: string, args = {}, host = {}, signal = new AbortController().signal) {
-    return JSON.parse(await run(...userCall(ctx, { name, args, host, signal })));
+    const { text } = await run(...userCall(ctx, { name, args, host, signal }));
+    return JSON.parse(text);
   }
   const policy = new PolicySwitch(() => runForUser("settings"));
   if (config?.announceAccessPolicy !== false) {

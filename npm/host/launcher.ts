@@ -4,6 +4,7 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import { brokenBinary, findBinary } from "./binary.ts";
+import { failureOf } from "./failure.ts";
 
 function launch(): Promise<number> {
   return new Promise((resolve, reject) => {
@@ -13,7 +14,7 @@ function launch(): Promise<number> {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
       process.on(signal, () => process.platform !== "win32" && child.kill(signal));
     }
-    child.on("error", (error) => reject(brokenBinary(child.spawnfile, error.message)));
+    child.on("error", (error) => reject(brokenBinary(child.spawnfile, failureOf(error).text)));
     child.on("exit", (code, signal) => resolve(signal ? 128 + constants.signals[signal] : (code ?? 1)));
   });
 }

@@ -2,10 +2,12 @@
 
 import type { Readable, Writable } from "node:stream";
 import { ownVersion } from "./binary.ts";
+import type { Text, View } from "./binary-operations.ts";
+import { cause } from "./failure.ts";
 import type { Answer, Decision, Question } from "./page-protocol.ts";
 
 export interface Elicitation {
-  message: string;
+  message: Text;
   /** Absent from the approval of a write. */
   question?: Question;
 }
@@ -16,8 +18,13 @@ export type Reply = Answer | Decision;
 /** Rejects when there is nobody or nothing to ask. */
 export type Ask = (elicitation: Elicitation) => Promise<Reply>;
 
-export interface ToolAnswer {
+/** The text is for the model, and the view for the browser. */
+export interface Output {
   text: string;
+  view?: View;
+}
+
+export interface ToolAnswer extends Output {
   isError: boolean;
   /** How long the server asks to be kept for another call. */
   keepWarmSeconds: number;
@@ -26,13 +33,13 @@ export interface ToolAnswer {
 interface ToolResult {
   content: { text: string }[];
   isError?: boolean;
-  _meta?: { "dsh-dbhub-live/keepWarmSeconds"?: number };
+  _meta?: { "dsh-dbhub-live/keepWarmSeconds"?: number; "dsh-dbhub-live/view"?: View };
 }
 
 interface Message {
   id?: number | string;
   method?: string;
-  params?: { message?: string; _meta?: { "dsh-dbhub-live/question"?: Question } };
+  params?: { message?: string; _meta?: { "dsh-dbhub-live/question"?: Question; "dsh-dbhub-live/text"?: Text } };
   result?: unknown;
   error?: { code: number; message: string };
 }
@@ -73,7 +80,8 @@ export class McpClient {
     const result = await this.#request("tools/call", { name, arguments: args, _meta: meta });
     const { content, isError = false, _meta } = result as ToolResult;
     const text = content.map((part) => part.text).join("\n");
-    return { text, isError, keepWarmSeconds: _meta?.["dsh-dbhub-live/keepWarmSeconds"] ?? 0 };
+    const view = _meta?.["dsh-dbhub-live/view"];
+    return { text, view, isError, keepWarmSeconds: _meta?.["dsh-dbhub-live/keepWarmSeconds"] ?? 0 };
   }
 
   /** Asks the server to give up the current request. It may still answer. */
@@ -91,7 +99,7 @@ export class McpClient {
     this.#send({ id, method, params });
     for (;;) {
       const { done, value: message } = await this.#incoming.next();
-      if (done) throw new Error("no answer");
+      if (done) throw cause({ en: "no answer", zh: "没有应答" });
       if (message.method) {
         // Not awaited: the server may give up on its question and answer ours.
         if (message.id !== undefined)
@@ -108,8 +116,9 @@ export class McpClient {
       return { error: { code: methodNotFound, message: `${method} is not supported` } };
     }
     try {
-      const question = params?._meta?.["dsh-dbhub-live/question"];
-      const reply = await this.#ask({ message: params?.message ?? "", question });
+      const { message: english = "", _meta } = params ?? {};
+      const message = _meta?.["dsh-dbhub-live/text"] ?? { en: english, zh: english };
+      const reply = await this.#ask({ message, question: _meta?.["dsh-dbhub-live/question"] });
       if (typeof reply !== "string") return { result: reply };
       return { result: reply === "accept" ? { action: reply, content: {} } : { action: reply } };
     } catch {
@@ -139,6 +148,6 @@ function parseMessage(line: string): Message {
     return JSON.parse(line);
   } catch {
     // The parser's own error quotes the line, which nothing has scrubbed.
-    throw new Error("output that is not JSON");
+    throw cause({ en: "output that is not JSON", zh: "输出不是 JSON" });
   }
 }

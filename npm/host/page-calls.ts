@@ -1,5 +1,7 @@
 // The calls under way, as a dialog needs to know them: what each is about, how to stop it, and how it ended.
 
+import { CallError, failureOf, viewOf } from "./failure.ts";
+import type { Output } from "./mcp-client.ts";
 import type { Ending } from "./page-protocol.ts";
 
 interface CallName {
@@ -23,8 +25,8 @@ export class RunningCalls {
   async attend(
     { sessionId, callId }: CallName,
     { args, signal }: { args: unknown; signal: AbortSignal },
-    run: (stopped: AbortSignal) => Promise<string>,
-  ): Promise<string> {
+    run: (stopped: AbortSignal) => Promise<Output>,
+  ): Promise<Output> {
     const cancelled = new AbortController();
     const result = run(AbortSignal.any([signal, cancelled.signal]));
     const { env, source } = Object(args);
@@ -37,7 +39,7 @@ export class RunningCalls {
       stop: () => cancelled.abort(),
       ended: result.then(
         () => ({}),
-        (error: Error) => ({ failure: error.message }),
+        (error: Error) => ({ failure: failureOf(error) }),
       ),
     };
     this.#calls.add(call);
@@ -45,7 +47,8 @@ export class RunningCalls {
       return await result;
     } catch (error) {
       if (!cancelled.signal.aborted) throw error;
-      throw new Error(`${(error as Error).message} The user cancelled it in the dialog. Do not try again unasked.`);
+      const message = `${(error as Error).message} The user cancelled it in the dialog. Do not try again unasked.`;
+      throw new CallError(message, viewOf(error));
     } finally {
       this.#calls.delete(call);
     }

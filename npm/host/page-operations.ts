@@ -2,6 +2,7 @@
 
 import { binaryOperations } from "./binary-operations.ts";
 import type { Workspace } from "./dsh-types.ts";
+import { failureOf } from "./failure.ts";
 import { type Answer, type BinaryOperation, decisions } from "./page-protocol.ts";
 import { type Handlers, InvalidRequest, isObject } from "./page-route.ts";
 import type { Relay } from "./relay.ts";
@@ -17,12 +18,18 @@ export interface PageHost {
   ): Promise<unknown>;
 }
 
+const noWorkspace = {
+  code: "NO_WORKSPACE",
+  text: { en: "this conversation belongs to no workspace.", zh: "请在某个工作区中开始对话。" },
+};
+
 export function pageOperations(relay: Relay, host: PageHost): Handlers {
   const forwarded = Object.fromEntries(binaryOperations.map((name) => [name, forward(name, host)]));
   return {
     ...(forwarded as Pick<Handlers, BinaryOperation>),
-    async questions({ seen }, hangUp) {
+    async questions({ seen, language }, hangUp) {
       if (seen !== undefined && !areStrings(seen)) throw new InvalidRequest();
+      if (language === "en" || language === "zh") relay.language = language;
       return { questions: await relay.poll(seen, hangUp) };
     },
     async answer({ id, answer, awaitNext }, hangUp) {
@@ -46,13 +53,13 @@ function forward(name: BinaryOperation, host: PageHost) {
     const registered = all.find(({ path, sessionIds }) =>
       sessionId ? sessionIds.includes(sessionId) : path === workspace,
     );
-    if (sessionId && !registered) return { failure: "NO_WORKSPACE: this conversation belongs to no workspace." };
+    if (sessionId && !registered) return { failure: noWorkspace };
 
     const added = name === "overview" && { workspaces: all.map(({ path, title }) => ({ path, title })) };
     const place = { workspace: registered?.path ?? workspace, title: registered?.title };
     return host.run(name, { ...args, ...added }, place, hangUp).then(
       (value) => ({ value }),
-      (error: Error) => ({ failure: error.message }),
+      (error: Error) => ({ failure: failureOf(error) }),
     );
   };
 }

@@ -1,24 +1,19 @@
 // What the page and the shim say to each other. It imports only types, so that both halves can bundle it.
 
-import type { BinaryOperations } from "./binary-operations.ts";
+import type { Question as AskedOfUser, BinaryOperations, Failure, Text } from "./binary-operations.ts";
 
 /** Takes a POST of a JSON object, whose `op` names the operation. */
 export const pagePath = "/api/dsh-dbhub-live/page";
 
 /** The binary's description of what it needs. The shim reads only `kind` and `name`. */
-export interface Question {
-  kind: string;
+export interface Question extends AskedOfUser {
+  /** The variable or the credential that the shim is asked for. */
   name?: string;
-  topic?: string;
-  destination?: string;
-  problem?: string;
-  fields?: { name: string; label: string; secret?: boolean; value?: string }[];
-  choices?: { value: string; label: string }[];
 }
 
 export interface PendingQuestion {
   id: string;
-  message: string;
+  message: Text;
   question: Question;
   sessionId?: string;
   callId: string;
@@ -26,9 +21,9 @@ export interface PendingQuestion {
   connection?: string;
 }
 
-/** How a call ended. A failure's text starts with a code. */
+/** How a call ended. */
 export interface Ending {
-  failure?: string;
+  failure?: Failure;
 }
 
 export const decisions = ["accept", "decline", "cancel"] as const;
@@ -49,17 +44,17 @@ export interface Place {
   sessionId?: string;
 }
 
-/** What the shim passes on to `dbhub-live page`. A failure's text starts with a code. */
+/** What the shim passes on to `dbhub-live page`. */
 type ForwardedOperations = {
   [Name in BinaryOperation]: {
     request: Place & { args: BinaryOperations[Name]["request"] };
-    reply: { value: BinaryOperations[Name]["reply"] } | { failure: string };
+    reply: { value: BinaryOperations[Name]["reply"] } | { failure: Failure };
   };
 };
 
 export interface Operations extends ForwardedOperations {
   /** A long poll, held while the pending questions' ids are those in `seen`. Without `seen` it returns at once. */
-  questions: { request: { seen?: string[] }; reply: { questions: PendingQuestion[] } };
+  questions: { request: { seen?: string[]; language?: keyof Text }; reply: { questions: PendingQuestion[] } };
   /**
    * `taken` is false if the question has been answered or withdrawn.
    * With `awaitNext`, the reply is held until the same call asks again or ends, and says which.

@@ -1,10 +1,12 @@
 // One run of the binary, from its start to its exit.
 
 import { findBinary } from "./binary.ts";
+import type { Text } from "./binary-operations.ts";
 import type { Subprocess } from "./dsh-types.ts";
+import { failureOf } from "./failure.ts";
 import { type Ask, McpClient } from "./mcp-client.ts";
 
-export type Spawn = (program: string, args: string[], terminate: AbortSignal) => Subprocess;
+export type Spawn = (program: string, args: string[], terminate: AbortSignal) => Omit<Subprocess, "collected">;
 
 /** Generous, because a virus scanner can hold up the first run of a new binary. */
 const startLimitMs = 30_000;
@@ -18,15 +20,18 @@ export class BinaryProcess {
   /** Each call that the process serves puts its own here. */
   ask: Ask = () => Promise.reject(new Error("no call is under way"));
   readonly #termination = new AbortController();
-  readonly #exit: Promise<string>;
-  #ending: Promise<string> | undefined;
+  readonly #exit: Promise<Text>;
+  #ending: Promise<Text> | undefined;
 
   constructor(spawn: Spawn, command: string) {
     const child = spawn(this.path, [command], this.#termination.signal);
     this.client = new McpClient(child, (elicitation) => this.ask(elicitation));
     this.#exit = child.done.then(
-      ({ exitCode, signal }) => (signal ? `ended by ${signal}` : `exit code ${exitCode}`),
-      (error: Error) => error.message,
+      ({ exitCode, signal }) =>
+        signal
+          ? { en: `ended by ${signal}`, zh: `被 ${signal} 终止` }
+          : { en: `exit code ${exitCode}`, zh: `退出码 ${exitCode}` },
+      (error: Error) => failureOf(error).text,
     );
   }
 
@@ -41,7 +46,7 @@ export class BinaryProcess {
   }
 
   /** Resolves, once the process has gone, to how it ended. */
-  end(): Promise<string> {
+  end(): Promise<Text> {
     if (!this.#ending) {
       this.client.close();
       this.#ending = this.#within(exitLimitMs, this.#exit);

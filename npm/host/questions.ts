@@ -1,9 +1,16 @@
 // Who answers each kind of question from the binary.
 
+import type { Text } from "./binary-operations.ts";
 import type { Credentials } from "./dsh-types.ts";
 import type { Elicitation, Reply } from "./mcp-client.ts";
 import type { Decision, Question } from "./page-protocol.ts";
 import type { Relay } from "./relay.ts";
+
+export interface ApprovalText {
+  reason: string;
+  /** Later versions of DSH show this instead, in their own language. Earlier ones ignore it. */
+  displayReason: Text;
+}
 
 /** The DSH session that made the call. The functions fail when DSH has nobody or nothing to ask. */
 export interface Caller {
@@ -11,7 +18,7 @@ export interface Caller {
   callId: string;
   /** DSH's approval service would reject a question without showing it. */
   rejectsUnasked: boolean;
-  askApproval(reason: string, withdraw: AbortSignal): Promise<Decision>;
+  askApproval(question: ApprovalText, withdraw: AbortSignal): Promise<Decision>;
   credentials(): Credentials;
 }
 
@@ -22,10 +29,11 @@ export async function answerQuestion(
   relay: Relay,
   withdraw: AbortSignal,
 ): Promise<Reply> {
+  const approval = { reason: message[relay.pageIsOpen ? relay.language : "en"], displayReason: message };
   if (!question) {
     // DSH's rejection would be taken for the user's.
     if (caller.rejectsUnasked) throw new Error("DSH does not ask in this session");
-    return caller.askApproval(message, withdraw);
+    return caller.askApproval(approval, withdraw);
   }
   switch (question.kind) {
     case "variable":
@@ -36,7 +44,7 @@ export async function answerQuestion(
       await caller.credentials().unset(nameIn(question));
       return "accept";
     case "confirm":
-      if (!relay.pageIsOpen && !caller.rejectsUnasked) return caller.askApproval(message, withdraw);
+      if (!relay.pageIsOpen && !caller.rejectsUnasked) return caller.askApproval(approval, withdraw);
   }
   return relay.ask({ message, question, sessionId: caller.sessionId, callId: caller.callId }, withdraw);
 }

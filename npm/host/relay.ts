@@ -1,6 +1,7 @@
 // Holds the binary's questions until a page answers them. DSH cannot push to a plugin's page, so pages poll.
 
 import { randomUUID } from "node:crypto";
+import type { Text } from "./binary-operations.ts";
 import { RunningCalls } from "./page-calls.ts";
 import type { Answer, Ending, PendingQuestion } from "./page-protocol.ts";
 
@@ -26,6 +27,8 @@ interface Parked {
 
 export class Relay {
   readonly calls = new RunningCalls();
+  /** That of the page that polled last. */
+  language: keyof Text = "en";
   readonly #parked = new Map<string, Parked>();
   /** For each poll that is held, the function that ends it. */
   readonly #polls = new Set<() => void>();

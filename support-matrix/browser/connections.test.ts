@@ -41,7 +41,7 @@ test("a pasted string is tested, a wrong password stays in the form, and the rig
   await fillIn(form, { Name: "prod" });
   await url.fill(postgres.url.replace(postgres.password, "wrong"));
   await button(form, "Test this configuration").click();
-  assert.match(await failure(form, "password was refused"), /Database login\s+[\d.]+ m?s/);
+  assert.match(await failure(form, "password was refused"), /database login\s+[\d.]+ m?s/);
 
   await url.fill(postgres.url);
   await button(form, "Test this configuration").click();
@@ -172,7 +172,7 @@ test("a tunnel asks about its host key, names the failing layer, and carries a q
 
   await fillIn(form, { "SSH password": sshd.password });
   await button(form, "Test this configuration").click();
-  await failure(form, "Database login");
+  await failure(form, "database login");
   await fillIn(form, { Password: postgres.password });
   await setSwitch(form, "Keep warm", true);
   await submit(form, "Save");

@@ -36,7 +36,7 @@ test("the password is typed in a dialog that survives a reload and a mistake, an
 
   await login(tab).locator("input:focus").pressSequentially(mistake);
   await tab.keyboard.press("Enter");
-  await failure(login(tab), "password was refused");
+  await failure(login(tab), "refused the login");
   await fillIn(login(tab), { Password: postgres.password });
   await submit(login(tab), "Continue");
   assert.match((await turn)[1], /washer/);

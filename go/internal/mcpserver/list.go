@@ -20,7 +20,8 @@ func list(snapshot *registry.Snapshot, here string) string {
 	}
 	lines = append(lines, "This workspace, "+display.Visible(here)+":")
 	if len(all) == 0 || all[0].Workspace != here {
-		lines = append(lines, "No connection. Add one with dbhub_configure, or the user runs: "+door.AddCommand(here, source.DefaultEnv))
+		command := door.AddCommand(here, source.DefaultEnv)
+		lines = append(lines, "No connection. Add one with dbhub_configure, or the user runs: "+command)
 	}
 	workspace, size := here, len(strings.Join(lines, "\n"))
 	for i, src := range all {

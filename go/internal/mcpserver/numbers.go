@@ -15,7 +15,8 @@ import (
 func checkNotRounded(params statement.Params) error {
 	for key := range params {
 		if slices.ContainsFunc(params.Scalars(key), mayBeRounded) {
-			return fault.New(fault.InvalidInput, "parameter %.64s has more digits than a JSON number keeps. Pass it as a string.", key)
+			return fault.New(fault.InvalidInput,
+				"parameter %.64s has more digits than a JSON number keeps. Pass it as a string.", key)
 		}
 	}
 	return nil

@@ -19,6 +19,7 @@ import (
 	"dsh-dbhub-live/internal/render"
 	"dsh-dbhub-live/internal/setup"
 	"dsh-dbhub-live/internal/transport"
+	"dsh-dbhub-live/internal/view"
 	"dsh-dbhub-live/internal/words"
 )
 
@@ -29,104 +30,129 @@ var toolsJSON []byte
 
 // Serve answers an MCP client on stdio. The workspace is that of a client that names none.
 func Serve(ctx context.Context, a *app.App, workspace string) error {
-	var definitions []struct {
-		Name, Description string
-		InputSchema       json.RawMessage
-		Annotations       mcp.ToolAnnotation
-	}
-	if err := json.Unmarshal(toolsJSON, &definitions); err != nil {
+	t := tools{a}
+	operations, err := t.operations()
+	if err != nil {
 		return err
 	}
-	t := tools{a}
-	runs := map[string]transport.Run{
-		"dbhub_list_sources":   t.listSources,
-		"dbhub_configure":      t.configure,
-		"dbhub_execute_sql":    t.executeSQL,
-		"dbhub_search_objects": t.searchObjects,
-	}
-	server := transport.Server{Workspace: workspace, Version: a.Version, Refuse: t.refuse}
-	for _, definition := range definitions {
-		tool := mcp.NewToolWithRawSchema(definition.Name, definition.Description, definition.InputSchema)
-		tool.Annotations = definition.Annotations
-		server.Operations = append(server.Operations, transport.Operation{Tool: tool, Run: withNotes(runs[tool.Name])})
-	}
+	server := transport.Server{Workspace: workspace, Version: a.Version, Operations: operations, Refuse: t.refuse}
 	return server.Serve(ctx)
 }
 
 type tools struct{ *app.App }
 
-func (t tools) listSources(ctx context.Context, caller door.Caller, _ transport.Call) transport.Reply {
+// tool returns what the model is told, and what the browser shows. With an error, the text may be left empty.
+type tool func(context.Context, door.Caller, transport.Call) (string, view.View, error)
+
+func (t tools) operations() (operations []transport.Operation, err error) {
+	var definitions []struct {
+		Name, Description string
+		InputSchema       json.RawMessage
+		Annotations       mcp.ToolAnnotation
+	}
+	err = json.Unmarshal(toolsJSON, &definitions)
+	byName := map[string]tool{
+		"dbhub_list_sources":   t.listSources,
+		"dbhub_configure":      t.configure,
+		"dbhub_execute_sql":    t.executeSQL,
+		"dbhub_search_objects": t.searchObjects,
+	}
+	for _, d := range definitions {
+		described := mcp.NewToolWithRawSchema(d.Name, d.Description, d.InputSchema)
+		described.Annotations = d.Annotations
+		operations = append(operations, transport.Operation{Tool: described, Run: byName[d.Name].run})
+	}
+	return operations, err
+}
+
+// run ends the reply with the call's notes, and gives a view only to the shim, since no other client could show it.
+func (use tool) run(ctx context.Context, caller door.Caller, call transport.Call) transport.Reply {
+	var notes []phrase.Phrase
+	caller.Note = func(note phrase.Phrase) { notes = append(notes, note) }
+	text, shown, err := use(ctx, caller, call)
+	if err != nil && text == "" {
+		text = words.Model.Say(fault.From(err))
+	}
+	for _, note := range notes {
+		text += "\nnote: " + note.String()
+	}
+	reply := transport.Reply{Text: text, Err: err}
+	if caller.Origin == door.DSHOrigin {
+		shown.Failure, shown.Notes = view.OfError(err), append(shown.Notes, view.Texts(notes)...)
+		reply.Meta = shown.Meta()
+	}
+	return reply
+}
+
+func (t tools) listSources(ctx context.Context, caller door.Caller, _ transport.Call) (string, view.View, error) {
 	snapshot, err := t.Registry.Snapshot(ctx, caller)
 	if err == nil {
 		err = snapshot.CheckEnabled()
 	}
 	if err != nil {
-		return failed(err)
+		return "", view.View{}, err
 	}
-	return transport.Reply{Text: list(snapshot, caller.Workspace)}
+	return list(snapshot, caller.Workspace), view.View{Notes: view.Texts(snapshot.Notes)}, nil
 }
 
-func (t tools) configure(ctx context.Context, caller door.Caller, call transport.Call) transport.Reply {
+func (t tools) configure(ctx context.Context, caller door.Caller, call transport.Call) (string, view.View, error) {
 	var request setup.Configuration
 	if err := call.Decode(&request); err != nil {
-		return t.refuse(ctx, caller, transport.Call{Name: call.Name}, err)
+		return t.reject(ctx, caller, transport.Call{Name: call.Name}, err)
 	}
 	saved, err := t.Setup.Configure(ctx, caller, request)
 	if err != nil {
-		return failed(err)
+		return "", view.View{}, err
 	}
-	text := fmt.Sprintf("Saved %s access=%s", saved.Heading(), saved.Access)
-	for _, note := range registry.OptionNotes(saved.Options) {
+	text, notes := fmt.Sprintf("Saved %s access=%s", saved.Heading(), saved.Access), registry.OptionNotes(saved.Options)
+	for _, note := range notes {
 		text += "\n" + note.String()
 	}
-	return transport.Reply{Text: text}
+	return text, view.View{Saved: new(view.OfSource(saved)), Notes: view.Texts(notes)}, nil
 }
 
-func (t tools) executeSQL(ctx context.Context, caller door.Caller, call transport.Call) transport.Reply {
+func (t tools) executeSQL(ctx context.Context, caller door.Caller, call transport.Call) (string, view.View, error) {
 	var request query.Request
 	err := call.Decode(&request)
 	if err == nil && caller.Origin == door.DSHOrigin {
 		err = checkNotRounded(request.Params)
 	}
 	if err != nil {
-		return t.refuse(ctx, caller, transport.Call{Name: call.Name}, err)
+		return t.reject(ctx, caller, transport.Call{Name: call.Name}, err)
 	}
 	res, err := t.Queries.Execute(ctx, caller, request)
-	text, _ := render.Reply(res, err, words.Model)
-	return transport.Reply{Text: text, Err: err}
+	text, res := render.Reply(res, err, words.Model)
+	if caller.Origin != door.DSHOrigin || err != nil && len(res.Sets)+len(res.Outcome) == 0 {
+		return text, view.View{}, err
+	}
+	return text, view.View{Result: view.OfResult(res)}, err
 }
 
-func (t tools) searchObjects(ctx context.Context, caller door.Caller, call transport.Call) transport.Reply {
+func (t tools) searchObjects(ctx context.Context, caller door.Caller, call transport.Call) (string, view.View, error) {
 	var request inspect.Request
 	if err := call.Decode(&request); err != nil {
-		return t.refuse(ctx, caller, transport.Call{Name: call.Name}, err)
+		return t.reject(ctx, caller, transport.Call{Name: call.Name}, err)
 	}
 	text, err := t.Inspector.Search(ctx, caller, request)
 	if err != nil {
-		return failed(err)
+		text = ""
 	}
-	return transport.Reply{Text: text}
+	return text, view.View{}, err
 }
 
-// refuse logs a call that did not reach its use case, with whatever can be read of its arguments.
+// refuse answers a call that the transport did not let through.
 func (t tools) refuse(ctx context.Context, caller door.Caller, call transport.Call, err error) transport.Reply {
+	return tool(func(ctx context.Context, caller door.Caller, call transport.Call) (string, view.View, error) {
+		return t.reject(ctx, caller, call, err)
+	}).run(ctx, caller, call)
+}
+
+// reject logs a call that did not reach its use case, with whatever can be read of its arguments.
+func (t tools) reject(
+	ctx context.Context, caller door.Caller, call transport.Call, err error,
+) (string, view.View, error) {
 	var request query.Request
 	_ = json.Unmarshal(call.Arguments, &request)
 	t.Queries.Reject(ctx, caller, call.Name, request, err)
-	return failed(err)
-}
-
-func failed(err error) transport.Reply {
-	return transport.Reply{Text: words.Model.Say(fault.From(err)), Err: err}
-}
-
-// withNotes ends a reply with what the call had to say beside its result or its error.
-func withNotes(run transport.Run) transport.Run {
-	return func(ctx context.Context, caller door.Caller, call transport.Call) transport.Reply {
-		var notes string
-		caller.Note = func(note phrase.Phrase) { notes += "\nnote: " + note.String() }
-		reply := run(ctx, caller, call)
-		reply.Text += notes
-		return reply
-	}
+	return "", view.View{}, err
 }

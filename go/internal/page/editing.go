@@ -9,6 +9,7 @@ import (
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/setup"
 	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/view"
 	"dsh-dbhub-live/internal/words"
 )
 
@@ -25,8 +26,10 @@ func remarksOn(options source.Options) Remarks { return Remarks{options.Ignored,
 // Saved names a connection that was stored, or else has the question that must be agreed to first.
 type Saved struct {
 	Handle string `json:"handle"`
-	// Loosening asks whether to loosen a connection. The page says yes by repeating its request with this as agreed.
-	Loosening string `json:"loosening,omitempty"`
+	// Question asks whether to loosen a connection. The page says yes by repeating its request, with Loosening as
+	// agreed. That is the question in English, so a yes holds only while the question stays the same.
+	Question  *words.Text `json:"question,omitempty"`
+	Loosening string      `json:"loosening,omitempty"`
 	Remarks
 }
 
@@ -35,36 +38,38 @@ type agreement struct {
 	Agreed string `json:"agreed"`
 }
 
-// saving runs save, which stops short of any loosening but the one agreed to.
+// saving runs save. If that would loosen a connection in a way that the user has not agreed to, nothing is saved,
+// and the reply has the question.
 func (a agreement) saving(caller door.Caller, save func(door.Caller) (source.Connection, error)) (Saved, error) {
-	var loosening string
+	var unanswered *words.Text
 	ask := caller.Prompt
 	caller.Prompt = func(ctx context.Context, question door.Question) (door.Answer, error) {
 		if question.Topic != "loosen" {
 			return ask(ctx, question)
 		}
-		if words.Person.Say(question.Text) == a.Agreed {
-			return nil, nil
+		if text := words.ForPage(question.Text); text.En != a.Agreed {
+			unanswered = &text
+			return nil, door.ErrAnswerLater
 		}
-		loosening = words.Person.Say(question.Text)
-		return nil, door.ErrAnswerLater
+		return nil, nil
 	}
 	connection, err := save(caller)
-	if loosening != "" {
-		return Saved{Loosening: loosening}, nil
+	if unanswered != nil {
+		return Saved{Question: unanswered, Loosening: unanswered.En}, nil
 	}
 	return Saved{Handle: connection.Handle, Remarks: remarksOn(connection.Options)}, err
 }
 
 // TestResult is how a test ended. One that failed still took time.
 type TestResult struct {
-	Milliseconds int64  `json:"milliseconds"`
-	Error        string `json:"error,omitempty"`
+	Milliseconds int64         `json:"milliseconds"`
+	Error        string        `json:"error,omitempty"`
+	Failure      *view.Failure `json:"failure,omitempty"`
 	Remarks
 }
 
 func tested(elapsed time.Duration, err error) TestResult {
-	result := TestResult{Milliseconds: elapsed.Milliseconds()}
+	result := TestResult{Milliseconds: elapsed.Milliseconds(), Failure: view.OfError(err)}
 	if err != nil {
 		result.Error = words.Person.Say(fault.From(err))
 	}
@@ -151,8 +156,8 @@ func (p page) remove(ctx context.Context, caller door.Caller, request changeRequ
 
 // Scan is what the project's files offer. A form names a candidate by its place, counting from 1.
 type Scan struct {
-	Candidates list[Candidate] `json:"candidates"`
-	Notes      list[string]    `json:"notes"`
+	Candidates list[Candidate]  `json:"candidates"`
+	Notes      list[words.Text] `json:"notes"`
 	// HasMise means that running mise env may find more.
 	HasMise bool `json:"hasMise"`
 }
@@ -172,7 +177,7 @@ type scanRequest struct {
 
 func scan(ctx context.Context, caller door.Caller, request scanRequest) (Scan, error) {
 	candidates, notes := setup.Scan(ctx, caller, request.Mise)
-	found := Scan{Notes: words.Person.SayAll(notes), HasMise: discover.HasMise(caller.Workspace)}
+	found := Scan{Notes: view.Texts(notes), HasMise: discover.HasMise(caller.Workspace)}
 	for _, c := range candidates {
 		found.Candidates = append(found.Candidates, Candidate{c.Label, c.File, c.Name, c.LacksPassword})
 	}

@@ -13,6 +13,7 @@ import (
 	"dsh-dbhub-live/internal/registry"
 	"dsh-dbhub-live/internal/setup"
 	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/view"
 	"dsh-dbhub-live/internal/words"
 )
 
@@ -27,7 +28,7 @@ type Workspace struct {
 	Folder
 	Connections list[Connection] `json:"connections"`
 	// Notes say what could not be read.
-	Notes list[string] `json:"notes"`
+	Notes list[words.Text] `json:"notes"`
 }
 
 // Connection is one line of the page.
@@ -40,7 +41,7 @@ type Connection struct {
 	// Label is the target as the model sees it.
 	Label  string        `json:"label"`
 	Engine source.Engine `json:"engine"`
-	// Place is the server, or a SQLite file's folder, up to the separator. It may be cut to fit; Database never is.
+	// Place is the server, or a file's folder, up to the separator. The page may cut it to fit, but never Database.
 	Place     string `json:"place"`
 	Database  string `json:"database"`
 	Tunnelled bool   `json:"tunnelled"`
@@ -48,6 +49,7 @@ type Connection struct {
 	Options list[string] `json:"options"`
 	// Problem is why a declared connection cannot be used.
 	Problem string               `json:"problem,omitempty"`
+	Failure *view.Failure        `json:"failure,omitempty"`
 	Form    setup.ConnectionForm `json:"form"`
 }
 
@@ -57,7 +59,7 @@ type Overview struct {
 	Settings registry.Settings `json:"settings"`
 	// Pinned holds the settings that the config block fixes.
 	Pinned     config.SomeSettings `json:"pinned"`
-	Workspaces list[Workspace] `json:"workspaces"`
+	Workspaces list[Workspace]     `json:"workspaces"`
 }
 
 type overviewRequest struct {
@@ -73,7 +75,8 @@ func (p page) overview(ctx context.Context, caller door.Caller, request overview
 	}
 	folders := request.Workspaces
 	for _, src := range all {
-		if src.Origin == registry.Stored && !slices.ContainsFunc(folders, func(f Folder) bool { return f.Path == src.Workspace }) {
+		isListed := slices.ContainsFunc(folders, func(f Folder) bool { return f.Path == src.Workspace })
+		if src.Origin == registry.Stored && !isListed {
 			folders = append(folders, Folder{Path: src.Workspace})
 		}
 	}
@@ -92,7 +95,8 @@ func (p page) overview(ctx context.Context, caller door.Caller, request overview
 // connections lists the caller's workspace.
 func (p page) connections(ctx context.Context, caller door.Caller, _ nothing) (Workspace, error) {
 	own, notes, err := p.app.Registry.OwnSources(ctx, caller)
-	workspace := Workspace{Folder: Folder{caller.Workspace, cmp.Or(caller.Title, filepath.Base(caller.Workspace))}, Notes: words.Person.SayAll(notes)}
+	title := cmp.Or(caller.Title, filepath.Base(caller.Workspace))
+	workspace := Workspace{Folder: Folder{caller.Workspace, title}, Notes: view.Texts(notes)}
 	for _, src := range own {
 		workspace.Connections = append(workspace.Connections, describe(src))
 	}
@@ -106,11 +110,11 @@ func describe(src registry.Source) Connection {
 	}
 	c.Form.SSHProxyJump = source.WithoutAccounts(c.Form.SSHProxyJump)
 	if err := src.Problem(); err != nil {
-		c.Problem = words.Person.Say(fault.From(err))
+		c.Problem, c.Failure = words.Person.Say(fault.From(err)), view.OfError(err)
 		return c
 	}
 	c.Label, c.Options = src.String(), setup.OptionList(src)
-	if src.Engine == source.SQLite {
+	if src.Engine.IsFile() {
 		c.Place, c.Database = filepath.Split(src.Database)
 	} else {
 		server := source.Target{Engine: src.Engine, Host: src.Host, Port: src.Port, Instance: src.Instance}

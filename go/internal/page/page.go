@@ -15,6 +15,7 @@ import (
 	"dsh-dbhub-live/internal/query"
 	"dsh-dbhub-live/internal/transport"
 	"dsh-dbhub-live/internal/update"
+	"dsh-dbhub-live/internal/view"
 	"dsh-dbhub-live/internal/words"
 )
 
@@ -67,7 +68,9 @@ func (p page) refuse(ctx context.Context, caller door.Caller, call transport.Cal
 }
 
 func failed(err error) transport.Reply {
-	return transport.Reply{Text: words.Person.Say(fault.From(err)), Err: err}
+	return transport.Reply{
+		Text: words.Person.Say(fault.From(err)), Err: err, Meta: view.View{Failure: view.OfError(err)}.Meta(),
+	}
 }
 
 func define[Request, Reply any](name string, use func(context.Context, door.Caller, Request) (Reply, error)) operation {
@@ -83,10 +86,12 @@ func define[Request, Reply any](name string, use func(context.Context, door.Call
 		text, err := json.Marshal(reply)
 		return transport.Reply{Text: string(text), Err: err}
 	}
-	return operation{transport.Operation{Tool: mcp.NewTool(name), Run: run}, reflect.TypeFor[Request](), reflect.TypeFor[Reply]()}
+	served := transport.Operation{Tool: mcp.NewTool(name), Run: run}
+	return operation{served, reflect.TypeFor[Request](), reflect.TypeFor[Reply]()}
 }
 
-// atThePage does not ask again for what the user has just clicked, nor open a dialog for a password that the form has a field for.
+// atThePage keeps two dialogs from opening: one that would confirm what the user has just clicked, and one that would
+// ask for a password, for which the form has a field.
 func atThePage(caller door.Caller) door.Caller {
 	caller.Origin = door.PageOrigin
 	caller = answering(caller, "enable", nil)

@@ -41,13 +41,13 @@ func (p page) activity(_ context.Context, _ door.Caller, request activityRequest
 
 // Finding is the result of one check.
 type Finding struct {
-	OK   bool   `json:"ok"`
-	Text string `json:"text"`
+	OK   bool       `json:"ok"`
+	Text words.Text `json:"text"`
 }
 
 func worded(findings []result.Finding) (all list[Finding]) {
 	for _, finding := range findings {
-		all = append(all, Finding{finding.OK, words.Person.Say(finding.Text)})
+		all = append(all, Finding{finding.OK, words.ForPage(finding.Text)})
 	}
 	return all
 }
@@ -56,14 +56,14 @@ func worded(findings []result.Finding) (all list[Finding]) {
 type Diagnosis struct {
 	Findings     list[Finding]     `json:"findings"`
 	RecentErrors list[audit.Entry] `json:"recentErrors"`
-	// CleanUpOffer is doctor's question on an earlier version's plaintext, until cleanUp has answered it.
-	CleanUpOffer string `json:"cleanUpOffer,omitempty"`
+	// CleanUpOffer asks whether to remove an earlier version's unencrypted passwords, until cleanUp has answered it.
+	CleanUpOffer *words.Text `json:"cleanUpOffer,omitempty"`
 }
 
 func (p page) diagnose(ctx context.Context, caller door.Caller, _ nothing) (diagnosis Diagnosis, err error) {
 	caller.Prompt = func(_ context.Context, question door.Question) (door.Answer, error) {
 		if question.Topic == cleanUpTopic {
-			diagnosis.CleanUpOffer = words.Person.Say(question.Text)
+			diagnosis.CleanUpOffer = new(words.ForPage(question.Text))
 		}
 		return nil, door.ErrNobodyToAsk
 	}

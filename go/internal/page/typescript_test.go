@@ -1,36 +1,31 @@
 package page
 
 import (
-	"flag"
 	"fmt"
 	"go/token"
 	"maps"
-	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/golden"
+
 	"dsh-dbhub-live/internal/app"
 	"dsh-dbhub-live/internal/registry"
 	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/transport"
+	"dsh-dbhub-live/internal/view"
 )
 
-const generated = "../../../npm/host/binary-operations.ts"
-
-var rewrite = flag.Bool("rewrite", false, "rewrite "+generated)
-
-func TestThePageHasTheTypesOfTheOperations(t *testing.T) {
-	want := typeScript(page{app: &app.App{}}.table())
-	if *rewrite {
-		if err := os.WriteFile(generated, []byte(want), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if got, _ := os.ReadFile(generated); strings.ReplaceAll(string(got), "\r", "") != want {
-		t.Errorf("%s is out of date. Run: go test -C go ./internal/page -rewrite", generated)
-	}
+func TestTheShimAndTheBrowserHaveTheTypesOfTheBinary(t *testing.T) {
+	t.Parallel()
+	generated, err := filepath.Abs("../../../npm/host/binary-operations.ts")
+	assert.NilError(t, err)
+	golden.Assert(t, typeScript(page{app: &app.App{}}.table()), generated)
 }
 
 func typeScript(operations []operation) string {
@@ -38,10 +33,15 @@ func typeScript(operations []operation) string {
 	var names, signatures string
 	for _, op := range operations {
 		names += fmt.Sprintf("  %q,\n", op.Name)
-		signatures += fmt.Sprintf("  %s: { request: Partial<%s>; reply: %s };\n", op.Name, declared.name(op.request), declared.name(op.reply))
+		request, reply := declared.name(op.request), declared.name(op.reply)
+		signatures += fmt.Sprintf("  %s: { request: Partial<%s>; reply: %s };\n", op.Name, request, reply)
 	}
-	text := "// Generated from go/internal/page by `go test -C go ./internal/page -rewrite`. Do not edit.\n\n" +
-		"export const binaryOperations = [\n" + names + "] as const;\n\nexport interface BinaryOperations {\n" + signatures + "}\n"
+	declared.name(reflect.TypeFor[view.View]())
+	declared.name(reflect.TypeFor[transport.Question]())
+	text := "// Generated from go/internal/page by `go test -C go ./internal/page -update`. Do not edit.\n\n" +
+		fmt.Sprintf("export const viewVersion = %d;\n\n", view.Version) +
+		"export const binaryOperations = [\n" + names + "] as const;\n\n" +
+		"export interface BinaryOperations {\n" + signatures + "}\n"
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
 		text += "\n" + declared[name]
 	}
@@ -53,6 +53,7 @@ type declarations map[string]string
 
 var specialTypes = map[reflect.Type]string{
 	reflect.TypeFor[nothing]():         "Record<string, never>",
+	reflect.TypeFor[[]*string]():       "(string | null)[]",
 	reflect.TypeFor[time.Time]():       "string",
 	reflect.TypeFor[source.Access]():   fmt.Sprintf("%q | %q | %q", source.ReadOnly, source.Ask, source.Write),
 	reflect.TypeFor[registry.Origin](): fmt.Sprintf("%q | %q | %q", registry.Declared, registry.Stored, registry.Discovered),

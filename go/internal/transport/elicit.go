@@ -13,8 +13,11 @@ import (
 	"dsh-dbhub-live/internal/words"
 )
 
-// questionKey is where the shim finds, in an elicitation's _meta, what is asked.
-const questionKey = "dsh-dbhub-live/question"
+// Where the shim finds, in an elicitation's _meta, what is asked, and the message in both of the page's languages.
+const (
+	questionKey = "dsh-dbhub-live/question"
+	textKey     = "dsh-dbhub-live/text"
+)
 
 // asker puts one call's questions to the user, through MCP elicitation.
 type asker struct {
@@ -23,7 +26,8 @@ type asker struct {
 	// isShim means that the answer goes from the user's page straight to us.
 	isShim bool
 
-	// For a client that answers by calling again: what it has agreed to, and the result that carries the next question.
+	// These are for a client that answers by calling again. It has said yes to agreed, and pending is the result that
+	// carries the next question.
 	agreed  []subject
 	pending *mcp.CallToolResult
 }
@@ -35,16 +39,26 @@ func (a *asker) ask(ctx context.Context, question door.Question) (door.Answer, e
 		return nil, door.ErrNobodyToAsk
 	case mcp.IsModernProtocol(server.RequestProtocolVersion(ctx)):
 		return nil, a.askByRetry(question)
-	case a.isShim && question.Kind != door.Approval:
-		return a.elicit(ctx, words.Person.Say(question.Text), forShim(question))
+	case !a.isShim:
+		return a.send(ctx, words.Person.Say(question.Text), nil)
 	}
-	return a.elicit(ctx, words.Person.Say(question.Text), nil)
+	text := words.ForPage(question.Text)
+	meta := map[string]any{textKey: text}
+	if question.Kind != door.Approval {
+		meta[questionKey] = forShim(question)
+	}
+	return a.send(ctx, text.En, meta)
 }
 
+// elicit asks the shim for something that it answers by itself.
 func (a *asker) elicit(ctx context.Context, text string, details any) (door.Answer, error) {
+	return a.send(ctx, text, map[string]any{questionKey: details})
+}
+
+func (a *asker) send(ctx context.Context, text string, meta map[string]any) (door.Answer, error) {
 	params := a.elicitation(text)
-	if details != nil {
-		params.Meta = &mcp.Meta{AdditionalFields: map[string]any{questionKey: details}}
+	if meta != nil {
+		params.Meta = &mcp.Meta{AdditionalFields: meta}
 	}
 	result, err := a.server.RequestElicitation(ctx, mcp.ElicitationRequest{Params: params})
 	if err != nil {
@@ -64,12 +78,15 @@ type Question struct {
 	Topic       string            `json:"topic,omitempty"`
 	Destination string            `json:"destination,omitempty"`
 	Problem     string            `json:"problem,omitempty"`
-	Fields      []door.Field      `json:"fields,omitempty"`
-	Choices     []door.Choice     `json:"choices,omitempty"`
+	// Reason is why the user is asked, or asked again.
+	Reason  words.Text    `json:"reason,omitzero"`
+	Fields  []door.Field  `json:"fields,omitempty"`
+	Choices []door.Choice `json:"choices,omitempty"`
 }
 
 func forShim(q door.Question) Question {
-	return Question{q.Kind, q.Topic, q.Destination, words.Person.Say(q.Problem), q.Fields, q.Choices}
+	reason := words.ForPage(q.Problem)
+	return Question{q.Kind, q.Topic, q.Destination, reason.En, reason, q.Fields, q.Choices}
 }
 
 // approveField is what the user of another client must set. Some clients accept a form without fields unseen.
@@ -103,7 +120,8 @@ func (a *asker) askByRetry(question door.Question) error {
 		return nil
 	}
 	ticket := issueTicket(append(a.agreed, this))
-	a.pending = server.NewInputRequestBuilder(ticket).Elicit(id, a.elicitation(words.Person.Say(question.Text))).ToolResult()
+	params := a.elicitation(words.Person.Say(question.Text))
+	a.pending = server.NewInputRequestBuilder(ticket).Elicit(id, params).ToolResult()
 	return door.ErrAnswerLater
 }
 

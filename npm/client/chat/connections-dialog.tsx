@@ -3,7 +3,7 @@
 import { run } from "../channel.ts";
 import { Button } from "../controls/buttons.tsx";
 import { Dialog } from "../controls/dialog.tsx";
-import { Busy, Failure, Notes } from "../controls/notices.tsx";
+import { Busy, FailureCard, Notes } from "../controls/notices.tsx";
 import { ConnectionLine } from "../page/connection-line.tsx";
 import { useConnectionTests } from "../page/connection-tests.ts";
 import { Store, useStore } from "../store.ts";
@@ -44,7 +44,7 @@ function TestedConnections({ sessionId }: { sessionId: string }) {
   );
   return (
     <Dialog wide title={[t("title"), workspace?.title].filter(Boolean).join(" · ")} onCancel={close} footer={footer}>
-      <Failure text={failure} />
+      <FailureCard failure={failure} />
       {!workspace && !failure && <Busy>{t("loading")}</Busy>}
       {workspace?.connections.length === 0 && <p className="dbh-empty">{t("list.empty")}</p>}
       <ul className="dbh-connections">

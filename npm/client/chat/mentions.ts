@@ -13,7 +13,7 @@ let last: { sessionId: string; time: number; connections: Promise<Connection[]> 
 export async function offerConnections(sessionId: string, query: string): Promise<MenuItem[]> {
   if (last?.sessionId !== sessionId || Date.now() - last.time > freshForMs) {
     const connections = run("connections", {}, { sessionId }).then(
-      (workspace) => workspace.connections.filter(({ problem }) => !problem),
+      (workspace) => workspace.connections.filter(({ failure }) => !failure),
       () => [],
     );
     last = { sessionId, time: Date.now(), connections };

@@ -3,6 +3,7 @@
 import type { PendingQuestion } from "../../host/page-protocol.ts";
 import { post } from "../channel.ts";
 import { Store } from "../store.ts";
+import { language } from "../words/translate.ts";
 
 export const pendingQuestions = new Store<PendingQuestion[]>([]);
 
@@ -59,12 +60,15 @@ export function watchQuestions(unloaded: AbortSignal): void {
   };
   tabs.postMessage("new tab");
   unloaded.addEventListener("abort", () => tabs.close());
+  // Each poll tells the shim the language for DSH's approval panel, but the next one may be far off.
+  const stopTelling = language.subscribe(() => void post("questions", { language: language.get() }).catch(() => {}));
+  unloaded.addEventListener("abort", stopTelling);
 
   async function poll(): Promise<void> {
     isPolling = true;
     for (let seen: string[] | undefined; !unloaded.aborted; ) {
       try {
-        const { questions } = await post("questions", { seen }, unloaded);
+        const { questions } = await post("questions", { seen, language: language.get() }, unloaded);
         seen = questions.map(({ id }) => id);
         show(questions);
         share();

@@ -5,7 +5,7 @@ import type { Ending, PendingQuestion, Question } from "../../host/page-protocol
 import { post } from "../channel.ts";
 import { Button } from "../controls/buttons.tsx";
 import { Dialog } from "../controls/dialog.tsx";
-import { Failure } from "../controls/notices.tsx";
+import { FailureCard } from "../controls/notices.tsx";
 import { useStore } from "../store.ts";
 import { t } from "../words/translate.ts";
 import { arrivalOf, decline, forget, pendingQuestions } from "./pending-questions.ts";
@@ -88,7 +88,7 @@ function setsUpConnection({ kind, topic = "" }: Question): boolean {
 
 /** The user expects an answer to succeed, and a call that was cancelled or stopped to fail. */
 function isSurprise({ failure }: Ending, isCancelled: boolean): boolean {
-  return isCancelled ? !failure : failure !== undefined && !failure.startsWith("CANCELLED");
+  return isCancelled ? !failure : failure !== undefined && failure.code !== "CANCELLED";
 }
 
 /** Whether the focus is in text that is not sent yet. The rest of it, and the Enter, would go to a dialog. */
@@ -140,7 +140,7 @@ function Ended({ asked, ending, onClose }: { asked: PendingQuestion; ending: End
   return (
     <Dialog title={t(ending.failure ? "question.failed" : "question.tooLate")} onCancel={onClose} footer={footer}>
       <QuestionSubject {...asked} />
-      {ending.failure ? <Failure text={ending.failure} /> : <p>{t("question.tooLate.hint")}</p>}
+      {ending.failure ? <FailureCard failure={ending.failure} /> : <p>{t("question.tooLate.hint")}</p>}
     </Dialog>
   );
 }

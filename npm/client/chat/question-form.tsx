@@ -5,10 +5,10 @@ import type { PendingQuestion, Question } from "../../host/page-protocol.ts";
 import { Button } from "../controls/buttons.tsx";
 import { Dialog } from "../controls/dialog.tsx";
 import { Choices, Field, Select, TextInput } from "../controls/inputs.tsx";
-import { Busy, codeOf, Failure, Notes } from "../controls/notices.tsx";
+import { Busy, FailureCard } from "../controls/notices.tsx";
 import { useTask } from "../task.ts";
 import { engineNames } from "../words/engines.ts";
-import { t, translated } from "../words/translate.ts";
+import { say, t, translated } from "../words/translate.ts";
 import { QuestionSubject } from "./question-subject.tsx";
 
 /** By field name. */
@@ -27,8 +27,9 @@ export function titleOf({ topic }: Question): string {
 }
 
 export function QuestionForm({ asked, kept, onAccept, onCancel }: FormProps) {
-  const { message, question } = asked;
-  const { kind, topic, destination, problem, fields = [], choices = [] } = question;
+  const { question } = asked;
+  const message = say(asked.message);
+  const { kind, topic, destination, reason, fields = [], choices = [] } = question;
   const [first] = useState(() => firstValues(question, kept));
   const [content, setContent] = useState(first);
   const task = useTask();
@@ -59,18 +60,18 @@ export function QuestionForm({ asked, kept, onAccept, onCancel }: FormProps) {
     <Dialog title={titleOf(question)} locked={task.busy} onCancel={onCancel} onSubmit={accept} footer={footer}>
       <QuestionSubject {...asked} />
       {hint && <p>{hint}</p>}
-      {(isConfirmation || !translated(`topic.${topic}`)) && (
-        <p className="dbh-card dbh-lines" lang="en">
-          {message}
-        </p>
-      )}
+      {(isConfirmation || !translated(`topic.${topic}`)) && <p className="dbh-card dbh-lines">{message}</p>}
       {destination && (
         <p className="dbh-card">
           <small>{t("question.destination")}</small>
           <code>{destination}</code>
         </p>
       )}
-      {problem && !task.busy && <Problem {...question} />}
+      {reason && !task.busy && (
+        <p className="dbh-lines dbh-warning" role="alert">
+          {say(reason)}
+        </p>
+      )}
       {inOrder.map((field) => (
         <Field
           key={field.name}
@@ -101,7 +102,7 @@ export function QuestionForm({ asked, kept, onAccept, onCancel }: FormProps) {
         />
       )}
       {fields.length > 0 && <small>{t("question.private")}</small>}
-      <Failure text={task.failure} />
+      <FailureCard failure={task.failure} />
     </Dialog>
   );
 }
@@ -111,14 +112,4 @@ function firstValues({ fields = [], choices = [] }: Question, kept: Content): Co
   if (values.type !== undefined && !Object.hasOwn(engineNames, values.type)) values.type = "postgres";
   if (choices[0]) values.choice = kept.choice ?? choices[0].value;
   return values;
-}
-
-function Problem({ kind, problem = "" }: Question) {
-  if (codeOf(problem)) return <Failure text={problem} />;
-  if (kind !== "secret") return <Notes notes={[problem]} />;
-  return (
-    <p className="dbh-warning" role="alert" title={problem}>
-      {t("question.refused")}
-    </p>
-  );
 }

@@ -1,83 +1,28 @@
-// A query in the conversation.
+// What a query returned.
 
-import { memo, useMemo } from "react";
+import { Fragment, memo, useMemo } from "react";
+import type { Column, Notice, Result, Rowset, Table, Text } from "../../host/binary-operations.ts";
 import { CopyButton } from "../controls/buttons.tsx";
-import { Disclosure } from "../controls/disclosure.tsx";
-import { Icon } from "../controls/icon.tsx";
-import { Busy, Failure } from "../controls/notices.tsx";
-import type { ToolCall } from "../dsh.tsx";
-import { duration, t } from "../words/translate.ts";
-import { toClipboardText } from "./clipboard-text.ts";
-import { type Closing, isNumeric, readResult, splitFailure, type Table } from "./result-text.ts";
+import { say, t } from "../words/translate.ts";
+import { isNumeric, toClipboardText } from "./table.ts";
 
-export function ResultView({ args, result }: ToolCall) {
-  const title = t("result.query");
-  const { source, sql, ...others } = readArguments(args);
-  const { failure, results } = result?.isError
-    ? splitFailure(result.text)
-    : { failure: "", results: result?.text ?? "" };
-  const { heading, parts } = useMemo(() => readResult(results), [results]);
-
-  const summary = (
+export function ResultView({ result: { sets = [], notices, outcome, files = [] } }: { result: Result }) {
+  return (
     <>
-      <Icon name="database" size={14} />
-      <span>{title}</span>
-      <small className="dbh-grow dbh-cut" title={heading}>
-        {source}
-      </small>
-      {!result && <Busy>{t("result.running")}</Busy>}
-      {result?.milliseconds !== undefined && <small>{duration(result.milliseconds)}</small>}
+      {sets.map((set, place) => (
+        <Fragment key={place}>
+          <Notices notices={set.notices} />
+          {set.table && <Rows table={set.table} />}
+          <ClosingLine {...set} />
+        </Fragment>
+      ))}
+      <Notices notices={notices} />
+      {outcome && <small className="dbh-outcome">{say(outcome)}</small>}
+      {files.map(({ path, rows }) => (
+        <small key={path}>{t("result.exported", { count: rows, path })}</small>
+      ))}
     </>
   );
-  return (
-    <section className="dbh dbh-result" aria-label={title}>
-      <Disclosure summary={summary} startsOpen>
-        <div className="dbh-result-body">
-          {sql && (
-            <div className="dbh-sql">
-              <pre>{sql}</pre>
-              <CopyButton text={sql} label={t("result.copySql")} />
-            </div>
-          )}
-          {Object.keys(others).length > 0 && (
-            <small>
-              {Object.entries(others)
-                .map((pair) => pair.join(": "))
-                .join(" · ")}
-            </small>
-          )}
-          <Failure text={failure} />
-          {failure && results && <small>{t("result.before")}</small>}
-          {parts.map((part, place) => {
-            if ("table" in part) return <Rows key={place} table={part.table} />;
-            if ("notice" in part) return <Notice key={place} text={part.notice} />;
-            if ("line" in part)
-              return <small key={place}>{part.line === "committed" ? t("result.committed") : part.line}</small>;
-            const before = parts[place - 1];
-            return (
-              <ClosingLine
-                key={place}
-                closing={part.closing}
-                table={before && "table" in before ? before.table : undefined}
-              />
-            );
-          })}
-        </div>
-      </Disclosure>
-    </section>
-  );
-}
-
-/** Each as text. The model wrote them, so they may be anything. */
-function readArguments(json = "{}"): Record<string, string> {
-  try {
-    const entries = Object.entries(JSON.parse(json));
-    return Object.fromEntries(
-      entries.map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]),
-    );
-  } catch {
-    return {};
-  }
 }
 
 const Rows = memo(({ table }: { table: Table }) => {
@@ -88,9 +33,9 @@ const Rows = memo(({ table }: { table: Table }) => {
       <table>
         <thead>
           <tr>
-            {table.columns.map((name, column) => (
-              <th key={column} className={alignments[column]}>
-                {name}
+            {table.columns.map((header, column) => (
+              <th key={column} className={alignments[column]} title={describe(header)}>
+                {header.name}
               </th>
             ))}
           </tr>
@@ -111,34 +56,43 @@ const Rows = memo(({ table }: { table: Table }) => {
   );
 });
 
-function Notice({ text }: { text: string }) {
+function describe({ type, origin }: Column): string {
+  const path = [origin?.schema, origin?.table, origin?.column].filter(Boolean).join(".");
+  return [type, path].filter(Boolean).join(" · ");
+}
+
+function Notices({ notices = [] }: { notices?: Notice[] }) {
+  return notices.map(({ text }, place) => <NoticeLine key={place} text={text} />);
+}
+
+export function NoticeLine({ text }: { text: Text }) {
   return (
     <small className="dbh-notice">
       <span className="dbh-tag">{t("result.notice")}</span>
-      <span lang="en">{text}</span>
+      <span>{say(text)}</span>
     </small>
   );
 }
 
-function ClosingLine({ closing, table }: { closing: Closing; table?: Table }) {
-  const { text, rows, affected, insertId, isTruncated, remarks } = closing;
+function ClosingLine({ table, affected, insertId, cuts }: Rowset) {
   const facts = [
-    rows !== undefined && t("result.rows", { count: rows }),
+    table && t("result.rows", { count: table.rows.length }),
     affected !== undefined && t("result.affected", { count: affected }),
     insertId && t("result.insertId", { id: insertId }),
-    ...remarks.map((remark) => (remark === "done" ? t("result.done") : remark)),
   ];
   return (
-    <div className="dbh-closing" title={text}>
-      <small>{facts.filter(Boolean).join(" · ") || text}</small>
-      {isTruncated && <span className="dbh-tag dbh-warning">{t("result.truncated")}</span>}
+    <div className="dbh-closing">
+      <small>{facts.filter(Boolean).join(" · ") || t("result.done")}</small>
+      {cuts && <span className="dbh-tag dbh-warning">{t("result.truncated")}</span>}
+      {cuts && <small>{cuts.map(({ text }) => say(text)).join(" ")}</small>}
       {table && <CopyRows table={table} />}
     </div>
   );
 }
 
 function CopyRows({ table }: { table: Table }) {
-  const { exact, guarded, formulas } = useMemo(() => toClipboardText(table), [table]);
+  const [exact, guarded] = useMemo(() => [toClipboardText(table), toClipboardText(table, table.formulas)], [table]);
+  const formulas = table.formulas?.length ?? 0;
   return (
     <span className="dbh-copy-rows">
       {formulas > 0 && (

@@ -1,26 +1,20 @@
 import type { ReactNode } from "react";
-import { duration, t, translated } from "../words/translate.ts";
+import type { Failure, Text } from "../../host/binary-operations.ts";
+import { duration, say, t, translated } from "../words/translate.ts";
 import { Icon } from "./icon.tsx";
 
-/** DSH puts "Error: " before a tool's error. */
-const codedError = /^(?:Error: )?([A-Z_]+): (?:\[([^\]]+)\] )?(.*)$/s;
-
-export function codeOf(failure: string | undefined): string | undefined {
-  return failure?.match(codedError)?.[1];
-}
-
-/** An error in the user's language, by its code and layer, above the English that has the particulars. */
-export function Failure({ text, milliseconds }: { text: string | undefined; milliseconds?: number }) {
-  if (!text) return null;
-  const [, code, layer, detail = text] = text.match(codedError) ?? [];
+/** An error: a heading for its code, the layer that failed, and the particulars. */
+export function FailureCard({ failure, milliseconds }: { failure: Failure | undefined; milliseconds?: number }) {
+  if (!failure) return null;
+  const { code, layer, text } = failure;
   return (
     <div className="dbh-failure" role="alert">
       <p>
         <strong title={code}>{translated(`error.${code}`) ?? t("error.other")}</strong>
-        {layer && <span className="dbh-tag">{translated(`layer.${layer}`) ?? layer}</span>}
+        {layer && <span className="dbh-tag">{say(layer)}</span>}
         {milliseconds !== undefined && <small>{duration(milliseconds)}</small>}
       </p>
-      <small lang="en">{detail}</small>
+      <small>{say(text)}</small>
     </div>
   );
 }
@@ -44,12 +38,6 @@ export function Passed({ children }: { children: ReactNode }) {
 }
 
 /** The binary's sentences on what it could not read. */
-export function Notes({ notes }: { notes: string[] }) {
-  return (
-    notes.length > 0 && (
-      <small className="dbh-lines" lang="en">
-        {notes.join("\n")}
-      </small>
-    )
-  );
+export function Notes({ notes }: { notes: Text[] }) {
+  return notes.length > 0 && <small className="dbh-lines">{notes.map(say).join("\n")}</small>;
 }

@@ -3,7 +3,7 @@ import type { Entry, Workspace } from "../../host/binary-operations.ts";
 import { run } from "../channel.ts";
 import { IconButton } from "../controls/buttons.tsx";
 import { Select } from "../controls/inputs.tsx";
-import { Failure } from "../controls/notices.tsx";
+import { FailureCard } from "../controls/notices.tsx";
 import { useLoaded } from "../task.ts";
 import { duration, moment, t, translated } from "../words/translate.ts";
 
@@ -41,7 +41,7 @@ export function Activity({ workspaces }: { workspaces: Workspace[] }) {
         />
         <IconButton icon="refresh" label={t("activity.refresh")} onClick={reload} />
       </div>
-      <Failure text={failure} />
+      <FailureCard failure={failure} />
       {value?.entries.length === 0 && <p className="dbh-empty">{t("activity.empty")}</p>}
       {value && <Entries entries={value.entries} />}
       {value?.truncated && <small>{t("activity.truncated", { count: value.entries.length })}</small>}

@@ -7,7 +7,7 @@ import { Button } from "../controls/buttons.tsx";
 import { Dialog } from "../controls/dialog.tsx";
 import { Disclosure } from "../controls/disclosure.tsx";
 import { Choices, Field } from "../controls/inputs.tsx";
-import { Busy, codeOf, Failure, Passed } from "../controls/notices.tsx";
+import { Busy, FailureCard, Passed } from "../controls/notices.tsx";
 import { useTask } from "../task.ts";
 import { duration, t } from "../words/translate.ts";
 import { AccessSelect } from "./access-select.tsx";
@@ -55,7 +55,7 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onS
     forgetOutcome();
     testing.start(async (signal) => {
       const result = await run("testForm", { ...shownFields(form, method), tunnelOnly }, { workspace, signal });
-      if (codeOf(result.error) === "SOURCE_CHANGED") await onStale();
+      if (result.failure?.code === "SOURCE_CHANGED") await onStale();
       if (!signal.aborted) setTested({ ...result, tunnelOnly });
     });
   }
@@ -67,7 +67,7 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onS
   }
 
   const draft: Draft = { form, change, lost: lostLogin(form, stored, method) };
-  const failure = saving.failure ?? testing.failure ?? tested?.error;
+  const failure = saving.failure ?? testing.failure ?? tested?.failure;
   const isComplete = method !== "scan" || Boolean(form.candidate);
   const canTest = isComplete && !saving.busy;
   const footer = (
@@ -84,9 +84,9 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onS
           {t(tested.tunnelOnly ? "form.tunnelPassed" : "form.passed", { time: duration(tested.milliseconds) })}
         </Passed>
       )}
-      <Failure text={failure} milliseconds={tested?.milliseconds} />
+      <FailureCard failure={failure} milliseconds={tested?.milliseconds} />
       <Remarks {...tested} />
-      {untestable.includes(codeOf(saving.failure) ?? "") && (
+      {untestable.includes(saving.failure?.code ?? "") && (
         <Button look="link" onClick={() => save(true)}>
           {t("form.saveUntested")}
         </Button>

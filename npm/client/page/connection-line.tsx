@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import type { Connection } from "../../host/binary-operations.ts";
+import type { Connection, Failure } from "../../host/binary-operations.ts";
 import { CopyButton } from "../controls/buttons.tsx";
-import { Busy, Failure, Passed } from "../controls/notices.tsx";
+import { Busy, FailureCard, Passed } from "../controls/notices.tsx";
 import { engineNames } from "../words/engines.ts";
 import { duration, t } from "../words/translate.ts";
 import type { TestState } from "./connection-tests.ts";
@@ -9,7 +9,7 @@ import type { TestState } from "./connection-tests.ts";
 interface LineProps {
   connection: Connection;
   test?: TestState;
-  failure?: string;
+  failure?: Failure;
   access: ReactNode;
   actions?: ReactNode;
   children?: ReactNode;
@@ -38,7 +38,7 @@ export function ConnectionLine({ connection, test, failure, access, actions, chi
           {database}
         </span>
         {test === "running" && <Busy />}
-        {result && !result.error && <Passed>{duration(result.milliseconds)}</Passed>}
+        {result && !result.failure && <Passed>{duration(result.milliseconds)}</Passed>}
       </span>
       <span className="dbh-access">{access}</span>
       <span className="dbh-handle">
@@ -47,7 +47,7 @@ export function ConnectionLine({ connection, test, failure, access, actions, chi
         </CopyButton>
       </span>
       <span className="dbh-actions">{actions}</span>
-      <Failure text={failure ?? result?.error ?? connection.problem} milliseconds={result?.milliseconds} />
+      <FailureCard failure={failure ?? result?.failure ?? connection.failure} milliseconds={result?.milliseconds} />
       {children}
     </li>
   );

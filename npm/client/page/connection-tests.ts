@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 import type { Connection, TestResult } from "../../host/binary-operations.ts";
+import { failureOf } from "../../host/failure.ts";
 import { run } from "../channel.ts";
 
 export type TestState = "running" | TestResult;
@@ -33,7 +34,7 @@ export function useConnectionTests() {
       for (const tested of queue) {
         if (signal.aborted) return;
         const result = run("test", { source: tested.connection.handle }, { workspace: tested.workspace, signal });
-        mark([tested], await result.catch((error: Error) => ({ milliseconds: 0, error: error.message })));
+        mark([tested], await result.catch((error: Error) => ({ milliseconds: 0, failure: failureOf(error) })));
       }
     }
     for (let worker = 0; worker < testsAtOnce; worker++) void work();

@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import { run } from "../channel.ts";
 import { Button } from "../controls/buttons.tsx";
 import { Choices } from "../controls/inputs.tsx";
-import { Busy, Failure } from "../controls/notices.tsx";
+import { Busy, FailureCard } from "../controls/notices.tsx";
 import { updateSidebar } from "../sidebar.ts";
 import { useLoaded } from "../task.ts";
 import { t } from "../words/translate.ts";
@@ -29,7 +29,7 @@ export function Page() {
       <Header version={overview?.version} />
       {failure && (
         <div className="dbh-stack">
-          <Failure text={failure} />
+          <FailureCard failure={failure} />
           <div>
             <Button onClick={reload}>{t("retry")}</Button>
           </div>

@@ -1,11 +1,11 @@
 // A change that the binary may hold back until the user has agreed to overwrite or to loosen a connection.
 
 import { useState } from "react";
-import type { Saved } from "../../host/binary-operations.ts";
+import type { Saved, Text } from "../../host/binary-operations.ts";
+import { failureOf } from "../../host/failure.ts";
 import { Confirmation } from "../controls/confirmation.tsx";
-import { codeOf } from "../controls/notices.tsx";
 import { useTask } from "../task.ts";
-import { t } from "../words/translate.ts";
+import { say, t } from "../words/translate.ts";
 import type { Access } from "./access-select.tsx";
 
 /** What the user has said yes to so far. */
@@ -24,17 +24,18 @@ export interface Change {
 export function useSaving(onDone: (saved: Saved) => void, onStale: () => unknown) {
   const task = useTask();
   /** The change that waits, with the consent that a yes would give. */
-  const [waiting, setWaiting] = useState<{ change: Change; consent: Consent }>();
+  const [waiting, setWaiting] = useState<{ change: Change; consent: Consent; loosening?: Text }>();
 
   function start(change: Change, consent: Consent = {}): void {
     setWaiting(undefined);
     task.start(async (signal) => {
       try {
         const saved = await change.send(consent, signal);
-        if (saved.loosening) setWaiting({ change, consent: { ...consent, agreed: saved.loosening } });
+        const { question: loosening, loosening: agreed } = saved;
+        if (loosening) setWaiting({ change, consent: { ...consent, agreed }, loosening });
         else onDone(saved);
       } catch (error) {
-        const code = codeOf((error as Error).message);
+        const { code } = failureOf(error);
         if (code === "SOURCE_EXISTS") return setWaiting({ change, consent: { replace: true } });
         if (code === "SOURCE_CHANGED") await onStale();
         throw error;
@@ -45,7 +46,7 @@ export function useSaving(onDone: (saved: Saved) => void, onStale: () => unknown
   const question = waiting && (
     <Question
       access={waiting.change.access}
-      loosening={waiting.consent.agreed}
+      loosening={waiting.loosening}
       onCancel={() => setWaiting(undefined)}
       onConfirm={() => start(waiting.change, waiting.consent)}
     />
@@ -55,7 +56,7 @@ export function useSaving(onDone: (saved: Saved) => void, onStale: () => unknown
 
 interface QuestionProps {
   access: Access;
-  loosening?: string;
+  loosening?: Text;
   onCancel(): void;
   onConfirm(): void;
 }
@@ -64,13 +65,7 @@ function Question({ access, loosening, ...answers }: QuestionProps) {
   const topic = loosening ? "loosen" : "overwrite";
   return (
     <Confirmation title={t(`${topic}.title`)} verb={t(`${topic}.confirm`)} {...answers}>
-      {loosening ? (
-        <p className="dbh-card dbh-lines" lang="en">
-          {loosening}
-        </p>
-      ) : (
-        <p>{t("overwrite.text")}</p>
-      )}
+      {loosening ? <p className="dbh-card dbh-lines">{say(loosening)}</p> : <p>{t("overwrite.text")}</p>}
       <p>{t("saving.access", { access: t(`access.${access}`), hint: t(`access.${access}.hint`) })}</p>
     </Confirmation>
   );

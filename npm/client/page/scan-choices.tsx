@@ -1,7 +1,7 @@
 import { run } from "../channel.ts";
 import { Button } from "../controls/buttons.tsx";
 import { Choices } from "../controls/inputs.tsx";
-import { Busy, Failure, Notes } from "../controls/notices.tsx";
+import { Busy, FailureCard, Notes } from "../controls/notices.tsx";
 import { useLoaded } from "../task.ts";
 import { t } from "../words/translate.ts";
 import { type Draft, TextField } from "./form-fields.tsx";
@@ -15,7 +15,7 @@ export function ScanChoices({ workspace, ...draft }: Draft & { workspace: string
     failure,
     reload,
   } = useLoaded((signal) => run("scan", { mise }, { workspace, signal }), [mise]);
-  if (failure) return <Failure text={failure} />;
+  if (failure) return <FailureCard failure={failure} />;
   if (busy || !scan) return <Busy>{t("loading")}</Busy>;
   // The files may have changed since the user chose, and put another in that place.
   const chosen = scan.candidates.find(({ label }, place) => place + 1 === candidate && label === form.candidateLabel);

@@ -1,14 +1,15 @@
 import { useState } from "react";
-import type { Overview, Settings, SomeSettings } from "../../host/binary-operations.ts";
+import type { Failure, Overview, Settings, SomeSettings } from "../../host/binary-operations.ts";
+import { failureOf } from "../../host/failure.ts";
 import { run } from "../channel.ts";
 import { Field, Switch, TextInput } from "../controls/inputs.tsx";
-import { Failure } from "../controls/notices.tsx";
+import { FailureCard } from "../controls/notices.tsx";
 import { t } from "../words/translate.ts";
 
 const switches = ["enabled", "showSidebarEntry", "announceAccessPolicy"] as const;
 
 export function SettingsForm({ overview: { settings, pinned }, onChanged }: { overview: Overview; onChanged(): void }) {
-  const [failure, setFailure] = useState<string>();
+  const [failure, setFailure] = useState<Failure>();
 
   // Not a task, which would be stopped when the user leaves a field by leaving the page.
   async function change(some: SomeSettings): Promise<boolean> {
@@ -18,7 +19,7 @@ export function SettingsForm({ overview: { settings, pinned }, onChanged }: { ov
       onChanged();
       return true;
     } catch (error) {
-      setFailure((error as Error).message);
+      setFailure(failureOf(error));
       return false;
     }
   }
@@ -50,7 +51,7 @@ export function SettingsForm({ overview: { settings, pinned }, onChanged }: { ov
           onSave={(exportDir) => change({ exportDir })}
         />
       </Field>
-      <Failure text={failure} />
+      <FailureCard failure={failure} />
     </div>
   );
 }

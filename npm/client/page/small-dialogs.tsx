@@ -7,7 +7,7 @@ import { Button } from "../controls/buttons.tsx";
 import { Confirmation } from "../controls/confirmation.tsx";
 import { Dialog } from "../controls/dialog.tsx";
 import { Field, Select, TextInput } from "../controls/inputs.tsx";
-import { Failure } from "../controls/notices.tsx";
+import { FailureCard } from "../controls/notices.tsx";
 import { useTask } from "../task.ts";
 import { t } from "../words/translate.ts";
 import { useSaving } from "./saving.tsx";
@@ -41,7 +41,7 @@ export function DeleteDialog({ workspace, connection, onCancel, onDone, onStale 
     >
       <code className="dbh-card">{label}</code>
       <p>{t("delete.text")}</p>
-      <Failure text={task.failure} />
+      <FailureCard failure={task.failure} />
     </Confirmation>
   );
 }
@@ -92,7 +92,7 @@ export function DuplicateDialog({ workspaces, connection, onCancel, onDone, onSt
         <Field label={t("field.env")}>
           <TextInput data-autofocus value={env} onChange={setEnv} />
         </Field>
-        <Failure text={task.failure} />
+        <FailureCard failure={task.failure} />
       </Dialog>
       {question}
     </>

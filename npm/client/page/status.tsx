@@ -1,10 +1,10 @@
-import type { Overview } from "../../host/binary-operations.ts";
+import type { Overview, Text } from "../../host/binary-operations.ts";
 import { run } from "../channel.ts";
 import { Button } from "../controls/buttons.tsx";
 import { Disclosure } from "../controls/disclosure.tsx";
-import { Failure, Notes } from "../controls/notices.tsx";
+import { FailureCard, Notes } from "../controls/notices.tsx";
 import { useLoaded, useTask } from "../task.ts";
-import { t } from "../words/translate.ts";
+import { say, t } from "../words/translate.ts";
 import { Entries } from "./activity.tsx";
 
 export function Status({ overview }: { overview: Overview }) {
@@ -12,7 +12,7 @@ export function Status({ overview }: { overview: Overview }) {
   const { enabled } = overview.settings;
   const count = overview.workspaces.flatMap(({ connections }) => connections).length;
   const { findings = [], recentErrors = [], cleanUpOffer } = diagnosis ?? {};
-  const problems = findings.filter(({ ok }) => !ok).map(({ text }) => text);
+  const problems = findings.filter(({ ok }) => !ok).map(({ text }) => say(text));
 
   const summary = (
     <>
@@ -28,12 +28,8 @@ export function Status({ overview }: { overview: Overview }) {
     <>
       <Disclosure className="dbh-status" summary={summary}>
         <div className="dbh-card">
-          <Failure text={failure} />
-          {problems.length > 0 && (
-            <p className="dbh-lines dbh-warning" lang="en">
-              {problems.join("\n")}
-            </p>
-          )}
+          <FailureCard failure={failure} />
+          {problems.length > 0 && <p className="dbh-lines dbh-warning">{problems.join("\n")}</p>}
           <Notes notes={findings.filter(({ ok }) => ok).map(({ text }) => text)} />
           <h3>{t("status.recentErrors")}</h3>
           {recentErrors.length > 0 ? <Entries entries={recentErrors} /> : <small>{t("status.noErrors")}</small>}
@@ -44,17 +40,14 @@ export function Status({ overview }: { overview: Overview }) {
   );
 }
 
-function CleanUpOffer({ offer, onAnswered }: { offer: string; onAnswered(): void }) {
+function CleanUpOffer({ offer, onAnswered }: { offer: Text; onAnswered(): void }) {
   const task = useTask();
   const answer = (remove: boolean) => task.start(() => run("cleanUp", { remove }).then(onAnswered));
   return (
     <div className="dbh-card">
       <h3>{t("cleanUp.title")}</h3>
-      <p>{t("cleanUp.text")}</p>
-      <Disclosure summary={<small>{t("status.details")}</small>}>
-        <Notes notes={[offer]} />
-      </Disclosure>
-      <Failure text={task.failure} />
+      <p className="dbh-lines">{say(offer)}</p>
+      <FailureCard failure={task.failure} />
       <div className="dbh-bar">
         <Button look="primary" onClick={() => answer(true)}>
           {t("cleanUp.remove")}

@@ -1,3 +1,4 @@
+import type { Text } from "../../host/binary-operations.ts";
 import { Store } from "../store.ts";
 import { en } from "./en.ts";
 import { zh } from "./zh.ts";
@@ -12,6 +13,11 @@ export const language = new Store<keyof typeof dictionaries>("en");
 export function t(key: Key, values: Record<string, string | number> = {}): string {
   const [one = "", other = one] = dictionaries[language.get()][key].split("|");
   return (values.count === 1 ? one : other).replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+
+/** Picks the user's language from a text that the binary or the shim has worded. */
+export function say(text: Text): string {
+  return text[language.get()];
 }
 
 /** For a key made from the binary's words, some of which may have no translation. */

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { agent, startCall } from "./fake-dsh.ts";
+import { agent, midCall, startCall } from "./fake-dsh.ts";
 
-const question = { id: "q1", method: "elicitation/create", params: { message: "Run DELETE FROM 订单?" } };
+const displayReason = { en: "Run DELETE FROM 订单?", zh: "执行 DELETE FROM 订单？" };
+const params = { message: displayReason.en, _meta: { "dsh-dbhub-live/text": displayReason } };
+const question = { id: "q1", method: "elicitation/create", params };
 
 const answering = (outcome) => ({ services: { approval: { request: async () => outcome } } });
 
@@ -55,9 +57,19 @@ test("the user sees the binary's question, which is withdrawn if the binary dies
   child.send(question);
 
   const { signal, ...shown } = await asked.promise;
-  assert.deepEqual(shown, { agent, callId: "call_1", toolName: "dbhub_execute_sql", reason: question.params.message });
+  const { en: reason } = displayReason;
+  assert.deepEqual(shown, { agent, callId: "call_1", toolName: "dbhub_execute_sql", reason, displayReason });
   assert.equal(signal.aborted, false);
   child.exit(2);
   await assert.rejects(result, { message: /^BINARY_FAILED: / });
   assert.equal(signal.aborted, true);
+});
+
+test("the reason is in the language of the open page, for a DSH that ignores displayReason", async (t) => {
+  const asked = Promise.withResolvers();
+  const request = (shown) => new Promise(() => asked.resolve(shown));
+  const { child, page } = await midCall(t, { services: { approval: { request } } });
+  await page.send(JSON.stringify({ op: "questions", language: "zh" }));
+  child.send(question);
+  assert.equal((await asked.promise).reason, displayReason.zh);
 });

@@ -33,6 +33,8 @@ class FakeChild {
   stdin = new PassThrough();
   stdout = new PassThrough();
   spec;
+  stderr = "";
+  collected = { stderr: { readFrom: () => ({ text: this.stderr }) } };
   #exit = Promise.withResolvers();
   done = this.#exit.promise;
   #lines = createInterface(this.stdin)[Symbol.asyncIterator]();
@@ -70,8 +72,8 @@ class FakeChild {
   }
 
   /** Answers a request and exits. */
-  finish({ id }, text, isError = false) {
-    this.send({ id, result: { content: [{ type: "text", text }], isError } });
+  finish({ id }, text, isError = false, view = undefined) {
+    this.send({ id, result: { content: [{ type: "text", text }], isError, _meta: { "dsh-dbhub-live/view": view } } });
     this.exit(0);
   }
 
@@ -143,7 +145,7 @@ export function loadPlugin(services = {}, config = undefined) {
 
 /** Calls dbhub_execute_sql and waits for its process. */
 export async function startCall({ services = {}, config = undefined, args = {}, execution = {} } = {}) {
-  const { tools, routes, nextChild, unload } = loadPlugin(services, config);
+  const { tools, routes, listeners, nextChild, unload } = loadPlugin(services, config);
   const stop = new AbortController();
   const result = tools
     .get("dbhub_execute_sql")
@@ -152,6 +154,8 @@ export async function startCall({ services = {}, config = undefined, args = {}, 
   result.catch(() => {});
   return {
     result,
+    tools,
+    listeners,
     page: new FakePage(routes[0]),
     unload,
     child: await nextChild(),

@@ -19,14 +19,16 @@ test("a question names the connection of its call", async (t) => {
   assert.equal((await connecting(t)).connection, "prod");
 });
 
+const failure = { code: "CANCELLED", text: { en: "stopped.", zh: "已停止。" } };
+
 test("Cancel after the answer stops the call, and the model is told who did", async (t) => {
   const { child, request, result, id, sequel, send } = await connecting(t);
   await send({ op: "stop", id });
   assert.equal((await child.receive()).method, "notifications/cancelled");
-  child.finish(request, "CANCELLED: the caller stopped the call.", true);
+  child.finish(request, "CANCELLED: the caller stopped the call.", true, { failure });
 
   await assert.rejects(result, /^Error: CANCELLED: .* The user cancelled it in the dialog/);
-  assert.match((await sequel).ended.failure, /^CANCELLED/);
+  assert.deepEqual((await sequel).ended, { failure });
 });
 
 test("a call that succeeds in spite of Cancel is reported as it ended", async (t) => {

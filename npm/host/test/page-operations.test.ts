@@ -11,10 +11,10 @@ function openPage(config = undefined) {
   return {
     send: async (request, init) => (await page.send(JSON.stringify(request), init)).body,
     /** Plays the next process, and returns what it was asked. */
-    async reply(text, isError = false) {
+    async reply(text, isError = false, view = undefined) {
       const child = await dsh.nextChild();
       const request = await child.acceptCall();
-      child.finish(request, text, isError);
+      child.finish(request, text, isError, view);
       return {
         argv: child.spec.argv,
         args: request.params.arguments,
@@ -54,11 +54,12 @@ test("the overview is given DSH's workspaces", async () => {
 });
 
 test("failures keep their code", async () => {
+  const failure = { code: "AUTH_FAILED", text: { en: "refused.", zh: "已拒绝。" } };
   const { send, reply } = openPage();
-  const [body] = await Promise.all([send({ op: "save" }), reply("AUTH_FAILED: refused.", true)]);
+  const [body] = await Promise.all([send({ op: "save" }), reply("AUTH_FAILED: refused.", true, { failure })]);
 
-  assert.deepEqual(body, { failure: "AUTH_FAILED: refused." });
-  assert.match((await send({ op: "connections", sessionId: "unknown" })).failure, /^NO_WORKSPACE: /);
+  assert.deepEqual(body, { failure });
+  assert.equal((await send({ op: "connections", sessionId: "unknown" })).failure.code, "NO_WORKSPACE");
   assert.deepEqual(await send({ op: "save", args: [] }), { error: "INVALID_INPUT" });
   assert.deepEqual(await send({ op: "dbhub_execute_sql" }), { error: "UNKNOWN_OPERATION" });
 });
@@ -73,7 +74,7 @@ test("a page that hangs up stops its operation", async () => {
 
   assert.equal((await child.receive()).method, "notifications/cancelled");
   child.exit(0);
-  assert.match((await body).failure, /^CANCELLED: /);
+  assert.equal((await body).failure.code, "CANCELLED");
 });
 
 test("an answer can wait for the call's next question, or for its end", async (t) => {
@@ -82,12 +83,12 @@ test("an answer can wait for the call's next question, or for its end", async (t
     (await page.send(JSON.stringify({ op: "answer", id, answer: { action: "accept" }, awaitNext: true }))).body;
   await page.poll();
   child.ask({ kind: "secret" }).then(async () => {
-    await child.ask({ kind: "secret", problem: "wrong" });
+    await child.ask({ kind: "secret", reason: "wrong" });
     child.finish(request, "saved");
   });
 
   const { next } = await answer((await page.poll([]))[0]);
-  assert.equal(next.question.problem, "wrong");
+  assert.equal(next.question.reason, "wrong");
   assert.deepEqual(await answer(next), { taken: true, ended: {} });
 });
 

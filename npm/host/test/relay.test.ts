@@ -36,7 +36,12 @@ test("a question ends a held poll, and its answer reaches the binary untouched",
 
   const [{ id, ...shown }] = await poll;
   assert.match(id, /^[\da-f-]{36}$/);
-  assert.deepEqual(shown, { message: "The password?", question, sessionId: "session-1", callId: "call_1" });
+  assert.deepEqual(shown, {
+    message: { en: "The password?", zh: "The password?" },
+    question,
+    sessionId: "session-1",
+    callId: "call_1",
+  });
   assert.deepEqual(await page.answer(id, answer), { taken: true });
   assert.deepEqual((await reply).result, answer);
 });
