@@ -9,7 +9,7 @@ import (
 
 func TestAMissingBlockAndTheKeysOfEarlierVersionsAreFine(t *testing.T) {
 	t.Parallel()
-	for _, raw := range []json.RawMessage{nil, []byte(`null`), []byte(`{"batchConcurrency": 4, "updateIntervalDays": 1}`)} {
+	for _, raw := range [][]byte{nil, []byte(`null`), []byte(`{"batchConcurrency": 4, "updateIntervalDays": 1}`)} {
 		assert.DeepEqual(t, Parse(raw), Block{})
 	}
 }

@@ -55,8 +55,8 @@ func TestANameFindsOneConnectionOrTheNearest(t *testing.T) {
 	t.Parallel()
 	r, caller := holding(t, stored("s_stage", "stage", ""), stored("s_prod1", "Prod", ""), stored("s_prod2", "PROD", ""),
 		stored("o_prod", "prod", "/other"), stored("o_billing", "billing", "/other"))
-	for name, handle := range map[string]string{" STAGE ": "s_stage", "PROD": "s_prod2", "O_Billing": "o_billing"} {
-		_, found, err := r.Lookup(t.Context(), caller, name)
+	for name, handle := range map[string]string{"STAGE": "s_stage", "PROD": "s_prod2", "O_Billing": "o_billing"} {
+		_, found, err := r.Lookup(t.Context(), caller, " "+name)
 		assert.NilError(t, err)
 		assert.Equal(t, found.Handle, handle)
 	}

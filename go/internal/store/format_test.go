@@ -58,7 +58,8 @@ func TestEveryFormatOpensWholeAndIsSavedAsTheNewest(t *testing.T) {
 				return nil
 			}))
 			env := `"env": "` + data.Connections[0].Env
-			want := strings.NewReplacer(`"version": 1`, `"version": 2`, env, env+"-renamed").Replace(content)
+			want := strings.NewReplacer(`"version": 1`, `"version": 2`, env, env+"-renamed").
+				Replace(content)
 			if now := s.text(t); now != want {
 				t.Errorf("the file became %s", now)
 			}
@@ -72,7 +73,10 @@ func TestFormat2HoldsOptions(t *testing.T) {
 	data, err := s.Load()
 	assert.NilError(t, err)
 	for i, want := range []source.Options{
-		{Charset: "latin1", Collation: "latin1_bin", Settings: source.Settings("").With("time_zone", "+08:00").With("sql_mode", "")},
+		{
+			Charset: "latin1", Collation: "latin1_bin",
+			Settings: source.Settings("").With("time_zone", "+08:00").With("sql_mode", ""),
+		},
 		{Immutable: true},
 	} {
 		if got := data.Connections[i].Options; got != want {

@@ -17,8 +17,17 @@ import (
 // What testdata/v1 holds. That folder is never rewritten: every later release must open it.
 var (
 	v1Connection = source.Connection{
-		Handle: "shop_1x2y3z_env-lzjf", Workspace: "/srv/shop", Env: "线上", Access: source.ReadOnly,
-		Target:   source.Target{Engine: source.Postgres, Host: "db.example", Port: 5432, Database: "shop", TLS: source.TLS{Mode: source.TLSVerifyFull, CAFile: "/srv/ca.pem"}},
+		Handle:    "shop_1x2y3z_env-lzjf",
+		Workspace: "/srv/shop",
+		Env:       "线上",
+		Access:    source.ReadOnly,
+		Target: source.Target{
+			Engine:   source.Postgres,
+			Host:     "db.example",
+			Port:     5432,
+			Database: "shop",
+			TLS:      source.TLS{Mode: source.TLSVerifyFull, CAFile: "/srv/ca.pem"},
+		},
 		Timeouts: source.Timeouts{ReadSeconds: 5, WriteSeconds: 600},
 	}
 	v1Login = source.Login{User: "app", Password: "密码\xff"}
@@ -41,7 +50,8 @@ func TestFormat1OpensHoweverAnEditorSavedIt(t *testing.T) {
 		data, err := s.Load()
 		assert.NilError(t, err)
 		login, _, err := s.Unseal(data.Connections[0])
-		if err != nil || login != v1Login || !reflect.DeepEqual(data.Connections[0].Connection, v1Connection) {
+		if err != nil || login != v1Login ||
+			!reflect.DeepEqual(data.Connections[0].Connection, v1Connection) {
 			t.Errorf("got %+v, %+v, %v", data.Connections[0].Connection, login, err)
 		}
 	}
@@ -61,7 +71,8 @@ func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 		assert.NilError(t, os.WriteFile(s.path(connectionsFile), []byte(damaged), 0o600))
 		err := s.Update(t.Context(), func(*Data) error { return nil })
 		now, _ := os.ReadFile(s.path(connectionsFile))
-		if !fault.Is(err, fault.StoreError) || !strings.Contains(err.Error(), cause) || string(now) != damaged {
+		if !fault.Is(err, fault.StoreError) || !strings.Contains(err.Error(), cause) ||
+			string(now) != damaged {
 			t.Errorf("%s: got %v, leaving %q", cause, err, now)
 		}
 	}
@@ -75,7 +86,10 @@ func TestAFailedChangeWritesNothing(t *testing.T) {
 		data.Connections = nil
 		return refusal
 	})
-	if now, _ := os.ReadFile(s.path(connectionsFile)); !errors.Is(err, refusal) || string(now) != content {
+	if now, _ := os.ReadFile(
+		s.path(connectionsFile),
+	); !errors.Is(err, refusal) ||
+		string(now) != content {
 		t.Errorf("got %v, leaving %q", err, now)
 	}
 }
@@ -93,7 +107,10 @@ func TestALoginOpensForNoOtherDestination(t *testing.T) {
 		assert.NilError(t, err)
 		entry := data.Connections[0]
 		redirect(&entry)
-		if login, _, err := s.Unseal(entry); !fault.Is(err, fault.StoreError) || login != (source.Login{}) {
+		if login, _, err := s.Unseal(
+			entry,
+		); !fault.Is(err, fault.StoreError) ||
+			login != (source.Login{}) {
 			t.Errorf("%v: got %+v, %v", entry.Target, login, err)
 		}
 	}
@@ -104,7 +121,10 @@ func TestADamagedKeyIsReportedAndKept(t *testing.T) {
 	s, _ := copyOf(t, "v1")
 	assert.NilError(t, os.WriteFile(s.path(keyFile), []byte("short"), 0o600))
 	err := s.Seal(t.Context(), &Entry{Connection: v1Connection}, v1Login)
-	if key, _ := os.ReadFile(s.path(keyFile)); !fault.Is(err, fault.StoreError) || string(key) != "short" {
+	if key, _ := os.ReadFile(
+		s.path(keyFile),
+	); !fault.Is(err, fault.StoreError) ||
+		string(key) != "short" {
 		t.Errorf("got %v, leaving %q", err, key)
 	}
 }

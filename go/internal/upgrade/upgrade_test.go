@@ -112,8 +112,9 @@ func TestARepairedFileIsImportedAndABadRowIsReported(t *testing.T) {
 	im, path := withOldFile(t, `{"/srv/shop": `)
 	_, note, isFinished := im.runOnce(t, door.OwnProcess{})
 	assert.Assert(t, !isFinished)
-	assert.Equal(t, note, "The earlier version's connections were not imported: "+path+", from an earlier version, cannot "+
-		"be read (line 1 is not valid JSON) and was left as it is. Repair it, or move it away to start afresh.")
+	assert.Equal(t, note, "The earlier version's connections were not imported: "+path+
+		", from an earlier version, cannot be read (line 1 is not valid JSON) and was left as it is. "+
+		"Repair it, or move it away to start afresh.")
 
 	repaired := `{"/srv/shop": {"environments": {"bad": 1, "dev": {"dsn": "mysql://app:pw@localhost:1/shop"}}}}`
 	assert.NilError(t, os.WriteFile(path, []byte(repaired), 0o600))
