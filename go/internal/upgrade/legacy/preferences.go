@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
-)
 
-const mostRows = 10_000
+	"dsh-dbhub-live/internal/result"
+	"dsh-dbhub-live/internal/source"
+)
 
 // readPreferences reports whether the file exists.
 func (f *Found) readPreferences(dir string) bool {
@@ -22,9 +22,12 @@ func (f *Found) readPreferences(dir string) bool {
 	}
 	f.Preferences.ShowSidebarEntry = preference[*bool](f, stored, "showSidebarEntry")
 	f.Preferences.AnnounceAccessPolicy = preference[*bool](f, stored, "announceAccessPolicy")
-	f.Preferences.ExportDir = exportDir(preference[string](f, stored, "exportDir"), dir)
+	if path := strings.TrimSpace(preference[string](f, stored, "exportDir")); path != "" {
+		dshHome, _ := filepath.Abs(filepath.Join(dir, "..", ".."))
+		f.Preferences.ExportDir = source.Absolute(path, dshHome)
+	}
 	rows, _ := preference[json.Number](f, stored, "defaultMaxRows").Float64()
-	f.Preferences.DefaultMaxRows = int(min(max(rows, 0), mostRows))
+	f.Preferences.DefaultMaxRows = int(min(max(rows, 0), result.MaxRows))
 	return true
 }
 
@@ -36,21 +39,4 @@ func preference[T any](f *Found, stored map[string]json.RawMessage, key string) 
 		return unset
 	}
 	return value
-}
-
-// exportDir starts a relative path at the DSH home, two folders above the data folder.
-func exportDir(stored, dir string) string {
-	stored = strings.TrimSpace(stored)
-	first, rest, _ := strings.Cut(filepath.ToSlash(stored), "/")
-	if home, err := os.UserHomeDir(); err == nil && first == "~" {
-		return filepath.Join(home, rest)
-	}
-	if stored == "" || filepath.IsAbs(stored) {
-		return stored
-	}
-	path := filepath.Join(dir, "..", "..", stored)
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
-	}
-	return path
 }
