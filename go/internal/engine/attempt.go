@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -24,14 +25,14 @@ func Connect[C any](target source.Target, dial Dial, logIn func(*Attempt) (C, er
 		first.TLS = first.watchHandshake(config)
 	}
 	conn, err = logIn(first)
-	if err == nil || config == nil || target.TLS.Mode != source.TLSPrefer || !first.encryptionInDoubt {
+	if err == nil || config == nil || target.TLS.Mode != source.TLSPrefer || !first.mayBeAboutTLS {
 		return conn, err
 	}
 
 	plain := &Attempt{target: target, dial: dial}
 	conn, plainErr := logIn(plain)
-	// Where plain text is not welcome either, what went wrong with TLS is the thing to mend.
-	if plain.encryptionInDoubt && (first.secured.Load() || fault.From(plainErr).Layer == fault.LayerTLS) {
+	// If the server refuses plain text too, the user needs to hear what went wrong with TLS.
+	if plain.mayBeAboutTLS && (first.secured.Load() || fault.From(plainErr).Layer == fault.LayerTLS) {
 		return conn, err
 	}
 	return conn, plainErr
@@ -45,8 +46,8 @@ type Attempt struct {
 
 	target source.Target
 	dial   Dial
-	// encryptionInDoubt means that the failure may come from using TLS, or from not using it.
-	encryptionInDoubt bool
+	// mayBeAboutTLS means that the failure may come from using TLS, or from not using it.
+	mayBeAboutTLS bool
 
 	// Drivers read, and dial to cancel, on goroutines of their own.
 	dialFailure                         atomic.Pointer[error]
@@ -85,7 +86,8 @@ func (s *watchedSocket) Write(data []byte) (int, error) {
 	// SQL Server has the handshake wrapped in a packet of its own.
 	const wrapperBytes = 8
 	handshakeRecord := []byte{22, 3}
-	if bytes.HasPrefix(data, handshakeRecord) || bytes.HasPrefix(data[min(wrapperBytes, len(data)):], handshakeRecord) {
+	unwrapped := data[min(wrapperBytes, len(data)):]
+	if bytes.HasPrefix(data, handshakeRecord) || bytes.HasPrefix(unwrapped, handshakeRecord) {
 		s.attempt.offered.Store(true)
 	}
 	return s.Conn.Write(data)
@@ -121,7 +123,7 @@ func (a *Attempt) DialFault() error {
 	return nil
 }
 
-// BrokeOff explains a failure on which the database gave no verdict.
+// BrokeOff explains a login that ended before the database accepted or refused it.
 func (a *Attempt) BrokeOff(ctx context.Context, err error) error {
 	if coded := a.DialFault(); coded != nil {
 		return coded
@@ -134,17 +136,18 @@ func (a *Attempt) BrokeOff(ctx context.Context, err error) error {
 	case ctx.Err() != nil:
 		return Unreachable(a.target, ctx.Err())
 	case notTLS:
-		// Another service, whose greeting happens to start as PostgreSQL's yes does.
+		// This is another service, whose greeting happens to start with the byte by which PostgreSQL agrees to TLS.
 		return Unreachable(a.target, err)
 	case a.TLS == nil, !a.answered.Load():
 		// Some proxies hang up on a request for TLS.
-		a.encryptionInDoubt = a.TLS != nil && !a.offered.Load()
+		a.mayBeAboutTLS = a.TLS != nil && !a.offered.Load()
 		return Unreachable(a.target, err)
 	case !a.secured.Load() && a.offered.Load() && a.target.TLS.Mode == source.TLSPrefer:
-		return CannotConnect(fault.LayerTLS, a.target, err, "The server offers TLS but the handshake failed, so the login "+
-			"was not sent. Update the server's TLS settings or certificate, or set sslmode to disable to send it unencrypted.")
+		return CannotConnect(fault.LayerTLS, a.target, err, phrase.New(
+			"The server offers TLS but the handshake failed, so the login was not sent. "+
+				"Update the server's TLS settings or certificate, or set sslmode to disable to send it unencrypted."))
 	case !a.secured.Load():
-		a.encryptionInDoubt = !a.offered.Load()
+		a.mayBeAboutTLS = !a.offered.Load()
 		return handshakeFailed(a.target, err)
 	case a.certificateAsked.Load():
 		// The server judges our certificate only after we have accepted its own.
@@ -155,7 +158,7 @@ func (a *Attempt) BrokeOff(ctx context.Context, err error) error {
 
 // PlainTextRefused reports a server that says that it insists on TLS.
 func (a *Attempt) PlainTextRefused() error {
-	a.encryptionInDoubt = true
+	a.mayBeAboutTLS = true
 	return fault.At(fault.LayerTLS, fault.New(fault.SourceUnreachable,
 		"%s accepts only encrypted connections. Set sslmode to require or stricter.", a.target))
 }
@@ -163,11 +166,13 @@ func (a *Attempt) PlainTextRefused() error {
 // NotAdmitted reports a server whose rules shut the session out before any password
 // was tried. It does not say whether for the account, the address or the encryption.
 func (a *Attempt) NotAdmitted() error {
-	a.encryptionInDoubt = true
+	a.mayBeAboutTLS = true
 	if a.certificateAsked.Load() && len(a.TLS.Certificates) == 0 {
 		return fault.At(fault.LayerTLS, fault.New(fault.SourceUnreachable,
-			"%s asked for a client certificate, got none, and refused the session. Give sslcert and sslkey, or check that the server admits the account from this address.", a.target))
+			"%s asked for a client certificate, got none, and refused the session. "+
+				"Give sslcert and sslkey, or check that the server admits the account from this address.", a.target))
 	}
 	return fault.At(fault.LayerDatabaseLogin, fault.New(fault.AuthFailed,
-		"%s has no rule that admits this login. Check that the account may connect to this database from this address, and whether the server insists on TLS.", a.target))
+		"%s has no rule that admits this login. Check that the account may connect to this database from this "+
+			"address, and whether the server insists on TLS.", a.target))
 }

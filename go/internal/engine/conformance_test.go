@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
+
+	"gotest.tools/v3/assert"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/engine/mysql"
@@ -41,15 +42,30 @@ type subject struct {
 const recursion = "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) "
 
 var subjects = map[source.Engine]subject{
-	source.Postgres: {open: postgres.Open, endless: recursion + "SELECT n FROM c", slow: "SELECT pg_sleep(600)"},
-	source.MariaDB:  {open: mysql.Open, endless: "SELECT seq FROM seq_1_to_1000000000000", slow: "SELECT SLEEP(600)"},
-	source.MySQL: {
-		open: mysql.Open, slow: "SELECT SLEEP(600)",
-		endless: "SELECT /*+ NO_BNL() */ 1 FROM mysql.help_relation a, mysql.help_relation b, mysql.help_relation c, mysql.help_relation d",
+	source.Postgres: {
+		open:    postgres.Open,
+		endless: recursion + "SELECT n FROM c",
+		slow:    "SELECT pg_sleep(600)",
 	},
-	source.SQLite: {open: sqlite.Open, endless: recursion + "SELECT n FROM c", slow: recursion + "SELECT max(n) FROM c"},
+	source.MariaDB: {
+		open:    mysql.Open,
+		endless: "SELECT seq FROM seq_1_to_1000000000000",
+		slow:    "SELECT SLEEP(600)",
+	},
+	source.MySQL: {
+		open: mysql.Open,
+		slow: "SELECT SLEEP(600)",
+		endless: "SELECT /*+ NO_BNL() */ 1 FROM mysql.help_relation a, mysql.help_relation b, mysql.help_relation c, " +
+			"mysql.help_relation d",
+	},
+	source.SQLite: {
+		open:    sqlite.Open,
+		endless: recursion + "SELECT n FROM c",
+		slow:    recursion + "SELECT max(n) FROM c",
+	},
 	source.SQLServer: {
-		open: sqlserver.Open, slow: "WAITFOR DELAY '00:10:00'",
+		open:    sqlserver.Open,
+		slow:    "WAITFOR DELAY '00:10:00'",
 		endless: "SELECT 1 FROM sys.all_columns a, sys.all_columns b, sys.all_columns c, sys.all_columns d",
 	},
 }
@@ -57,17 +73,25 @@ var subjects = map[source.Engine]subject{
 // conform runs a test against every engine, each time on a fresh copy of the fixture.
 func conform(t *testing.T, test func(*testing.T, subject)) {
 	t.Helper()
-	for name, s := range subjects {
+	for name := range subjects {
 		t.Run(string(name), func(t *testing.T) {
-			if name == source.SQLServer {
-				s.useSQLServer(t)
-			} else {
-				db := testdb.New(t, name)
-				s.target, s.login = db.Target, db.Login
-			}
-			test(t, s)
+			t.Parallel()
+			test(t, on(t, name))
 		})
 	}
+}
+
+// on returns an engine with a fresh copy of the fixture.
+func on(t *testing.T, name source.Engine) subject {
+	t.Helper()
+	s := subjects[name]
+	if name == source.SQLServer {
+		s.useSQLServer(t)
+	} else {
+		db := testdb.New(t, name)
+		s.target, s.login = db.Target, db.Login
+	}
+	return s
 }
 
 // useSQLServer makes a database of its own on the server that the environment names.
@@ -79,17 +103,17 @@ func (s *subject) useSQLServer(t *testing.T) {
 	}
 	var err error
 	s.target, s.login, err = source.Parse(url, "")
-	must(t, err)
+	assert.NilError(t, err)
 	admin := s.connect(t)
 	s.target.Database = fmt.Sprint("dbhub_test_", time.Now().UnixNano())
 	admin.exec("CREATE DATABASE " + s.target.Database)
 	t.Cleanup(func() { admin.exec("DROP DATABASE " + s.target.Database) })
 	fixture, err := os.ReadFile("../testdb/fixture/sqlserver.sql")
-	must(t, err)
+	assert.NilError(t, err)
 	loader := s.connect(t)
-	must(t, loader.Begin(t.Context()))
+	assert.NilError(t, loader.Begin(t.Context()))
 	loader.exec(string(fixture))
-	must(t, loader.Commit(t.Context()))
+	assert.NilError(t, loader.Commit(t.Context()))
 }
 
 type session struct {
@@ -100,7 +124,7 @@ type session struct {
 func (s subject) connect(t *testing.T) session {
 	t.Helper()
 	conn, err := s.open(t.Context(), s.target, s.login, new(net.Dialer).DialContext)
-	must(t, err)
+	assert.NilError(t, err)
 	t.Cleanup(conn.Close)
 	return session{conn, t}
 }
@@ -112,14 +136,14 @@ func (s session) parse(sql string, args ...any) *statement.Statement {
 		params[fmt.Sprint(i+1)] = arg
 	}
 	script, err := s.Dialect().Parse(sql, params)
-	must(s.t, err)
+	assert.NilError(s.t, err)
 	return script[0]
 }
 
 func (s session) read(sql string, args ...any) string {
 	s.t.Helper()
 	var got transcript
-	must(s.t, s.Read(s.t.Context(), s.parse(sql, args...), &got))
+	assert.NilError(s.t, s.Read(s.t.Context(), s.parse(sql, args...), &got))
 	return got.String()
 }
 
@@ -127,7 +151,7 @@ func (s session) exec(sql string) string {
 	s.t.Helper()
 	var got transcript
 	_, err := s.Exec(context.Background(), s.parse(sql), &got)
-	must(s.t, err)
+	assert.NilError(s.t, err)
 	return got.String()
 }
 
@@ -149,75 +173,74 @@ func (s *transcript) Row(cells []engine.Cell) bool {
 		return false
 	}
 	for _, cell := range cells {
-		fmt.Fprintf(s, " %s:%s", map[engine.Kind]string{engine.Null: "null", engine.Text: "text", engine.Number: "number"}[cell.Kind], cell.Data)
+		fmt.Fprintf(s, " %s:%s",
+			map[engine.Kind]string{engine.Null: "null", engine.Text: "text", engine.Number: "number"}[cell.Kind], cell.Data)
 	}
 	return true
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
 }
 
 const total, totalAtFirst = "SELECT sum(qty) AS q FROM items", "[q] number:60 done -1"
 
 func TestReadGivesColumnsAndTypedCells(t *testing.T) {
+	t.Parallel()
 	conform(t, func(t *testing.T, s subject) {
 		c := s.connect(t)
-		equal(t, c.read("SELECT id, name, note, '' AS e FROM items WHERE id = 3"), "[id name note e] number:3 text:washer null: text: done -1")
-		equal(t, c.read("SELECT * FROM 订单 WHERE 编号 < 0"), "[编号 客户] done -1")
+		assert.DeepEqual(
+			t,
+			c.read("SELECT id, name, note, '' AS e FROM items WHERE id = 3"),
+			"[id name note e] "+
+				"number:3 text:washer null: text: done -1",
+		)
+		assert.DeepEqual(t, c.read("SELECT * FROM 订单 WHERE 编号 < 0"), "[编号 客户] done -1")
 	})
 }
 
 func TestReadBindsArguments(t *testing.T) {
+	t.Parallel()
 	conform(t, func(t *testing.T, s subject) {
-		got := s.connect(t).read("SELECT 编号 FROM 订单 WHERE 客户 = ? AND 编号 > ? AND 客户 <> COALESCE(?, '')", "李四", json.Number("1"), nil)
-		equal(t, got, "[编号] number:2 done -1")
+		got := s.connect(t).read("SELECT 编号 FROM 订单 WHERE 客户 = ? AND 编号 > ? AND 客户 <> "+
+			"COALESCE(?, '')", "李四", json.Number("1"), nil)
+		assert.DeepEqual(t, got, "[编号] number:2 done -1")
 	})
 }
 
 func TestReadStopsWhenTheSinkHasEnough(t *testing.T) {
+	t.Parallel()
 	conform(t, func(t *testing.T, s subject) {
 		c := s.connect(t)
 		for _, sink := range []*transcript{{maxRows: 3, room: 3}, {room: 3}} {
-			must(t, c.Read(t.Context(), c.parse(s.endless), sink))
-			equal(t, sink.rows, 4)
-			equal(t, c.read(total), totalAtFirst)
+			assert.NilError(t, c.Read(t.Context(), c.parse(s.endless), sink))
+			assert.DeepEqual(t, sink.rows, 4)
+			assert.DeepEqual(t, c.read(total), totalAtFirst)
 		}
 	})
 }
 
 func TestReadKeepsNoWrite(t *testing.T) {
+	t.Parallel()
 	conform(t, func(t *testing.T, s subject) {
 		c := s.connect(t)
 		err := c.Read(t.Context(), c.parse("UPDATE items SET qty = 0"), &transcript{})
 		if s.target.Engine != source.SQLServer { // which can only roll it back
-			equal(t, fault.Is(err, fault.ReadOnlyViolation), true)
+			assert.Assert(t, fault.Is(err, fault.ReadOnlyViolation))
 		}
-		equal(t, c.read(total), totalAtFirst)
+		assert.DeepEqual(t, c.read(total), totalAtFirst)
 	})
 }
 
 func TestARejectionLeavesTheSessionUsable(t *testing.T) {
+	t.Parallel()
 	conform(t, func(t *testing.T, s subject) {
 		c := s.connect(t)
 		rejection := fault.From(c.Read(t.Context(), c.parse("SELECT * FROM nope"), &transcript{}))
-		equal(t, rejection.Code, fault.ExecutionError)
-		equal(t, strings.Contains(rejection.Text.Scrubbed(strings.ToUpper).String(), "NOPE"), true)
-		equal(t, c.read(total), totalAtFirst)
+		assert.DeepEqual(t, rejection.Code, fault.ExecutionError)
+		assert.Assert(t, strings.Contains(rejection.Text.Scrubbed(strings.ToUpper).String(), "NOPE"))
+		assert.DeepEqual(t, c.read(total), totalAtFirst)
 	})
 }
 
 func TestTheEndOfTheContextStopsAStatement(t *testing.T) {
+	t.Parallel()
 	conform(t, func(t *testing.T, s subject) {
 		c := s.connect(t)
 		// With no delay, the interrupt can overtake the statement.
@@ -225,12 +248,13 @@ func TestTheEndOfTheContextStopsAStatement(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			time.AfterFunc(delay, cancel)
 			_ = c.Read(ctx, c.parse(s.slow), &transcript{})
-			equal(t, c.read(total), totalAtFirst) // the server is done with it
+			assert.DeepEqual(t, c.read(total), totalAtFirst) // the server is done with it
 		}
 	})
 }
 
 func TestOnlyCommitKeepsAWrite(t *testing.T) {
+	t.Parallel()
 	conform(t, func(t *testing.T, s subject) {
 		for _, ending := range []struct {
 			end  func(session) error
@@ -241,34 +265,39 @@ func TestOnlyCommitKeepsAWrite(t *testing.T) {
 			{func(c session) error { return c.Commit(t.Context()) }, "[q] number:62 done -1"},
 		} {
 			c := s.connect(t)
-			must(t, c.Begin(t.Context()))
-			equal(t, c.exec("UPDATE items SET qty = qty + 1 WHERE id > 1"), " done 2")
-			must(t, ending.end(c))
-			equal(t, s.connect(t).read(total), ending.want)
+			assert.NilError(t, c.Begin(t.Context()))
+			assert.DeepEqual(t, c.exec("UPDATE items SET qty = qty + 1 WHERE id > 1"), " done 2")
+			assert.NilError(t, ending.end(c))
+			assert.DeepEqual(t, s.connect(t).read(total), ending.want)
 		}
 	})
 }
 
 func TestCatalogAnswersEveryQuery(t *testing.T) {
+	t.Parallel()
 	conform(t, func(t *testing.T, s subject) {
 		catalog := schema.NewCatalog(s.connect(t), s.target.Engine)
 		search := func(request schema.Request) string {
 			page, err := catalog.Search(t.Context(), request)
-			must(t, err)
+			assert.NilError(t, err)
 			text, _ := page.Text("")
 			return strings.TrimSpace(text)
 		}
 		for objectType := range strings.FieldsSeq("schema table view column index trigger procedure function") {
 			search(schema.Request{ObjectType: objectType, DetailLevel: "full"})
 		}
-		equal(t, search(schema.Request{ObjectType: "table", Pattern: "OR_ERS"}), "orders\n(1 table)")
-		equal(t, search(schema.Request{ObjectType: "table", Pattern: `OR\_ERS`}), "(0 tables)")
-		equal(t, search(schema.Request{ObjectType: "column", Table: "Items"}), "items.id\nitems.name\nitems.qty\nitems.note\n(4 columns)")
-		equal(t, strings.HasSuffix(search(schema.Request{ObjectType: "column", Pattern: "qty", DetailLevel: "full"}), " NOT NULL\n(1 column)"), true)
+		assert.DeepEqual(t, search(schema.Request{ObjectType: "table", Pattern: "OR_ERS"}), "orders\n(1 table)")
+		assert.DeepEqual(t, search(schema.Request{ObjectType: "table", Pattern: `OR\_ERS`}), "(0 tables)")
+		assert.DeepEqual(t, search(schema.Request{ObjectType: "column", Table: "Items"}),
+			"items.id\nitems.name\nitems.qty\nitems.note\n(4 columns)")
+		assert.Assert(t,
+			strings.HasSuffix(search(schema.Request{ObjectType: "column", Pattern: "qty", DetailLevel: "full"}),
+				" NOT NULL\n(1 column)"))
 	})
 }
 
 func TestOpenNamesTheCauseOfAFailure(t *testing.T) {
+	t.Parallel()
 	conform(t, func(t *testing.T, s subject) {
 		code := func(ctx context.Context, change func(*subject)) fault.Code {
 			changed := s
@@ -278,17 +307,19 @@ func TestOpenNamesTheCauseOfAFailure(t *testing.T) {
 		}
 		missing := code(t.Context(), func(s *subject) { s.target.Database += "x" })
 		if s.target.Engine == source.SQLite {
-			equal(t, missing, fault.SourceUnreachable)
+			assert.DeepEqual(t, missing, fault.SourceUnreachable)
 			return
 		}
-		equal(t, missing, fault.UnknownDatabase)
-		equal(t, code(t.Context(), func(s *subject) { s.login.Password += "x" }), fault.AuthFailed)
+		assert.DeepEqual(t, missing, fault.UnknownDatabase)
+		assert.DeepEqual(t, code(t.Context(), func(s *subject) { s.login.Password += "x" }), fault.AuthFailed)
 
 		silent, err := net.Listen("tcp", "127.0.0.1:0")
-		must(t, err)
+		assert.NilError(t, err)
 		defer silent.Close()
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 		defer cancel()
-		equal(t, code(ctx, func(s *subject) { s.target.Host, s.target.Port = "127.0.0.1", silent.Addr().(*net.TCPAddr).Port }), fault.SourceUnreachable)
+		assert.DeepEqual(t,
+			code(ctx, func(s *subject) { s.target.Host, s.target.Port = "127.0.0.1", silent.Addr().(*net.TCPAddr).Port }),
+			fault.SourceUnreachable)
 	})
 }

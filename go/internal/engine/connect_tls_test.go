@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"gotest.tools/v3/assert"
+
 	"golang.org/x/text/encoding/unicode"
 
 	"dsh-dbhub-live/internal/fault"
@@ -47,6 +49,7 @@ func outcome(t *testing.T, db testdb.Database, settings source.TLS) string {
 const atTLS, atLogin = string(fault.LayerTLS), string(fault.LayerDatabaseLogin)
 
 func TestEachTLSModeChecksWhatItPromises(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.TLSServers, func(t *testing.T, db *testdb.Database) {
 		ca, otherCA := db.Server.Certificates.CA, db.Server.Certificates.OtherCA
 		const named, misnamed = testdb.CertifiedName, "other.invalid"
@@ -71,13 +74,14 @@ func TestEachTLSModeChecksWhatItPromises(t *testing.T) {
 		} {
 			t.Run(name, func(t *testing.T) {
 				db.Target.Host = test.host
-				equal(t, outcome(t, *db, source.TLS{Mode: test.mode, CAFile: test.ca}), test.want)
+				assert.DeepEqual(t, outcome(t, *db, source.TLS{Mode: test.mode, CAFile: test.ca}), test.want)
 			})
 		}
 	})
 }
 
 func TestAnAccountsDemandsOnTLSAreMetOrReported(t *testing.T) {
+	t.Parallel()
 	testdb.Each(t, testdb.TLSServers, func(t *testing.T, db *testdb.Database) {
 		files := db.Server.Certificates
 		presenting := func(mode source.TLSMode, certificate string) source.TLS {
@@ -93,9 +97,10 @@ func TestAnAccountsDemandsOnTLSAreMetOrReported(t *testing.T) {
 			settings source.TLS
 			want     string
 		}{
-			"TLS, prefer":                  {testdb.NeedsTLS, source.TLS{}, encrypted},
-			"TLS, disable":                 {testdb.NeedsTLS, source.TLS{Mode: source.TLSDisable}, atLogin},
-			"certificate, verify-full":     {testdb.NeedsCertificate, presenting(source.TLSVerifyFull, files.ClientCert), encrypted},
+			"TLS, prefer":  {testdb.NeedsTLS, source.TLS{}, encrypted},
+			"TLS, disable": {testdb.NeedsTLS, source.TLS{Mode: source.TLSDisable}, atLogin},
+			"certificate, verify-full": {testdb.NeedsCertificate, presenting(source.TLSVerifyFull, files.ClientCert),
+				encrypted},
 			"certificate, prefer":          {testdb.NeedsCertificate, presenting(source.TLSPrefer, files.ClientCert), encrypted},
 			"no certificate, require":      {testdb.NeedsCertificate, source.TLS{Mode: source.TLSRequire}, withoutCertificate},
 			"no certificate, prefer":       {testdb.NeedsCertificate, source.TLS{}, withoutCertificate},
@@ -105,13 +110,14 @@ func TestAnAccountsDemandsOnTLSAreMetOrReported(t *testing.T) {
 		} {
 			t.Run(name, func(t *testing.T) {
 				db.Login.User = test.account
-				equal(t, outcome(t, *db, test.settings), test.want)
+				assert.DeepEqual(t, outcome(t, *db, test.settings), test.want)
 			})
 		}
 	})
 }
 
 func TestOnlyPreferDoesWithoutTLS(t *testing.T) {
+	t.Parallel()
 	shutOut := testdb.New(t, testdb.PostgresTLS)
 	shutOut.Login.User = testdb.NeedsPlainText
 	for name, db := range map[string]*testdb.Database{
@@ -122,31 +128,35 @@ func TestOnlyPreferDoesWithoutTLS(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			if db.Target.Engine == source.MariaDB && db.Native(t, "SELECT @@have_ssl") == "YES" {
 				// From 11.4 it makes a certificate of its own.
-				equal(t, outcome(t, *db, source.TLS{}), encrypted)
+				assert.DeepEqual(t, outcome(t, *db, source.TLS{}), encrypted)
 				return
 			}
-			equal(t, outcome(t, *db, source.TLS{}), plain)
-			equal(t, outcome(t, *db, source.TLS{Mode: source.TLSRequire}), atTLS)
+			assert.DeepEqual(t, outcome(t, *db, source.TLS{}), plain)
+			assert.DeepEqual(t, outcome(t, *db, source.TLS{Mode: source.TLSRequire}), atTLS)
 		})
 	}
 }
 
 // MariaDB 10.11 and PostgreSQL refuse with the codes of a failed login.
 func TestAServerThatInsistsOnTLSRefusesAtThatLayer(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, testdb.MySQLTLS)
 	db.Native(t, "SET GLOBAL require_secure_transport = ON")
 	defer db.Native(t, "SET GLOBAL require_secure_transport = OFF")
-	equal(t, outcome(t, *db, source.TLS{}), encrypted)
-	equal(t, outcome(t, *db, source.TLS{Mode: source.TLSDisable}), atTLS)
+	assert.DeepEqual(t, outcome(t, *db, source.TLS{}), encrypted)
+	assert.DeepEqual(t, outcome(t, *db, source.TLS{Mode: source.TLSDisable}), atTLS)
 
 	// The certificate is what to mend, not the plain text that was tried after it.
-	db.Target.TLS = source.TLS{CertFile: db.Server.Certificates.StrangerCert, KeyFile: db.Server.Certificates.ClientKey}
+	db.Target.TLS = source.TLS{
+		CertFile: db.Server.Certificates.StrangerCert, KeyFile: db.Server.Certificates.ClientKey,
+	}
 	_, err := dialing(t, *db, new(net.Dialer).DialContext)
 	failsAt(t, err, fault.SourceUnreachable, fault.LayerTLS)
-	equal(t, strings.Contains(fmt.Sprint(err), "sslcert"), true)
+	assert.Assert(t, strings.Contains(fmt.Sprint(err), "sslcert"))
 }
 
 func TestPEMFilesWorkAsWindowsSavesThem(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, testdb.PostgresTLS)
 	db.Login.User = testdb.NeedsCertificate
 	files := db.Server.Certificates
@@ -159,17 +169,20 @@ func TestPEMFilesWorkAsWindowsSavesThem(t *testing.T) {
 				var saved []byte
 				for _, path := range paths {
 					pem, err := os.ReadFile(path)
-					must(t, err)
+					assert.NilError(t, err)
 					text, err := encode(strings.ReplaceAll(string(pem), "\n", "\r\n"))
-					must(t, err)
+					assert.NilError(t, err)
 					saved = append(saved, text...)
 				}
 				path := filepath.Join(t.TempDir(), "saved.pem")
-				must(t, os.WriteFile(path, saved, 0o600))
+				assert.NilError(t, os.WriteFile(path, saved, 0o600))
 				return path
 			}
-			settings := source.TLS{Mode: source.TLSVerifyFull, CAFile: joined(files.OtherCA, files.CA), CertFile: joined(files.ClientCert, files.ClientKey)}
-			equal(t, outcome(t, *db, settings), encrypted)
+			settings := source.TLS{
+				Mode: source.TLSVerifyFull, CAFile: joined(files.OtherCA, files.CA),
+				CertFile: joined(files.ClientCert, files.ClientKey),
+			}
+			assert.DeepEqual(t, outcome(t, *db, settings), encrypted)
 		})
 	}
 }

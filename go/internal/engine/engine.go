@@ -72,6 +72,13 @@ type Resetter interface {
 	Reset(ctx context.Context) error
 }
 
+// OptionChecker is a Conn that sends the connection string's options only with its first statement, not when it opens.
+type OptionChecker interface {
+	// CheckOptions fails as OptionRefused does if the server does not take one. It costs a round trip,
+	// so it is for adding and testing a connection.
+	CheckOptions(ctx context.Context) error
+}
+
 // Marker is a Conn on which a procedure can end the transaction, and begin another, without the server saying so.
 type Marker interface {
 	// Mark marks the open transaction.
@@ -127,13 +134,21 @@ type Sink interface {
 // Column is a column of a result set. What an engine does not tell is left empty.
 type Column struct {
 	Name string
-	// Type is the engine's own name for it.
+	// Type is the engine's own name for it, such as varchar. It may lack a length or a size that the table declares.
 	Type   string
 	Origin Origin
 }
 
 // Origin is the column of a table or a view that a result's column shows as it is.
-type Origin struct{ Schema, Table, Column string }
+//
+// MySQL and MariaDB may name a subquery or a CTE as if it were a table, even one that has a real table's name.
+// So there it proves nothing of a statement that has either.
+type Origin struct {
+	Schema, Table, Column string
+	// TableOID and ColumnNumber are what PostgreSQL gives in place of the names: attrelid and attnum in pg_attribute.
+	TableOID     uint32
+	ColumnNumber int16
+}
 
 // Named returns columns of which only the names are known.
 func Named(names ...string) []Column {

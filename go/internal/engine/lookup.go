@@ -104,7 +104,8 @@ type Routine struct {
 // FindRoutines returns the rows of a RoutineReader's catalog query.
 func FindRoutines(ctx context.Context, conn Conn, call statement.Routine, caller string) ([][]string, error) {
 	var found Table
-	err := Lookup(ctx, conn, "routines", statement.Params{"schema": call.Schema, "name": call.Name, "caller": caller}, &found)
+	params := statement.Params{"schema": call.Schema, "name": call.Name, "caller": caller}
+	err := Lookup(ctx, conn, "routines", params, &found)
 	return found.Rows, err
 }
 

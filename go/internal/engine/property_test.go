@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"gotest.tools/v3/assert"
+
 	"pgregory.net/rapid"
 
 	"dsh-dbhub-live/internal/engine"
@@ -15,8 +17,51 @@ import (
 
 // noise is what a lexer could misjudge. It is strewn around a write, to hide it from us but not from the server.
 var noise = []string{
-	" ", " ", "\n", "\r", ";", ",", "(", ")", ".", "'", "''", `"`, "`", "[", "]", `\`, `\'`, "'a'", `'\'`, `"\"`, "E'", "$$", "$a$", "U&",
-	"--", "-- ", "#", "/*", "*/", "/*!", "/*!50000 ", "/*!99999 ", "/*M!", "/*+", "1", "1.", ".5", "1e1", "1e", "0x1", `\N`, "@a", " AS ", "a", "\u00a0",
+	" ",
+	" ",
+	"\n",
+	"\r",
+	";",
+	",",
+	"(",
+	")",
+	".",
+	"'",
+	"''",
+	`"`,
+	"`",
+	"[",
+	"]",
+	`\`,
+	`\'`,
+	"'a'",
+	`'\'`,
+	`"\"`,
+	"E'",
+	"$$",
+	"$a$",
+	"U&",
+	"--",
+	"-- ",
+	"#",
+	"/*",
+	"*/",
+	"/*!",
+	"/*!50000 ",
+	"/*!99999 ",
+	"/*M!",
+	"/*+",
+	"1",
+	"1.",
+	".5",
+	"1e1",
+	"1e",
+	"0x1",
+	`\N`,
+	"@a",
+	" AS ",
+	"a",
+	"\u00a0",
 }
 
 // unguarded runs whatever the classifier calls a read with no help from the engine: as a write, committed.
@@ -31,7 +76,9 @@ func newUnguarded(t *testing.T, db *testdb.Database) unguarded {
 	t.Helper()
 	s := subjects[db.Target.Engine]
 	s.target, s.login = db.Target, db.Login
-	u := unguarded{db: db, conn: s.connect(t), file: filepath.Join(db.Server.Dir, filepath.Base(db.Target.Database)+".out")}
+	u := unguarded{
+		db: db, conn: s.connect(t), file: filepath.Join(db.Server.Dir, filepath.Base(db.Target.Database)+".out"),
+	}
 	u.writes = []string{"DELETE FROM items", ";DELETE FROM items"}
 	switch db.Target.Engine {
 	case source.Postgres:
@@ -60,12 +107,20 @@ func (u unguarded) try(sql string) (ran, intact bool) {
 }
 
 func TestNothingClassifiedAsAReadChangesTheFixture(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("it runs thousands of statements")
+	}
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		u := newUnguarded(t, db)
-		filler := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(noise), 0, 3), func(parts []string) string { return strings.Join(parts, "") })
+		filler := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(noise), 0, 3),
+			func(parts []string) string { return strings.Join(parts, "") })
 		disguised := rapid.Custom(func(t *rapid.T) string {
-			return rapid.SampledFrom([]string{"SELECT ", "SELECT 1", "SELECT 'a'", "WITH t AS (SELECT 1)", "EXPLAIN ", ""}).Draw(t, "head") +
-				filler.Draw(t, "before") + rapid.SampledFrom(u.writes).Draw(t, "write") + filler.Draw(t, "after")
+			return rapid.SampledFrom([]string{"SELECT ", "SELECT 1", "SELECT 'a'", "WITH t AS (SELECT 1)", "EXPLAIN ", ""}).
+				Draw(t, "head") +
+				filler.Draw(t, "before") + rapid.SampledFrom(u.writes).
+				Draw(t, "write") +
+				filler.Draw(t, "after")
 		})
 		accepted := 0
 		for seed := range 4000 {
@@ -85,11 +140,12 @@ func TestNothingClassifiedAsAReadChangesTheFixture(t *testing.T) {
 		// The probe does notice a write.
 		u.conn.exec("DELETE FROM items")
 		_, intact := u.try("SELECT 1")
-		equal(t, intact, false)
+		assert.DeepEqual(t, intact, false)
 	})
 }
 
-// FuzzReadsChangeNothing searches on with go test -fuzz. It strews only noise, so nothing it makes can reach beyond the fixture.
+// FuzzReadsChangeNothing searches on with go test -fuzz. It strews only noise, so nothing it makes can reach beyond the
+// fixture.
 func FuzzReadsChangeNothing(f *testing.F) {
 	f.Add([]byte{9, 15}, uint8(2), []byte{25, 9})
 	databases := map[source.Engine]*testdb.Database{}

@@ -3,6 +3,8 @@ package engine_test
 import (
 	"testing"
 
+	"gotest.tools/v3/assert"
+
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/statement"
@@ -22,36 +24,39 @@ func withSales(t *testing.T) *testdb.Database {
 }
 
 func TestSearchPathIsReadAsTheServerReadsIt(t *testing.T) {
+	t.Parallel()
 	db := withSales(t)
 	db.Native(t, `CREATE SCHEMA "Odd, ""one"""; CREATE SCHEMA "a-b;c"; CREATE SCHEMA "Ärger"`)
 	for _, path := range []string{"sales", " SALES ,public", `$user,"Odd, ""one""",sales`, "a-b;c", "ÄRGER", `""`} {
 		db.Target.SearchPath = path
 		want := db.Native(t, "SELECT current_schemas(false) FROM set_config('search_path', '"+path+"', true)")
-		equal(t, direct(t, *db).value("SELECT current_schemas(false)"), want)
+		assert.DeepEqual(t, direct(t, *db).value("SELECT current_schemas(false)"), want)
 	}
 }
 
 func TestSearchPathHoldsInEveryTransactionAndLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
 	db := withSales(t).PgBouncer(t)
 	c := direct(t, *db)
-	equal(t, c.value(total), "1")
+	assert.DeepEqual(t, c.value(total), "1")
 	routines, err := engine.FindRoutines(t.Context(), c, statement.Routine{Name: "bump"}, "")
-	must(t, err)
-	equal(t, len(routines), 1)
+	assert.NilError(t, err)
+	assert.DeepEqual(t, len(routines), 1)
 
-	for _, begin := range []func(){func() { must(t, c.Begin(t.Context())) }, func() { c.exec("BEGIN") }} {
+	for _, begin := range []func(){func() { assert.NilError(t, c.Begin(t.Context())) }, func() { c.exec("BEGIN") }} {
 		begin()
 		c.exec("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
 		c.exec("UPDATE items SET qty = qty + 1")
-		must(t, c.Commit(t.Context()))
+		assert.NilError(t, c.Commit(t.Context()))
 	}
 	c.Close()
-	equal(t, db.Native(t, "SELECT qty FROM sales.items"), "3")
-	equal(t, db.Native(t, total), "60")
-	equal(t, db.Native(t, "SHOW search_path"), serversPath)
+	assert.DeepEqual(t, db.Native(t, "SELECT qty FROM sales.items"), "3")
+	assert.DeepEqual(t, db.Native(t, total), "60")
+	assert.DeepEqual(t, db.Native(t, "SHOW search_path"), serversPath)
 }
 
 func TestAStatementOutsideATransactionUsesTheConnectionsSchema(t *testing.T) {
+	t.Parallel()
 	for name, pooled := range map[string]bool{"direct": false, "pooled": true} {
 		t.Run(name, func(t *testing.T) {
 			db := withSales(t)
@@ -61,8 +66,8 @@ func TestAStatementOutsideATransactionUsesTheConnectionsSchema(t *testing.T) {
 			c := direct(t, *db)
 			c.exec("CREATE INDEX CONCURRENTLY by_qty ON items (qty)")
 			c.Close()
-			equal(t, db.Native(t, "SELECT schemaname FROM pg_indexes WHERE indexname = 'by_qty'"), "sales")
-			equal(t, db.Native(t, "SHOW search_path"), serversPath)
+			assert.DeepEqual(t, db.Native(t, "SELECT schemaname FROM pg_indexes WHERE indexname = 'by_qty'"), "sales")
+			assert.DeepEqual(t, db.Native(t, "SHOW search_path"), serversPath)
 		})
 	}
 }

@@ -60,7 +60,8 @@ func (c *Catalog) params(f filter) statement.Params {
 		"schema": c.named, "schemas": c.searched, "kind": f.kind, "table": f.table,
 		"pattern": cmp.Or(f.pattern, "%"), "comment": f.pattern,
 		"narrowed": flag(len(f.tables) > 0), "tables": f.tables, "with_children": flag(f.withChildren),
-		"unreadable": slices.Collect(maps.Keys(c.unreadable)), "bodies": flag(f.bodies), "estimates": flag(!c.structureOnly),
+		"unreadable": slices.Collect(maps.Keys(c.unreadable)),
+		"bodies":     flag(f.bodies), "estimates": flag(!c.structureOnly),
 	}
 	if f.namesOnly {
 		params["comment"] = nil

@@ -29,7 +29,7 @@ func (c *Catalog) Structure(ctx context.Context, r Request) (Structure, error) {
 	return Structure{entries, s.note}, err
 }
 
-// Compare returns a page of the differences. What has changed shows as it is on each side.
+// Compare lists the differences. What has changed shows as it is on each side.
 func Compare(ours, theirs Structure, r Request) Listing {
 	var differences []entry
 	counterparts := map[string][]entry{}

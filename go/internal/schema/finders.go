@@ -68,8 +68,8 @@ func (s *search) findTables(ctx context.Context) (_ []entry, err error) {
 			return entry{title: words(s.path(t.path)+s.list(names), s.heading(t))}
 		}), err
 	}
-	err = s.describe(ctx, tables,
-		(*description).addColumns, (*description).addIndexes, (*description).addForeignKeys, (*description).addDefinitions, (*description).addStorage)
+	err = s.describe(ctx, tables, (*description).addColumns, (*description).addIndexes, (*description).addForeignKeys,
+		(*description).addDefinitions, (*description).addStorage)
 	return each(tables, func(t table) entry {
 		return entry{title: words(s.path(t.path), s.heading(t)), lines: s.table(t), body: t.definition}
 	}), err
@@ -80,7 +80,8 @@ func (s *search) findColumns(ctx context.Context) ([]entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	tables := each(slices.Compact(each(columns, func(c column) path { return c.table })), func(p path) table { return table{path: p} })
+	paths := slices.Compact(each(columns, func(c column) path { return c.table }))
+	tables := each(paths, func(p path) table { return table{path: p} })
 	if s.level == levelFull && !s.structureOnly {
 		err = s.describe(ctx, tables, (*description).addIndexes, (*description).addForeignKeys)
 	}

@@ -59,7 +59,8 @@ func (l Listing) Text(heading string) (text string, shown int) {
 		out.WriteString(display.Shorten(text, room))
 		if len(text) > room {
 			out.WriteString("\n")
-			remarks = append(remarks, fmt.Sprintf("truncated inside it at %d bytes: a table's columns and indexes can be listed by object_type", render.MaxBytes))
+			remarks = append(remarks, fmt.Sprintf("truncated inside it at %d bytes: a table's columns and indexes "+
+				"can be listed by object_type", render.MaxBytes))
 			break
 		}
 	}

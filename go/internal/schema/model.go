@@ -42,7 +42,8 @@ type column struct {
 }
 
 var columnsQuery = query[column]{file: "columns", add: func(c *column, row []string) {
-	*c = column{table: path{row[0], row[1]}, name: row[2], sqlType: row[3], nullable: row[4] == "1", value: row[5], comment: row[6]}
+	c.table, c.name, c.sqlType = path{row[0], row[1]}, row[2], row[3]
+	c.nullable, c.value, c.comment = row[4] == "1", row[5], row[6]
 }}
 
 // The kinds of index that are also keys.
@@ -75,11 +76,13 @@ type foreignKey struct {
 	onDelete, onUpdate          string
 }
 
-var foreignKeysQuery = query[foreignKey]{file: "foreign_keys", continues: sameObject, add: func(k *foreignKey, row []string) {
+var foreignKeysQuery = query[foreignKey]{file: "foreign_keys", continues: sameObject, add: (*foreignKey).add}
+
+func (k *foreignKey) add(row []string) {
 	k.child, k.childColumns = path{row[0], row[1]}, append(k.childColumns, row[3])
 	k.parent, k.parentColumns = path{row[4], row[5]}, append(k.parentColumns, row[6])
 	k.onDelete, k.onUpdate = row[7], row[8]
-}}
+}
 
 var childrenQuery = query[string]{file: "children", add: func(name *string, row []string) { *name = row[0] }}
 

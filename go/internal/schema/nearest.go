@@ -25,7 +25,8 @@ func (c *Catalog) Nearest(ctx context.Context, missing fault.Missing, sql string
 	sql = strings.ToLower(sql)
 	for _, n := range s.schemas {
 		name := strings.ToLower(n.name)
-		if !slices.Contains(c.searched, n.name) && (mentions(sql, name+".") || mentions(sql, c.Open+name+c.Close+".")) {
+		isMentioned := mentions(sql, name+".") || mentions(sql, c.Open+name+c.Close+".")
+		if isMentioned && !slices.Contains(c.searched, n.name) {
 			c.searched = append(c.searched, n.name)
 		}
 	}
@@ -40,7 +41,9 @@ func (c *Catalog) Nearest(ctx context.Context, missing fault.Missing, sql string
 // nameIn picks the name out of a server's message, in whatever language: it is the
 // first thing in quotes, or else the word with a dot in it, or else the last word.
 func nameIn(message string) string {
-	for _, pattern := range []string{`(?:^|\s)["'«»„]\s?(.+?)\s?["'«»“](?:$|[\s.,:])`, `["'“](.+?)["'”]`, `(\S+\.\S+)`, `(\S+)$`} {
+	for _, pattern := range []string{
+		`(?:^|\s)["'«»„]\s?(.+?)\s?["'«»“](?:$|[\s.,:])`, `["'“](.+?)["'”]`, `(\S+\.\S+)`, `(\S+)$`,
+	} {
 		if match := regexp.MustCompile(pattern).FindStringSubmatch(message); match != nil {
 			return match[1][strings.LastIndexByte(match[1], '.')+1:]
 		}

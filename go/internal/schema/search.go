@@ -37,22 +37,25 @@ func (r Request) Check() error {
 	filters := r.Pattern + " " + r.Schema + " " + r.Table
 	switch {
 	case finderOf(r.ObjectType) == nil:
-		return fault.New(fault.InvalidInput, "object_type is missing or unknown. Use schema, table, view, column, index, procedure, function or trigger.")
+		return fault.New(fault.InvalidInput, "object_type is missing or unknown. "+
+			"Use schema, table, view, column, index, procedure, function or trigger.")
 	case !slices.Contains([]string{"", levelNames, levelSummary, levelFull}, r.DetailLevel):
 		return fault.New(fault.InvalidInput, "detail_level is unknown. Use names, summary or full.")
 	case r.Limit < 0 || r.Limit > mostObjects || r.Offset < 0 || r.Offset > mostOffset:
-		return fault.New(fault.InvalidInput, "limit or offset is out of range. Give a limit of 1 to %d and an offset from 0.", mostObjects)
+		return fault.New(fault.InvalidInput, "limit or offset is out of range. "+
+			"Give a limit of 1 to %d and an offset from 0.", mostObjects)
 	case r.Table != "" && slices.Contains([]string{"schema", "procedure", "function"}, r.ObjectType):
 		return fault.New(fault.InvalidInput, "a %s belongs to no table. Leave out table, and use pattern.", r.ObjectType)
 	case len(filters) > maxFilterBytes || !utf8.ValidString(filters) || strings.ContainsRune(filters, 0):
-		return fault.New(fault.InvalidInput, "pattern, schema or table is too long, or is not text. Give a name or a part of one.")
+		return fault.New(fault.InvalidInput, "pattern, schema or table is too long, or is not text. "+
+			"Give a name or a part of one.")
 	}
 	return nil
 }
 
 func (r Request) window() window { return window{r.Offset, cmp.Or(r.Limit, defaultObjects)} }
 
-// Search returns a page of the objects that a checked request asks for.
+// Search lists the objects that a checked request asks for.
 func (c *Catalog) Search(ctx context.Context, r Request) (Listing, error) {
 	s := &search{Catalog: c, Request: r, window: r.window(), level: cmp.Or(r.DetailLevel, levelNames)}
 	entries, err := s.run(ctx)

@@ -30,6 +30,7 @@ func (r *recorder) Read(_ context.Context, st *statement.Statement, _ engine.Sin
 }
 
 func TestSQLServersQueriesAreReadsWithEveryFilterBound(t *testing.T) {
+	t.Parallel()
 	conn := &recorder{}
 	c := NewCatalog(conn, source.SQLServer)
 	c.named = "theirs"
@@ -39,7 +40,8 @@ func TestSQLServersQueriesAreReadsWithEveryFilterBound(t *testing.T) {
 			t.Fatalf("%s: %v", file, err)
 		}
 		judged, err := conn.Dialect().Parse(conn.sent.SQL, nil)
-		if err != nil || len(judged) != 1 || !judged[0].IsRead() || len(conn.sent.Args) == 0 || strings.Contains(conn.sent.SQL, "theirs") {
+		if err != nil || len(judged) != 1 || !judged[0].IsRead() || len(conn.sent.Args) == 0 ||
+			strings.Contains(conn.sent.SQL, "theirs") {
 			t.Errorf("%s is not one bound read (%v): %s", file, err, conn.sent.SQL)
 		}
 	}

@@ -7,10 +7,12 @@ import (
 	"strings"
 )
 
-var errSeveralHosts = invalid("several hosts are named, and a connection leads to one. Keep the host that you want to query.")
+var errSeveralHosts = invalid("several hosts are named, and a connection leads to one. " +
+	"Keep the host that you want to query.")
 
 // ErrLocalOnly refuses the ways to a server that work only on its own machine.
-var ErrLocalOnly = invalid("named pipes, shared memory and LocalDB are not supported. Turn on TCP on the server and give its host and port.")
+var ErrLocalOnly = invalid("named pipes, shared memory and LocalDB are not supported. " +
+	"Turn on TCP on the server and give its host and port.")
 
 // parseAddress reads a host with whatever is attached to it. The port stays 0 if none is.
 func parseAddress(engine Engine, address string) (_ Target, err error) {
@@ -28,14 +30,16 @@ func parseAddress(engine Engine, address string) (_ Target, err error) {
 	}
 	host, instance, named := strings.Cut(host, `\`)
 	if named && (!engine.Traits().HasInstances || !IsName(instance, "-_$#")) {
-		return Target{}, invalid(`the host has a \ that no SQL Server instance's name follows. Write host\instance on SQL Server, and the host alone elsewhere.`)
+		return Target{}, invalid(`the host has a \ that no SQL Server instance's name follows. ` +
+			`Write host\instance on SQL Server, and the host alone elsewhere.`)
 	}
 	// The default instance has a name, but listens on the default port and is not looked up.
 	if strings.EqualFold(instance, "MSSQLSERVER") {
 		instance = ""
 	}
 	if host = strings.Trim(host, "[]"); !isHost(host) {
-		return Target{}, invalid("the host is missing or is not a host name, an IP address or the absolute path of a socket. Give one, without an account.")
+		return Target{}, invalid("the host is missing or is not a host name, an IP address or the absolute path of a " +
+			"socket. Give one, without an account.")
 	}
 	number, err := parsePort(port)
 	return Target{Engine: engine, Host: host, Port: number, Instance: instance}, err

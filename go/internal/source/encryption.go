@@ -33,7 +33,8 @@ func modeNamed(word string) (TLSMode, error) {
 }
 
 func errUnknownMode() error {
-	return invalid("sslmode or another TLS option has an unknown value. Use sslmode with disable, prefer, require, verify-ca or verify-full.")
+	return invalid("sslmode or another TLS option has an unknown value. " +
+		"Use sslmode with disable, prefer, require, verify-ca or verify-full.")
 }
 
 func byStrength(a, b TLSMode) int {
@@ -46,7 +47,8 @@ func byStrength(a, b TLSMode) int {
 // withTLS fills in the TLS fields. Where options disagree, the strongest wins.
 func (s meanings) withTLS(fields Fields, engine Engine, workspace string) (Fields, error) {
 	if versions := Normalize(s[tlsVersions]); strings.Contains(versions, "13") && !strings.Contains(versions, "12") {
-		return Fields{}, invalid("the string allows only TLS 1.3, which cannot be enforced. Remove that option; 1.3 is used whenever the server has it.")
+		return Fields{}, invalid("the string allows only TLS 1.3, which cannot be enforced. " +
+			"Remove that option; 1.3 is used whenever the server has it.")
 	}
 	stated, err := s.statedModes(engine)
 	if err != nil {
@@ -134,7 +136,8 @@ func (s meanings) statedModes(engine Engine) (stated []TLSMode, err error) {
 }
 
 func (s meanings) trustsAnyServer() bool {
-	return IsOn(s[trustServer]) || Normalize(s[sslAccept]) == "acceptinvalidcerts" || strings.HasSuffix(s[sslFactory], "NonValidatingFactory")
+	return IsOn(s[trustServer]) || Normalize(s[sslAccept]) == "acceptinvalidcerts" ||
+		strings.HasSuffix(s[sslFactory], "NonValidatingFactory")
 }
 
 // mysql2Mode reads ssl={"rejectUnauthorized":false}. Other keys hold certificates, which must not be dropped.

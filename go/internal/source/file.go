@@ -40,7 +40,8 @@ func readFileURL(s Scheme, rest, workspace string) ([]Option, error) {
 	case s.Driver != "", exists(Absolute(bare, workspace)) && !exists(path):
 		path = bare
 	case exists(Absolute(bare, workspace)) && Absolute(bare, workspace) != Absolute(path, workspace):
-		return nil, invalid("the %s path names one file in the workspace and another from the root. Write %[2]s:///./path for the first or %[2]s:////path for the second.", s.engine.Traits().Title, s.engine)
+		return nil, invalid("the %s path names one file in the workspace and another from the root. Write "+
+			"%[2]s:///./path for the first or %[2]s:////path for the second.", s.engine.Traits().Title, s.engine)
 	}
 	return append(queryOptions(query), Option{"host", path}), nil
 }

@@ -37,6 +37,7 @@ func (l Login) Or(earlier Login) Login {
 	if l.Password+l.PasswordEnv+l.PasswordRef == "" {
 		l.Password, l.PasswordEnv, l.PasswordRef = earlier.Password, earlier.PasswordEnv, earlier.PasswordRef
 	}
-	l.SSHPassword, l.SSHPassphrase = cmp.Or(l.SSHPassword, earlier.SSHPassword), cmp.Or(l.SSHPassphrase, earlier.SSHPassphrase)
+	l.SSHPassword = cmp.Or(l.SSHPassword, earlier.SSHPassword)
+	l.SSHPassphrase = cmp.Or(l.SSHPassphrase, earlier.SSHPassphrase)
 	return l
 }

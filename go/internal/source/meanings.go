@@ -34,7 +34,8 @@ func translate(options []Option) (meanings, error) {
 			rule.meaning = socketPath
 		}
 		if earlier, repeated := given[rule.meaning]; repeated && earlier != o.Value && rule.refusal == nil {
-			return nil, invalid("the string gives its host, database, login or another setting twice, with different values. Keep one.")
+			return nil, invalid("the string gives its host, database, login or another setting twice, with different " +
+				"values. Keep one.")
 		}
 		given[rule.meaning] = o.Value
 	}
@@ -72,11 +73,13 @@ func (s meanings) fields(engine Engine, workspace string) (Fields, error) {
 	case traits.IsFile && Normalize(s[fileMode]) == "memory":
 		return Fields{}, engine.errNoFile()
 	case traits.IsFile && s[passwordText] != "":
-		return Fields{}, invalid("the %s file has a password, and encrypted files are not supported. Use a decrypted copy.", traits.Title)
+		return Fields{}, invalid("the %s file has a password, and encrypted files are not supported. "+
+			"Use a decrypted copy.", traits.Title)
 	// A missing separator leaves the next option, which may be the password, in a name that the model sees.
 	case strings.Contains(fields.Database, "="),
 		strings.Contains(host, "=") && (!traits.IsFile || namesOption(strings.ReplaceAll(host, " ", ";"))):
-		return Fields{}, invalid("the host or the database name holds an =, so a separator is missing before an option. Start a URL's options with ? and join them with &; elsewhere use ; or a space.")
+		return Fields{}, invalid("the host or the database name holds an =, so a separator is missing before an " +
+			"option. Start a URL's options with ? and join them with &; elsewhere use ; or a space.")
 	case traits.IsFile:
 		return fields, nil
 	}
@@ -97,7 +100,8 @@ func (s meanings) login() (Login, error) {
 	case ntlm && !strings.Contains(login.User, `\`), s[domainName] != "" && login.User == "":
 		return Login{}, invalid(`an NTLM login needs a domain and an account. Give the user as DOMAIN\name.`)
 	case !ntlm && s[integratedLogin] != "" && !IsOff(s[integratedLogin]):
-		return Login{}, invalid(`integrated security logs in as the current Windows user, which is not supported. Remove it and give a database account, or DOMAIN\user, with a password.`)
+		return Login{}, invalid(`integrated security logs in as the current Windows user, which is not supported. ` +
+			`Remove it and give a database account, or DOMAIN\user, with a password.`)
 	}
 	return login, nil
 }

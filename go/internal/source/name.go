@@ -32,13 +32,15 @@ func EnvName(typed string) (string, error) {
 	return cmp.Or(name, DefaultEnv), nil
 }
 
-// LooksLikeConnectionString reports whether text that was given as a name may hold a password, and so must not be repeated.
+// LooksLikeConnectionString reports whether text that was given as a name may hold a password, and so must not be
+// repeated.
 func LooksLikeConnectionString(text string) bool {
 	return containsAny(strings.ToLower(text), ":// password= pwd= @tcp( @unix(")
 }
 
 // ErrNotAName answers a connection string in the place of a name.
-var ErrNotAName = invalid("that is a connection string, and a name is needed. The user saves it with dbhub-live add ENV, which reads it from stdin.")
+var ErrNotAName = invalid("that is a connection string, and a name is needed. " +
+	"The user saves it with dbhub-live add ENV, which reads it from stdin.")
 
 // Handle names a connection to the model. Users keep handles in scripts and
 // notes, so the form is fixed, down to the hash over UTF-16 units.

@@ -41,6 +41,7 @@ func expectOptions(t *testing.T, cases map[string]string) {
 }
 
 func TestPostgresParametersBecomeSettings(t *testing.T) {
+	t.Parallel()
 	const url = "postgres://app:pw@db/x?"
 	expectOptions(t, map[string]string{
 		url + "options=-c TimeZone=Asia/Shanghai":                        "timezone=Asia/Shanghai",
@@ -62,14 +63,16 @@ func TestPostgresParametersBecomeSettings(t *testing.T) {
 }
 
 func TestMySQLVariablesBecomeSettings(t *testing.T) {
+	t.Parallel()
 	const dsn, url, jdbc = "app:pw@tcp(db)/x?", "mysql://app:pw@db/x?", "jdbc:mysql://db/x?"
 	const forced = jdbc + "forceConnectionTimeZoneToSession=true&connectionTimeZone="
 	expectOptions(t, map[string]string{
-		dsn + "time_zone=%27%2B08%3A00%27&sql_mode=%27%27":                         "time_zone=+08:00; sql_mode=",
-		dsn + "sql_mode=TRADITIONAL&foreign_key_checks=false":                      "sql_mode=TRADITIONAL; foreign_key_checks=0",
-		dsn + "autocommit=0&sql_select_limit=5&character_set_client=gbk":           "ignored autocommit, sql_select_limit, character_set_client",
-		url + "time_zone=+08:00":                                                   "time_zone=+08:00",
-		url + "timezone=Z":                                                         "ignored timezone",
+		dsn + "time_zone=%27%2B08%3A00%27&sql_mode=%27%27":    "time_zone=+08:00; sql_mode=",
+		dsn + "sql_mode=TRADITIONAL&foreign_key_checks=false": "sql_mode=TRADITIONAL; foreign_key_checks=0",
+		dsn + "autocommit=0&sql_select_limit=5&character_set_client=gbk": "ignored autocommit, " +
+			"sql_select_limit, character_set_client",
+		url + "time_zone=+08:00": "time_zone=+08:00",
+		url + "timezone=Z":       "ignored timezone",
 		url + "init_command=SET+time_zone%3D%27%2B08%3A00%27":                      "time_zone=+08:00",
 		url + "init_command=set @@session.time_zone := '+08:00'; SET jit=1":        "ignored jit; time_zone=+08:00",
 		url + "init_command=SET SESSION sql_mode='A,B', unique_checks = 0;":        "sql_mode=A,B; unique_checks=0",
@@ -77,19 +80,21 @@ func TestMySQLVariablesBecomeSettings(t *testing.T) {
 		url + "init_command=SET GLOBAL time_zone='UTC', sql_mode=''":               "ignored init_command",
 		url + "init_command=DELETE FROM t; SET sql_safe_updates=1":                 "ignored init_command; sql_safe_updates=1",
 		url + "init_command=SET sql_mode='a''b', max_sort_length=4*4":              "ignored sql_mode, max_sort_length",
-		jdbc + "sessionVariables=sql_mode='A,B';group_concat_max_len=9,x_y=1":      "ignored x_y; sql_mode=A,B; group_concat_max_len=9",
-		jdbc + "sessionVariables=optimizer_switch='mrr=off,skip_scan=on'":          "optimizer_switch=mrr=off,skip_scan=on",
-		jdbc + "sessionVariables=sql_mode=ANSI,sql_mode=DEFAULT":                   "",
-		jdbc + "serverTimezone=Asia/Shanghai":                                      "ignored serverTimezone",
-		forced + "GMT%2B8":                                                         "time_zone=+08:00",
-		forced + "UTC":                                                             "time_zone=+00:00",
-		forced + "-03:30":                                                          "time_zone=-03:30",
-		forced + "Asia/Shanghai":                                                   "time_zone=Asia/Shanghai",
-		forced + "LOCAL":                                                           "ignored connectionTimeZone",
+		jdbc + "sessionVariables=sql_mode='A,B';group_concat_max_len=9,x_y=1": "ignored x_y; sql_mode=A,B; " +
+			"group_concat_max_len=9",
+		jdbc + "sessionVariables=optimizer_switch='mrr=off,skip_scan=on'": "optimizer_switch=mrr=off,skip_scan=on",
+		jdbc + "sessionVariables=sql_mode=ANSI,sql_mode=DEFAULT":          "",
+		jdbc + "serverTimezone=Asia/Shanghai":                             "ignored serverTimezone",
+		forced + "GMT%2B8":                                                "time_zone=+08:00",
+		forced + "UTC":                                                    "time_zone=+00:00",
+		forced + "-03:30":                                                 "time_zone=-03:30",
+		forced + "Asia/Shanghai":                                          "time_zone=Asia/Shanghai",
+		forced + "LOCAL":                                                  "ignored connectionTimeZone",
 	})
 }
 
 func TestBytesPassThroughOnlyWhereTheApplicationsDo(t *testing.T) {
+	t.Parallel()
 	expectOptions(t, map[string]string{
 		"mysql://db/x?charset=latin1":                                "charset latin1",
 		"mariadb://db/x?charset=LATIN1&collation=latin1_bin":         "charset latin1; collation latin1_bin",
@@ -112,6 +117,7 @@ func TestBytesPassThroughOnlyWhereTheApplicationsDo(t *testing.T) {
 }
 
 func TestSQLitePragmasBecomeSettings(t *testing.T) {
+	t.Parallel()
 	expectOptions(t, map[string]string{
 		"file:a.db?immutable=1":                                           "read-only; immutable",
 		"file:a.db?immutable=0&mode=rwc":                                  "",
@@ -127,6 +133,7 @@ func TestSQLitePragmasBecomeSettings(t *testing.T) {
 }
 
 func TestAStringThatAsksForReadOnlyGetsIt(t *testing.T) {
+	t.Parallel()
 	cases := map[string]string{}
 	for _, text := range []string{
 		"postgres://db/x?default_transaction_read_only=on",
@@ -156,6 +163,7 @@ func TestAStringThatAsksForReadOnlyGetsIt(t *testing.T) {
 }
 
 func TestTuningIsDroppedAndAllElseIsNamed(t *testing.T) {
+	t.Parallel()
 	expectOptions(t, map[string]string{
 		"postgres://db/x?pgbouncer=true&connection_limit=1&application_name=a&sslmode=require&readOnly=false": "",
 		"postgres://db/x?target_session_attrs=prefer-standby&schema=a&":                                       "",
@@ -171,6 +179,7 @@ func TestTuningIsDroppedAndAllElseIsNamed(t *testing.T) {
 }
 
 func TestNoSecretIsStoredOrRepeated(t *testing.T) {
+	t.Parallel()
 	expectOptions(t, map[string]string{
 		"Server=db,1;Password=a;hunter2=b;hunter3=c":                  "ignored 2 unnamed",
 		"host=db password=a hunter.id=b":                              "ignored 1 unnamed",
@@ -186,6 +195,7 @@ func TestNoSecretIsStoredOrRepeated(t *testing.T) {
 }
 
 func TestNoPieceOfACutPasswordReachesTheOptions(t *testing.T) {
+	t.Parallel()
 	piece := rapid.StringMatching(`[a-z.]{0,3}zq[a-z0-9_.]{0,3}(\.id)?(=(zq|1|on)?)?`)
 	rapid.Check(t, func(t *rapid.T) {
 		pieces := rapid.SliceOfN(piece, 1, 4).Draw(t, "pieces")

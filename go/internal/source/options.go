@@ -91,7 +91,8 @@ var optionRules = []optionRule{
 	{meaning: keyFile, keys: "sslkey"},
 
 	{authMethod, "authentication authenticationscheme authenticator fedauth accesstoken credentialtype",
-		invalid("the string logs in through Azure AD, Kerberos or a token, which is not supported. Use a database account, or DOMAIN\\user with a password."),
+		invalid("the string logs in through Azure AD, Kerberos or a token, which is not supported. " +
+			"Use a database account, or DOMAIN\\user with a password."),
 		"sqlpassword notspecified nativeauthentication ntlm default"},
 	{sslFactory, "sslfactory",
 		invalid("the string checks certificates with a Java class. Give sslmode and a PEM file as sslrootcert instead."),
@@ -104,21 +105,27 @@ var optionRules = []optionRule{
 	{refused, "attachdbfilename initialfilename",
 		invalid("the string attaches a database file. Attach it on the server and give the database's name."), ""},
 	{refused, "service passfile readdefaultfile readdefaultgroup",
-		invalid("the string takes settings from a service, password or option file, and those are never read. Put the host and the login in the string."), ""},
+		invalid("the string takes settings from a service, password or option file, and those are never read. " +
+			"Put the host and the login in the string."), ""},
 	{refused, "cloudsqlinstance socketfactory proxy socksproxyhost sshhostname cluster reference",
-		invalid("the string reaches its server through a connector, a proxy or a routing option. Give the server's own address, a socket or an SSH tunnel."),
+		invalid("the string reaches its server through a connector, a proxy or a routing option. " +
+			"Give the server's own address, a socket or an SSH tunnel."),
 		"orgnewsclubnetmysqlafunixdatabasesocketfactory"},
 	{refused, "role sessionauthorization assumerole",
 		invalid("the string switches to another role after logging in. Log in as that role."), ""},
 	{refused, "gssencmode gssencryptionmode",
-		invalid("the string requires Kerberos encryption, which is not supported. Use sslmode instead."), "disable allow prefer"},
+		invalid("the string requires Kerberos encryption, which is not supported. " +
+			"Use sslmode instead."), "disable allow prefer"},
 	{refused, "requireauth",
-		invalid("the string limits the ways to log in, which cannot be enforced. Remove that option and use sslmode=verify-full."), ""},
+		invalid("the string limits the ways to log in, which cannot be enforced. " +
+			"Remove that option and use sslmode=verify-full."), ""},
 	{refused, `truststore keystore trustcertificatekeystoreurl clientcertificatekeystoreurl sslidentity
 		certificatefile certificatethumbprint sslcapath sslpassword`,
-		invalid("the string takes certificates from a key store, a folder or an encrypted key. Give plain PEM files as sslrootcert, sslcert and sslkey."), ""},
+		invalid("the string takes certificates from a key store, a folder or an encrypted key. " +
+			"Give plain PEM files as sslrootcert, sslcert and sslkey."), ""},
 	{refused, "sslcrl sslcrldir sslcrlpath checkcertificaterevocation",
-		invalid("the string asks for a check of revoked certificates, which is not supported. Remove that option to connect without it."), "false"},
+		invalid("the string asks for a check of revoked certificates, which is not supported. " +
+			"Remove that option to connect without it."), "false"},
 }
 
 // ruleFor returns a rule whose meaning is unknown if there is none.

@@ -30,7 +30,8 @@ func readKeywords(text string) (options []Option, err error) {
 	for text != "" {
 		key, rest, found := strings.Cut(text, "=")
 		if key = strings.TrimSpace(key); !found || !IsName(key, "_-.") {
-			return nil, invalid("a word of the connection string is not key=value. Put a value that holds spaces in single quotes.")
+			return nil, invalid("a word of the connection string is not key=value. " +
+				"Put a value that holds spaces in single quotes.")
 		}
 		value, rest, closed := cutEscaped(strings.TrimSpace(rest))
 		if !closed {
@@ -65,7 +66,8 @@ func readProperties(text string) (options []Option, err error) {
 		}
 		key, rest, found := strings.Cut(text, "=")
 		if !found || !IsName(key, " _-.") {
-			return nil, invalid("a part of the connection string is not key=value. Put a value that holds a semicolon in double quotes or braces.")
+			return nil, invalid("a part of the connection string is not key=value. " +
+				"Put a value that holds a semicolon in double quotes or braces.")
 		}
 		var value string
 		if value, text, err = cutProperty(strings.TrimLeftFunc(rest, unicode.IsSpace)); err != nil {
@@ -102,5 +104,6 @@ func cutProperty(text string) (value, rest string, err error) {
 }
 
 func errOpenQuote() error {
-	return invalid("a quote or a brace in the connection string does not close at the end of its value. Put the whole value in quotes.")
+	return invalid("a quote or a brace in the connection string does not close at the end of its value. " +
+		"Put the whole value in quotes.")
 }

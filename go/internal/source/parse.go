@@ -24,10 +24,12 @@ func ParseAs(engine Engine, text, workspace string) (Target, Login, error) {
 		return Target{}, Login{}, err
 	}
 	if engine != "" && named != "" && engine.Protocol() != named.Protocol() {
-		return Target{}, Login{}, invalid("the connection string is for another database type than the one chosen. Change one of them.")
+		return Target{}, Login{}, invalid("the connection string is for another database type than the one chosen. " +
+			"Change one of them.")
 	}
 	if engine = cmp.Or(named, engine, inferEngine(options)); engine == "" {
-		return Target{}, Login{}, invalid("the connection string does not show which database type it is for. Put sqlserver:, postgres:, mysql: or sqlite: in front of it.")
+		return Target{}, Login{}, invalid("the connection string does not show which database type it is for. " +
+			"Put sqlserver:, postgres:, mysql: or sqlite: in front of it.")
 	}
 	if options, err = withODBC(options); err != nil {
 		return Target{}, Login{}, err

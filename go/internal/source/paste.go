@@ -37,7 +37,8 @@ func unwrap(pasted string) (string, error) {
 	return withoutTail(assignedValue(unquote(trim(text)))), nil
 }
 
-// withoutTail removes a comment or a statement's semicolon after a server's URL, where they would pass for the database's name.
+// withoutTail removes a comment or a statement's semicolon after a server's URL, where they would pass for the
+// database's name.
 func withoutTail(text string) string {
 	at := strings.LastIndexByte(text, '@') + 1
 	s, rest := cutScheme(text)

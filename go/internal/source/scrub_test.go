@@ -6,6 +6,7 @@ import (
 )
 
 func TestAnOrdinaryWordIsMaskedOnlyWhereItIsTheLogin(t *testing.T) {
+	t.Parallel()
 	login := Login{User: "orders", Password: "password", SSHUser: "deploy_2", SSHPassword: "123456"}
 	// Brackets mark what must be masked. All else must stay.
 	for _, marked := range []string{
@@ -34,7 +35,8 @@ func TestAnOrdinaryWordIsMaskedOnlyWhereItIsTheLogin(t *testing.T) {
 		`([deploy_2]@bastion) wrong password "[123456]" in /home/[deploy_2]/.ssh`,
 	} {
 		message := strings.NewReplacer("[", "", "]", "").Replace(marked)
-		want := strings.NewReplacer("[orders]", "***", "[password]", "***", "[deploy_2]", "***", "[123456]", "***").Replace(marked)
+		want := strings.NewReplacer("[orders]", "***", "[password]", "***", "[deploy_2]", "***", "[123456]", "***").
+			Replace(marked)
 		if got := login.Scrub(message); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
@@ -42,6 +44,7 @@ func TestAnOrdinaryWordIsMaskedOnlyWhereItIsTheLogin(t *testing.T) {
 }
 
 func TestADistinctivePasswordIsMaskedEverywhere(t *testing.T) {
+	t.Parallel()
 	for _, password := range []string{"hunter2", "s3cret", "p@ss word", "xKqPwz", "correcthorsebattery", "314159265358"} {
 		if got := (Login{Password: password}).Scrub("near " + password + " at"); got != "near *** at" {
 			t.Errorf("got %s", got)

@@ -3,12 +3,13 @@ package source
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net"
 	"net/netip"
 	"os"
 	"slices"
 	"strings"
+
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // SameServer reports whether both targets may lead to one server or one file,
@@ -85,6 +86,14 @@ func (t Target) ResolvesTo(ctx context.Context, other Target) (bool, error) {
 	return false, cmp.Or(errOurs, errTheirs)
 }
 
+// unresolvedName is an error and a phrase.Speaker, so that it can be a field of another phrase.
+type unresolvedName string
+
+func (n unresolvedName) Phrase() phrase.Phrase {
+	return phrase.New("the name %s cannot be resolved", string(n))
+}
+func (n unresolvedName) Error() string { return n.Phrase().String() }
+
 func (t Target) isLocal() bool { return t.SSH.Host == "" && canonicalHost(t.Host) == loopback }
 
 func (t Target) isBehindAnotherMachine() bool {
@@ -99,7 +108,7 @@ func (t Target) addresses(ctx context.Context) (addresses []string, failure erro
 		resolved, err := net.DefaultResolver.LookupHost(ctx, host)
 		// The second host is the bastion, which may be an alias of ~/.ssh/config and no name in DNS.
 		if err != nil && i == 0 {
-			failure = fmt.Errorf("the name %s cannot be resolved", host)
+			failure = unresolvedName(host)
 		}
 		for _, address := range resolved {
 			addresses = append(addresses, canonicalHost(address))

@@ -93,7 +93,8 @@ func (t Target) Address() string {
 func (t Target) Destination() string {
 	destination := fmt.Sprintf("%s\x00%s\x00%d", t.Engine, t.Host, t.Port)
 	if t.Instance != "" || t.SSH != (SSH{}) {
-		destination += fmt.Sprintf("\x00%s\x00%s\x00%d\x00%s", t.Instance, t.SSH.Host, t.SSH.Port, WithoutAccounts(t.SSH.ProxyJump))
+		hops := WithoutAccounts(t.SSH.ProxyJump)
+		destination += fmt.Sprintf("\x00%s\x00%s\x00%d\x00%s", t.Instance, t.SSH.Host, t.SSH.Port, hops)
 	}
 	return destination
 }

@@ -6,6 +6,7 @@ import (
 )
 
 func TestHandlesKeepTheirForm(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct{ title, workspace, env, want string }{
 		{"myapp", "/Users/dev/myapp", "default", "myapp_16aa96t"},
 		{"My Shop API", `D:\work\shop-api`, "prod", "my-shop-api_iqzr60_prod"},
@@ -20,7 +21,9 @@ func TestHandlesKeepTheirForm(t *testing.T) {
 }
 
 func TestEnvNamesAreCleaned(t *testing.T) {
-	for typed, want := range map[string]string{"": "default", "\t线上\r\n": "线上", "a\x1bb": "ab", "e\u0301": "é", strings.Repeat("🚀", 33): ""} {
+	t.Parallel()
+	for typed, want := range map[string]string{"": "default", "\t线上\r\n": "线上", "a\x1bb": "ab", "e\u0301": "é",
+		strings.Repeat("🚀", 33): ""} {
 		if got, err := EnvName(typed); got != want || (err != nil) != (want == "") {
 			t.Errorf("%q: got %q, %v", typed, got, err)
 		}
@@ -28,11 +31,13 @@ func TestEnvNamesAreCleaned(t *testing.T) {
 }
 
 func TestScrub(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		login         Login
 		message, want string
 	}{
-		{Login{User: "app", Password: "pw"}, `denied to 'app'@'h' for app_users (pw)`, `denied to '***'@'h' for app_users (***)`},
+		{Login{User: "app", Password: "pw"}, `denied to 'app'@'h' for app_users (pw)`,
+			`denied to '***'@'h' for app_users (***)`},
 		{Login{User: "app@tenant#1", Password: ""}, "app@tenant#1 is app", "*** is ***"},
 		{Login{User: `CORP\ada`, Password: "a long password"}, "用户ada登录失败 xa long passwordx", "用户***登录失败 x***x"},
 		{Login{}, "nothing to hide", "nothing to hide"},
@@ -44,8 +49,10 @@ func TestScrub(t *testing.T) {
 }
 
 func TestEveryLoopbackNameIsOneServer(t *testing.T) {
+	t.Parallel()
 	stored := Target{Engine: MySQL, Host: "localhost", Port: 3306}
-	for host, same := range map[string]bool{"127.0.0.2": true, "::1": true, "::ffff:127.0.0.1": true, "0.0.0.0": true, "LOCALHOST.": true, "a.localhost": true, "db.example": false} {
+	for host, same := range map[string]bool{"127.0.0.2": true, "::1": true, "::ffff:127.0.0.1": true,
+		"0.0.0.0": true, "LOCALHOST.": true, "a.localhost": true, "db.example": false} {
 		if stored.SameServer(Target{Engine: MariaDB, Host: host, Port: 3306, Database: "other"}) != same {
 			t.Errorf("%s: want %v", host, same)
 		}

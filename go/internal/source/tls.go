@@ -50,7 +50,8 @@ func (t Target) TLSConfig() (config *tls.Config, err error) {
 	if t.TLS.CAFile != "" {
 		config.RootCAs = x509.NewCertPool()
 		if !config.RootCAs.AppendCertsFromPEM(readPEM(t.TLS.CAFile)) {
-			return nil, invalid("the CA file %s is missing or holds no PEM certificate. Restore it or add the connection again.", t.TLS.CAFile)
+			return nil, invalid("the CA file %s is missing or holds no PEM certificate. "+
+				"Restore it or add the connection again.", t.TLS.CAFile)
 		}
 	}
 	// As in libpq, naming a CA asks for the chain to be checked.
@@ -80,7 +81,8 @@ func (t TLS) clientCertificates() ([]tls.Certificate, error) {
 	certFile, keyFile := cmp.Or(t.CertFile, t.KeyFile), cmp.Or(t.KeyFile, t.CertFile)
 	pair, err := tls.X509KeyPair(readPEM(certFile), readPEM(keyFile))
 	if err != nil {
-		return nil, invalid("the client certificate %s and its key %s cannot be used. Both must exist, be PEM and belong together, and the key must have no passphrase.", certFile, keyFile)
+		return nil, invalid("the client certificate %s and its key %s cannot be used. "+
+			"Both must exist, be PEM and belong together, and the key must have no passphrase.", certFile, keyFile)
 	}
 	return []tls.Certificate{pair}, nil
 }

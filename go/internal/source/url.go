@@ -60,7 +60,8 @@ func cutLogin(s Scheme, text string) (userinfo string, where location, err error
 			return userinfo, where, nil
 		}
 	}
-	return "", location{}, invalid("the URL has an @ after a / or a ?, and it is unclear where the password ends and the host starts. Write / as %%2F and ? as %%3F in the password, and @ as %%40 after the host.")
+	return "", location{}, invalid("the URL has an @ after a / or a ?, and it is unclear where the password ends and " +
+		"the host starts. Write / as %%2F and ? as %%3F in the password, and @ as %%40 after the host.")
 }
 
 func cutLocation(text string) (where location) {

@@ -73,7 +73,9 @@ func Open(ctx context.Context, target source.Target, login source.Login, dial en
 func open(ctx context.Context, target source.Target, login source.Login, dial engine.Dial) (*conn, error) {
 	c := &conn{target: target, login: login, dial: dial}
 	var err error
-	c.loggedIn, err = engine.Connect(target, dial, func(attempt *engine.Attempt) (driver.Conn, error) { return c.logIn(ctx, attempt) })
+	c.loggedIn, err = engine.Connect(target, dial, func(attempt *engine.Attempt) (driver.Conn, error) {
+		return c.logIn(ctx, attempt)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +87,7 @@ func open(ctx context.Context, target source.Target, login source.Login, dial en
 	}
 	if err := c.identify(); err != nil {
 		c.Close()
-		cause := errors.New(fault.From(err).Text.String())
+		cause := engine.Cause("%s", fault.From(err).Text)
 		if fault.Is(err, fault.SourceUnreachable) {
 			return nil, engine.Unreachable(target, cause)
 		}
@@ -120,9 +122,11 @@ func (c *conn) logIn(ctx context.Context, attempt *engine.Attempt) (driver.Conn,
 }
 
 func connectError(ctx context.Context, target source.Target, attempt *engine.Attempt, err error) error {
-	if errors.Is(err, mysql.ErrUnknownPlugin) || errors.Is(err, mysql.ErrCleartextPassword) || errors.Is(err, mysql.ErrOldPassword) {
+	if errors.Is(err, mysql.ErrUnknownPlugin) || errors.Is(err, mysql.ErrCleartextPassword) ||
+		errors.Is(err, mysql.ErrOldPassword) {
 		return fault.At(fault.LayerDatabaseLogin, fault.New(fault.AuthFailed,
-			"%s wants a way of logging in that is not supported. Use an account with caching_sha2_password, mysql_native_password or ed25519.", target))
+			"%s wants a way of logging in that is not supported. "+
+				"Use an account with caching_sha2_password, mysql_native_password or ed25519.", target))
 	}
 	refusal, fromServer := errors.AsType[*mysql.MySQLError](err)
 	if !fromServer {
@@ -133,7 +137,8 @@ func connectError(ctx context.Context, target source.Target, attempt *engine.Att
 		return engine.LoginRefused(target)
 	case 1524: // MySQL also gives this for an unknown account, whose plugin it picks at random
 		return fault.At(fault.LayerDatabaseLogin, fault.New(fault.AuthFailed,
-			"%s refused the login: the account does not exist, or its login plugin is off, as mysql_native_password is from MySQL 8.4 on.", target))
+			"%s refused the login: the account does not exist, or its login plugin is off, as mysql_native_password "+
+				"is from MySQL 8.4 on.", target))
 	case 1044, 1049:
 		return engine.NoSuchDatabase(target)
 	case 3159: // require_secure_transport
@@ -153,7 +158,7 @@ func (c *conn) identify() error {
 		return err
 	}
 	if len(rows) != 1 || len(rows[0]) != 6 {
-		return errors.New("the server did not identify itself")
+		return fault.New(fault.ExecutionError, "the server did not identify itself")
 	}
 	row := rows[0]
 	product := strings.ToLower(row[1] + row[2])

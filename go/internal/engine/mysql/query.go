@@ -3,7 +3,6 @@ package mysql
 import (
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"strconv"
 	"time"
 
@@ -117,7 +116,7 @@ func (c *conn) execute(r request) (outcome, error) {
 		return outcome{}, err
 	}
 	if parameterCount != len(r.args) {
-		return outcome{}, engine.Rejected(fault.ExecutionError, "the server counts the statement's placeholders differently")
+		return outcome{}, fault.New(fault.ExecutionError, "the server counts the statement's placeholders differently.")
 	}
 	const noCursor, once = 0, 1
 	c.command(comStmtExecute, appendArguments(append(id, noCursor, once, 0, 0, 0), r.args))
@@ -142,9 +141,11 @@ func appendArguments(out []byte, args []any) []byte {
 			types, values = append(types, typeString, 0), appendText(values, v)
 		case json.Number:
 			if signed, err := v.Int64(); err == nil {
-				types, values = append(types, typeLongLong, 0), binary.LittleEndian.AppendUint64(values, uint64(signed))
+				types = append(types, typeLongLong, 0)
+				values = binary.LittleEndian.AppendUint64(values, uint64(signed))
 			} else if large, err := strconv.ParseUint(string(v), 10, 64); err == nil {
-				types, values = append(types, typeLongLong, unsigned), binary.LittleEndian.AppendUint64(values, large)
+				types = append(types, typeLongLong, unsigned)
+				values = binary.LittleEndian.AppendUint64(values, large)
 			} else { // a decimal stays exact as text
 				types, values = append(types, typeString, 0), appendText(values, string(v))
 			}
@@ -164,7 +165,7 @@ func (c *conn) results(r request, columns []column) (o outcome, _ error) {
 			c.readEnd(first, &o)
 		case first[0] == filePacket:
 			// To answer with no data would load nothing and call it done.
-			return o, errors.New("the server asked for a local file, and none is ever sent")
+			return o, engine.Cause("the server asked for a local file, and none is ever sent")
 		default:
 			if count := int(first.length()); !c.cachesColumns || first.integer(1) == 1 {
 				columns, err = c.columns(count)
@@ -182,11 +183,11 @@ func (c *conn) results(r request, columns []column) (o outcome, _ error) {
 }
 
 func (c *conn) resultSet(r request, columns []column, o *outcome) error {
-	names, cells := make([]string, len(columns)), make([]engine.Cell, len(columns))
+	described, cells := make([]engine.Column, len(columns)), make([]engine.Cell, len(columns))
 	for i := range columns {
-		names[i] = columns[i].name
+		described[i] = columns[i].Column
 	}
-	r.sink.Columns(engine.Named(names...))
+	r.sink.Columns(described)
 	decode := textRow
 	if len(r.args) > 0 {
 		decode = binaryRow

@@ -36,7 +36,7 @@ func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Si
 		return c.explainStop(err)
 	}
 
-	// The interrupter is off so that it cannot hit these.
+	// The interrupter has finished, so that its KILL cannot hit the statements of ours that follow.
 	defer c.abandonOnCancel(ctx).Finish()
 	if o.results == 0 {
 		sink.Done(-1)
@@ -50,14 +50,16 @@ func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Si
 	switch {
 	case st.PlansWrite && !st.EndsSession:
 		return c.endRead()
-	case st.Session && (st.HasWord("max_execution_time") || st.HasWord("max_statement_time") || st.HasWord("lock_wait_timeout")):
+	case st.Session && st.HasWord("max_execution_time", "max_statement_time", "lock_wait_timeout"):
 		// The script may tighten a limit, but not lift it.
 		_ = c.exec("SET " + strings.Join(c.limits(ctx), ", "))
 	}
 	return nil
 }
 
-func (c *conn) read(ctx context.Context, st *statement.Statement, sink engine.Sink, interrupter *engine.Interrupter) (none outcome, err error) {
+func (c *conn) read(
+	ctx context.Context, st *statement.Statement, sink engine.Sink, interrupter *engine.Interrupter,
+) (none outcome, err error) {
 	if err := c.setUp(ctx, reading); err != nil {
 		return none, err
 	}
@@ -86,7 +88,9 @@ func (c *conn) read(ctx context.Context, st *statement.Statement, sink engine.Si
 	if st.IsWatched() || !st.IsLast() && (st.OutlastsTransaction() || len(st.Routines) > 0) {
 		interrupter = nil
 	}
-	return c.query(request{sql: st.SQL, args: st.Args, sink: sink, interrupter: interrupter, endsSession: st.EndsSession})
+	return c.query(request{
+		sql: st.SQL, args: st.Args, sink: sink, interrupter: interrupter, endsSession: st.EndsSession,
+	})
 }
 
 // beginRead starts the tightest transaction that the server has. The session's own read-only mode
@@ -101,7 +105,8 @@ func (c *conn) beginRead(withSnapshot bool) error {
 		begin += ", WITH CONSISTENT SNAPSHOT"
 	}
 	err := c.exec(begin)
-	if refusal, ok := errors.AsType[*serverRejection](err); ok && slices.Contains([]uint16{1064, 1105, 1235}, refusal.number) {
+	refusal, fromServer := errors.AsType[*serverRejection](err)
+	if fromServer && slices.Contains([]uint16{1064, 1105, 1235}, refusal.number) {
 		c.isUnguarded = true // bad syntax or not supported, as on TiDB
 		return c.exec("START TRANSACTION")
 	}
@@ -123,7 +128,7 @@ func (c *conn) beginPlan(st *statement.Statement) error {
 		return err
 	}
 	if len(st.Routines) > 0 || c.reads.changedCharset || c.viewsCallRoutines(st.Names(), map[string]bool{}) {
-		return engine.Rejected(fault.ReadOnlyViolation, "planning it could run a stored function outside read-only mode")
+		return fault.New(fault.ReadOnlyViolation, "planning it could run a stored function outside read-only mode.")
 	}
 	if err := c.endRead(); err != nil {
 		return err
@@ -138,7 +143,8 @@ func (c *conn) warnings(st *statement.Statement, o outcome, sink engine.Sink) {
 	case o.warnings == 0, st.ShowsWarnings():
 	case st.IsWatched():
 		sink.Notice(engine.Notice{Code: "warningsNotShown", Text: phrase.New(
-			"%s; SHOW WARNINGS right after the statement, in the same call, gives the text", phrase.Count(o.warnings, "warning"))})
+			"%s; SHOW WARNINGS right after the statement, in the same call, gives the text",
+			phrase.Count(o.warnings, "warning"))})
 	default:
 		rows, _ := c.rows("SHOW WARNINGS")
 		for _, row := range rows {

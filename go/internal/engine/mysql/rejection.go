@@ -26,7 +26,8 @@ func rejection(err error) error {
 		return err
 	}
 	answer, fromServer := errors.AsType[*mysql.MySQLError](err)
-	if !fromServer || slices.Contains([]uint16{1053, 1927, 4031}, answer.Number) { // shutdown; killed; idle for too long
+	// The server also ends a session when it shuts down, when that is killed, and when that is idle for too long.
+	if !fromServer || slices.Contains([]uint16{1053, 1927, 4031}, answer.Number) {
 		return engine.Lost(err)
 	}
 	return &serverRejection{explain(answer), answer.Number}
@@ -47,7 +48,8 @@ func explain(answer *mysql.MySQLError) error {
 	case 1044, 1045, 1142, 1143, 1227, 1345, 1370, 1095:
 		return engine.RejectedWithStep(fault.ExecutionError, message, engine.AskForPermission)
 	case 1153, 1301:
-		return engine.RejectedWithStep(fault.ExecutionError, message, phrase.New("Send less in one statement, or have max_allowed_packet raised."))
+		return engine.RejectedWithStep(fault.ExecutionError, message,
+			phrase.New("Send less in one statement, or have max_allowed_packet raised."))
 	case 1568, 1679, 1685, 1694, 1766: // what may not be set inside a transaction
 		return engine.RejectedWithStep(fault.ExecutionError, message, engine.CommitFirst)
 	case 1051, 1146:

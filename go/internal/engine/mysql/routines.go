@@ -48,7 +48,8 @@ func (c *conn) checkSuspects(builtins []string) error {
 		return nil
 	}
 	found, err := c.rows(`SELECT 1 FROM information_schema.routines
-WHERE routine_name IN ('` + strings.Join(builtins, "', '") + `') AND LOWER(routine_schema) = LOWER(DATABASE())` + allRows)
+WHERE routine_name IN ('` + strings.Join(builtins, "', '") + `')
+AND LOWER(routine_schema) = LOWER(DATABASE())` + allRows)
 	if len(found) == 0 && !fault.Is(err, fault.ExecutionError) {
 		return err
 	}
@@ -61,15 +62,17 @@ func (c *conn) viewsCallRoutines(names []string, seen map[string]bool) bool {
 	for i, name := range names {
 		list[i] = "LOWER(" + constant(name) + ")"
 	}
-	views, err := c.rows(fmt.Sprintf(`SELECT CONCAT(table_schema, '.', table_name), view_definition FROM information_schema.views
-WHERE LOWER(table_schema) IN (LOWER(DATABASE()), %[1]s) AND LOWER(table_name) IN (%[1]s)`+allRows, strings.Join(list, ", ")))
+	views, err := c.rows(fmt.Sprintf(`SELECT CONCAT(table_schema, '.', table_name), view_definition
+FROM information_schema.views WHERE LOWER(table_schema) IN (LOWER(DATABASE()), %[1]s)
+AND LOWER(table_name) IN (%[1]s)`+allRows, strings.Join(list, ", ")))
 	return err != nil || slices.ContainsFunc(views, func(view []string) bool {
 		if seen[view[0]] {
 			return false
 		}
 		seen[view[0]] = true
 		query, err := Dialect(c.flavor, "", "").Parse(view[1], nil)
-		return err != nil || !query[0].IsRead() || len(query[0].Routines) > 0 || c.viewsCallRoutines(query[0].Names(), seen)
+		return err != nil || !query[0].IsRead() || len(query[0].Routines) > 0 ||
+			c.viewsCallRoutines(query[0].Names(), seen)
 	})
 }
 

@@ -26,17 +26,32 @@ const (
 	typeTime       = 11
 	typeDateTime   = 12
 	typeYear       = 13
+	typeVarChar    = 15
 	typeBit        = 16
 	typeVector     = 242
 	typeJSON       = 245
 	typeDecimal    = 246
+	typeTinyBlob   = 249
+	typeMediumBlob = 250
+	typeLongBlob   = 251
+	typeBlob       = 252
+	typeVarString  = 253
 	typeString     = 254
 	typeGeometry   = 255
 )
 
+var typeNames = [256]string{
+	typeTiny: "tinyint", typeShort: "smallint", typeInt24: "mediumint", typeLong: "int", typeLongLong: "bigint",
+	typeOldDecimal: "decimal", typeDecimal: "decimal", typeFloat: "float", typeDouble: "double", typeBit: "bit",
+	typeDate: "date", typeTime: "time", typeDateTime: "datetime", typeTimestamp: "timestamp", typeYear: "year",
+	typeString: "char", typeVarChar: "varchar", typeVarString: "varchar",
+	typeTinyBlob: "text", typeBlob: "text", typeMediumBlob: "text", typeLongBlob: "text",
+	typeJSON: "json", typeVector: "vector", typeGeometry: "geometry",
+}
+
 // column is what the server says of a result's column.
 type column struct {
-	name               string
+	engine.Column
 	kind               engine.Kind
 	sqlType            byte
 	width, scale       int
@@ -47,19 +62,22 @@ type column struct {
 
 func readColumn(p packet) column {
 	const binaryCharset, unsignedFlag, zeroFillFlag = 63, 0x20, 0x40
-	for range 4 { // catalog, database, table and its original name
-		p.text()
+	_, schema, _, table := p.text(), p.text(), p.text(), p.text() // the others are the catalog and the table's alias
+	c := column{Column: engine.Column{Name: string(p.text())}, kind: engine.Text}
+	// A derived or temporary table has a name, but no schema.
+	if original := p.text(); len(schema) > 0 && len(table) > 0 && len(original) > 0 {
+		c.Origin = engine.Origin{Schema: string(schema), Table: string(table), Column: string(original)}
 	}
-	c := column{name: string(p.text()), kind: engine.Text}
-	p.text() // the original name
 	p.length()
 	charset := p.integer(2)
 	c.width, c.sqlType = int(p.integer(4)), byte(p.integer(1))
 	flags := p.integer(2)
 	c.scale, c.unsigned, c.zeroFill = int(p.integer(1)), flags&unsignedFlag != 0, flags&zeroFillFlag != 0
+	c.Type = c.typeName(flags, charset == binaryCharset)
 
 	switch c.sqlType {
-	case typeTiny, typeShort, typeInt24, typeLong, typeLongLong, typeYear, typeFloat, typeDouble, typeDecimal, typeOldDecimal:
+	case typeTiny, typeShort, typeInt24, typeLong, typeLongLong, typeYear,
+		typeFloat, typeDouble, typeDecimal, typeOldDecimal:
 		c.kind = engine.Number
 	case typeBit, typeGeometry, typeVector:
 		c.kind = engine.Binary
@@ -70,6 +88,25 @@ func readColumn(p packet) column {
 		}
 	}
 	return c
+}
+
+// typeName says text or blob for each size of them, since the protocol has one type for all four.
+func (c *column) typeName(flags uint64, isBinary bool) string {
+	const enumFlag, setFlag = 0x100, 0x800
+	switch name := typeNames[c.sqlType]; {
+	case flags&enumFlag != 0:
+		return "enum"
+	case flags&setFlag != 0:
+		return "set"
+	case isBinary && name == "text":
+		return "blob"
+	case isBinary && strings.HasSuffix(name, "char"):
+		return strings.Replace(name, "char", "binary", 1)
+	case c.unsigned && (strings.HasSuffix(name, "int") || name == "decimal"):
+		return name + " unsigned"
+	default:
+		return name
+	}
 }
 
 // textRow reads a row of a statement without arguments, whose cells are the server's own text.
@@ -108,7 +145,8 @@ func (c *column) value(p *packet) []byte {
 	case typeLongLong:
 		c.text = c.integer(p, 8)
 	case typeFloat:
-		c.text = c.float(float64(math.Float32frombits(uint32(p.integer(4)))), 5) // the server prints six digits of a FLOAT
+		const decimals = 5 // the server prints six digits of a FLOAT
+		c.text = c.float(float64(math.Float32frombits(uint32(p.integer(4)))), decimals)
 	case typeDouble:
 		c.text = c.float(math.Float64frombits(p.integer(8)), -1)
 	case typeDate, typeDateTime, typeTimestamp:

@@ -103,7 +103,8 @@ func (c *conn) limits(ctx context.Context) []string {
 		return nil
 	}
 	atMost := func(variable string, unit time.Duration) string {
-		return fmt.Sprintf("%[1]s = IF(@@%[1]s > 0 AND @@%[1]s < %[2]d, @@%[1]s, CAST(%[2]d AS UNSIGNED))", variable, limit/unit)
+		const assignment = "%[1]s = IF(@@%[1]s > 0 AND @@%[1]s < %[2]d, @@%[1]s, CAST(%[2]d AS UNSIGNED))"
+		return fmt.Sprintf(assignment, variable, limit/unit)
 	}
 	if c.isMariaDB() {
 		return []string{atMost("max_statement_time", time.Second), atMost("lock_wait_timeout", time.Second)}

@@ -12,13 +12,13 @@ import (
 // killOnCancel returns an interrupter that sends KILL QUERY from a second session, since
 // closing the socket would leave the statement running.
 func (c *conn) killOnCancel(ctx context.Context) *engine.Interrupter {
-	return engine.NewInterrupter(ctx, func(patience context.Context) {
-		killer, err := open(patience, c.target, c.login, c.dial)
+	return engine.NewInterrupter(ctx, func(limited context.Context) {
+		killer, err := open(limited, c.target, c.login, c.dial)
 		if err != nil {
 			return
 		}
 		defer killer.Close()
-		defer context.AfterFunc(patience, killer.abandon)()
+		defer context.AfterFunc(limited, killer.abandon)()
 		// Behind a load balancer, the same id on another server is a stranger's query.
 		if killer.hostname != c.hostname {
 			return
@@ -30,7 +30,8 @@ func (c *conn) killOnCancel(ctx context.Context) *engine.Interrupter {
 	}, c.abandon)
 }
 
-// abandonOnCancel is for a quick statement of our own, which is never interrupted. A silent server must still not hold us.
+// abandonOnCancel is for a quick statement of our own, which is never interrupted. A silent server must still not hold
+// us.
 func (c *conn) abandonOnCancel(ctx context.Context) *engine.Interrupter {
 	return engine.NewInterrupter(ctx, func(context.Context) {}, c.abandon)
 }
@@ -43,14 +44,15 @@ func (c *conn) seesLockWait(id string) bool {
 	if len(states) == 1 && strings.HasPrefix(states[0][0], "Waiting for") && strings.HasSuffix(states[0][0], " lock") {
 		return true
 	}
-	waits, _ := c.rows("SELECT 1 FROM information_schema.innodb_trx WHERE trx_state = 'LOCK WAIT' AND trx_mysql_thread_id = " + id)
+	waits, _ := c.rows("SELECT 1 FROM information_schema.innodb_trx " +
+		"WHERE trx_state = 'LOCK WAIT' AND trx_mysql_thread_id = " + id)
 	return len(waits) > 0
 }
 
 // explainStop names the lock as the cause, if a statement was waiting for one when its time ran out.
 func (c *conn) explainStop(err error) error {
 	if c.waitedForLock && fault.Is(err, fault.Timeout) {
-		return engine.RejectedWithStep(fault.LockTimeout, "the time ran out while it waited for a lock", engine.WaitForLock)
+		return fault.New(fault.LockTimeout, "the time ran out while it waited for a lock. %s", engine.WaitForLock)
 	}
 	return err
 }

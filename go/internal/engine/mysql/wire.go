@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"database/sql/driver"
 	"encoding/binary"
-	"errors"
 	"io"
 	"net"
 	"reflect"
@@ -13,6 +12,8 @@ import (
 	"unsafe"
 
 	"github.com/go-sql-driver/mysql"
+
+	"dsh-dbhub-live/internal/engine"
 )
 
 // The driver logs in, and from then on we exchange the packets ourselves. Its own commands drop what an exact answer
@@ -29,7 +30,7 @@ const (
 	nullCell   = 0xFB
 )
 
-var errMalformed = errors.New("the server sent a malformed packet")
+var errMalformed = engine.Cause("the server sent a malformed packet")
 
 // wire carries the packets of a session that has logged in.
 type wire struct {
@@ -39,7 +40,8 @@ type wire struct {
 	omitsEOF, cachesColumns bool
 }
 
-// takeOver reads three private fields of the driver, whose version go.mod pins. Every test of this engine depends on them.
+// takeOver reads three private fields of the driver, whose version go.mod pins. Every test of this engine depends on
+// them.
 func takeOver(loggedIn driver.Conn) *wire {
 	const deprecateEOF, cacheMetadata = 1 << 24, 1 << 4
 	fields := reflect.ValueOf(loggedIn).Elem()

@@ -122,9 +122,10 @@ func (c *conn) Rollback(ctx context.Context) error {
 	if err != nil || o.warnings == 0 {
 		return err
 	}
-	// The others are about temporary tables, which end with the session anyway.
+	// Warning 1196 says that changes stayed. The others are about temporary tables, which end with the session anyway.
 	warnings, err := c.rows("SHOW WARNINGS")
-	if fault.Is(err, fault.SourceUnreachable) || slices.ContainsFunc(warnings, func(row []string) bool { return slices.Contains(row, "1196") }) {
+	isIncomplete := func(warning []string) bool { return slices.Contains(warning, "1196") }
+	if fault.Is(err, fault.SourceUnreachable) || slices.ContainsFunc(warnings, isIncomplete) {
 		return engine.ErrPartialRollback
 	}
 	return nil

@@ -25,6 +25,7 @@ var catalog embed.FS
 
 type conn struct {
 	pg       *pgconn.PgConn
+	target   source.Target
 	settings []setting
 	reads    reads
 	// hasSettings means that the settings hold for the whole session, as a write needs them to.
@@ -55,12 +56,12 @@ func Open(ctx context.Context, target source.Target, login source.Login, dial en
 			return nil, refused(target, attempt, refusal)
 		}
 		if err != nil && strings.Contains(err.Error(), "received unexpected message") {
-			err = errors.New("what answered does not speak PostgreSQL's protocol")
+			err = engine.Cause("what answered does not speak PostgreSQL's protocol")
 		}
 		if err != nil {
 			return nil, attempt.BrokeOff(ctx, withoutPreamble(err))
 		}
-		return &conn{pg: pg, settings: settingsOf(target, pg.ParameterStatus("server_encoding"))}, nil
+		return &conn{pg: pg, target: target, settings: settingsOf(target, pg.ParameterStatus("server_encoding"))}, nil
 	})
 }
 
@@ -90,7 +91,8 @@ func refused(target source.Target, attempt *engine.Attempt, refusal *pgconn.PgEr
 	case refusal.Code == "28000" && refusal.Routine == "ClientAuthentication": // pg_hba.conf
 		return attempt.NotAdmitted()
 	// PgBouncer reports every refusal as a protocol violation, so only its words tell them apart.
-	case strings.HasPrefix(refusal.Code, "28"), refusal.Code == "08P01" && strings.Contains(refusal.Message, "authentication failed"):
+	case strings.HasPrefix(refusal.Code, "28"),
+		refusal.Code == "08P01" && strings.Contains(refusal.Message, "authentication failed"):
 		return engine.LoginRefused(target)
 	case refusal.Code == "3D000", refusal.Code == "42501":
 		return engine.NoSuchDatabase(target)

@@ -29,12 +29,14 @@ type step struct {
 	failure error
 }
 
-// pipeline runs groups of steps in one round trip, and returns the failure of the main one. A failure skips the rest of its group.
+// pipeline runs groups of steps in one round trip, and returns the failure of the main one. A failure skips the rest of
+// its group.
 func (c *conn) pipeline(ctx context.Context, before, main []step, after ...[]step) error {
 	if c.pg.IsClosed() {
 		return engine.Lost(pgconn.ErrConnClosed)
 	}
-	interrupter := engine.NewInterrupter(ctx, func(ctx context.Context) { _ = c.pg.CancelRequest(ctx) }, func() { _ = c.pg.Conn().Close() })
+	cancelRequest := func(ctx context.Context) { _ = c.pg.CancelRequest(ctx) }
+	interrupter := engine.NewInterrupter(ctx, cancelRequest, func() { _ = c.pg.Conn().Close() })
 	defer interrupter.Finish()
 
 	frontend := c.pg.Frontend()
@@ -138,15 +140,17 @@ func (c *conn) receive(steps []step, interrupter *engine.Interrupter) (failure e
 }
 
 func describe(fields []pgproto3.FieldDescription, sink engine.Sink) []engine.Kind {
-	names, kinds := make([]string, len(fields)), make([]engine.Kind, len(fields))
+	columns, kinds := make([]engine.Column, len(fields)), make([]engine.Kind, len(fields))
 	for i, field := range fields {
-		names[i], kinds[i] = string(field.Name), engine.Text
+		origin := engine.Origin{TableOID: field.TableOID, ColumnNumber: int16(field.TableAttributeNumber)}
+		columns[i] = engine.Column{Name: string(field.Name), Type: typeName(field.DataTypeOID), Origin: origin}
+		kinds[i] = engine.Text
 		switch field.DataTypeOID {
 		case oidInt2, oidInt4, oidInt8, oidOID, oidFloat4, oidFloat8, oidNumeric:
 			kinds[i] = engine.Number
 		}
 	}
-	sink.Columns(engine.Named(names...))
+	sink.Columns(columns)
 	return kinds
 }
 
@@ -155,7 +159,8 @@ func affected(message pgproto3.BackendMessage, returnedRows bool) int64 {
 	if complete, ok := message.(*pgproto3.CommandComplete); ok {
 		tag := pgconn.NewCommandTag(string(complete.CommandTag))
 		verb, _, _ := strings.Cut(tag.String(), " ")
-		if slices.Contains([]string{"INSERT", "UPDATE", "DELETE", "MERGE"}, verb) || !returnedRows && (verb == "SELECT" || verb == "COPY") {
+		changesRows := slices.Contains([]string{"INSERT", "UPDATE", "DELETE", "MERGE"}, verb)
+		if changesRows || !returnedRows && (verb == "SELECT" || verb == "COPY") {
 			return tag.RowsAffected()
 		}
 	}

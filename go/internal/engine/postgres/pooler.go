@@ -24,7 +24,7 @@ func (c *conn) inTransaction() bool { return !c.isHeld && !c.pg.IsClosed() && c.
 
 // run sends steps that leave a transaction open.
 func (c *conn) run(ctx context.Context, steps []step) error {
-	return c.pipeline(ctx, c.letGo(), steps)
+	return c.pipeline(ctx, c.releaseHold(), steps)
 }
 
 // runAndEnd sends steps after which no transaction is open, or none once the ending has run.
@@ -32,13 +32,14 @@ func (c *conn) runAndEnd(ctx context.Context, steps []step, ending ...step) erro
 	if len(c.cleanup) == 0 {
 		return c.pipeline(ctx, nil, steps, ending)
 	}
-	err := c.pipeline(ctx, c.letGo(), steps, ending, []step{{sql: "BEGIN"}})
+	err := c.pipeline(ctx, c.releaseHold(), steps, ending, []step{{sql: "BEGIN"}})
 	c.isHeld = true
 	return err
 }
 
-// letGo returns the step that ends the empty transaction, if there is one. More must follow it in the same pipeline.
-func (c *conn) letGo() []step {
+// releaseHold returns the step that ends the empty transaction, if there is one. More must follow it in the same
+// pipeline.
+func (c *conn) releaseHold() []step {
 	if !c.isHeld {
 		return nil
 	}
@@ -50,7 +51,8 @@ func (c *conn) Close() {
 	if !c.pg.IsClosed() && c.pg.TxStatus() != idle {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()
-		// Each has a group of its own, so that one that fails does not stop the rest. A role is reset before what came before it.
+		// Each has a group of its own, so that one that fails does not stop the rest. A role is reset before what came
+		// before it.
 		var groups [][]step
 		for _, sql := range slices.Backward(c.cleanup) {
 			groups = append(groups, []step{{sql: sql}})

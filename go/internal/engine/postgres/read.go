@@ -31,7 +31,8 @@ type mark struct {
 }
 
 func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
-	if control := st.Control(); control == statement.Begin || control == statement.Commit || control == statement.Rollback {
+	control := st.Control()
+	if control == statement.Begin || control == statement.Commit || control == statement.Rollback {
 		err := c.controlReads(ctx, st)
 		if err == nil {
 			sink.Done(-1)
@@ -202,5 +203,6 @@ func (c *conn) endRead() {
 // unlock frees the advisory locks that a view took, which outlive the rollback. Behind a pooler the
 // process has another number, and its locks may be other people's.
 func (c *conn) unlock() step {
-	return step{sql: fmt.Sprintf("SELECT pg_catalog.pg_advisory_unlock_all() WHERE pg_catalog.pg_backend_pid() = %d", c.pg.PID())}
+	const sql = "SELECT pg_catalog.pg_advisory_unlock_all() WHERE pg_catalog.pg_backend_pid() = %d"
+	return step{sql: fmt.Sprintf(sql, c.pg.PID())}
 }

@@ -49,9 +49,11 @@ func rejection(m *pgproto3.ErrorResponse, s step) error {
 	case m.Code == "40001", m.Code == "40P01":
 		return engine.RejectedWithStep(fault.ExecutionError, message, engine.TryAgain)
 	case s.sink == nil && strings.HasPrefix(s.sql, "SET "):
-		return engine.RejectedWithStep(fault.ExecutionError, message, phrase.New("That setting comes from the connection string, which the user can correct."))
+		return engine.RejectedWithStep(fault.ExecutionError, message,
+			phrase.New("That setting comes from the connection string, which the user can correct."))
 	case (m.Code == "42P18" || m.Code == "42P08") && number > 0:
-		return &untypedParameter{engine.Rejected(fault.ExecutionError, message+". Cast the placeholder, as in ?::text"), number - 1}
+		cast := phrase.New("Cast the placeholder, as in ?::text.")
+		return &untypedParameter{engine.RejectedWithStep(fault.ExecutionError, message, cast), number - 1}
 	}
 	rejected := engine.Rejected(fault.ExecutionError, message)
 	// The classes for syntax, cardinality, data, unsupported features, and missing cursors and schemas.

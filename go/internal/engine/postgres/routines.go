@@ -12,7 +12,8 @@ import (
 // of a built-in in $1, or one that takes a single argument and so can be written x.name, from $2.
 const suspects = ` FROM pg_catalog.pg_proc WHERE proname = ANY ($1::name[] OPERATOR(pg_catalog.||) $2::name[])
 AND (proname = ANY ($1::name[]) AND pronamespace <> 11 AND prolang NOT IN (12, 13)
-  OR proname = ANY ($2::name[]) AND pronargs >= 1 AND pronargs - pronargdefaults <= 1 AND (pronamespace <> 11 OR provolatile = 'v'))`
+  OR proname = ANY ($2::name[]) AND pronargs >= 1 AND pronargs - pronargdefaults <= 1
+    AND (pronamespace <> 11 OR provolatile = 'v'))`
 
 // suspectCheck fails if there are suspects, and so keeps what is pipelined behind it from running.
 // That costs the usual statement, which has none, no round trip.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/statement"
 )
@@ -34,6 +35,22 @@ func (s setting) assignment() string {
 		return "search_path TO " + quoteSchemas(s.value)
 	}
 	return quoteName(s.name) + " TO " + quoteString(s.value)
+}
+
+// CheckOptions implements engine.OptionChecker. It opens and ends a transaction as a read would.
+func (c *conn) CheckOptions(ctx context.Context) error {
+	if len(c.settings) == 0 {
+		return nil
+	}
+	steps := c.opening(nil)
+	for i := range steps {
+		steps[i].sink = &engine.Table{} // without one, a rejection would bring a next step of its own
+	}
+	err := c.runAndEnd(ctx, steps, step{sql: "ROLLBACK"})
+	if fault.Is(err, fault.ExecutionError) {
+		return engine.OptionRefused(c.target, err)
+	}
+	return err
 }
 
 // restored returns the steps that follow a script's RESET, which would otherwise go back to the server's own value.

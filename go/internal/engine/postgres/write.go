@@ -43,7 +43,8 @@ func (c *conn) Begin(ctx context.Context) error {
 	return c.run(ctx, []step{{sql: "BEGIN"}})
 }
 
-// applySettings sets the connection's own for the session, where a script that writes can change them as it would natively.
+// applySettings sets the connection's own for the session, where a script that writes can change them as it would
+// natively.
 func (c *conn) applySettings(ctx context.Context) error {
 	if c.hasSettings || len(c.settings) == 0 {
 		return nil
@@ -64,7 +65,7 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 	c.remember(st.Cleanup())
 	query := step{sql: st.SQL, args: st.Args, sink: sink}
 	if !c.inTransaction() && st.Control() != statement.Begin {
-		return c.execAlone(ctx, st, query)
+		return c.execOutsideTransaction(ctx, st, query)
 	}
 	steps, err := c.limitsBefore(ctx, st)
 	if err == nil {
@@ -91,8 +92,8 @@ func (c *conn) limitsBefore(ctx context.Context, st *statement.Statement) ([]ste
 	return []step{{sql: fmt.Sprintf("SET LOCAL lock_timeout TO %d", lockLimit(ctx).Milliseconds())}}, nil
 }
 
-// execAlone runs a statement outside any transaction, where only the session's limits hold.
-func (c *conn) execAlone(ctx context.Context, st *statement.Statement, query step) (engine.State, error) {
+// execOutsideTransaction runs a statement outside any transaction, where only the session's limits hold.
+func (c *conn) execOutsideTransaction(ctx context.Context, st *statement.Statement, query step) (engine.State, error) {
 	if steps := limits(ctx, false); steps != nil {
 		c.remember([]string{"RESET statement_timeout", "RESET lock_timeout"})
 		if err := c.runAndEnd(ctx, steps); err != nil {

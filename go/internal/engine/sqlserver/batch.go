@@ -71,7 +71,8 @@ func (c *conn) trackRowCount(b *batch) error {
 	case b.isOwn || b.isLookup:
 		c.hasLostRowCount = c.hasRunBatch
 	case c.hasLostRowCount && b.ReadsEarlierRowCount():
-		return fault.New(fault.ExecutionError, "@@ROWCOUNT cannot be carried over this GO. Read it in the batch whose rows it counts.")
+		return fault.New(fault.ExecutionError, "@@ROWCOUNT cannot be carried over this GO. "+
+			"Read it in the batch whose rows it counts.")
 	default:
 		c.hasRunBatch, c.hasLostRowCount = !b.IsLast(), false
 	}
@@ -113,7 +114,7 @@ func (c *conn) run(ctx context.Context, b *batch) error {
 	case len(b.errors) > 0:
 		return rejection(b.errors)
 	case !isEnd(err) && ctx.Err() != nil:
-		return engine.Rejected(fault.ExecutionError, "the batch was cancelled")
+		return fault.New(fault.ExecutionError, "the batch was cancelled.")
 	case b.outputs == 0:
 		b.sink.Done(-1)
 	}
@@ -152,10 +153,14 @@ func (b *batch) relayResult(answer *reply) error {
 		b.results++
 	}
 	wanted, cut := !b.failed() && (!b.isLookup || !isPlan(names)), false
-	if wanted {
-		b.sink.Columns(engine.Named(names...))
-	}
 	row := newRow(answer.rows, len(names))
+	if wanted {
+		columns := engine.Named(names...)
+		for i := range columns {
+			columns[i].Type = strings.ToLower(row.columns[i].typeName)
+		}
+		b.sink.Columns(columns)
+	}
 	end, err := answer.eachRow(len(names), func(values []driver.Value) {
 		if wanted && !b.sink.Row(row.cells(values)) {
 			wanted = false
@@ -231,7 +236,8 @@ func (b *batch) note(reached step) {
 // isWrapperComplaint recognises sp_executesql objecting to a transaction that the batch
 // opened or ended on purpose. It undoes nothing, and without parameters would not be raised.
 func (b *batch) isWrapperComplaint(e mssql.Error) bool {
-	return e.Number == errTransactionCountChanged && len(b.Args) > 0 && b.HasWord("tran", "transaction", "commit", "rollback") &&
+	return e.Number == errTransactionCountChanged && len(b.Args) > 0 &&
+		b.HasWord("tran", "transaction", "commit", "rollback") &&
 		(e.ProcName == "" || strings.HasSuffix(e.ProcName, executeSQL))
 }
 

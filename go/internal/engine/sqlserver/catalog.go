@@ -74,7 +74,9 @@ func (c *conn) judgeFunctions(ctx context.Context, calls []statement.FunctionCal
 }
 
 // judgeFunctionsIn returns the calls that the named functions of one database make in their turn.
-func (c *conn) judgeFunctionsIn(ctx context.Context, database string, names []string) (further []statement.FunctionCall, _ error) {
+func (c *conn) judgeFunctionsIn(
+	ctx context.Context, database string, names []string,
+) (further []statement.FunctionCall, _ error) {
 	rows, err := c.lookUp(ctx, "functions", database, names)
 	// In t.doc.value(…) the first name is an alias, and no database.
 	if err != nil && fault.From(err).Missing.Kind != fault.Table {

@@ -43,7 +43,8 @@ func Open(ctx context.Context, target source.Target, login source.Login, dial en
 	// On Windows the driver would log in as whoever runs this process.
 	if login.User == "" {
 		return nil, fault.At(fault.LayerDatabaseLogin,
-			fault.New(fault.AuthFailed, `%s needs an account. Give a SQL Server login, or DOMAIN\name, and its password.`, target))
+			fault.New(fault.AuthFailed,
+				`%s needs an account. Give a SQL Server login, or DOMAIN\name, and its password.`, target))
 	}
 	logAnnouncements()
 	return engine.Connect(target, dial, func(attempt *engine.Attempt) (engine.Conn, error) {

@@ -15,6 +15,7 @@ import (
 )
 
 func TestLoginCarriesExactlyTheGivenFields(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		login source.Login
 		want  seenLogin
@@ -39,6 +40,7 @@ func TestLoginCarriesExactlyTheGivenFields(t *testing.T) {
 }
 
 func TestLoginWithoutAnAccountIsNeverSent(t *testing.T) {
+	t.Parallel()
 	server := new(responder)
 	_, err := Open(t.Context(), server.start(t), source.Login{}, new(net.Dialer).DialContext)
 	wantCode(t, err, fault.AuthFailed)
@@ -48,23 +50,29 @@ func TestLoginWithoutAnAccountIsNeverSent(t *testing.T) {
 }
 
 func TestRefusedLoginIsSortedAndNotRetried(t *testing.T) {
+	t.Parallel()
 	denied := raise(18456, 14, "Login failed for user 'app'.")
 	for name, test := range map[string]struct {
 		errors []byte
 		want   fault.Code
 		layer  fault.Layer
 	}{
-		"wrong password":    {denied, fault.AuthFailed, fault.LayerDatabaseLogin},
-		"expired password":  {raise(18487, 14, "Login failed for user 'app'. The password has expired."), fault.AuthFailed, fault.LayerDatabaseLogin},
-		"missing database":  {append(raise(4060, 11, `Cannot open database "shop".`), denied...), fault.UnknownDatabase, fault.LayerDatabaseName},
-		"database replaced": {append(raise(4063, 11, `Using the user default database "master" instead.`), loginAck()...), fault.UnknownDatabase, fault.LayerDatabaseName},
-		"firewall":          {raise(40615, 14, "This address may not access the server."), fault.SourceUnreachable, fault.LayerDatabaseLogin},
+		"wrong password": {denied, fault.AuthFailed, fault.LayerDatabaseLogin},
+		"expired password": {raise(18487, 14, "Login failed for user 'app'. "+
+			"The password has expired."), fault.AuthFailed, fault.LayerDatabaseLogin},
+		"missing database": {append(raise(4060, 11, `Cannot open database "shop".`), denied...), fault.UnknownDatabase,
+			fault.LayerDatabaseName},
+		"database replaced": {append(raise(4063, 11, `Using the user default database `+
+			`"master" instead.`), loginAck()...), fault.UnknownDatabase, fault.LayerDatabaseName},
+		"firewall": {raise(40615, 14, "This address may not access the server."), fault.SourceUnreachable,
+			fault.LayerDatabaseLogin},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server := &responder{loginReply: append(test.errors, done(failed, 0)...)}
 			_, err := Open(t.Context(), server.start(t), account, new(net.Dialer).DialContext)
 			wantFailure(t, err, test.want, test.layer)
-			if logins, _ := server.seen(); len(logins) != 1 || strings.Contains(err.Error(), "'app'") {
+			if logins, _ := server.seen(); len(logins) != 1 ||
+				strings.Contains(err.Error(), "'app'") {
 				t.Errorf("got %d logins and %v", len(logins), err)
 			}
 		})
@@ -72,6 +80,7 @@ func TestRefusedLoginIsSortedAndNotRetried(t *testing.T) {
 }
 
 func TestOpenGivesUpOnASilentServer(t *testing.T) {
+	t.Parallel()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	wantCode(t, err, "")
 	defer listener.Close()
@@ -85,11 +94,14 @@ func TestOpenGivesUpOnASilentServer(t *testing.T) {
 			_, _ = io.Copy(io.Discard, socket)
 		}
 	}()
-	_, err = Open(ctx, source.Target{Engine: source.SQLServer, Host: "127.0.0.1", Port: listener.Addr().(*net.TCPAddr).Port}, account, new(net.Dialer).DialContext)
+	_, err = Open(ctx,
+		source.Target{Engine: source.SQLServer, Host: "127.0.0.1", Port: listener.Addr().(*net.TCPAddr).Port}, account,
+		new(net.Dialer).DialContext)
 	wantFailure(t, err, fault.SourceUnreachable, fault.LayerNetwork)
 }
 
 func TestOnlyPreferFallsBackToPlainText(t *testing.T) {
+	t.Parallel()
 	certificates, err := testdb.NewCertificates(t.TempDir())
 	wantCode(t, err, "")
 	pair, err := tls.LoadX509KeyPair(certificates.ServerCert, certificates.ServerKey)
@@ -151,6 +163,7 @@ func TestOnlyPreferFallsBackToPlainText(t *testing.T) {
 }
 
 func TestAServerThatForcesEncryptionRefusesPlainTextAtTheTLSLayer(t *testing.T) {
+	t.Parallel()
 	target := (&responder{forcesTLS: true}).start(t)
 	target.TLS.Mode = source.TLSDisable
 	_, err := Open(t.Context(), target, account, new(net.Dialer).DialContext)

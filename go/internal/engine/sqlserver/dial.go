@@ -11,6 +11,7 @@ import (
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -60,7 +61,8 @@ func (d *dialer) explain(err error) error {
 	switch {
 	case d.browsing:
 		return cmp.Or(d.attempt.DialFault(), engine.CannotConnect(fault.LayerNetwork, d.target, err,
-			"Check the instance's name and that SQL Server Browser answers on UDP port 1434, or give the instance's port."))
+			phrase.New("Check the instance's name and that SQL Server Browser answers on UDP port 1434, or give the "+
+				"instance's port.")))
 	// The driver starts a handshake that we did not ask for only when the server demands it.
 	case d.attempt.TLS == nil && d.socket != nil && d.socket.prelogins > 1:
 		return d.attempt.PlainTextRefused()

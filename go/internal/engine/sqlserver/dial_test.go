@@ -12,6 +12,7 @@ import (
 )
 
 func TestBrowserIsAskedThroughDialForAMissingPort(t *testing.T) {
+	t.Parallel()
 	const browser, instance = "udp db.invalid:1434", "tcp db.invalid:50123"
 	noDatagrams := fault.At(fault.LayerForwarding, fault.New(fault.TunnelFailed, "a tunnel carries no datagrams."))
 	for name, test := range map[string]struct {
@@ -22,24 +23,32 @@ func TestBrowserIsAskedThroughDialForAMissingPort(t *testing.T) {
 		code     fault.Code
 		layer    fault.Layer
 	}{
-		"listed":          {instance: "SqlExpress", dialled: []string{browser, instance}},
-		"port given":      {instance: "SqlExpress", port: 50123, dialled: []string{instance}},
-		"not listed":      {instance: "other", dialled: []string{browser}, code: fault.SourceUnreachable, layer: fault.LayerNetwork},
-		"dial has a code": {instance: "SqlExpress", udpError: noDatagrams, dialled: []string{browser}, code: fault.TunnelFailed, layer: fault.LayerForwarding},
-		"no route":        {instance: "SqlExpress", udpError: errors.New("no route"), dialled: []string{browser}, code: fault.SourceUnreachable, layer: fault.LayerNetwork},
+		"listed":     {instance: "SqlExpress", dialled: []string{browser, instance}},
+		"port given": {instance: "SqlExpress", port: 50123, dialled: []string{instance}},
+		"not listed": {instance: "other", dialled: []string{browser}, code: fault.SourceUnreachable,
+			layer: fault.LayerNetwork},
+		"dial has a code": {instance: "SqlExpress", udpError: noDatagrams, dialled: []string{browser},
+			code: fault.TunnelFailed, layer: fault.LayerForwarding},
+		"no route": {instance: "SqlExpress", udpError: errors.New("no route"), dialled: []string{browser},
+			code: fault.SourceUnreachable, layer: fault.LayerNetwork},
 	} {
 		t.Run(name, func(t *testing.T) {
 			target := new(responder).start(t)
 			listening := target.Address()
 			target.Host, target.Port, target.Instance = "db.invalid", test.port, test.instance
 			var dialled []string
-			conn, err := Open(t.Context(), target, account, func(ctx context.Context, network, address string) (net.Conn, error) {
-				dialled = append(dialled, network+" "+address)
-				if network == "udp" {
-					return browserListing("SQLEXPRESS", 50123), test.udpError
-				}
-				return new(net.Dialer).DialContext(ctx, network, listening)
-			})
+			conn, err := Open(
+				t.Context(),
+				target,
+				account,
+				func(ctx context.Context, network, address string) (net.Conn, error) {
+					dialled = append(dialled, network+" "+address)
+					if network == "udp" {
+						return browserListing("SQLEXPRESS", 50123), test.udpError
+					}
+					return new(net.Dialer).DialContext(ctx, network, listening)
+				},
+			)
 			if err == nil {
 				conn.Close()
 			}

@@ -42,7 +42,8 @@ func rejection(all []mssql.Error) error {
 		return engine.RejectedWithStep(fault.LockTimeout, message, engine.WaitForLock)
 	case errNeedsSnapshot:
 		return engine.RejectedWithStep(fault.ExecutionError, message,
-			phrase.New("Each call runs in a transaction, so write WITH (SNAPSHOT) after the memory-optimized table or its view."))
+			phrase.New("Each call runs in a transaction, so write WITH (SNAPSHOT) after the memory-optimized table "+
+				"or its view."))
 	case 226, 574, 12331, 15002: // not allowed inside a transaction
 		return engine.RejectedWithStep(fault.ExecutionError, message,
 			phrase.New("Each call runs in a transaction. To do without one, start the batch with IF @@TRANCOUNT > 0 COMMIT;"))

@@ -34,6 +34,7 @@ func wantUsable(t *testing.T, conn engine.Conn) {
 }
 
 func TestReadPassesEverythingOnInOrderAndRollsBack(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		sql   string
 		limit int
@@ -44,7 +45,8 @@ func TestReadPassesEverythingOnInOrderAndRollsBack(t *testing.T) {
 		"results and messages": {
 			sql:   "PRINT 'a'; SELECT 1 n; PRINT 'b'; SELECT 2 m; PRINT 'c'",
 			reply: says(info("a"), done(more, 0), numbers("n", 1), info("b"), done(more, 0), numbers("m", 2), info("c")),
-			want:  []string{"notice a", "columns n", "row 1", "done -1", "notice b", "columns m", "row 2", "done -1", "notice c"},
+			want: []string{"notice a", "columns n", "row 1", "done -1", "notice b", "columns m", "row 2", "done -1",
+				"notice c"},
 		},
 		"a result that ends the answer": {
 			sql:   oneSelect,
@@ -88,8 +90,9 @@ func TestReadPassesEverythingOnInOrderAndRollsBack(t *testing.T) {
 			error: "EXECUTION_ERROR: Invalid object name 'a' (error 208, line 2).",
 		},
 		"errors in mid-result and after it": {
-			sql:   twoSelects,
-			reply: says(intHeading("n"), intRows(1), failure(8134, "Divide by zero."), numbers("m", 2), info("late"), failure(50000, "Again")),
+			sql: twoSelects,
+			reply: says(intHeading("n"), intRows(1), failure(8134, "Divide by zero."), numbers("m", 2), info("late"),
+				failure(50000, "Again")),
 			want:  []string{"columns n", "row 1"},
 			error: "EXECUTION_ERROR: Divide by zero (error 8134, line 2). Again (error 50000, line 2).",
 		},
@@ -108,7 +111,8 @@ func TestReadPassesEverythingOnInOrderAndRollsBack(t *testing.T) {
 			wantLines(t, "error", []string{message}, test.error)
 			wantLines(t, "output", got.lines, test.want...)
 			wantLines(t, "requests", server.log(), beginsRead, test.sql, rollsBack)
-			if _, requests := server.seen(); requests[1].procedure != "" || !requests[1].inTransaction {
+			if _, requests := server.seen(); requests[1].procedure != "" ||
+				!requests[1].inTransaction {
 				t.Errorf("got %+v, want a batch inside the transaction", requests[1])
 			}
 			wantUsable(t, conn)
@@ -117,6 +121,7 @@ func TestReadPassesEverythingOnInOrderAndRollsBack(t *testing.T) {
 }
 
 func TestFullSinkStopsTheLastResultOnTheServer(t *testing.T) {
+	t.Parallel()
 	endless := func(p *peer) {
 		for p.send(intHeading("n")); len(p.requests) == 0; {
 			p.send(intRows(7, 7, 7, 7, 7, 7, 7, 7))
@@ -145,6 +150,7 @@ func TestFullSinkStopsTheLastResultOnTheServer(t *testing.T) {
 }
 
 func TestCancelledReadSendsAnAttentionAndRollsBack(t *testing.T) {
+	t.Parallel()
 	for name, sent := range map[string][]byte{
 		"before any output":  nil,
 		"in mid-result":      append(intHeading("n"), intRows(1)...),
@@ -165,6 +171,7 @@ func TestCancelledReadSendsAnAttentionAndRollsBack(t *testing.T) {
 }
 
 func TestServerThatIgnoresTheAttentionIsDropped(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	conn, _ := reading(t, oneSelect, func(p *peer) {
@@ -177,6 +184,7 @@ func TestServerThatIgnoresTheAttentionIsDropped(t *testing.T) {
 }
 
 func TestLostSessionEndsTheRead(t *testing.T) {
+	t.Parallel()
 	for name, reply := range map[string]answer{
 		"before any output": drops(),
 		"after a message":   drops(info("a")),
@@ -195,17 +203,20 @@ func TestLostSessionEndsTheRead(t *testing.T) {
 }
 
 func TestSessionIsDroppedWhenTheRollbackFails(t *testing.T) {
+	t.Parallel()
 	conn, _ := session(t, map[string]answer{oneSelect: says(numbers("n", 1)), rollsBack: says(failure(3903, "No."))})
 	wantCode(t, conn.Read(t.Context(), parse(t, oneSelect, nil), new(transcript)), "")
 	wantCode(t, conn.Begin(t.Context()), fault.SourceUnreachable)
 }
 
 func TestDeadlineBecomesALockTimeout(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 	defer cancel()
 	conn, server := reading(t, oneSelect, says())
 	wantCode(t, conn.Read(ctx, parse(t, oneSelect, nil), new(transcript)), "")
-	if first := server.log()[0]; !regexp.MustCompile(`^SET LOCK_TIMEOUT 3\d{3}000; BEGIN`).MatchString(first) {
+	if first := server.log()[0]; !regexp.MustCompile(`^SET LOCK_TIMEOUT 3\d{3}000; BEGIN`).
+		MatchString(first) {
 		t.Errorf("the read began with %q", first)
 	}
 }

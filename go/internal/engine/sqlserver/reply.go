@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 
+	"dsh-dbhub-live/internal/engine"
+
 	"github.com/golang-sql/sqlexp"
 	mssql "github.com/microsoft/go-mssqldb"
 )
@@ -39,7 +41,7 @@ func (c *conn) send(ctx context.Context, sql string, args []driver.NamedValue) (
 	}
 	queue := new(sqlexp.ReturnMessage)
 	if err := c.session.CheckNamedValue(&driver.NamedValue{Value: queue}); !errors.Is(err, driver.ErrRemoveArgument) {
-		return nil, errors.New("the driver took no message queue")
+		return nil, engine.Cause("the driver took no message queue")
 	}
 	rows, err := prepared.(driver.StmtQueryContext).QueryContext(ctx, args)
 	if err != nil {

@@ -10,7 +10,6 @@ import (
 	"github.com/shopspring/decimal"
 	"golang.org/x/text/encoding/unicode"
 
-	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 )
 
@@ -36,7 +35,8 @@ func (b *batch) request() (sql string, args []driver.NamedValue, err error) {
 	for i, arg := range b.Args {
 		value, sqlType := typed(arg)
 		if sqlType == "" {
-			return "", nil, engine.Rejected(fault.ExecutionError, fmt.Sprintf("the number %.64s has more than the %d digits that SQL Server can hold", arg, maxPrecision))
+			return "", nil, fault.New(fault.ExecutionError, "the number %.64s has more than the %d "+
+				"digits that SQL Server can hold.", arg, maxPrecision)
 		}
 		name := "dbhub" + strconv.Itoa(i+1)
 		declarations[i] = "@" + name + " " + sqlType

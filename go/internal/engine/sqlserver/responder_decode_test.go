@@ -42,8 +42,13 @@ func parseLogin(login []byte, encrypted bool) seenLogin {
 		password[i] = bits.RotateLeft8(scrambled^0xA5, 4)
 	}
 	return seenLogin{
-		user: fromUTF16(field(40)), password: fromUTF16(password), server: fromUTF16(field(52)), database: fromUTF16(field(68)),
-		integrated: login[25]&0x80 != 0, encrypted: encrypted, readIntent: login[26]&0x20 != 0,
+		user:       fromUTF16(field(40)),
+		password:   fromUTF16(password),
+		server:     fromUTF16(field(52)),
+		database:   fromUTF16(field(68)),
+		integrated: login[25]&0x80 != 0,
+		encrypted:  encrypted,
+		readIntent: login[26]&0x20 != 0,
 	}
 }
 

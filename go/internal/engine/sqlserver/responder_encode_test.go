@@ -62,7 +62,9 @@ func counting(size int, text string) []byte {
 }
 
 func loginAck() []byte {
-	return append([]byte{0xAD}, prefixed(2, []byte{1, 0x74, 0, 0, 4}, counting(1, "responder"), []byte{16, 0, 0, 0})...)
+	return append(
+		[]byte{0xAD},
+		prefixed(2, []byte{1, 0x74, 0, 0, 4}, counting(1, "responder"), []byte{16, 0, 0, 0})...)
 }
 
 // The changes of a transaction that the server announces.
@@ -85,7 +87,10 @@ func changed(count int) []byte { return done(more|counted, count) }
 
 func message(token byte, number int, class byte, text string) []byte {
 	const state, line = 1, 2
-	return append([]byte{token}, prefixed(2, integer(4, number), []byte{state, class}, counting(2, text), counting(1, "responder"), counting(1, ""), integer(4, line))...)
+	return append(
+		[]byte{token},
+		prefixed(2, integer(4, number), []byte{state, class}, counting(2, text), counting(1, "responder"), counting(1, ""),
+			integer(4, line))...)
 }
 
 func info(text string) []byte { return message(0xAB, 0, 0, text) }
@@ -129,7 +134,9 @@ func texts(rows ...[]string) []byte {
 	if len(rows) > 0 {
 		width = len(rows[0])
 	}
-	tokens := heading(slices.Concat([]byte{typeNVarChar}, integer(2, 8000), collation), make([]string, width)...)
+	tokens := heading(
+		slices.Concat([]byte{typeNVarChar}, integer(2, 8000), collation),
+		make([]string, width)...)
 	for _, row := range rows {
 		tokens = append(tokens, rowOf()...)
 		for _, text := range row {

@@ -77,7 +77,10 @@ func (r *responder) start(t *testing.T) source.Target {
 		_ = listener.Close()
 		serving.Wait()
 	})
-	return source.Target{Engine: source.SQLServer, Host: "127.0.0.1", Port: listener.Addr().(*net.TCPAddr).Port, Database: "shop"}
+	return source.Target{
+		Engine: source.SQLServer, Host: "127.0.0.1", Port: listener.Addr().(*net.TCPAddr).Port,
+		Database: "shop",
+	}
 }
 
 func (r *responder) serve(t *testing.T, socket net.Conn) {
@@ -219,8 +222,13 @@ func (p *peer) commit() []byte {
 }
 
 // send writes part of an answer, and finish the end of one.
-func (p *peer) send(tokens ...[]byte)   { writePackets(p, packetReply, slices.Concat(tokens...), false) }
-func (p *peer) finish(tokens ...[]byte) { writePackets(p, packetReply, slices.Concat(tokens...), true) }
+func (p *peer) send(tokens ...[]byte) {
+	writePackets(p, packetReply, slices.Concat(tokens...), false)
+}
+
+func (p *peer) finish(tokens ...[]byte) {
+	writePackets(p, packetReply, slices.Concat(tokens...), true)
+}
 
 // says is the answer of a batch that runs to its end.
 func says(tokens ...[]byte) answer {

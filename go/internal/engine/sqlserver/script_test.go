@@ -30,20 +30,30 @@ func answering(sql ...string) map[string]answer {
 }
 
 func TestNothingIsSentBetweenTheBatchesOfARead(t *testing.T) {
-	sql := []string{"USE other", "SET LOCK_TIMEOUT 5", "DECLARE c CURSOR FOR SELECT n FROM a OPEN c", "FETCH c", "SELECT @@ROWCOUNT"}
+	t.Parallel()
+	sql := []string{
+		"USE other", "SET LOCK_TIMEOUT 5", "DECLARE c CURSOR FOR SELECT n FROM a OPEN c", "FETCH c",
+		"SELECT @@ROWCOUNT",
+	}
 	conn, server := session(t, answering(sql...))
 	for _, st := range batches(t, nil, sql...) {
 		wantCode(t, conn.Read(t.Context(), st, new(transcript)), "")
 	}
-	wantLines(t, "requests", server.log(), slices.Concat([]string{beginsRead}, sql, []string{rollsBack})...)
+	wantLines(
+		t,
+		"requests",
+		server.log(),
+		slices.Concat([]string{beginsRead}, sql, []string{rollsBack})...)
 }
 
 func TestNothingIsSentBetweenTheBatchesOfAWrite(t *testing.T) {
+	t.Parallel()
 	sql := []string{update, "INSERT log VALUES (@@ROWCOUNT)"}
 	conn, server := session(t, answering(sql...))
 	wantCode(t, conn.Begin(t.Context()), "")
 	for _, st := range batches(t, nil, sql...) {
-		if state, err := conn.Exec(t.Context(), st, new(transcript)); state != engine.Pending || err != nil {
+		if state, err := conn.Exec(t.Context(), st, new(transcript)); state != engine.Pending ||
+			err != nil {
 			t.Fatalf("got state %d and %v", state, err)
 		}
 	}
@@ -51,6 +61,7 @@ func TestNothingIsSentBetweenTheBatchesOfAWrite(t *testing.T) {
 }
 
 func TestAReadCannotEndItsGuard(t *testing.T) {
+	t.Parallel()
 	const nested, implicit = "; BEGIN TRANSACTION", "; SET IMPLICIT_TRANSACTIONS "
 	for sql, want := range map[string][]string{
 		"BEGIN TRAN SELECT 1 COMMIT":     {beginsRead + nested, rollsBack},
@@ -64,7 +75,8 @@ func TestAReadCannotEndItsGuard(t *testing.T) {
 		wantCode(t, conn.Read(t.Context(), parse(t, sql, nil), new(transcript)), "")
 		wantLines(t, sql, server.log(), want[0], sql, want[1])
 	}
-	for _, sql := range []string{"WHILE @@TRANCOUNT > 0 COMMIT", "again: COMMIT GOTO again", "ROLLBACK SELECT n FROM a COMMIT"} {
+	for _, sql := range []string{"WHILE @@TRANCOUNT > 0 COMMIT", "again: COMMIT GOTO again",
+		"ROLLBACK SELECT n FROM a COMMIT"} {
 		conn, server := session(t, nil)
 		wantCode(t, conn.Read(t.Context(), parse(t, sql, nil), new(transcript)), fault.ReadOnlyViolation)
 		wantLines(t, sql, server.log(), rollsBack)
@@ -72,6 +84,7 @@ func TestAReadCannotEndItsGuard(t *testing.T) {
 }
 
 func TestTheGuardIsOpenedAgainWhereABatchNeedsIt(t *testing.T) {
+	t.Parallel()
 	const ends, snapshot = "PRINT 'an error ended it'", "SET TRANSACTION ISOLATION LEVEL SNAPSHOT"
 	script := answering(oneSelect, snapshot)
 	script[ends] = leaves(0)
@@ -79,10 +92,12 @@ func TestTheGuardIsOpenedAgainWhereABatchNeedsIt(t *testing.T) {
 	for _, st := range batches(t, nil, ends, oneSelect, snapshot) {
 		wantCode(t, conn.Read(t.Context(), st, new(transcript)), "")
 	}
-	wantLines(t, "requests", server.log(), beginsRead, ends, begin, oneSelect, rollsBack+"; "+begin, snapshot, rollsBack)
+	wantLines(t, "requests", server.log(), beginsRead, ends, begin, oneSelect, rollsBack+"; "+begin, snapshot,
+		rollsBack)
 }
 
 func TestAWriteDoesNotJoinTheGuardOfEarlierReads(t *testing.T) {
+	t.Parallel()
 	conn, server := session(t, answering(oneSelect))
 	wantCode(t, conn.Read(t.Context(), batches(t, nil, oneSelect, update)[0], new(transcript)), "")
 	wantCode(t, conn.Begin(t.Context()), "")
@@ -90,6 +105,7 @@ func TestAWriteDoesNotJoinTheGuardOfEarlierReads(t *testing.T) {
 }
 
 func TestOnlyABatchThatWouldCommitAfterAnErrorAborts(t *testing.T) {
+	t.Parallel()
 	const (
 		commits = "BEGIN TRAN DELETE a DELETE b COMMIT"
 		catches = "BEGIN TRAN BEGIN TRY DELETE a END TRY BEGIN CATCH DELETE b END CATCH COMMIT"
@@ -113,6 +129,7 @@ func TestOnlyABatchThatWouldCommitAfterAnErrorAborts(t *testing.T) {
 }
 
 func TestOurOwnRowCountIsNeverReadForTheScripts(t *testing.T) {
+	t.Parallel()
 	script := batches(t, nil, update, "INSERT log VALUES (@@ROWCOUNT)")
 	conn, _ := session(t, answering(update))
 	_, err := exec(t.Context(), t, conn, script[0], new(transcript))
@@ -122,6 +139,7 @@ func TestOurOwnRowCountIsNeverReadForTheScripts(t *testing.T) {
 }
 
 func TestAFailureAfterACommitInsideABatchIsNoRollback(t *testing.T) {
+	t.Parallel()
 	const turns = "DELETE a COMMIT BEGIN TRAN"
 	conn, _ := session(t, map[string]answer{
 		turns:  func(p *peer) { says(p.commit(), p.setOpen(1))(p) },
@@ -139,6 +157,7 @@ func TestAFailureAfterACommitInsideABatchIsNoRollback(t *testing.T) {
 }
 
 func TestATransactionThatABatchLeftOpenIsNotCommittedForIt(t *testing.T) {
+	t.Parallel()
 	const sql = "BEGIN TRAN DELETE items"
 	conn, server := session(t, map[string]answer{sql: leaves(1, changed(3))})
 	_, err := exec(t.Context(), t, conn, parse(t, sql, nil), new(transcript))
@@ -148,17 +167,21 @@ func TestATransactionThatABatchLeftOpenIsNotCommittedForIt(t *testing.T) {
 }
 
 func TestParametersOfSeveralBatchesLeaveTheSessionsScope(t *testing.T) {
-	const sent = "DECLARE @dbhub1 nvarchar(4000) = CAST(0x27007D59 AS nvarchar(max)), @dbhub2 int = -7, @dbhub3 bit = 'true', " +
+	t.Parallel()
+	const sent = "DECLARE @dbhub1 nvarchar(4000) = CAST(0x27007D59 AS nvarchar(max)), @dbhub2 int = -7, @dbhub3 " +
+		"bit = 'true', " +
 		"@dbhub4 nvarchar(4000) = NULL; USE other SELECT @dbhub1, @dbhub2, @dbhub3, @dbhub4"
 	conn, server := session(t, answering(sent))
 	params := statement.Params{"1": "'好", "2": json.Number("-7"), "3": true, "4": nil}
-	wantCode(t, conn.Read(t.Context(), batches(t, params, "USE other SELECT ?, ?, ?, ?", oneSelect)[0], new(transcript)), "")
+	wantCode(t,
+		conn.Read(t.Context(), batches(t, params, "USE other SELECT ?, ?, ?, ?", oneSelect)[0], new(transcript)), "")
 	if _, requests := server.seen(); requests[1].sql != sent || requests[1].procedure != "" {
 		t.Errorf("got %+v", requests[1])
 	}
 }
 
 func TestTooManyParametersAreRefusedUnsent(t *testing.T) {
+	t.Parallel()
 	for count, want := range map[int]fault.Code{2098: "", 2099: fault.InvalidInput} {
 		params := statement.Params{}
 		for i := range count {
@@ -170,6 +193,7 @@ func TestTooManyParametersAreRefusedUnsent(t *testing.T) {
 }
 
 func TestALoneInsertGivesItsIdentity(t *testing.T) {
+	t.Parallel()
 	const insert = "INSERT items SELECT name FROM b"
 	for name, test := range map[string]struct {
 		reply answer
@@ -178,7 +202,8 @@ func TestALoneInsertGivesItsIdentity(t *testing.T) {
 		"one row":      {says(changed(1), numbers(insertedID, 41)), []string{"inserted 41", "done 1"}},
 		"a trigger":    {says(changed(5), changed(1), numbers(insertedID, 41)), []string{"done 5", "inserted 41", "done 1"}},
 		"several rows": {says(changed(2), numbers(insertedID, 42)), []string{"done 2"}},
-		"no identity":  {says(changed(1), intHeading(insertedID), rowOf(prefixed(1)), done(more|counted, 1)), []string{"done 1"}},
+		"no identity": {says(changed(1), intHeading(insertedID), rowOf(prefixed(1)), done(more|counted, 1)),
+			[]string{"done 1"}},
 	} {
 		conn, _ := session(t, map[string]answer{insert + "\n;SELECT SCOPE_IDENTITY() AS " + insertedID: test.reply})
 		var got transcript
@@ -189,13 +214,27 @@ func TestALoneInsertGivesItsIdentity(t *testing.T) {
 }
 
 func TestAFunctionThatCanActOutsideTheTransactionIsAWrite(t *testing.T) {
+	t.Parallel()
 	functions := map[string][]string{
-		"total":   {"total", "CREATE FUNCTION total() RETURNS int WITH EXECUTE AS OWNER AS BEGIN RETURN dbo.total() END", "0"},
-		"shell":   {"shell", "CREATE FUNCTION shell() RETURNS int AS BEGIN EXEC master..xp_cmdshell 'dir' RETURN 1 END", "0"},
-		"wrapper": {"wrapper", "CREATE FUNCTION wrapper() RETURNS TABLE AS RETURN SELECT dbo.alias() n", "0"},
-		"alias":   {"alias", "FROM [dbo].[shell]()", "0"},
-		"post":    {"post", "", "1"},
-		"hidden":  {"hidden", "", "0"},
+		"total": {
+			"total",
+			"CREATE FUNCTION total() RETURNS int WITH EXECUTE AS OWNER AS BEGIN RETURN " +
+				"dbo.total() END",
+			"0",
+		},
+		"shell": {
+			"shell",
+			"CREATE FUNCTION shell() RETURNS int AS BEGIN EXEC master..xp_cmdshell 'dir' RETURN 1 END",
+			"0",
+		},
+		"wrapper": {
+			"wrapper",
+			"CREATE FUNCTION wrapper() RETURNS TABLE AS RETURN SELECT dbo.alias() n",
+			"0",
+		},
+		"alias":  {"alias", "FROM [dbo].[shell]()", "0"},
+		"post":   {"post", "", "1"},
+		"hidden": {"hidden", "", "0"},
 	}
 	catalog := func(request seenRequest) answer {
 		if strings.Contains(request.sql, "[t].sys.objects") {
@@ -231,6 +270,7 @@ func TestAFunctionThatCanActOutsideTheTransactionIsAWrite(t *testing.T) {
 }
 
 func TestAMemoryOptimizedTableIsReadFromASnapshotInsideTheGuard(t *testing.T) {
+	t.Parallel()
 	const sql, hinted, view = "SELECT n FROM dbo.carts c", "SELECT n FROM dbo.carts c WITH (SNAPSHOT)", "SELECT n FROM v"
 	needsHint := leaves(0, failure(errNeedsSnapshot, "Supported only for autocommit transactions."))
 	conn, server := sessionOn(t, &responder{
@@ -243,12 +283,14 @@ func TestAMemoryOptimizedTableIsReadFromASnapshotInsideTheGuard(t *testing.T) {
 	if _, requests := server.seen(); !requests[slices.Index(server.log(), hinted)].inTransaction {
 		t.Error("the second try ran outside the transaction")
 	}
-	if err := conn.Read(t.Context(), parse(t, view, nil), &got); !strings.Contains(fmt.Sprint(err), "write WITH (SNAPSHOT)") {
+	if err := conn.Read(t.Context(), parse(t, view, nil), &got); !strings.Contains(fmt.Sprint(err),
+		"write WITH (SNAPSHOT)") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAnErrorSaysWhetherTheSQLIsAtFault(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		number    int
 		class     byte
@@ -264,7 +306,8 @@ func TestAnErrorSaysWhetherTheSQLIsAtFault(t *testing.T) {
 	} {
 		conn, _ := reading(t, oneSelect, says(raise(test.number, test.class, "No."), done(more|failed, 0)))
 		got := fault.From(conn.Read(t.Context(), parse(t, oneSelect, nil), new(transcript)))
-		if got.Code != test.code || got.IsMistake != test.isMistake || !strings.HasSuffix(got.Text.String(), test.ending) {
+		if got.Code != test.code || got.IsMistake != test.isMistake ||
+			!strings.HasSuffix(got.Text.String(), test.ending) {
 			t.Errorf("error %d gives %+v", test.number, *got)
 		}
 	}

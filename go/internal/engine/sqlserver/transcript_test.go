@@ -41,7 +41,9 @@ func (s *transcript) Row(cells []engine.Cell) bool {
 	return true
 }
 
-func (s *transcript) Done(affected int64) { s.lines = append(s.lines, fmt.Sprint("done ", affected)) }
+func (s *transcript) Done(affected int64) {
+	s.lines = append(s.lines, fmt.Sprint("done ", affected))
+}
 
 func (s *transcript) Inserted(id string) { s.lines = append(s.lines, "inserted "+id) }
 

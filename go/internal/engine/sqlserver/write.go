@@ -71,7 +71,8 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 // runs as it would in sqlcmd, since XACT_ABORT dooms the transaction even for an error that CATCH handles.
 func (c *conn) abortSetting(st *statement.Statement) []string {
 	c.scriptSetsAbort = c.scriptSetsAbort || st.HasWord("xact_abort") && !st.HasWord("procedure", "proc", "trigger")
-	commitsItself := st.Control() == statement.OutsideTransaction || st.Control() == statement.SelfManaged && st.HasWord("commit")
+	commitsItself := st.Control() == statement.OutsideTransaction ||
+		st.Control() == statement.SelfManaged && st.HasWord("commit")
 	wanted := commitsItself && !st.IsRead() && !st.HandlesErrors()
 	if wanted == c.abortsOnError || c.scriptSetsAbort || c.hasRunBatch && st.ReadsEarlierRowCount() {
 		return nil
@@ -95,14 +96,16 @@ func transactionCount(rows [][]string) (open int, known bool) {
 func (c *conn) Commit(ctx context.Context) error {
 	if c.isScriptsTransaction {
 		return fault.New(fault.TransactionLeftOpen,
-			"the script began a transaction and did not end it, so that was rolled back. End it with COMMIT, or leave out BEGIN TRAN.")
+			"the script began a transaction and did not end it, so that was rolled back. "+
+				"End it with COMMIT, or leave out BEGIN TRAN.")
 	}
 	rows, err := c.command(ctx, commit+"; "+countOpen)
 	if open, known := transactionCount(rows); err != nil || known && open == 0 {
 		c.hasHiddenCommit = false
 		return err
 	}
-	return engine.Rejected(fault.ExecutionError, "COMMIT had no effect: the script left a nested transaction open, or NOEXEC, PARSEONLY or SHOWPLAN on")
+	return fault.New(fault.ExecutionError, "COMMIT had no effect: the script left a nested transaction open, or "+
+		"NOEXEC, PARSEONLY or SHOWPLAN on.")
 }
 
 func (c *conn) Rollback(ctx context.Context) error {

@@ -17,7 +17,8 @@ const (
 )
 
 // exec runs a batch as the hub does: inside a transaction, unless it cannot be.
-func exec(ctx context.Context, t *testing.T, conn engine.Conn, st *statement.Statement, sink engine.Sink) (engine.State, error) {
+func exec(ctx context.Context, t *testing.T, conn engine.Conn, st *statement.Statement,
+	sink engine.Sink) (engine.State, error) {
 	t.Helper()
 	if st.Control() == statement.Transactional {
 		wantCode(t, conn.Begin(ctx), "")
@@ -26,6 +27,7 @@ func exec(ctx context.Context, t *testing.T, conn engine.Conn, st *statement.Sta
 }
 
 func TestWriteReportsItsCountsAndCommits(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		sql   string
 		reply answer
@@ -56,6 +58,7 @@ func TestWriteReportsItsCountsAndCommits(t *testing.T) {
 }
 
 func TestExecSaysWhatBecameOfTheWork(t *testing.T) {
+	t.Parallel()
 	const (
 		rejected, lost = fault.ExecutionError, fault.SourceUnreachable
 		whole          = "BEGIN TRAN DELETE items COMMIT"
@@ -69,23 +72,26 @@ func TestExecSaysWhatBecameOfTheWork(t *testing.T) {
 		state  engine.State
 		code   fault.Code
 	}{
-		"a change":                        {update, nil, says(changed(1)), engine.Pending, ""},
-		"an error rolls back":             {update, nil, leaves(0, conflict), engine.Pending, rejected},
-		"an error leaves it open":         {update, nil, says(failure(50000, "Raised.")), engine.Pending, rejected},
-		"a lost session rolls back":       {update, nil, drops(), engine.Pending, lost},
-		"a trigger ends the transaction":  {update, nil, leaves(0, failure(3609, "The transaction ended in the trigger.")), engine.Unknown, rejected},
+		"a change":                  {update, nil, says(changed(1)), engine.Pending, ""},
+		"an error rolls back":       {update, nil, leaves(0, conflict), engine.Pending, rejected},
+		"an error leaves it open":   {update, nil, says(failure(50000, "Raised.")), engine.Pending, rejected},
+		"a lost session rolls back": {update, nil, drops(), engine.Pending, lost},
+		"a trigger ends the transaction": {update, nil,
+			leaves(0, failure(3609, "The transaction ended in the trigger.")), engine.Unknown, rejected},
 		"the transaction ends in silence": {update, nil, leaves(0), engine.Unknown, ""},
 		"a procedure":                     {"EXEC purge", nil, says(), engine.Pending, ""},
 		"a procedure commits":             {"EXEC purge", nil, leaves(0, mismatch), engine.Unknown, rejected},
 		"a procedure without EXEC fails":  {"purge", nil, leaves(0, conflict), engine.Unknown, rejected},
 		"a session lost in a procedure":   {"EXEC purge", nil, drops(), engine.Unknown, lost},
 		"alone":                           {"CREATE DATABASE d", nil, says(), engine.Committed, ""},
-		"alone, failing":                  {"CREATE DATABASE d", nil, says(failure(1801, "It exists.")), engine.Unknown, rejected},
-		"its own transaction":             {whole, nil, says(changed(3)), engine.Unknown, ""},
-		"its own transaction, failing":    {whole, nil, says(conflict), engine.Unknown, rejected},
-		"its own transaction, lost":       {whole, nil, drops(), engine.Unknown, lost},
-		"its own transaction, left open":  {"BEGIN TRAN DELETE items", nil, leaves(1), engine.Pending, ""},
-		"left open, with parameters":      {"BEGIN TRAN DELETE items PRINT :n", statement.Params{"n": "a"}, leaves(1, mismatch), engine.Pending, ""},
+		"alone, failing": {"CREATE DATABASE d", nil, says(failure(1801, "It exists.")),
+			engine.Unknown, rejected},
+		"its own transaction":            {whole, nil, says(changed(3)), engine.Unknown, ""},
+		"its own transaction, failing":   {whole, nil, says(conflict), engine.Unknown, rejected},
+		"its own transaction, lost":      {whole, nil, drops(), engine.Unknown, lost},
+		"its own transaction, left open": {"BEGIN TRAN DELETE items", nil, leaves(1), engine.Pending, ""},
+		"left open, with parameters": {"BEGIN TRAN DELETE items PRINT :n", statement.Params{"n": "a"},
+			leaves(1, mismatch), engine.Pending, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			st := parse(t, test.sql, test.params)
@@ -100,10 +106,12 @@ func TestExecSaysWhatBecameOfTheWork(t *testing.T) {
 }
 
 func TestCancelledWriteIsStoppedAndCanBeRolledBack(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	conn, server := session(t, map[string]answer{update: stalls(cancel)})
-	if state, err := exec(ctx, t, conn, parse(t, update, nil), new(transcript)); state != engine.Pending || err == nil {
+	if state, err := exec(ctx, t, conn, parse(t, update, nil), new(transcript)); state != engine.Pending ||
+		err == nil {
 		t.Errorf("got state %d and %v", state, err)
 	}
 	wantCode(t, conn.Rollback(t.Context()), "")
@@ -111,6 +119,7 @@ func TestCancelledWriteIsStoppedAndCanBeRolledBack(t *testing.T) {
 }
 
 func TestCommitSucceedsOnlyIfItCommitted(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		reply answer
 		want  fault.Code
