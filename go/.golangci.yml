@@ -77,7 +77,8 @@ linters:
         app:
           <<: *only-what-is-allowed
           files: ["**/internal/app/**", "!$test"]
-          allow: [*query, *inspect, *setup, *audit, *registry, *session, *upgrade, *store, dsh-dbhub-live/internal/engine/all]
+          allow: [*query, *inspect, *setup, *audit, *registry, *session, *upgrade, *store,
+                  dsh-dbhub-live/internal/engine/all]
         # They import no door and no other use case, and leave the wording to the doors.
         use-cases:
           <<: *only-what-is-allowed
@@ -101,7 +102,7 @@ linters:
         # An engine's folder imports no other.
         engines:
           <<: *only-what-is-allowed
-          files: ["**/internal/engine/{mysql,postgres,sqlite,sqlserver}/**", "!$test"]
+          files: ["**/internal/engine/*/**", "!$test", "!**/internal/engine/{all,enginetest}/**"]
           allow: [*engine, *source, *statement, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
         engine:
           <<: *only-what-is-allowed
