@@ -45,7 +45,10 @@ func scriptsFor(t *testing.T, db *testdb.Database) (scripts []script) {
 func TestScriptsBehaveAsInTheNativeClient(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	testdb.Each(t, testdb.Engines, func(t *testing.T, ours *testdb.Database) { compareWithNative(t, ours, ours) })
+	testdb.Each(t, testdb.Engines, func(t *testing.T, ours *testdb.Database) {
+		t.Parallel()
+		compareWithNative(t, ours, ours)
+	})
 }
 
 func TestScriptsBehaveAsInTheNativeClientThroughPgBouncer(t *testing.T) {

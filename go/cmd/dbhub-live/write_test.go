@@ -124,6 +124,7 @@ func TestTheReplySaysWhatWasCommitted(t *testing.T) {
 			"END$$\r\nDELIMITER ;\r\nCALL q();", "", "\ncommitted", "1 2"},
 	}
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
+		t.Parallel()
 		c := connected(t, db, source.Write).mcp(nil)
 		for _, test := range tests {
 			if test.engines != nil && !slices.Contains(test.engines, db.Target.Engine) {
