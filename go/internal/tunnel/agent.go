@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/agent"
+
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // confirmLimit is how long an agent may take to sign. It may be waiting for a touch or a click.
@@ -53,19 +55,20 @@ func (a *authenticator) agentIdentities() (identities []identity) {
 		if err != nil {
 			continue
 		}
-		identities = append(identities, identity{name: "the agent's keys", public: public, sign: func(data []byte, algorithm string) (*ssh.Signature, error) {
+		sign := func(data []byte, algorithm string) (*ssh.Signature, error) {
 			defer a.awaitAgent(conn, confirmLimit)()
 			signature, err := signWith(signer, data, algorithm)
 			if err != nil {
 				a.note("The SSH agent did not sign.")
 			}
 			return signature, err
-		}})
+		}
+		identities = append(identities, identity{name: phrase.New("the agent's keys"), public: public, sign: sign})
 	}
 	return identities
 }
 
-// awaitAgent times the agent in place of the server.
+// awaitAgent stops the server's clock while we wait for the agent, and hangs up on an agent that takes too long.
 func (a *authenticator) awaitAgent(conn io.Closer, limit time.Duration) (done func()) {
 	resume := a.pause()
 	hangUp := time.AfterFunc(limit, func() { _ = conn.Close() })

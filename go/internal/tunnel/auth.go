@@ -2,18 +2,19 @@ package tunnel
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
+
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // The login methods, by their names in the protocol.
 const (
 	byKey      = "publickey"
-	byDialogue = "keyboard-interactive"
+	byKeyboard = "keyboard-interactive"
 	byPassword = "password"
 )
 
@@ -49,26 +50,27 @@ type authenticator struct {
 	// exhausted methods have nothing more to try.
 	exhausted map[string]bool
 
-	last   attempt
+	last attempt
+	// passed counts the steps that the server has accepted, where it requires several.
 	passed int
 	worked secrets
 	// findings are sentences for the error, should the login fail.
-	findings []string
+	findings []phrase.Phrase
 }
 
 func newAuthenticator(h *handshake, keys *keyring) *authenticator {
 	return &authenticator{handshake: h, keys: keys, password: h.hop.password, exhausted: map[string]bool{
 		byKey:      h.hop.is("pubkeyauthentication", "no") && h.hop.auth != "key",
 		byPassword: h.hop.is("passwordauthentication", "no") && h.hop.auth != "password",
-		byDialogue: h.hop.is("kbdinteractiveauthentication", "no") && h.hop.auth != "password",
+		byKeyboard: h.hop.is("kbdinteractiveauthentication", "no") && h.hop.auth != "password",
 	}}
 }
 
 // next is called before each attempt, and so learns how the last one ended.
 func (a *authenticator) next(state *ssh.ClientAuthContext) (ssh.AuthMethod, error) {
 	switch {
-	case a.verdict != nil:
-		return nil, a.verdict
+	case a.failure != nil:
+		return nil, a.failure
 	case a.conn.broken.Load():
 		return nil, io.ErrUnexpectedEOF
 	case len(state.PartialSuccessMethods) > a.passed:
@@ -86,7 +88,7 @@ func (a *authenticator) next(state *ssh.ClientAuthContext) (ssh.AuthMethod, erro
 		switch method {
 		case byPassword:
 			return ssh.PasswordCallback(a.givePassword), nil
-		case byDialogue:
+		case byKeyboard:
 			return ssh.KeyboardInteractive(a.answer), nil
 		case byKey:
 			if signers := a.nextKey(); signers != nil {
@@ -94,15 +96,15 @@ func (a *authenticator) next(state *ssh.ClientAuthContext) (ssh.AuthMethod, erro
 			}
 		}
 	}
-	a.verdict = a.hop.refused(state.AllowedMethods, a.findings)
-	return nil, a.verdict
+	a.failure = a.hop.refused(state.AllowedMethods, a.findings)
+	return nil, a.failure
 }
 
 // preferences lists the methods to consider, best first.
 func (a *authenticator) preferences(allowed []string) []string {
-	passwords := []string{byDialogue, byPassword}
-	takesPassword := slices.Contains(allowed, byDialogue) || slices.Contains(allowed, byPassword)
-	// The connection's choice binds only the first step at the bastion. What else is required is the server's say.
+	passwords := []string{byKeyboard, byPassword}
+	takesPassword := slices.Contains(allowed, byKeyboard) || slices.Contains(allowed, byPassword)
+	// The connection's chosen method applies only to the first step at the bastion. The server decides any others.
 	binding := a.hop.isBastion && a.passed == 0
 	switch {
 	case a.hop.auth == "key" && binding && slices.Contains(allowed, byKey):
@@ -110,7 +112,7 @@ func (a *authenticator) preferences(allowed []string) []string {
 	case a.hop.auth == "password" && binding && takesPassword:
 		return passwords
 	case a.hop.auth == "password" && a.password != "":
-		// Before an agent's many keys use up the attempts that the server allows.
+		// The password goes first, since an agent's many keys could use up the attempts that the server allows.
 		return append(passwords, byKey)
 	case a.hop.auth == "" && a.hop.get("preferredauthentications") != "":
 		return strings.Split(a.hop.get("preferredauthentications"), ",")
@@ -148,7 +150,7 @@ func (a *authenticator) rejected() {
 		a.triesUsed++
 	}
 	if a.triesUsed >= maxTries {
-		a.exhausted[byDialogue], a.exhausted[byPassword] = true, true
+		a.exhausted[byKeyboard], a.exhausted[byPassword] = true, true
 	}
 }
 
@@ -164,10 +166,11 @@ func (a *authenticator) givePassword() (_ string, err error) {
 }
 
 // answer holds one round of a keyboard-interactive dialogue.
-func (a *authenticator) answer(title, instruction string, questions []string, echoes []bool) (_ []string, err error) {
+func (a *authenticator) answer(title, instruction string, questions []string, echoes []bool) ([]string, error) {
 	a.clock.Reset(a.options.Limit)
 	answers := make([]string, len(questions))
 	for i, question := range questions {
+		var err error
 		if !echoes[i] && !a.last.sentPassword && asksForPassword(a.hop.scrub(question)) {
 			answers[i], err = a.givePassword()
 		} else {
@@ -187,8 +190,8 @@ func (a *authenticator) answer(title, instruction string, questions []string, ec
 // the user is asked, and the answer is not stored.
 func asksForPassword(prompt string) bool {
 	// An account and host, as in "Password for ops@code.example:", say nothing about the question.
-	words := slices.DeleteFunc(strings.Fields(strings.ToLower(prompt)), func(word string) bool { return strings.Contains(word, "@") })
-	prompt = strings.Join(words, " ")
+	isAccount := func(word string) bool { return strings.Contains(word, "@") }
+	prompt = strings.Join(slices.DeleteFunc(strings.Fields(strings.ToLower(prompt)), isAccount), " ")
 	mentions := func(terms ...string) bool {
 		return slices.ContainsFunc(terms, func(term string) bool { return strings.Contains(prompt, term) })
 	}
@@ -197,7 +200,8 @@ func asksForPassword(prompt string) bool {
 }
 
 func (a *authenticator) note(format string, args ...any) {
-	if finding := fmt.Sprintf(format, args...); !slices.Contains(a.findings, finding) {
+	finding := phrase.New(format, args...)
+	if !slices.ContainsFunc(a.findings, func(f phrase.Phrase) bool { return f.String() == finding.String() }) {
 		a.findings = append(a.findings, finding)
 	}
 }

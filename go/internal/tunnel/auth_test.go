@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"gotest.tools/v3/assert"
+
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/testdb"
 )
@@ -37,11 +39,11 @@ func TestOnlyWhatTheLoginLacksIsAskedFor(t *testing.T) {
 			b.Route.Auth = "key"
 
 			_, login = p.open(b.Route, login)
-			equal(t, p.asked(), test.asked)
-			equal(t, login, b.Login)
+			assert.Equal(t, p.asked(), test.asked)
+			assert.Equal(t, login, b.Login)
 			for _, prompt := range p.prompts {
-				equal(t, prompt.Host, b.Address())
-				equal(t, strings.Contains(prompt.Text, "One-time password"), prompt.Kind == Code)
+				assert.Equal(t, prompt.Host, b.Address())
+				assert.Equal(t, strings.Contains(prompt.Text, "One-time password"), prompt.Kind == Code)
 				lacks(t, prompt.Text, b.Login.SSHUser)
 			}
 		})
@@ -63,7 +65,7 @@ func TestTheChosenKindOfLoginIsTheOnlyOneTried(t *testing.T) {
 
 	b.Route.Auth, b.Route.KeyPath = "key", "~/.ssh/missing"
 	failsAt(t, p.fail(b.Route, b.Login), fault.TunnelFailed, fault.LayerSSHLogin, b.Address(), "~/.ssh/missing cannot be used")
-	equal(t, p.asked(), "")
+	assert.Equal(t, p.asked(), "")
 }
 
 func TestTheConfigChoosesTheMethod(t *testing.T) {
@@ -80,14 +82,14 @@ func TestThreeWrongPasswordsEndTheLogin(t *testing.T) {
 	p.answers = []string{"first", "second", "third", b.Login.SSHPassword}
 	err := p.fail(b.Route, account(b))
 	failsAt(t, err, fault.TunnelFailed, fault.LayerSSHLogin, b.Address(), "password was not accepted")
-	equal(t, p.asked(), "password password! password!")
+	assert.Equal(t, p.asked(), "password password! password!")
 }
 
 func TestAServerThatHangsUpIsNotAskedAboutAgain(t *testing.T) {
 	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByPassword, "MaxAuthTries 1")
 	b.Login.SSHPassword = "outdated"
 	failsAt(t, p.fail(b.Route, b.Login), fault.TunnelFailed, fault.LayerSSHLogin, "hung up")
-	equal(t, p.asked(), "")
+	assert.Equal(t, p.asked(), "")
 }
 
 func TestDecliningEndsTheLoginWithTheCallersError(t *testing.T) {
@@ -95,8 +97,8 @@ func TestDecliningEndsTheLoginWithTheCallersError(t *testing.T) {
 		t.Run(string(methods), func(t *testing.T) {
 			p, b := newPerson(t), testdb.NewBastion(t, methods)
 			b.Authorize(t, testdb.NewSSHKey(t, p.path(".ssh/id_ed25519"), "-N", "open sesame"))
-			equal(t, p.fail(keyless(b), account(b)), errDeclined)
-			equal(t, len(p.prompts), 1)
+			assert.Equal(t, p.fail(keyless(b), account(b)), errDeclined)
+			assert.Equal(t, len(p.prompts), 1)
 		})
 	}
 }
@@ -116,10 +118,11 @@ func TestTheUsersTimeDoesNotCount(t *testing.T) {
 	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByPassword)
 	p.limit, p.dawdle, p.answers = 2*time.Second, 2200*time.Millisecond, []string{b.Login.SSHPassword}
 	p.open(b.Route, account(b))
-	equal(t, p.asked(), "password")
+	assert.Equal(t, p.asked(), "password")
 }
 
 func TestAPasswordPromptIsToldFromACode(t *testing.T) {
+	t.Parallel()
 	for prompt, want := range map[string]bool{
 		"Password: ":                           true,
 		"Password for ops@code.example:":       true,

@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"dsh-dbhub-live/internal/fault"
-
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -83,9 +82,11 @@ func (l *lookup) read(file, base string, depth int) error {
 		return nil
 	case err != nil:
 		// Going on without the file could skip a jump host.
-		return failed(fault.LayerNetwork, "the ssh config %s cannot be read (%v). Repair or remove it.", abbreviate(file), err)
+		return failed(fault.LayerNetwork, "the ssh config %s cannot be read (%v). Repair or remove it.",
+			abbreviate(file), err)
 	case depth > maxIncludeDepth:
-		return failed(fault.LayerNetwork, "the ssh config %s includes itself. Remove that Include line.", abbreviate(file))
+		return failed(fault.LayerNetwork, "the ssh config %s includes itself. Remove that Include line.",
+			abbreviate(file))
 	}
 	applies := true
 	for line := range strings.Lines(text) {

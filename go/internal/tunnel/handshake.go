@@ -13,7 +13,7 @@ import (
 	"dsh-dbhub-live/internal/fault"
 )
 
-// handshake is the way from a connection to a login at one hop.
+// handshake checks the host key and logs in at one hop.
 type handshake struct {
 	ctx     context.Context
 	hop     *hop
@@ -24,8 +24,8 @@ type handshake struct {
 	clock *time.Timer
 	// verified is set once the host key is accepted, before which nothing about the login is sent.
 	verified bool
-	// verdict is why we gave up. The ssh package would wrap it, or drop it and try on.
-	verdict error
+	// failure is why we gave up. It is kept here because the ssh package would wrap it, or try the next method.
+	failure error
 }
 
 // watchedConn tells a broken connection from a refused attempt, which the ssh package reports alike.
@@ -72,35 +72,35 @@ func logIn(ctx context.Context, conn net.Conn, hop *hop, keys *keyring, options 
 
 // explain names a failure by how far the handshake had come.
 func (h *handshake) explain(err error) error {
-	server := "the SSH server " + h.hop.address()
 	err = cmp.Or(errors.Unwrap(err), err) // The wrapper only says that the handshake failed.
 	mismatch, incompatible := errors.AsType[*ssh.AlgorithmNegotiationError](err)
 	switch cause := context.Cause(h.ctx); {
-	case h.verdict != nil:
-		return h.verdict
+	case h.failure != nil:
+		return h.failure
 	case errors.Is(cause, context.DeadlineExceeded):
 		return h.hop.silent()
 	case cause != nil:
-		return cancelled()
+		return errCancelled
 	case incompatible:
-		return h.hop.quoting(fault.LayerSSHLogin, server+" offers only algorithms that are not supported", mismatch.Error(),
-			"Ask its administrator to enable current ones.")
+		return failed(fault.LayerSSHLogin, "the SSH server %s offers only algorithms that are not supported (%s). "+
+			"Ask its administrator to enable current ones.", h.hop.address(), h.hop.quote(mismatch.Error()))
 	case !h.verified:
-		return h.hop.quoting(fault.LayerNetwork, h.hop.address()+" did not answer as an SSH server", err.Error(),
-			"Check that this is its SSH port, and that it admits this machine.")
+		return failed(fault.LayerNetwork, "%s did not answer as an SSH server (%s). "+
+			"Check that this is its SSH port, and that it admits this machine.", h.hop.address(), h.hop.quote(err.Error()))
 	}
-	return h.hop.quoting(fault.LayerSSHLogin, server+" hung up during the login", err.Error(),
-		"It may limit the time or the attempts: check the account and try again, and if the agent holds many keys, name the right one.")
+	return failed(fault.LayerSSHLogin, "the SSH server %s hung up during the login (%s). It may limit the time or the "+
+		"attempts: check the account and try again, and if the agent holds many keys, name the right one.",
+		h.hop.address(), h.hop.quote(err.Error()))
 }
 
 func (h *handshake) checkHostKey(_ string, _ net.Addr, key ssh.PublicKey) error {
 	if h.verified {
 		// A later key exchange calls this only if the key differs, and nobody is there to ask.
-		return errors.New("the host key changed during the session")
+		return errHostKeyChanged
 	}
-	h.verdict = h.trust(key)
-	h.verified = h.verdict == nil
-	return h.verdict
+	h.failure = h.trust(key)
+	h.verified = h.failure == nil
+	return h.failure
 }
 
 func (h *handshake) trust(key ssh.PublicKey) error {
@@ -109,8 +109,8 @@ func (h *handshake) trust(key ssh.PublicKey) error {
 	}
 	key = bareKey(key)
 	if h.options.TrustHost == nil {
-		return failed(fault.LayerSSHLogin, "the host key of %s (%s) is not known. Connect once with ssh to check and record it.",
-			h.hop.address(), ssh.FingerprintSHA256(key))
+		return failed(fault.LayerSSHLogin, "the host key of %s (%s) is not known. "+
+			"Connect once with ssh to check and record it.", h.hop.address(), ssh.FingerprintSHA256(key))
 	}
 	defer h.pause()()
 	if err := h.options.TrustHost(h.ctx, h.hop.address(), ssh.FingerprintSHA256(key)); err != nil {
@@ -119,7 +119,7 @@ func (h *handshake) trust(key ssh.PublicKey) error {
 	return h.known.remember(key, h.options.KnownHosts)
 }
 
-// errNobodyToAsk ends one attempt, where an error of Ask ends the login.
+// errNobodyToAsk ends only one attempt, whereas an error from Ask ends the whole login.
 var errNobodyToAsk = errors.New("nobody can be asked")
 
 func (h *handshake) ask(kind PromptKind, text string, retry bool) (string, error) {
@@ -128,7 +128,7 @@ func (h *handshake) ask(kind PromptKind, text string, retry bool) (string, error
 	}
 	defer h.pause()()
 	answer, err := h.options.Ask(h.ctx, Prompt{Kind: kind, Host: h.hop.address(), Text: text, Retry: retry})
-	h.verdict = err
+	h.failure = err
 	return answer, err
 }
 

@@ -4,16 +4,17 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
-	"io/fs"
 	"slices"
 
 	"golang.org/x/crypto/ssh"
+
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // identity is a key or certificate to offer. Its private half is needed only if the
 // server accepts the public one, so nobody is asked to unlock a key that is of no use.
 type identity struct {
-	name string
+	name phrase.Phrase
 	// public is nil for a file that must be unlocked to learn it.
 	public ssh.PublicKey
 	file   *keyFile
@@ -65,7 +66,8 @@ func (a *authenticator) nextKey() func() ([]ssh.Signer, error) {
 func (a *authenticator) findIdentities() []identity {
 	held := a.agentIdentities()
 	var first, last []identity
-	paths := a.hop.paths("identityfile", "~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa", "~/.ssh/id_ed25519_sk", "~/.ssh/id_ecdsa_sk")
+	paths := a.hop.paths("identityfile", "~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa",
+		"~/.ssh/id_ed25519_sk", "~/.ssh/id_ecdsa_sk")
 	if a.hop.keyPath != "" {
 		paths = slices.Insert(paths, 0, a.hop.keyPath)
 	}
@@ -76,10 +78,10 @@ func (a *authenticator) findIdentities() []identity {
 		inAgent := slices.IndexFunc(held, func(i identity) bool { return sameKey(bareKey(i.public), file.public) })
 		switch {
 		case inAgent >= 0:
-			key := identity{name: a.hop.show(path), public: file.public, sign: held[inAgent].sign}
+			key := identity{name: phrase.Plain(a.hop.show(path)), public: file.public, sign: held[inAgent].sign}
 			first = append(first, a.withCertificates(key, path, held)...)
-		case file.problem != nil:
-			if named || !errors.Is(file.problem, fs.ErrNotExist) {
+		case !file.problem.IsZero():
+			if named || !file.isMissing {
 				a.noteProblem(file)
 			}
 		case chosen || named && file.signer != nil:
@@ -112,7 +114,8 @@ func (a *authenticator) withCertificates(key identity, path string, held []ident
 	}
 	for _, certPath := range append(a.hop.paths("certificatefile"), path+"-cert.pub") {
 		if cert := readPublicKey(certPath); certifies(cert) {
-			identities = append(identities, identity{name: a.hop.show(certPath), public: cert, sign: key.sign})
+			name := phrase.Plain(a.hop.show(certPath))
+			identities = append(identities, identity{name: name, public: cert, sign: key.sign})
 		}
 	}
 	for _, candidate := range held {
@@ -124,24 +127,32 @@ func (a *authenticator) withCertificates(key identity, path string, held []ident
 }
 
 func (a *authenticator) fileIdentity(file *keyFile) identity {
-	return identity{name: a.hop.show(file.path), public: file.public, file: file, sign: func(data []byte, algorithm string) (*ssh.Signature, error) {
+	sign := func(data []byte, algorithm string) (*ssh.Signature, error) {
 		if err := a.unlock(file); err != nil {
 			return nil, err
 		}
 		a.last.passphrase = file.passphrase
 		return signWith(file.signer, data, algorithm)
-	}}
+	}
+	return identity{name: phrase.Plain(a.hop.show(file.path)), public: file.public, file: file, sign: sign}
 }
+
+// errUnusableKey ends one attempt. The reason is among the findings.
+var errUnusableKey = errors.New("unusable key")
 
 // unlock tries the stored passphrase and then the user's. An empty answer passes over the key, as with ssh.
 func (a *authenticator) unlock(file *keyFile) error {
 	// Deriving the key from a passphrase is slow on purpose.
 	defer a.pause()()
-	if file.problem != nil || file.signer != nil || file.unlock(a.keys.passphrase) {
-		return file.problem
+	if !file.problem.IsZero() {
+		return errUnusableKey
+	}
+	if file.signer != nil || file.unlock(a.keys.passphrase) {
+		return nil
 	}
 	for try := range maxTries {
-		passphrase, err := a.ask(Passphrase, a.hop.show(file.path), try > 0 || a.hop.isBastion && a.keys.passphrase != "")
+		isRetry := try > 0 || a.hop.isBastion && a.keys.passphrase != ""
+		passphrase, err := a.ask(Passphrase, a.hop.show(file.path), isRetry)
 		if err != nil || passphrase == "" {
 			break
 		}
@@ -150,11 +161,11 @@ func (a *authenticator) unlock(file *keyFile) error {
 			return nil
 		}
 	}
-	file.problem = errors.New("its passphrase is missing or wrong")
+	file.problem = phrase.New("its passphrase is missing or wrong")
 	a.noteProblem(file)
-	return file.problem
+	return errUnusableKey
 }
 
 func (a *authenticator) noteProblem(file *keyFile) {
-	a.note("The key %s cannot be used: %v.", a.hop.show(file.path), file.problem)
+	a.note("The key %s cannot be used: %s.", a.hop.show(file.path), file.problem)
 }

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"gotest.tools/v3/assert"
+
 	"golang.org/x/text/encoding/unicode"
 
 	"dsh-dbhub-live/internal/fault"
@@ -33,16 +35,16 @@ func TestALockedKeyIsAskedAboutOnce(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := newPerson(t)
 			b.Authorize(t, testdb.NewSSHKey(t, p.path("my keys/work"), append(format, "-N", passphrase)...))
-			must(t, os.Remove(p.path("my keys/work.pub")))
+			assert.NilError(t, os.Remove(p.path("my keys/work.pub")))
 			route := keyless(b)
 			route.KeyPath = "~/my keys/work"
 			p.answers = []string{"mistyped", passphrase}
 
 			_, login := p.open(route, account(b))
-			equal(t, login.SSHPassphrase, passphrase)
+			assert.Equal(t, login.SSHPassphrase, passphrase)
 			p.open(route, login)
-			equal(t, p.asked(), "passphrase passphrase!")
-			equal(t, p.prompts[0].Text, "~/my keys/work")
+			assert.Equal(t, p.asked(), "passphrase passphrase!")
+			assert.Equal(t, p.prompts[0].Text, "~/my keys/work")
 		})
 	}
 }
@@ -52,17 +54,17 @@ func TestAKeyThatTheServerDoesNotWantStaysLocked(t *testing.T) {
 	testdb.NewSSHKey(t, p.path(".ssh/id_ed25519"), "-N", passphrase)
 	b.Authorize(t, testdb.NewSSHKey(t, p.path(".ssh/id_ecdsa"), "-t", "ecdsa"))
 	p.open(keyless(b), account(b))
-	equal(t, p.asked(), "")
+	assert.Equal(t, p.asked(), "")
 }
 
 func TestAPassphraseThatOpenedNoDoorIsNotReturned(t *testing.T) {
 	p, b := newPerson(t), testdb.NewBastion(t, "any")
 	testdb.NewSSHKey(t, p.path(".ssh/id_ecdsa"), "-t", "ecdsa", "-m", "PEM", "-N", passphrase)
-	must(t, os.Remove(p.path(".ssh/id_ecdsa.pub")))
+	assert.NilError(t, os.Remove(p.path(".ssh/id_ecdsa.pub")))
 	p.answers = []string{passphrase}
 	_, login := p.open(keyless(b), b.Login)
-	equal(t, p.asked(), "passphrase")
-	equal(t, login, b.Login)
+	assert.Equal(t, p.asked(), "passphrase")
+	assert.Equal(t, login, b.Login)
 }
 
 // savedAs are the ways in which editors and shells save a text.
@@ -86,7 +88,7 @@ func TestFilesReadTheSameHoweverTheyWereSaved(t *testing.T) {
 			p.write(".ssh/known_hosts", save(b.KnownHost(t, "ed25519")))
 			p.write("key", save(read(t, b.KeyPath)))
 			p.open(prod, source.Login{})
-			equal(t, len(p.fingerprints), 0)
+			assert.Equal(t, len(p.fingerprints), 0)
 		})
 	}
 }
@@ -117,12 +119,12 @@ func TestACertificateIsOfferedWithItsKey(t *testing.T) {
 	for name, arrange := range map[string]func(p *person) (setting string){
 		"beside the key": func(*person) string { return "" },
 		"CertificateFile": func(p *person) string {
-			must(p.t, os.Rename(p.path("key-cert.pub"), p.path("signed")))
+			assert.NilError(p.t, os.Rename(p.path("key-cert.pub"), p.path("signed")))
 			return "CertificateFile ~/signed"
 		},
 		"in the agent": func(p *person) string {
 			socket := testdb.NewSSHAgent(p.t, p.path("key"))
-			must(p.t, os.Remove(p.path("key-cert.pub")))
+			assert.NilError(p.t, os.Remove(p.path("key-cert.pub")))
 			return "IdentitiesOnly yes\nIdentityAgent " + socket
 		},
 	} {
@@ -172,13 +174,13 @@ func TestALockedKeyInTheAgentNeedsNoPassphrase(t *testing.T) {
 	t.Setenv("SSH_AUTH_SOCK", testdb.NewSSHAgent(t, b.KeyPath))
 	testdb.SSHKeygen(t, "-p", "-P", "", "-N", passphrase, "-f", b.KeyPath)
 	p.open(b.Route, account(b))
-	equal(t, p.asked(), "")
+	assert.Equal(t, p.asked(), "")
 }
 
 func TestASilentAgentDoesNotStopAKeyFile(t *testing.T) {
 	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByKey)
 	listener, err := net.Listen("unix", filepath.Join(b.Dir, "agent"))
-	must(t, err)
+	assert.NilError(t, err)
 	serveOn(t, listener, func(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) })
 	t.Setenv("SSH_AUTH_SOCK", listener.Addr().String())
 	p.limit = 2 * time.Second

@@ -3,10 +3,13 @@ package tunnel
 import (
 	"encoding/pem"
 	"errors"
+	"io/fs"
 	"strings"
 
 	"github.com/youmark/pkcs8"
 	"golang.org/x/crypto/ssh"
+
+	"dsh-dbhub-live/internal/phrase"
 )
 
 const encryptedPKCS8 = "ENCRYPTED PRIVATE KEY"
@@ -16,10 +19,6 @@ type keyring struct {
 	// passphrase is the stored one. It never leaves this machine, so any key may try it.
 	passphrase string
 	files      map[string]*keyFile
-}
-
-func newKeyring(passphrase string) *keyring {
-	return &keyring{passphrase: passphrase, files: map[string]*keyFile{}}
 }
 
 // keyFile is a private key on disk.
@@ -32,7 +31,8 @@ type keyFile struct {
 	signer     ssh.Signer
 	passphrase string
 	// problem is why the file cannot sign. An agent that holds the key still can.
-	problem error
+	problem   phrase.Phrase
+	isMissing bool
 }
 
 func (k *keyring) file(path string) *keyFile {
@@ -44,9 +44,11 @@ func (k *keyring) file(path string) *keyFile {
 
 func readKeyFile(path string) *keyFile {
 	text, err := readText(path)
-	file := &keyFile{path: path, problem: err}
+	file := &keyFile{path: path, isMissing: errors.Is(err, fs.ErrNotExist)}
 	if err == nil {
 		file.parse(text)
+	} else {
+		file.problem = phrase.Plain(err.Error())
 	}
 	if file.public == nil {
 		file.public = readPublicKey(path + ".pub")
@@ -69,11 +71,11 @@ func (f *keyFile) parse(text string) {
 		f.public = locked.PublicKey
 	case block != nil && block.Type == encryptedPKCS8:
 	case strings.Contains(text, "PRIVATE KEY"):
-		f.problem = errors.New("it is damaged, or of a type that works only through an agent")
+		f.problem = phrase.New("it is damaged, or of a type that works only through an agent")
 	case strings.HasPrefix(text, "PuTTY-User-Key-File"):
-		f.problem = errors.New("it is in PuTTY's format; export it from PuTTYgen as an OpenSSH key")
+		f.problem = phrase.New("it is in PuTTY's format; export it from PuTTYgen as an OpenSSH key")
 	default:
-		f.public, f.problem = parsePublicKey(text), errors.New("it holds no private key")
+		f.public, f.problem = parsePublicKey(text), phrase.New("it holds no private key")
 	}
 }
 

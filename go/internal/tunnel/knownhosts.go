@@ -31,7 +31,7 @@ type record struct {
 	file   string
 	line   int
 	// otherPort marks a line for the bare host name when the hop has its own port.
-	// As with ssh, it can vouch for a key but not speak against one.
+	// As with ssh, a key that matches it is trusted, but one that differs does not count as changed.
 	otherPort bool
 }
 
@@ -45,7 +45,8 @@ type knownHosts struct {
 }
 
 func readKnownHosts(h *hop, ownFile string) (*knownHosts, error) {
-	known := &knownHosts{hop: h, name: strings.ToLower(knownhosts.Normalize(h.address())), bareName: strings.ToLower(h.host)}
+	known := &knownHosts{hop: h, bareName: strings.ToLower(h.host)}
+	known.name = strings.ToLower(knownhosts.Normalize(h.address()))
 	if alias := strings.ToLower(h.get("hostkeyalias")); alias != "" {
 		known.name, known.bareName = alias, alias
 	}
@@ -57,7 +58,8 @@ func readKnownHosts(h *hop, ownFile string) (*knownHosts, error) {
 		text, err := readText(file)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			// Going on without the file would pass off a changed key as a new one.
-			return nil, failed(fault.LayerSSHLogin, "the host keys in %s cannot be read (%v). Repair or remove the file.", h.show(file), err)
+			return nil, failed(fault.LayerSSHLogin, "the host keys in %s cannot be read (%v). "+
+				"Repair or remove the file.", h.show(file), err)
 		}
 		for i, line := range strings.Split(text, "\n") {
 			known.add(strings.Fields(line), record{file: file, line: i + 1})
@@ -135,16 +137,17 @@ func (k *knownHosts) check(shown ssh.PublicKey) (trusted bool, err error) {
 	key := bareKey(shown)
 	cert, isCert := shown.(*ssh.Certificate)
 	if k.has(revoked, key) || isCert && k.has(revoked, cert.SignatureKey) {
-		return false, failed(fault.LayerSSHLogin, "the host key of %s (%s) is marked as revoked in known_hosts, so nothing was sent. "+
-			"Tell the server's administrator.", k.hop.address(), ssh.FingerprintSHA256(key))
+		return false, failed(fault.LayerSSHLogin, "the host key of %s (%s) is marked as revoked in known_hosts, "+
+			"so nothing was sent. Tell the server's administrator.", k.hop.address(), ssh.FingerprintSHA256(key))
 	}
 	if k.has(plainKey, key) || isCert && k.certifies(cert) {
 		return true, nil
 	}
 	for _, r := range k.records {
 		if r.marker == plainKey && !r.otherPort {
-			return false, failed(fault.LayerSSHLogin, "the host key of %s has changed, so nothing was sent: someone may be intercepting the connection. "+
-				"It is now %s. If the server's administrator confirms that, the user can remove line %d of %s.",
+			return false, failed(fault.LayerSSHLogin, "the host key of %s has changed, so nothing was sent: "+
+				"someone may be intercepting the connection. It is now %s. If the server's administrator confirms "+
+				"that, the user can remove line %d of %s.",
 				k.hop.address(), ssh.FingerprintSHA256(key), r.line, k.hop.show(r.file))
 		}
 	}
@@ -157,7 +160,9 @@ func (k *knownHosts) certifies(cert *ssh.Certificate) bool {
 }
 
 func (k *knownHosts) has(marker string, key ssh.PublicKey) bool {
-	return slices.ContainsFunc(k.records, func(r record) bool { return r.marker == marker && sameKey(bareKey(r.key), key) })
+	return slices.ContainsFunc(k.records, func(r record) bool {
+		return r.marker == marker && sameKey(bareKey(r.key), key)
+	})
 }
 
 // remember appends the key to our own file in one write, which other processes cannot split.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"gotest.tools/v3/assert"
+
 	"golang.org/x/crypto/ssh"
 
 	"dsh-dbhub-live/internal/fault"
@@ -17,19 +19,19 @@ func TestAnUnknownHostKeyIsPutToTheUserOnce(t *testing.T) {
 	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByPassword)
 	p.write(".ssh/known_hosts", "# mine\n")
 	p.distrust = true
-	equal(t, p.fail(b.Route, b.Login), errDeclined)
+	assert.Equal(t, p.fail(b.Route, b.Login), errDeclined)
 	lacks(t, b.Log(), b.Login.SSHUser)
 
 	p.distrust = false
 	p.open(b.Route, b.Login)
 	p.open(b.Route, b.Login)
 	fingerprint := ssh.FingerprintSHA256(readPublicKey(filepath.Join(b.Dir, "host_ed25519.pub")))
-	equal(t, strings.Join(p.fingerprints, " "), fingerprint+" "+fingerprint)
-	equal(t, read(t, p.path(".ssh/known_hosts")), "# mine\n")
-	equal(t, read(t, p.options().KnownHosts), b.KnownHost(t, "ed25519"))
+	assert.Equal(t, strings.Join(p.fingerprints, " "), fingerprint+" "+fingerprint)
+	assert.Equal(t, read(t, p.path(".ssh/known_hosts")), "# mine\n")
+	assert.Equal(t, read(t, p.options().KnownHosts), b.KnownHost(t, "ed25519"))
 	info, err := os.Stat(p.options().KnownHosts)
-	must(t, err)
-	equal(t, info.Mode(), 0o600)
+	assert.NilError(t, err)
+	assert.Equal(t, info.Mode(), os.FileMode(0o600))
 }
 
 func TestHostKeysAreCheckedAgainstTheRecord(t *testing.T) {
@@ -42,7 +44,7 @@ func TestHostKeysAreCheckedAgainstTheRecord(t *testing.T) {
 	line := b.KnownHost(t, "ed25519")
 	host, key, _ := strings.Cut(line, " ")
 	hashed := func(text string) string {
-		must(t, os.WriteFile(dir+"/hashed", []byte(text), 0o600))
+		assert.NilError(t, os.WriteFile(dir+"/hashed", []byte(text), 0o600))
 		testdb.SSHKeygen(t, "-H", "-f", dir+"/hashed")
 		return read(t, dir+"/hashed")
 	}
@@ -82,11 +84,11 @@ func TestHostKeysAreCheckedAgainstTheRecord(t *testing.T) {
 				p.open(prod, b.Login)
 				return
 			case unknown:
-				equal(t, p.fail(prod, b.Login), errDeclined)
+				assert.Equal(t, p.fail(prod, b.Login), errDeclined)
 			default:
 				failsAt(t, p.fail(prod, b.Login), fault.TunnelFailed, fault.LayerSSHLogin, b.Address(), test.want)
 			}
-			equal(t, strings.Count(b.Log(), "password for"), attempts)
+			assert.Equal(t, strings.Count(b.Log(), "password for"), attempts)
 		})
 	}
 }

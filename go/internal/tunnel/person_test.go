@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"gotest.tools/v3/assert"
+
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
@@ -52,8 +54,8 @@ func (p *person) path(name string) string { return filepath.Join(p.home, name) }
 
 func (p *person) write(name, text string) {
 	p.t.Helper()
-	must(p.t, os.MkdirAll(filepath.Dir(p.path(name)), 0o700))
-	must(p.t, os.WriteFile(p.path(name), []byte(text), 0o600))
+	assert.NilError(p.t, os.MkdirAll(filepath.Dir(p.path(name)), 0o700))
+	assert.NilError(p.t, os.WriteFile(p.path(name), []byte(text), 0o600))
 }
 
 func (p *person) options() Options {
@@ -99,7 +101,7 @@ func (p *person) logIn(route source.SSH, login source.Login) (*Tunnel, source.Lo
 	ctx, cancel := context.WithCancel(p.t.Context())
 	defer cancel() // The tunnel must outlive it.
 	tunnel, login, err := Open(ctx, route, login, p.options())
-	must(p.t, err)
+	assert.NilError(p.t, err)
 	p.t.Cleanup(tunnel.Close)
 	return tunnel, login
 }
@@ -133,7 +135,7 @@ func echo(conn net.Conn) { _, _ = io.Copy(conn, conn) }
 func serve(t *testing.T, handle func(net.Conn)) int {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	assert.NilError(t, err)
 	serveOn(t, listener, handle)
 	return listener.Addr().(*net.TCPAddr).Port
 }
@@ -159,7 +161,7 @@ func private(port int) string { return fmt.Sprintf("%s:%d", testdb.PrivateHost, 
 func dial(t *testing.T, tunnel *Tunnel, port int) net.Conn {
 	t.Helper()
 	conn, err := tunnel.DialContext(t.Context(), "tcp", private(port))
-	must(t, err)
+	assert.NilError(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	return conn
 }
@@ -167,31 +169,17 @@ func dial(t *testing.T, tunnel *Tunnel, port int) net.Conn {
 func echoes(t *testing.T, conn net.Conn) {
 	t.Helper()
 	_, err := io.WriteString(conn, "ping")
-	must(t, err)
+	assert.NilError(t, err)
 	reply, err := io.ReadAll(io.LimitReader(conn, 4))
-	must(t, err)
-	equal(t, string(reply), "ping")
+	assert.NilError(t, err)
+	assert.Equal(t, string(reply), "ping")
 }
 
 func read(t *testing.T, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	must(t, err)
+	assert.NilError(t, err)
 	return string(data)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got %v, want %v", got, want)
-	}
 }
 
 func lacks(t *testing.T, text string, parts ...string) {
@@ -209,8 +197,8 @@ func failsAt(t *testing.T, err error, code fault.Code, layer fault.Layer, says .
 		t.Fatal("no error")
 	}
 	t.Log(err)
-	equal(t, fault.From(err).Code, code)
-	equal(t, fault.From(err).Layer, layer)
+	assert.Equal(t, fault.From(err).Code, code)
+	assert.Equal(t, fault.From(err).Layer, layer)
 	for _, part := range says {
 		if !strings.Contains(err.Error(), part) {
 			t.Errorf("the error lacks %q", part)

@@ -113,7 +113,8 @@ func (r resolver) chain(chain []destination, depth int) (hops []*hop, err error)
 // before resolves the hops that the ssh config puts in front of one.
 func (r resolver) before(h *hop, depth int) ([]*hop, error) {
 	if depth > maxJumpDepth {
-		return nil, failed(fault.LayerNetwork, "the jump hosts of %s lead back to it. Give the first one \"ProxyJump none\" in ~/.ssh/config.", h.address())
+		return nil, failed(fault.LayerNetwork, "the jump hosts of %s lead back to it. "+
+			"Give the first one \"ProxyJump none\" in ~/.ssh/config.", h.address())
 	}
 	if h.is("proxycommand", "", "none") {
 		return r.chain(parseJumps(h.expand(strings.Join(h.settings["proxyjump"], ""))), depth+1)
@@ -128,7 +129,8 @@ func (r resolver) before(h *hop, depth int) ([]*hop, error) {
 
 func (r resolver) hop(d destination) (*hop, error) {
 	if d.alias == "" || strings.ContainsAny(d.alias, " \t/") {
-		return nil, failed(fault.LayerNetwork, "an SSH host or jump host is empty or malformed. Write each as [user@]host[:port], with commas between jump hosts.")
+		return nil, failed(fault.LayerNetwork, "an SSH host or jump host is empty or malformed. "+
+			"Write each as [user@]host[:port], with commas between jump hosts.")
 	}
 	if err := configure(d.alias, d.given); err != nil {
 		return nil, err
@@ -136,7 +138,8 @@ func (r resolver) hop(d destination) (*hop, error) {
 	h := &hop{alias: d.alias, settings: d.given, host: d.given.hostName(d.alias), user: d.given.get("user")}
 	port, err := strconv.ParseUint(cmp.Or(h.get("port"), "22"), 10, 16)
 	if err != nil || port == 0 {
-		return nil, failed(fault.LayerNetwork, "the SSH port of %s is not a number from 1 to 65535. Correct it in the connection or in ~/.ssh/config.", h.host)
+		return nil, failed(fault.LayerNetwork, "the SSH port of %s is not a number from 1 to 65535. "+
+			"Correct it in the connection or in ~/.ssh/config.", h.host)
 	}
 	h.port = strconv.FormatUint(port, 10)
 	if d.stored {

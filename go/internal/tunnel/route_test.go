@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"gotest.tools/v3/assert"
+
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
@@ -40,12 +42,12 @@ func TestTheConfigIsReadAsSSHReadsIt(t *testing.T) {
 			p.write(".ssh/conf.d/work", "Host prod\nHostName included\nHost other\nPort 9")
 			p.write(".ssh/conf.d/old/ignored", "Port 9")
 			hops, err := resolve(prod, source.Login{})
-			must(t, err)
+			assert.NilError(t, err)
 			var got []string
 			for _, hop := range hops {
 				got = append(got, hop.user+"@"+hop.address())
 			}
-			equal(t, strings.Join(got, " "), test.want)
+			assert.Equal(t, strings.Join(got, " "), test.want)
 		})
 	}
 }
@@ -70,7 +72,7 @@ func TestARouteThatCannotBeFollowedIsRefused(t *testing.T) {
 			err := p.fail(prod, b.Login)
 			failsAt(t, err, fault.TunnelFailed, fault.LayerNetwork, cause)
 			lacks(t, err.Error(), "alice")
-			equal(t, Describe(source.SSH{Host: "alice@prod"}), "prod")
+			assert.Equal(t, Describe(source.SSH{Host: "alice@prod"}), "prod")
 		})
 	}
 	lacks(t, b.Log(), "Connection from")
@@ -85,7 +87,7 @@ func TestDescribeResolvesAliasesAndNamesNoAccount(t *testing.T) {
 		{Host: "prod", ProxyJump: "me@a:1, b"}: "a:1 -> b:22 -> jump.example:2222",
 		{Host: "::1"}:                          "[::1]:22",
 	} {
-		equal(t, Describe(route), want)
+		assert.Equal(t, Describe(route), want)
 	}
 }
 
@@ -97,7 +99,7 @@ func TestEachHopHasItsOwnAccountAndKey(t *testing.T) {
 		alias("middle", middle, "ProxyCommand ssh -W %h:%p edge", "IdentityFile "+middle.KeyPath)+
 		alias("prod", last, "ProxyJump middle", "IdentityFile "+last.KeyPath))
 	p.open(prod, source.Login{})
-	equal(t, len(p.fingerprints), 3)
+	assert.Equal(t, len(p.fingerprints), 3)
 }
 
 func TestStoredCredentialsGoOnlyToStoredHops(t *testing.T) {
@@ -110,16 +112,16 @@ func TestStoredCredentialsGoOnlyToStoredHops(t *testing.T) {
 		p.write(".ssh/config", alias("edge", jump)+alias("prod", b, "ProxyJump edge"))
 		p.answers = []string{jump.Login.SSHPassword}
 		_, login := p.open(prod, b.Login)
-		equal(t, p.prompts[0], Prompt{Kind: Password, Host: jump.Address()})
-		equal(t, login, b.Login)
+		assert.Equal(t, p.prompts[0], Prompt{Kind: Password, Host: jump.Address()})
+		assert.Equal(t, login, b.Login)
 		lacks(t, jump.Log(), "Failed")
 	})
 	t.Run("a stored hop gets the password", func(t *testing.T) {
 		p := newPerson(t)
 		p.answers = []string{b.Login.SSHPassword}
 		_, login := p.open(viaJump, source.Login{SSHUser: b.Login.SSHUser, SSHPassword: jump.Login.SSHPassword})
-		equal(t, p.prompts[0], Prompt{Kind: Password, Host: b.Address(), Retry: true})
-		equal(t, login, b.Login)
+		assert.Equal(t, p.prompts[0], Prompt{Kind: Password, Host: b.Address(), Retry: true})
+		assert.Equal(t, login, b.Login)
 	})
 	t.Run("a stored hop gets the key, which is unlocked once", func(t *testing.T) {
 		p := newPerson(t)
@@ -129,7 +131,7 @@ func TestStoredCredentialsGoOnlyToStoredHops(t *testing.T) {
 		route := viaJump
 		route.Auth, route.KeyPath, p.answers = "key", "~/key", []string{passphrase}
 		_, login := p.open(route, account(b))
-		equal(t, login.SSHPassphrase, passphrase)
+		assert.Equal(t, login.SSHPassphrase, passphrase)
 	})
 	t.Run("a stored hop without an account gets the stored one", func(t *testing.T) {
 		route := keyless(b)

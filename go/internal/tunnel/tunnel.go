@@ -14,6 +14,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 )
 
@@ -79,7 +80,7 @@ func Open(ctx context.Context, route source.SSH, login source.Login, options Opt
 	}
 	options.Limit = cmp.Or(options.Limit, defaultLimit)
 	tunnel := &Tunnel{limit: options.Limit}
-	keys := newKeyring(login.SSHPassphrase)
+	keys := &keyring{passphrase: login.SSHPassphrase, files: map[string]*keyFile{}}
 	var worked secrets
 	for _, hop := range hops {
 		var client *ssh.Client
@@ -109,7 +110,7 @@ func (t *Tunnel) reach(ctx context.Context, next *hop) (net.Conn, error) {
 	case err == nil:
 		return conn, nil
 	case errors.Is(ctx.Err(), context.Canceled):
-		return nil, cancelled()
+		return nil, errCancelled
 	}
 	return nil, next.unreachable(err)
 }
@@ -117,7 +118,8 @@ func (t *Tunnel) reach(ctx context.Context, next *hop) (net.Conn, error) {
 // DialContext connects to a "tcp" or "unix" address, which the bastion resolves.
 func (t *Tunnel) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
 	if network != "tcp" && network != "unix" {
-		return nil, failed(fault.LayerForwarding, "SSH cannot forward %s to %s. Give the database's TCP port.", network, address)
+		return nil, failed(fault.LayerForwarding, "SSH cannot forward %s to %s. Give the database's TCP port.",
+			network, address)
 	}
 	return t.forward(ctx, endpoint{network, address}, fault.SourceUnreachable)
 }
@@ -141,13 +143,15 @@ func (t *Tunnel) forward(ctx context.Context, to endpoint, unreachable fault.Cod
 	case err == nil:
 		return bridge(channel, to), nil
 	case refused && refusal.Reason == ssh.ConnectionFailed:
-		return nil, from.cannotReach(unreachable, to, refusal.Message)
+		return nil, from.cannotReach(unreachable, to, phrase.New("%s", from.quote(refusal.Message)))
 	case refused:
-		return nil, from.forbids(to, refusal.Message)
+		return nil, failed(fault.LayerForwarding, "the SSH server %s accepted the login but refuses to forward to %s "+
+			"(%s). Ask its administrator to allow that: see AllowTcpForwarding, PermitOpen and the key's options in "+
+			"authorized_keys.", from.address(), to.address, from.quote(refusal.Message))
 	case errors.Is(err, context.Canceled):
-		return nil, cancelled()
+		return nil, errCancelled
 	case errors.Is(err, context.DeadlineExceeded) && responsive.Load():
-		return nil, from.cannotReach(unreachable, to, "no answer in time")
+		return nil, from.cannotReach(unreachable, to, phrase.New("no answer in time"))
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, from.silent()
 	}

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"gotest.tools/v3/assert"
+
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/testdb"
 )
@@ -13,13 +15,13 @@ import (
 func TestASilentDatabaseIsNotBlamedOnTheBastion(t *testing.T) {
 	// Linux drops connection attempts once a listener's queue is full, as a firewall would.
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	must(t, err)
+	assert.NilError(t, err)
 	defer listener.Close()
 	raw, err := listener.SyscallConn()
-	must(t, err)
-	must(t, raw.Control(func(fd uintptr) { must(t, syscall.Listen(int(fd), 0)) }))
+	assert.NilError(t, err)
+	assert.NilError(t, raw.Control(func(fd uintptr) { assert.NilError(t, syscall.Listen(int(fd), 0)) }))
 	queued, err := net.Dial("tcp", listener.Addr().String())
-	must(t, err)
+	assert.NilError(t, err)
 	defer queued.Close()
 
 	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByKey)

@@ -13,11 +13,14 @@ import (
 	"testing"
 	"time"
 
+	"gotest.tools/v3/assert"
+
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
+	"dsh-dbhub-live/internal/words"
 )
 
 func newTunnel(t *testing.T, settings ...string) (*Tunnel, *testdb.Bastion) {
@@ -30,17 +33,17 @@ func newTunnel(t *testing.T, settings ...string) (*Tunnel, *testdb.Bastion) {
 func closedPort(t *testing.T) int {
 	t.Helper()
 	port, err := testdb.FreePort()
-	must(t, err)
+	assert.NilError(t, err)
 	return port
 }
 
 func TestADeadlineEndsAReadAndSparesTheConnection(t *testing.T) {
 	tunnel, _ := newTunnel(t)
 	conn := dial(t, tunnel, serve(t, echo))
-	must(t, conn.SetReadDeadline(time.Now().Add(20*time.Millisecond)))
+	assert.NilError(t, conn.SetReadDeadline(time.Now().Add(20*time.Millisecond)))
 	_, err := conn.Read(make([]byte, 1))
-	equal(t, errors.Is(err, os.ErrDeadlineExceeded), true)
-	must(t, conn.SetReadDeadline(time.Time{}))
+	assert.Assert(t, errors.Is(err, os.ErrDeadlineExceeded))
+	assert.NilError(t, conn.SetReadDeadline(time.Time{}))
 	echoes(t, conn)
 }
 
@@ -50,12 +53,12 @@ func TestClosingUnblocksARead(t *testing.T) {
 	first, second := dial(t, tunnel, port), dial(t, tunnel, port)
 	time.AfterFunc(20*time.Millisecond, func() { _ = first.Close() })
 	_, err := first.Read(make([]byte, 1))
-	equal(t, err, io.ErrClosedPipe)
+	assert.Equal(t, err, io.ErrClosedPipe)
 	echoes(t, second)
 
 	time.AfterFunc(20*time.Millisecond, tunnel.Close)
 	_, err = second.Read(make([]byte, 1))
-	equal(t, err, io.EOF)
+	assert.Equal(t, err, io.EOF)
 	_, err = tunnel.DialContext(t.Context(), "tcp", private(port))
 	failsAt(t, err, fault.TunnelFailed, fault.LayerNetwork, b.Address(), "was lost")
 }
@@ -68,8 +71,13 @@ func TestTheLastWriteArrivesBeforeTheClose(t *testing.T) {
 		received <- data
 	}))
 	_, err := io.WriteString(conn, "goodbye")
-	must(t, errors.Join(err, conn.Close()))
-	equal(t, string(<-received), "goodbye")
+	assert.NilError(t, errors.Join(err, conn.Close()))
+	select {
+	case data := <-received:
+		assert.Equal(t, string(data), "goodbye")
+	case <-time.After(time.Minute):
+		t.Fatal("the server never saw the close")
+	}
 }
 
 func TestBothSidesMayWriteMuchAtOnce(t *testing.T) {
@@ -80,11 +88,11 @@ func TestBothSidesMayWriteMuchAtOnce(t *testing.T) {
 	readBack := func() {
 		reply := make([]byte, len(query))
 		_, err := io.ReadFull(conn, reply)
-		must(t, err)
-		equal(t, bytes.Equal(reply, query), true)
+		assert.NilError(t, err)
+		assert.Assert(t, bytes.Equal(reply, query))
 	}
 	_, err := conn.Write(query)
-	must(t, err)
+	assert.NilError(t, err)
 	readBack()
 
 	go func() { _, _ = conn.Write(bytes.Repeat(query, 16)) }()
@@ -98,8 +106,8 @@ func TestAServerThatHangsUpEndsALongWrite(t *testing.T) {
 	conn := dial(t, tunnel, serve(t, func(conn net.Conn) { _, _ = io.WriteString(conn, "packet too large") }))
 	_, _ = conn.Write(make([]byte, 16<<20))
 	reply, err := io.ReadAll(conn)
-	must(t, err)
-	equal(t, string(reply), "packet too large")
+	assert.NilError(t, err)
+	assert.Equal(t, string(reply), "packet too large")
 }
 
 func TestTheBastionReachesItsOwnSocket(t *testing.T) {
@@ -109,11 +117,11 @@ func TestTheBastionReachesItsOwnSocket(t *testing.T) {
 	failsAt(t, err, fault.SourceUnreachable, fault.LayerNetwork, "socket exists")
 
 	listener, err := net.Listen("unix", socket)
-	must(t, err)
-	must(t, os.Chmod(socket, 0o777))
+	assert.NilError(t, err)
+	assert.NilError(t, os.Chmod(socket, 0o777))
 	serveOn(t, listener, echo)
 	conn, err := tunnel.DialContext(t.Context(), "unix", socket)
-	must(t, err)
+	assert.NilError(t, err)
 	echoes(t, conn)
 }
 
@@ -121,21 +129,38 @@ func TestAQueryIsCancelledThroughTheTunnel(t *testing.T) {
 	tunnel, _ := newTunnel(t)
 	db := testdb.New(t, source.Postgres)
 	config, err := pgconn.ParseConfig(db.URL() + "?sslmode=disable")
-	must(t, err)
+	assert.NilError(t, err)
 	config.Host, config.DialFunc = testdb.PrivateHost, tunnel.DialContext
 	config.LookupFunc = func(_ context.Context, host string) ([]string, error) { return []string{host}, nil }
 	conn, err := pgconn.ConnectConfig(t.Context(), config)
-	must(t, err)
+	assert.NilError(t, err)
 
 	sleep := conn.Exec(t.Context(), "SELECT pg_sleep(60)")
-	for db.Native(t, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'") == "0" {
+	const sleepers = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+	for deadline := time.Now().Add(time.Minute); db.Native(t, sleepers) == "0"; {
+		assert.Assert(t, time.Now().Before(deadline), "the query never started")
 		time.Sleep(10 * time.Millisecond)
 	}
-	must(t, conn.CancelRequest(t.Context()))
+	assert.NilError(t, conn.CancelRequest(t.Context()))
 	rejection, _ := errors.AsType[*pgconn.PgError](sleep.Close())
 	if rejection == nil || rejection.Code != "57014" {
 		t.Errorf("the query ended with %v", rejection)
 	}
+}
+
+func TestARefusedLoginIsWordedWhollyInChinese(t *testing.T) {
+	t.Parallel()
+	a := authenticator{handshake: &handshake{hop: &hop{host: "edge", port: "22", user: "alice"}}}
+	key := &keyFile{path: "work.ppk"}
+	key.parse("PuTTY-User-Key-File-3")
+	a.noteProblem(key)
+	a.noteProblem(key)
+	text := fault.From(a.hop.refused([]string{byKey}, a.findings)).Text
+	assert.Equal(t, words.Model.Say(text), "the SSH server edge:22 refused the login (it takes: publickey). "+
+		"The key work.ppk cannot be used: it is in PuTTY's format; export it from PuTTYgen as an OpenSSH key. "+
+		"Check the SSH account and its key or password.")
+	assert.Equal(t, words.Chinese.Say(text), "SSH 服务器 edge:22 拒绝了登录（它接受的方式：publickey）。"+
+		"密钥 work.ppk 无法使用：它是 PuTTY 格式，请用 PuTTYgen 导出为 OpenSSH 密钥。 请检查 SSH 账号及其密钥或密码。")
 }
 
 func TestAFailureToForwardNamesItsLayer(t *testing.T) {
@@ -146,7 +171,7 @@ func TestAFailureToForwardNamesItsLayer(t *testing.T) {
 		layer                           fault.Layer
 	}{
 		{"closed port", "", "tcp", private(closedPort(t)), fault.SourceUnreachable, fault.LayerNetwork},
-		{"unknown name", "", "tcp", "nowhere.invalid:5432", fault.SourceUnreachable, fault.LayerNetwork},
+		{"unknown name", "", "tcp", "no..name:5432", fault.SourceUnreachable, fault.LayerNetwork},
 		{"forwarding is off", "AllowTcpForwarding no", "tcp", open, fault.TunnelFailed, fault.LayerForwarding},
 		{"another host is permitted", "PermitOpen localhost:1", "tcp", open, fault.TunnelFailed, fault.LayerForwarding},
 		{"UDP", "", "udp", open, fault.TunnelFailed, fault.LayerForwarding},

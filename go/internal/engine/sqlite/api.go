@@ -25,6 +25,8 @@ func init() { lib.PatchIssue199() } // the driver's own fix for the page size on
 type database struct {
 	tls *libc.TLS
 	db  uintptr
+	// functionErr is how a function of ours has just failed. SQLite would pass on only its English.
+	functionErr error
 }
 
 // openDatabase never creates a file.
@@ -87,11 +89,11 @@ func (d *database) check(code int32) error {
 	case lib.SQLITE_OK, lib.SQLITE_ROW, lib.SQLITE_DONE:
 		return nil
 	}
-	return &sqliteError{
-		code:     code,
-		extended: lib.Xsqlite3_extended_errcode(d.tls, d.db),
-		message:  libc.GoString(lib.Xsqlite3_errmsg(d.tls, d.db)),
+	message := libc.GoString(lib.Xsqlite3_errmsg(d.tls, d.db))
+	if d.functionErr != nil && d.functionErr.Error() == message {
+		return d.functionErr
 	}
+	return &sqliteError{code, lib.Xsqlite3_extended_errcode(d.tls, d.db), message}
 }
 
 // query runs a statement of our own to its end, and returns its rows.
@@ -125,7 +127,7 @@ func (d *database) compile(sql string, args []any) (*compiled, error) {
 	var err error
 	switch {
 	case c.stmt == 0 || int(*at[uintptr](tail)-text) != len(sql):
-		err = fault.Mistake(engine.Rejected(fault.ExecutionError, "SQLite does not read this as exactly one statement"))
+		err = fault.Mistake(fault.New(fault.ExecutionError, "SQLite does not read this as exactly one statement."))
 	case int(lib.Xsqlite3_bind_parameter_count(d.tls, c.stmt)) != len(args):
 		err = fault.New(fault.InvalidInput, "a placeholder has no value. Give it in params.") // it would be NULL
 	}
@@ -248,5 +250,5 @@ func at[T any](address uintptr) *T {
 // array is a C array in SQLite's memory.
 func array[T any](address uintptr, length int32) []T { return unsafe.Slice(at[T](address), length) }
 
-// callback returns a top-level function as the transpiled C code expects it: the word of its func value.
+// callback turns a top-level function into a function pointer for the transpiled C code, which is a func value's bits.
 func callback[F any](function F) uintptr { return *(*uintptr)(unsafe.Pointer(&function)) }

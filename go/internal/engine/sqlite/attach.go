@@ -66,7 +66,7 @@ func (h *handle) lastAttached() (schema, path string) {
 
 // mayAttach is for the authorizer. The ATTACH that it can refuse is the one that VACUUM INTO runs for its output.
 func (h *handle) mayAttach(name string) bool {
-	if h.plan != nil || h.attachments.inProgress || name == "" {
+	if h.intent != nil || h.attachments.inProgress || name == "" {
 		return true
 	}
 	if rest, isURI := strings.CutPrefix(name, "file:"); isURI {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gotest.tools/v3/assert"
+
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/statement"
@@ -24,6 +26,7 @@ func guarded(t *testing.T, protected string) engine.Conn {
 }
 
 func TestAProtectedFileCanOnlyBeRead(t *testing.T) {
+	t.Parallel()
 	for _, mode := range []string{"delete", "wal"} {
 		path := file(t, "PRAGMA journal_mode = "+mode+"; CREATE TABLE t (a); CREATE INDEX i ON t (a); INSERT INTO t VALUES (7)")
 		link := filepath.Join(t.TempDir(), "a #link?.db")
@@ -32,7 +35,7 @@ func TestAProtectedFileCanOnlyBeRead(t *testing.T) {
 			names = append(names, "'"+link+"'")
 		}
 		before, err := os.ReadFile(path)
-		must(t, err)
+		assert.NilError(t, err)
 		for _, name := range names {
 			c := guarded(t, path)
 			var params statement.Params
@@ -40,9 +43,9 @@ func TestAProtectedFileCanOnlyBeRead(t *testing.T) {
 				params = statement.Params{"path": path}
 			}
 			attach, err := c.Dialect().Parse("ATTACH "+name+` AS "o x"`, params)
-			must(t, err)
+			assert.NilError(t, err)
 			_, err = c.Exec(t.Context(), attach[0], &engine.Table{})
-			must(t, err)
+			assert.NilError(t, err)
 			for _, sql := range []string{
 				"DELETE FROM t", "INSERT INTO t VALUES (1)", "DROP TABLE t", "ALTER TABLE t ADD b", `CREATE TABLE "o x".n (a)`,
 				`VACUUM "o x"`, `PRAGMA "o x".user_version = 5`, `ANALYZE "o x"`, "REINDEX i",
@@ -55,12 +58,12 @@ func TestAProtectedFileCanOnlyBeRead(t *testing.T) {
 			for _, sql := range []string{"PRAGMA journal_mode = truncate", "PRAGMA journal_mode = wal", "PRAGMA wal_checkpoint"} {
 				_, _ = write(t, c, sql)
 			}
-			must(t, c.Begin(t.Context()))
+			assert.NilError(t, c.Begin(t.Context()))
 			shell(t, path, "BEGIN IMMEDIATE; ROLLBACK")
 			copied, err := write(t, c, "INSERT INTO own SELECT a FROM t RETURNING a")
-			must(t, err)
-			equal(t, copied, "7")
-			must(t, c.Commit(t.Context()))
+			assert.NilError(t, err)
+			assert.Equal(t, copied, "7")
+			assert.NilError(t, c.Commit(t.Context()))
 			c.Close()
 			if after, _ := os.ReadFile(path); !bytes.Equal(after, before) {
 				t.Fatalf("%s, attached by %s: the file changed", mode, name)
@@ -70,19 +73,20 @@ func TestAProtectedFileCanOnlyBeRead(t *testing.T) {
 }
 
 func TestVacuumDoesNotFillAProtectedFile(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "empty.db")
-	must(t, os.WriteFile(path, nil, 0o600))
+	assert.NilError(t, os.WriteFile(path, nil, 0o600))
 	c := guarded(t, path)
 	for _, name := range []string{path, fileURI(path, "mode=rw"), path + "-wal"} {
 		if _, err := write(t, c, "VACUUM INTO '"+name+"'"); !fault.Is(err, fault.ReadOnlyViolation) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	equal(t, shell(t, path, "SELECT count(*) FROM sqlite_schema"), "0")
+	assert.Equal(t, shell(t, path, "SELECT count(*) FROM sqlite_schema"), "0")
 
 	for _, sql := range []string{"VACUUM", "VACUUM INTO '" + path + ".copy'", "ATTACH '" + path + ".copy' AS o", "INSERT INTO o.own VALUES (1)"} {
 		_, err := write(t, c, sql)
-		must(t, err)
+		assert.NilError(t, err)
 	}
-	equal(t, shell(t, path+".copy", "SELECT * FROM own"), "1")
+	assert.Equal(t, shell(t, path+".copy", "SELECT * FROM own"), "1")
 }

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,8 +22,13 @@ type sqliteError struct {
 func (e *sqliteError) Error() string { return e.message }
 
 // as gives the failure a code of ours, and a next step if there is one.
-func (e *sqliteError) as(code fault.Code, nextStep string) error {
-	return engine.RejectedWithStep(code, e.message, phrase.Plain(nextStep))
+func (e *sqliteError) as(code fault.Code, format string, fields ...any) error {
+	return engine.RejectedWithStep(code, e.message, phrase.New(format, fields...))
+}
+
+// advise is for a failure that correcting the SQL would not change.
+func (e *sqliteError) advise(format string, fields ...any) error {
+	return e.as(fault.ExecutionError, format, fields...)
 }
 
 func hasCode(err error, code int32) bool {
@@ -32,18 +36,10 @@ func hasCode(err error, code int32) bool {
 	return ok && (e.code == code || e.extended == code)
 }
 
-var (
-	errHotJournal = fault.New(fault.SourceUnreachable, "a program that was killed left a write to the file half done, "+
-		"and undoing it needs permission to write. Open the file once as a user who may write to it and to its folder.")
-)
+var errHotJournal = fault.New(fault.SourceUnreachable, "a program that was killed left a write to the file half done, "+
+	"and undoing it needs permission to write. Open the file once as a user who may write to it and to its folder.")
 
-const (
-	useTheShell  = "Run the statement in the sqlite3 shell, or in the application that owns the file."
-	turnKeysOff  = "start the call with PRAGMA foreign_keys = off."
-	needsSidecar = "The file is in WAL mode, so even a read needs its -wal and -shm files, and they cannot be made or " +
-		"opened in its folder. Get permission to write there or, if nothing changes the file, add ?immutable=1 to a " +
-		"connection string such as file:/data/app.db."
-)
+const useTheShell = "Run the statement in the sqlite3 shell, or in the application that owns the file."
 
 // explain turns SQLite's failure into ours by its code, and leaves any other error as it is.
 func explain(err error) error {
@@ -55,37 +51,31 @@ func explain(err error) error {
 	case lib.SQLITE_READONLY_ROLLBACK:
 		return errHotJournal
 	case lib.SQLITE_READONLY_DIRECTORY:
-		return e.as(fault.ExecutionError,
-			"SQLite keeps its journal beside the file, so it needs permission to write to the folder.")
+		return e.advise("SQLite keeps its journal beside the file, so it needs permission to write to the folder.")
 	case lib.SQLITE_READONLY:
 		return e.as(fault.ReadOnlyViolation, "")
 	}
 	switch e.code {
 	case lib.SQLITE_AUTH:
-		return engine.Rejected(fault.ReadOnlyViolation, "SQLite does not allow it in a read")
+		return fault.New(fault.ReadOnlyViolation, "SQLite does not allow it in a read.")
 	case lib.SQLITE_BUSY:
 		return e.as(fault.LockTimeout,
 			"Another connection holds a lock on the file. Try again when its transaction has ended.")
 	case lib.SQLITE_FULL:
-		return e.as(fault.ExecutionError,
-			"Free some space on the file's disk and in the temporary folder, or raise max_page_count if it is set.")
+		return e.advise("Free some space on the file's disk and in the temporary folder, or raise max_page_count if it is set.")
 	case lib.SQLITE_CORRUPT, lib.SQLITE_NOTADB:
-		return e.as(fault.ExecutionError,
-			"The file is damaged, encrypted or of another kind. PRAGMA integrity_check shows damage; "+
-				"restore a backup, or run .recover on a copy in the sqlite3 shell.")
+		return e.advise("The file is damaged, encrypted or of another kind. PRAGMA integrity_check shows damage; " +
+			"restore a backup, or run .recover on a copy in the sqlite3 shell.")
 	case lib.SQLITE_IOERR, lib.SQLITE_PERM:
-		return e.as(fault.ExecutionError,
-			"Check the file's disk, its free space and the permissions of the file and its folder.")
+		return e.advise("Check the file's disk, its free space and the permissions of the file and its folder.")
 	case lib.SQLITE_CANTOPEN:
-		return e.as(fault.ExecutionError,
-			"Check the path, and the permissions of the file and its folder. ATTACH never creates a file here.")
+		return e.advise("Check the path, and the permissions of the file and its folder. ATTACH never creates a file here.")
 	}
 	switch {
 	case e.message == "FOREIGN KEY constraint failed": // RESTRICT has the code of a trigger
-		return e.as(fault.ExecutionError,
-			"A row would be left without its parent. Insert parents first, and delete children first.")
+		return e.advise("A row would be left without its parent. Insert parents first, and delete children first.")
 	case strings.HasPrefix(e.message, "Cannot add a REFERENCES column"):
-		return e.as(fault.ExecutionError, "Leave out the default, or "+turnKeysOff)
+		return e.advise("Leave out the default, or start the call with PRAGMA foreign_keys = off.")
 	}
 	return e.as(fault.ExecutionError, "")
 }
@@ -97,39 +87,38 @@ func (h *handle) explainRefusedWrite(err error) error {
 	case !ok || !h.writable:
 		return err
 	case e.code == lib.SQLITE_AUTH:
-		return fault.New(fault.ReadOnlyViolation, "that file belongs to a connection with stricter access. Write to another file.")
+		return fault.New(fault.ReadOnlyViolation,
+			"that file belongs to a connection with stricter access. Write to another file.")
 	case e.extended != lib.SQLITE_READONLY:
 		return err
 	case h.isReadOnly("main"):
-		return e.as(fault.ExecutionError,
-			"This user has no permission to write to the file, or its disk is read-only.")
+		return e.advise("This user has no permission to write to the file, or its disk is read-only.")
 	case len(h.attachments.protected) > 0:
-		return e.as(fault.ReadOnlyViolation, fmt.Sprintf("The file attached as %q belongs to a connection with stricter "+
-			"access, so here it can only be read.", strings.Join(h.attachments.protected, ", ")))
+		return e.as(fault.ReadOnlyViolation, "The file attached as %q belongs to a connection with stricter "+
+			"access, so here it can only be read.", strings.Join(h.attachments.protected, ", "))
 	}
-	return e.as(fault.ExecutionError, "An attached file is read-only, or the pragma query_only is on.")
+	return e.advise("An attached file is read-only, or the pragma query_only is on.")
 }
 
 // explainCompileError goes by the message, since SQLite has one code for every statement that it cannot compile.
-func (h *handle) explainCompileError(err error, p *plan, args []any) error {
+func (h *handle) explainCompileError(err error, in *intent, args []any) error {
 	e, ok := errors.AsType[*sqliteError](err)
 	if !ok || e.code != lib.SQLITE_ERROR {
 		return err
 	}
-	if nextStep := missingFeature(e.message, p); nextStep != "" {
-		return e.as(fault.ExecutionError, nextStep)
+	if err := e.missingFeature(in.sql); err != nil {
+		return err
 	}
 	compiles := func() error {
-		stmt, err := h.compile(p.sql, args)
+		stmt, err := h.compile(in.sql, args)
 		if err == nil {
 			stmt.finalize()
 		}
 		return err
 	}
-	if p.change != 0 && h.isOn(enforcement) && h.withoutKeys(compiles) == nil {
-		return e.as(fault.ExecutionError,
-			"The SQL is not at fault: a foreign key in the schema names a table that does "+
-				"not exist, or columns that are not a unique key. Repair the schema, or "+turnKeysOff)
+	if in.change != 0 && h.isOn(enforcement) && h.withoutKeys(compiles) == nil {
+		return e.advise("The SQL is not at fault: a foreign key in the schema names a table that does not exist, or " +
+			"columns that are not a unique key. Repair the schema, or start the call with PRAGMA foreign_keys = off.")
 	}
 	return fault.Mistake(fault.Lacking(missingKind(e.message), e.message, e.as(fault.ExecutionError, "")))
 }
@@ -150,27 +139,27 @@ const onlyInTheShell = `completion decimal_exp decimal_pow2 dtostr edit fsdir ft
 	sha3_query sqlar_compress sqlar_uncompress sqlite_dbdata sqlite_dbpage sqlite_dbptr sqlite_stmt stmtrand strtod usleep
 	writefile zipfile`
 
-// missingFeature returns the next step if the statement is sound but needs something that this SQLite lacks.
-func missingFeature(message string, p *plan) string {
-	if limited := regexp.MustCompile(`(?i)^near "(limit|order)": syntax error$`); limited.MatchString(message) &&
-		regexp.MustCompile(`(?i)^\s*(update|delete)\b`).MatchString(p.sql) {
-		return "Unlike some sqlite3 shells, this SQLite takes no ORDER BY or LIMIT on UPDATE and DELETE. " +
-			"Write WHERE rowid IN (SELECT rowid FROM … ORDER BY … LIMIT …)."
+// missingFeature returns an error if the statement is sound but needs something that this SQLite lacks.
+func (e *sqliteError) missingFeature(sql string) error {
+	if regexp.MustCompile(`(?i)^near "(limit|order)": syntax error$`).MatchString(e.message) &&
+		regexp.MustCompile(`(?i)^\s*(update|delete)\b`).MatchString(sql) {
+		return e.advise("Unlike some sqlite3 shells, this SQLite takes no ORDER BY or LIMIT on UPDATE and DELETE. " +
+			"Write WHERE rowid IN (SELECT rowid FROM … ORDER BY … LIMIT …).")
 	}
-	found := regexp.MustCompile(`(?:no such|unknown) (module|function|collation|tokenizer|table)(?: sequence)?: ([^\s(]+)`).
-		FindStringSubmatch(message)
+	const unknown = `(?:no such|unknown) (module|function|collation|tokenizer|table)(?: sequence)?: ([^\s(]+)`
+	found := regexp.MustCompile(unknown).FindStringSubmatch(e.message)
 	if found == nil {
-		return ""
+		return nil
 	}
 	kind, name := found[1], fold(found[2])
-	comesFromTheSchema := kind != "table" && !strings.Contains(fold(p.sql), name)
+	comesFromTheSchema := kind != "table" && !strings.Contains(fold(sql), name)
 	switch {
 	case kind == "module" && (name == "fts3" || name == "fts4"):
-		return "The SQL is not at fault: this SQLite has FTS5, but not FTS3 or FTS4, and the statement or a " +
-			"trigger or view behind it uses such a table. Its text is in the plain table NAME_content, if it keeps any. " +
-			useTheShell
+		return e.advise("The SQL is not at fault: this SQLite has FTS5, but not FTS3 or FTS4, and the statement or a " +
+			"trigger or view behind it uses such a table. Its text is in the plain table NAME_content, if it keeps " +
+			"any. " + useTheShell)
 	case comesFromTheSchema, slices.Contains(strings.Fields(onlyInTheShell), name):
-		return fmt.Sprintf("The SQL is not at fault: this SQLite lacks %s, and loads no extensions. %s", name, useTheShell)
+		return e.advise("The SQL is not at fault: this SQLite lacks %s, and loads no extensions. "+useTheShell, name)
 	}
-	return ""
+	return nil
 }

@@ -1,20 +1,20 @@
 package sqlite
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
+
+	"dsh-dbhub-live/internal/fault"
 )
 
 // aggregate is the state of an aggregate or window function for one group of rows.
 type aggregate interface {
-	add(call) error
+	add(invocation) error
 	// remove takes out a row that has left the window.
-	remove(call)
+	remove(invocation)
 	result() any
 }
 
@@ -31,47 +31,47 @@ var aggregates = []struct {
 }
 
 // group identifies a call's group of rows by the address of a byte that SQLite keeps for it.
-func (c call) group() uintptr { return lib.Xsqlite3_aggregate_context(c.tls, c.context, 1) }
+func (c invocation) group() uintptr { return lib.Xsqlite3_aggregate_context(c.tls, c.context, 1) }
 
 func addRow(tls *libc.TLS, context uintptr, argc int32, argv uintptr) {
-	c := call{tls, context, array[uintptr](argv, argc)}
+	c := invocation{tls, context, array[uintptr](argv, argc)}
 	groups, group := handleOf(c.db()).groups, c.group()
 	if groups[group] == nil {
 		groups[group] = aggregates[lib.Xsqlite3_user_data(tls, context)].start()
 	}
 	if err := groups[group].add(c); err != nil {
-		c.fail(err)
+		c.setError(err)
 	}
 }
 
 func removeRow(tls *libc.TLS, context uintptr, argc int32, argv uintptr) {
-	c := call{tls, context, array[uintptr](argv, argc)}
+	c := invocation{tls, context, array[uintptr](argv, argc)}
 	handleOf(c.db()).groups[c.group()].remove(c)
 }
 
-func giveResult(tls *libc.TLS, context uintptr) {
-	c := call{tls: tls, context: context}
+func groupResult(tls *libc.TLS, context uintptr) {
+	c := invocation{tls: tls, context: context}
 	if state := handleOf(c.db()).groups[c.group()]; state != nil {
-		c.give(state.result(), nil)
+		c.setResult(state.result(), nil)
 	}
 }
 
 func finishGroup(tls *libc.TLS, context uintptr) {
-	giveResult(tls, context)
-	c := call{tls: tls, context: context}
+	groupResult(tls, context)
+	c := invocation{tls: tls, context: context}
 	delete(handleOf(c.db()).groups, c.group())
 }
 
 type decimalSum struct{ total number }
 
-func (s *decimalSum) add(c call) error {
+func (s *decimalSum) add(c invocation) error {
 	if !c.hasNull() {
 		s.total = s.total.plus(parseNumber(c.arg(0).bytes()))
 	}
 	return nil
 }
 
-func (s *decimalSum) remove(c call) {
+func (s *decimalSum) remove(c invocation) {
 	if !c.hasNull() {
 		s.total = s.total.plus(parseNumber(c.arg(0).bytes()).negated())
 	}
@@ -90,31 +90,31 @@ type percentile struct {
 	values      []float64
 }
 
-func (p *percentile) add(c call) error {
+func (p *percentile) add(c invocation) error {
 	fraction := 0.5
 	if len(c.args) == 2 {
 		kind := lib.Xsqlite3_value_numeric_type(c.tls, c.args[1])
 		fraction = c.arg(1).float() / p.scale
 		if kind != lib.SQLITE_INTEGER && kind != lib.SQLITE_FLOAT || fraction < 0 || fraction > 1 {
-			return fmt.Errorf("the second argument of a percentile is not between 0 and %g", p.scale)
+			return fault.New(fault.ExecutionError, "the second argument of a percentile is not between 0 and %g.", p.scale)
 		}
 	}
 	if !p.hasFraction {
 		p.fraction, p.hasFraction = fraction, true
 	} else if math.Abs(fraction-p.fraction) > 0.001 {
-		return errors.New("the second argument of a percentile is not the same for all rows")
+		return fault.New(fault.ExecutionError, "the second argument of a percentile is not the same for all rows.")
 	}
 	switch arg := c.arg(0); {
 	case arg.isNull():
 	case !arg.isNumber() || math.IsInf(arg.float(), 0):
-		return errors.New("a median or a percentile takes only finite numbers")
+		return fault.New(fault.ExecutionError, "a median or a percentile takes only finite numbers.")
 	default:
 		p.values = append(p.values, arg.float())
 	}
 	return nil
 }
 
-func (p *percentile) remove(c call) {
+func (p *percentile) remove(c invocation) {
 	if i := slices.Index(p.values, c.arg(0).float()); i >= 0 && !c.arg(0).isNull() {
 		p.values = slices.Delete(p.values, i, i+1)
 	}

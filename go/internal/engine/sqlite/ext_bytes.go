@@ -13,17 +13,17 @@ import (
 	lib "modernc.org/sqlite/lib"
 )
 
-func sha1Hex(c call) (any, error) {
+func sha1Hex(c invocation) (any, error) {
 	sum := sha1.Sum(c.arg(0).bytes())
 	return hex.EncodeToString(sum[:]), nil
 }
 
-func sha1Blob(c call) (any, error) {
+func sha1Blob(c invocation) (any, error) {
 	sum := sha1.Sum(c.arg(0).bytes())
 	return sum[:], nil
 }
 
-func sha3Blob(c call) (any, error) {
+func sha3Blob(c invocation) (any, error) {
 	bits := int64(256)
 	if len(c.args) == 2 {
 		bits = c.arg(1).integer()
@@ -38,7 +38,7 @@ func sha3Blob(c call) (any, error) {
 }
 
 // convertBase64 encodes a blob in lines of 72 characters, and decodes text.
-func convertBase64(c call) (any, error) {
+func convertBase64(c invocation) (any, error) {
 	switch arg := c.arg(0); arg.kind() {
 	case lib.SQLITE_BLOB:
 		var text []byte
@@ -59,7 +59,7 @@ const base85Digits = "#$%&*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^
 
 // convertBase85 encodes a blob in lines of 80 characters, and decodes text. Up to four bytes are one
 // number, written with one digit more than it has bytes.
-func convertBase85(c call) (any, error) {
+func convertBase85(c invocation) (any, error) {
 	var out []byte
 	switch arg := c.arg(0); arg.kind() {
 	case lib.SQLITE_BLOB:

@@ -82,14 +82,14 @@ func (n number) times(other number) number {
 	return number{product.Round(places), n.isNegative != other.isNegative}
 }
 
-func onDecimals(operation func(a, b number) any) func(call) (any, error) {
-	return func(c call) (any, error) {
+func onDecimals(operation func(a, b number) any) func(invocation) (any, error) {
+	return func(c invocation) (any, error) {
 		return operation(parseNumber(c.arg(0).bytes()), parseNumber(c.arg(1).bytes())), nil
 	}
 }
 
 // decimalText gives every digit of a float, where the other functions take the float as it prints.
-func decimalText(c call) (any, error) {
+func decimalText(c invocation) (any, error) {
 	arg := c.arg(0)
 	if arg.kind() == lib.SQLITE_TEXT || arg.kind() == lib.SQLITE_INTEGER {
 		return parseNumber(arg.bytes()).String(), nil

@@ -2,40 +2,29 @@ package sqlite
 
 import (
 	"encoding/binary"
-	"errors"
-	"fmt"
 	"math"
 	"math/big"
 	"math/bits"
 
 	lib "modernc.org/sqlite/lib"
+
+	"dsh-dbhub-live/internal/fault"
 )
 
 // The ieee754 functions show a float as a mantissa times two to the power of an exponent.
 
-func floatInParts(c call) (any, error) {
-	mantissa, exponent := splitFloat(floatOf(c.arg(0)))
-	return fmt.Sprintf("ieee754(%d,%d)", mantissa, exponent), nil
-}
-
-func floatMantissa(c call) (any, error) {
-	mantissa, _ := splitFloat(floatOf(c.arg(0)))
-	return mantissa, nil
-}
-
-func floatExponent(c call) (any, error) {
-	_, exponent := splitFloat(floatOf(c.arg(0)))
-	return exponent, nil
+func onFloatParts(show func(mantissa, exponent int64) any) func(invocation) (any, error) {
+	return func(c invocation) (any, error) { return show(splitFloat(floatOf(c.arg(0)))), nil }
 }
 
 // floatFromParts drops the bits that a float has no room for, and does not round.
-func floatFromParts(c call) (any, error) {
+func floatFromParts(c invocation) (any, error) {
 	const farOutOfRange = 10000
 	mantissa, exponent := c.arg(0).integer(), min(max(c.arg(1).integer(), -farOutOfRange), farOutOfRange)
 	exact := new(big.Float).SetMantExp(new(big.Float).SetInt64(mantissa), int(exponent))
 	float, rounding := exact.Float64()
 	if math.IsInf(float, 0) {
-		return nil, errors.New("ieee754: the value is too large for a float")
+		return nil, fault.New(fault.ExecutionError, "ieee754: the value is too large for a float.")
 	}
 	if roundedAway := int(rounding)*exact.Sign() > 0; roundedAway {
 		float = math.Nextafter(float, 0)
@@ -43,14 +32,14 @@ func floatFromParts(c call) (any, error) {
 	return float, nil
 }
 
-func floatToBlob(c call) (any, error) {
+func floatToBlob(c invocation) (any, error) {
 	if !c.arg(0).isNumber() {
 		return nil, nil
 	}
 	return binary.BigEndian.AppendUint64(nil, math.Float64bits(c.arg(0).float())), nil
 }
 
-func floatFromBlob(c call) (any, error) {
+func floatFromBlob(c invocation) (any, error) {
 	if !isFloatBlob(c.arg(0)) {
 		return nil, nil
 	}

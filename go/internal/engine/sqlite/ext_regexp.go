@@ -1,13 +1,15 @@
 package sqlite
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // The shell's REGEXP has a small syntax of its own. A pattern is translated to Go's, and refused where the shell
@@ -19,10 +21,10 @@ type pattern struct {
 }
 
 // matchPattern is regexp(pattern, text), which the operator calls.
-func matchPattern(c call, ignoresCase bool) (any, error) {
+func matchPattern(c invocation, ignoresCase bool) (any, error) {
 	compiled, err := handleOf(c.db()).patterns.compile(pattern{c.arg(0).text(), ignoresCase})
 	if err != nil {
-		return nil, fmt.Errorf("the REGEXP pattern has %w", err)
+		return nil, err
 	}
 	text := c.arg(1).text()
 	if ignoresCase {
@@ -41,12 +43,12 @@ func matchPattern(c call, ignoresCase bool) (any, error) {
 
 // interruptibleText ends early when its statement is interrupted.
 type interruptibleText struct {
-	text *strings.Reader
-	call call
+	text       *strings.Reader
+	invocation invocation
 }
 
 func (t *interruptibleText) ReadRune() (r rune, size int, err error) {
-	if t.call.isInterrupted() {
+	if t.invocation.isInterrupted() {
 		return 0, 0, io.EOF
 	}
 	return t.text.ReadRune()
@@ -59,13 +61,13 @@ func (cache patternCache) compile(p pattern) (*regexp.Regexp, error) {
 	if compiled := cache[p]; compiled != nil {
 		return compiled, nil
 	}
-	translated, err := (&translator{pattern: p, rest: p.source}).translate()
+	t := translator{pattern: p, rest: p.source}
+	compiled, err := regexp.Compile(t.translate())
 	if err != nil {
-		return nil, err
+		t.fail("an unmatched parenthesis, a range that runs backwards, or more than 1000 repetitions")
 	}
-	compiled, err := regexp.Compile(translated)
-	if err != nil {
-		return nil, errors.New("an unmatched parenthesis, a range that runs backwards, or more than 1000 repetitions")
+	if t.err != nil {
+		return nil, t.err
 	}
 	const most = 64
 	if len(cache) == most {
@@ -81,7 +83,7 @@ type translator struct {
 	err  error
 }
 
-func (t *translator) translate() (string, error) {
+func (t *translator) translate() string {
 	// A leading ^ holds for every alternative.
 	anchor := ""
 	if t.skip("^") {
@@ -105,8 +107,8 @@ func (t *translator) translate() (string, error) {
 			}
 		case '*', '+', '?', '{':
 			if !canRepeat {
-				t.fail(fmt.Sprintf("a '%c' with nothing to repeat. Write a+ for the lazy a+?, which "+
-					"matches the same rows, and regexpi(pattern, text) for (?i)", c))
+				t.fail("a '%c' with nothing to repeat. Write a+ for the lazy a+?, which "+
+					"matches the same rows, and regexpi(pattern, text) for (?i)", c)
 			}
 			piece, isOperand = t.repetition(c), false
 		case '.':
@@ -124,7 +126,7 @@ func (t *translator) translate() (string, error) {
 		out.WriteString(piece)
 		canRepeat = isOperand
 	}
-	return "(?s)" + anchor + "(?:" + out.String() + ")", t.err
+	return "(?s)" + anchor + "(?:" + out.String() + ")"
 }
 
 func (t *translator) repetition(operator rune) string {
@@ -225,9 +227,9 @@ func (t *translator) skip(prefix string) (found bool) {
 	return found
 }
 
-func (t *translator) fail(problem string) {
+func (t *translator) fail(format string, fields ...any) {
 	if t.err == nil {
-		t.err = errors.New(problem)
+		t.err = fault.New(fault.ExecutionError, "the REGEXP pattern has %s.", phrase.New(format, fields...))
 	}
 }
 

@@ -3,6 +3,7 @@ package sqlite
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
@@ -15,11 +16,11 @@ import (
 var functions = []struct {
 	name      string
 	arguments int32
-	run       func(call) (any, error)
+	run       func(invocation) (any, error)
 	takesNull bool
 }{
-	{"regexp", 2, func(c call) (any, error) { return matchPattern(c, false) }, false},
-	{"regexpi", 2, func(c call) (any, error) { return matchPattern(c, true) }, false},
+	{"regexp", 2, func(c invocation) (any, error) { return matchPattern(c, false) }, false},
+	{"regexpi", 2, func(c invocation) (any, error) { return matchPattern(c, true) }, false},
 	{"sha1", 1, sha1Hex, false},
 	{"sha1b", 1, sha1Blob, false},
 	{"sha3", 1, sha3Blob, false},
@@ -31,10 +32,10 @@ var functions = []struct {
 	{"decimal_sub", 2, onDecimals(func(a, b number) any { return a.plus(b.negated()).String() }), false},
 	{"decimal_mul", 2, onDecimals(func(a, b number) any { return a.times(b).String() }), false},
 	{"decimal_cmp", 2, onDecimals(func(a, b number) any { return int64(a.compare(b)) }), false},
-	{"ieee754", 1, floatInParts, true},
+	{"ieee754", 1, onFloatParts(func(m, e int64) any { return fmt.Sprintf("ieee754(%d,%d)", m, e) }), true},
 	{"ieee754", 2, floatFromParts, true},
-	{"ieee754_mantissa", 1, floatMantissa, true},
-	{"ieee754_exponent", 1, floatExponent, true},
+	{"ieee754_mantissa", 1, onFloatParts(func(m, _ int64) any { return m }), true},
+	{"ieee754_exponent", 1, onFloatParts(func(_, e int64) any { return e }), true},
 	{"ieee754_to_blob", 1, floatToBlob, false},
 	{"ieee754_from_blob", 1, floatFromBlob, false},
 }
@@ -71,7 +72,7 @@ func (d *database) extend() (err error) {
 	for i, a := range aggregates {
 		add(a.name, func(name uintptr) int32 {
 			return lib.Xsqlite3_create_window_function(d.tls, d.db, name, a.arguments, pure, uintptr(i),
-				callback(addRow), callback(finishGroup), callback(giveResult), callback(removeRow), 0)
+				callback(addRow), callback(finishGroup), callback(groupResult), callback(removeRow), 0)
 		})
 	}
 	add("generate_series", func(name uintptr) int32 {
@@ -83,9 +84,9 @@ func (d *database) extend() (err error) {
 }
 
 func callFunction(tls *libc.TLS, context uintptr, argc int32, argv uintptr) {
-	c, f := call{tls, context, array[uintptr](argv, argc)}, &functions[lib.Xsqlite3_user_data(tls, context)]
+	c, f := invocation{tls, context, array[uintptr](argv, argc)}, &functions[lib.Xsqlite3_user_data(tls, context)]
 	if f.takesNull || !c.hasNull() {
-		c.give(f.run(c))
+		c.setResult(f.run(c))
 	}
 }
 

@@ -4,17 +4,21 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"gotest.tools/v3/assert"
+
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/statement"
+	"dsh-dbhub-live/internal/words"
 )
 
 func TestExtensionsAgreeWithTheShell(t *testing.T) {
+	t.Parallel()
 	path := file(t, `
 		CREATE TABLE numbers (n); INSERT INTO numbers VALUES ('1.50'), ('-1.5'), ('0'), (2), (-7), ('0.001'), (' +12e3'), ('25e-4'),
 			('1,234.5'), ('123456789012345678901234567890.123456789'), ('-.5'), ('100'), ('none'), ('0.00'), ('1.5');
@@ -59,6 +63,7 @@ func TestExtensionsAgreeWithTheShell(t *testing.T) {
 
 // Some versions of the shell lack these or answer otherwise.
 func TestExtensionsThatVaryBetweenShells(t *testing.T) {
+	t.Parallel()
 	c := open(t, file(t, ""))
 	for sql, want := range map[string]string{
 		"sha1(1), hex(sha1b('a'))": "356a192b7913b04c54574d18c28d46e6395428ab|86F7E437FAA5A7FCE15D1DDCB9EAEAEA377667B8",
@@ -74,12 +79,13 @@ func TestExtensionsThatVaryBetweenShells(t *testing.T) {
 		"group_concat(value) FROM generate_series(1) WHERE value BETWEEN 4000000000 AND 4000000001":                  "4000000000,4000000001",
 	} {
 		got, err := read(t, c, "SELECT "+sql)
-		must(t, err)
-		equal(t, got, want)
+		assert.NilError(t, err)
+		assert.Equal(t, got, want)
 	}
 }
 
 func TestRegexpMatchesAsInTheShellOrRefuses(t *testing.T) {
+	t.Parallel()
 	path := file(t, `CREATE TABLE texts (text); INSERT INTO texts VALUES (''), ('a'), ('b'), ('ab'), ('aab'), ('abab'), ('ba'),
 		('a b'), ('A1_'), ('a' || char(10) || 'b'), ('a' || char(10)), (char(11)), ('é'), ('a.b'), ('-'), (']'), ('aaa'), ('xb')`)
 	c := open(t, path)
@@ -87,7 +93,11 @@ func TestRegexpMatchesAsInTheShellOrRefuses(t *testing.T) {
 		\b \d \D \w \W \s \S \. \n \x61 \u00e9 \q } ] (?i) [[:alpha:]] [\d] {0}`)
 	random := rand.New(rand.NewPCG(1, 2))
 	var script, answers []string
-	for range 6000 {
+	tries := 6000
+	if testing.Short() {
+		tries = 400
+	}
+	for range tries {
 		pattern := ""
 		for range 1 + random.IntN(5) {
 			pattern += pieces[random.IntN(len(pieces))]
@@ -97,13 +107,10 @@ func TestRegexpMatchesAsInTheShellOrRefuses(t *testing.T) {
 			script, answers = append(script, sql), append(answers, got)
 		}
 	}
-	if len(script) < 1500 {
+	if len(script) < tries/4 {
 		t.Fatalf("only %d patterns were accepted", len(script))
 	}
-	command := exec.Command("sqlite3", path)
-	command.Stdin = strings.NewReader(strings.Join(script, ";\n") + ";")
-	output, _ := command.CombinedOutput()
-	given := strings.Split(string(output), "\n")
+	given := strings.Split(shell(t, path, strings.Join(script, ";\n")+";"), "\n")
 	for _, answer := range answers {
 		if !slices.Contains(given, answer) {
 			t.Errorf("the shell does not give %s", answer)
@@ -111,10 +118,18 @@ func TestRegexpMatchesAsInTheShellOrRefuses(t *testing.T) {
 	}
 }
 
+func TestAFunctionsErrorKeepsItsPhrase(t *testing.T) {
+	t.Parallel()
+	_, err := read(t, open(t, file(t, "")), "SELECT 'a' REGEXP '[a'")
+	assert.Error(t, err, "EXECUTION_ERROR: the REGEXP pattern has an unclosed '['.")
+	assert.Equal(t, words.Chinese.Say(fault.From(err).Text), "REGEXP 模式有误：'[' 没有闭合。")
+}
+
 func TestALongMatchCanBeInterrupted(t *testing.T) {
+	t.Parallel()
 	c := open(t, file(t, ""))
-	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	err := c.Read(ctx, &statement.Statement{SQL: "SELECT printf('%.*c', 5000000, 'a') REGEXP '(a?){900}b'"}, &engine.Table{})
-	equal(t, fmt.Sprint(err), "EXECUTION_ERROR: interrupted.")
+	assert.Equal(t, fmt.Sprint(err), "EXECUTION_ERROR: interrupted.")
 }

@@ -11,7 +11,6 @@ import (
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
 
-	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/phrase"
 )
@@ -23,7 +22,7 @@ import (
 type foreignKeys struct {
 	// areChosen means that the string or the script has said whether keys are enforced, and scriptChose the latter.
 	areChosen, scriptChose bool
-	// removed holds the parents that left in this transaction, each with the keys that it lacked even before.
+	// removed holds the parents that this transaction dropped or renamed, each with the keys of its earlier orphans.
 	removed map[table]keySet
 	losses  map[table]*loss
 	// toParent keeps the answers of keysTo for as long as only rows change.
@@ -64,14 +63,14 @@ func readBoolean(tls *libc.TLS, text uintptr, otherwise uint8) uint8
 // chooseKeys follows PRAGMA foreign_keys, which SQLite ignores inside a transaction. The transaction that wraps a call
 // must not have that effect. The script's own does, with one exception: migrations often turn keys off after BEGIN,
 // and work in the shell because it starts with keys off.
-func (h *handle) chooseKeys(p *plan) {
-	argument := cString(p.argument)
+func (h *handle) chooseKeys(in *intent) {
+	argument := cString(in.argument)
 	defer libc.Xfree(h.tls, argument)
 	on := readBoolean(h.tls, argument, 0) != 0
 	if h.inTransaction() && len(h.opened) > 0 && (on || h.keys.scriptChose) {
 		return
 	}
-	h.keys.areChosen, h.keys.scriptChose = true, !p.isSetting
+	h.keys.areChosen, h.keys.scriptChose = true, !in.isSetting
 	h.turn(enforcement, on)
 }
 
@@ -102,12 +101,10 @@ func (h *handle) removeParent(parent table, step func() error) error {
 	}
 	if _, known := h.keys.removed[parent]; !known {
 		missing := keySet{}
-		note := func(_ string, key uint64) bool {
-			missing[key] = true
-			return true
-		}
-		if err := h.eachOrphan(parent, keys, note); err != nil {
-			return err
+		for _, key := range keys {
+			if err := h.eachOrphan(parent, key, func(hash uint64) bool { missing[hash] = true; return true }); err != nil {
+				return err
+			}
 		}
 		h.keys.removed[parent] = missing
 	}
@@ -142,28 +139,25 @@ func (h *handle) renameTable(old table, step func() error) error {
 	return err
 }
 
-// checkChildren refuses a transaction in which a parent left, and rows that had a parent now have none.
+// checkChildren refuses a transaction that dropped or renamed a parent, and so made new orphans.
 func (h *handle) checkChildren() error {
 	for parent, missingBefore := range h.keys.removed {
 		keys, err := h.keysTo(parent)
 		if err != nil {
 			return err
 		}
-		orphaned := ""
-		err = h.eachOrphan(parent, keys, func(child string, key uint64) bool {
-			if !missingBefore[key] {
-				orphaned = child
+		for _, key := range keys {
+			isOld := true
+			err := h.eachOrphan(parent, key, func(hash uint64) bool { isOld = missingBefore[hash]; return isOld })
+			if err != nil {
+				return err
 			}
-			return orphaned == ""
-		})
-		if err != nil {
-			return err
-		}
-		if orphaned != "" {
-			return fault.New(fault.ExecutionError, "dropping or renaming %q would leave rows of %q without their parent. "+
-				"To rebuild a table, do all of this in one call and in this order: create the new table, copy every "+
-				"row, drop the old table, rename the new one. To remove it, delete or drop its children first. To leave "+
-				"orphans, start the call with PRAGMA foreign_keys = off.", parent.name, orphaned)
+			if !isOld {
+				return fault.New(fault.ExecutionError, "dropping or renaming %q would leave rows of %q without their "+
+					"parent. To rebuild a table, do all of this in one call and in this order: create the new table, "+
+					"copy every row, drop the old table, rename the new one. To remove it, delete or drop its children "+
+					"first. To leave orphans, start the call with PRAGMA foreign_keys = off.", parent.name, key.child)
+			}
 		}
 	}
 	forgetTransaction(h.tls, h.db)
@@ -199,20 +193,26 @@ func (h *handle) keysTo(parent table) ([]foreignKey, error) {
 	return keys, err
 }
 
-// eachOrphan visits the key of each row that has no parent, until visit returns false. SQLite's own
+// eachOrphan visits a hash of the key of each row that has no parent, until visit returns false. SQLite's own
 // foreign_key_check would name the row instead, which a rebuild changes, and fails on a mismatched key.
-func (h *handle) eachOrphan(parent table, keys []foreignKey, visit func(child string, key uint64) bool) error {
-	for _, key := range keys {
-		stmt, err := h.compile(key.orphansSQL(parent), nil)
-		if err != nil {
+func (h *handle) eachOrphan(parent table, key foreignKey, visit func(hash uint64) bool) error {
+	stmt, err := h.compile(key.orphansSQL(parent), nil)
+	if err != nil {
+		return err
+	}
+	defer stmt.finalize()
+	for {
+		if hasRow, err := stmt.step(); !hasRow {
 			return err
 		}
-		err = stmt.stream(&keyHasher{visit: func(hash uint64) bool { return visit(key.child, hash) }}, true)
-		if stmt.finalize(); err != nil {
-			return err
+		var hash uint64
+		for i := range key.from {
+			hash = mix(hash, string(stmt.cell(int32(i)).Data))
+		}
+		if !visit(hash) {
+			return nil
 		}
 	}
-	return nil
 }
 
 func (k foreignKey) orphansSQL(parent table) string {
@@ -232,20 +232,9 @@ func (k foreignKey) orphansSQL(parent table) string {
 		strings.Join(columns, ", "), schema, quoteName(k.child), strings.Join(conditions, " AND "))
 }
 
-// keyHasher is a sink that passes on a hash of each row.
-type keyHasher struct {
-	engine.Table
-	visit func(hash uint64) bool
-}
-
 var keySeed = maphash.MakeSeed()
 
-func (k *keyHasher) Row(cells []engine.Cell) bool {
-	var hash maphash.Hash
-	hash.SetSeed(keySeed)
-	for _, cell := range cells {
-		maphash.WriteComparable(&hash, len(cell.Data))
-		hash.Write(cell.Data)
-	}
-	return k.visit(hash.Sum64())
+// mix adds a part to a hash.
+func mix[T comparable](hash uint64, part T) uint64 {
+	return maphash.Comparable(keySeed, [2]uint64{hash, maphash.Comparable(keySeed, part)})
 }

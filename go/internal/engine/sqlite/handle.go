@@ -25,8 +25,8 @@ type handle struct {
 	// abandoned means that a job that would not stop still uses the handle. Nothing else of it may then be read.
 	abandoned bool
 
-	// plan takes the authorizer's notes while a statement is compiled.
-	plan *plan
+	// intent takes the authorizer's notes while a statement is compiled.
+	intent *intent
 	// rows follows the rows that the running statement changes.
 	rows        rowWatch
 	keys        foreignKeys
@@ -85,7 +85,7 @@ func (h *handle) setUp(settings source.Settings) error {
 	}
 	for name, value := range settings.All() {
 		sql := fmt.Sprintf("PRAGMA %s = '%s'", quoteName(name), strings.ReplaceAll(value, "'", "''"))
-		if err := h.execute(&plan{sql: sql, isSetting: true}, nil, &engine.Table{}); err != nil {
+		if err := h.execute(&intent{sql: sql, isSetting: true}, nil, &engine.Table{}); err != nil {
 			return err
 		}
 	}
@@ -113,12 +113,13 @@ func (h *handle) work() {
 	}
 }
 
-var errStuck = errors.New("SQLite is inside a function that cannot be interrupted")
+var errStuck = fault.New(fault.SourceUnreachable,
+	"the connection was lost (SQLite is inside a function that cannot be interrupted).")
 
 // do runs a job on the handle's goroutine, and interrupts it when ctx ends. If it does not stop, it is left behind.
 func (h *handle) do(ctx context.Context, job func() error) error {
 	if h.abandoned {
-		return engine.Lost(errStuck)
+		return errStuck
 	}
 	done, stuck := make(chan error, 1), make(chan struct{})
 	defer engine.NewInterrupter(ctx, func(context.Context) { h.interrupt() }, func() { close(stuck) }).Finish()
@@ -131,7 +132,7 @@ func (h *handle) do(ctx context.Context, job func() error) error {
 		return explain(err)
 	case <-stuck:
 		h.abandoned = true
-		return engine.Lost(errStuck)
+		return errStuck
 	}
 }
 

@@ -1,7 +1,6 @@
 package sqlite
 
 import (
-	"hash/maphash"
 	"slices"
 	"strconv"
 
@@ -43,12 +42,12 @@ type cascade struct {
 }
 
 // changeRows runs an INSERT, an UPDATE or a DELETE.
-func (h *handle) changeRows(p *plan, step func() error) error {
-	if err := h.findParentKeys(p); err != nil {
+func (h *handle) changeRows(in *intent, step func() error) error {
+	if err := h.findParentKeys(in); err != nil {
 		return err
 	}
 	before := h.lastRowID()
-	h.rows = rowWatch{target: p.target, latest: map[int32]rowChange{}}
+	h.rows = rowWatch{target: in.target, latest: map[int32]rowChange{}}
 	lib.Xsqlite3_preupdate_hook(h.tls, h.db, callback(watchRow), 0)
 	defer lib.Xsqlite3_preupdate_hook(h.tls, h.db, 0, 0)
 	if err := step(); err != nil {
@@ -160,10 +159,10 @@ func (l *loss) refuse(parent table, laterStep phrase.Phrase) error {
 }
 
 // findParentKeys looks up, ahead of the hook, the keys that it will hash.
-func (h *handle) findParentKeys(p *plan) (err error) {
+func (h *handle) findParentKeys(in *intent) (err error) {
 	var parents []table
 	if !h.keys.areChosen {
-		parents = p.deletesFrom
+		parents = in.deletesFrom
 	}
 	for parent := range h.keys.losses {
 		parents = append(parents, parent)
@@ -182,9 +181,7 @@ func (h *handle) hashKeys(tls *libc.TLS, parent table, read func(*libc.TLS, uint
 	defer tls.Free(pointerSize)
 	var hashes []uint64
 	for _, key := range h.keys.toParent[parent] {
-		var hash maphash.Hash
-		hash.SetSeed(keySeed)
-		isWhole := true
+		hash, isWhole := uint64(0), true
 		for i, column := range key.toPositions {
 			code := read(tls, h.db, column, out)
 			if code == lib.SQLITE_RANGE { // a virtual column has no stored value, so any row may be the same
@@ -194,16 +191,14 @@ func (h *handle) hashKeys(tls *libc.TLS, parent table, read func(*libc.TLS, uint
 			if isWhole = code == lib.SQLITE_OK && !v.isNull(); !isWhole {
 				break
 			}
-			maphash.WriteComparable(&hash, key.to[i])
-			if v.isNumber() { // 1.0 may be stored as 1
-				maphash.WriteComparable(&hash, v.integer())
-				maphash.WriteComparable(&hash, v.float())
+			if hash = mix(hash, key.to[i]); v.isNumber() { // 1.0 may be stored as 1
+				hash = mix(mix(hash, v.integer()), v.float())
 			} else {
-				maphash.WriteComparable(&hash, string(v.bytes()))
+				hash = mix(hash, string(v.bytes()))
 			}
 		}
 		if isWhole {
-			hashes = append(hashes, hash.Sum64())
+			hashes = append(hashes, hash)
 		}
 	}
 	return hashes

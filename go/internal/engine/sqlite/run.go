@@ -11,9 +11,9 @@ import (
 
 // run runs a statement and, if that succeeds, ends its output.
 func (h *handle) run(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
-	gate := &gate{Sink: sink}
-	defer gate.shut()
-	if err := h.do(ctx, func() error { return h.execute(&plan{sql: st.SQL}, st.Args, gate) }); err != nil {
+	detachable := &detachableSink{Sink: sink}
+	defer detachable.detach()
+	if err := h.do(ctx, func() error { return h.execute(&intent{sql: st.SQL}, st.Args, detachable) }); err != nil {
 		return err
 	}
 	affected := int64(-1)
@@ -25,37 +25,37 @@ func (h *handle) run(ctx context.Context, st *statement.Statement, sink engine.S
 	return nil
 }
 
-func (h *handle) execute(p *plan, args []any, sink engine.Sink) error {
-	h.plan, h.rows = p, rowWatch{}
-	stmt, err := h.compile(p.sql, args)
-	h.plan = nil
+func (h *handle) execute(in *intent, args []any, sink engine.Sink) error {
+	h.intent, h.rows = in, rowWatch{}
+	stmt, err := h.compile(in.sql, args)
+	h.intent = nil
 	if err != nil {
-		return h.explainCompileError(err, p, args)
+		return h.explainCompileError(err, in, args)
 	}
 	defer stmt.finalize()
-	if !p.changesRows() {
+	if !in.changesRows() {
 		clear(h.keys.toParent)
 	}
 
 	step := func() error { return stmt.stream(sink, !h.writable) }
 	switch {
-	case p.pragma != "", p.control != "" && !stmt.isExplain():
+	case in.pragma != "", in.control != "" && !stmt.isExplain():
 		if err = step(); err == nil {
-			h.follow(p)
+			h.follow(in)
 		}
 	case !h.writable && stmt.writes():
 		// Opening the file read-only leaves temporary tables writable. The pragma query_only would show to the user.
-		err = engine.Rejected(fault.ReadOnlyViolation, "attempt to write a read-only database")
-	case p.attaches && !stmt.isExplain():
+		err = fault.New(fault.ReadOnlyViolation, "attempt to write a read-only database.")
+	case in.attaches && !stmt.isExplain():
 		err = h.attach(step)
 	case !stmt.writes():
 		err = step()
-	case p.dropped != table{}:
-		err = h.dropTable(p.dropped, step)
-	case p.renames:
-		err = h.renameTable(p.altered, step)
-	case p.changesRows():
-		err = h.changeRows(p, step)
+	case in.dropped != table{}:
+		err = h.dropTable(in.dropped, step)
+	case in.renames:
+		err = h.renameTable(in.altered, step)
+	case in.changesRows():
+		err = h.changeRows(in, step)
 	default:
 		err = step()
 	}
@@ -63,48 +63,48 @@ func (h *handle) execute(p *plan, args []any, sink engine.Sink) error {
 }
 
 // follow keeps up with the script's own transaction and settings.
-func (h *handle) follow(p *plan) {
+func (h *handle) follow(in *intent) {
 	switch {
-	case p.control == "BEGIN":
-		h.opened = append(h.opened, p.savepoint)
-	case p.control != "":
+	case in.control == "BEGIN":
+		h.opened = append(h.opened, in.savepoint)
+	case in.control != "":
 		// It applies to the last savepoint of that name. Only ROLLBACK TO leaves that one open.
-		for len(h.opened) > 0 && h.opened[len(h.opened)-1] != p.savepoint {
+		for len(h.opened) > 0 && h.opened[len(h.opened)-1] != in.savepoint {
 			h.opened = h.opened[:len(h.opened)-1]
 		}
-		if len(h.opened) > 0 && (p.control != "ROLLBACK" || p.savepoint == "") {
+		if len(h.opened) > 0 && (in.control != "ROLLBACK" || in.savepoint == "") {
 			h.opened = h.opened[:len(h.opened)-1]
 		}
-	case !p.hasArgument:
-	case p.pragma == "foreign_keys":
-		h.chooseKeys(p)
-	case p.pragma == "busy_timeout":
+	case !in.hasArgument:
+	case in.pragma == "foreign_keys":
+		h.chooseKeys(in)
+	case in.pragma == "busy_timeout":
 		h.limitLockWait()
-	case p.pragma == "journal_mode" && p.argument == "off":
+	case in.pragma == "journal_mode" && in.argument == "off":
 		h.hasNoJournal = true
 	}
 }
 
-// gate lets the sink be taken away from a statement that was left behind.
-type gate struct {
+// detachableSink keeps a statement that would not stop from writing to the sink after its caller has returned.
+type detachableSink struct {
 	sync.Mutex
 	engine.Sink
 }
 
-func (g *gate) shut() {
-	g.Lock()
-	defer g.Unlock()
-	g.Sink = &engine.Table{Limit: 1}
+func (d *detachableSink) detach() {
+	d.Lock()
+	defer d.Unlock()
+	d.Sink = &engine.Table{Limit: 1}
 }
 
-func (g *gate) Columns(columns []engine.Column) {
-	g.Lock()
-	defer g.Unlock()
-	g.Sink.Columns(columns)
+func (d *detachableSink) Columns(columns []engine.Column) {
+	d.Lock()
+	defer d.Unlock()
+	d.Sink.Columns(columns)
 }
 
-func (g *gate) Row(cells []engine.Cell) bool {
-	g.Lock()
-	defer g.Unlock()
-	return g.Sink.Row(cells)
+func (d *detachableSink) Row(cells []engine.Cell) bool {
+	d.Lock()
+	defer d.Unlock()
+	return d.Sink.Row(cells)
 }

@@ -57,7 +57,7 @@ func makeSlowFunctionsInterruptible(d *database) {
 }
 
 func callSlowFunction(tls *libc.TLS, context uintptr, argc int32, argv uintptr) {
-	c, definition := call{tls, context, array[uintptr](argv, argc)}, at[lib.Tsqlite3_context](context).FpFunc
+	c, definition := invocation{tls, context, array[uintptr](argv, argc)}, at[lib.Tsqlite3_context](context).FpFunc
 	// A scratch database has no handle.
 	if c.arg(0).length()*c.arg(1).length() < longCall || handleOf(c.db()) == nil {
 		natives[definition](tls, context, argc, argv)
@@ -65,7 +65,7 @@ func callSlowFunction(tls *libc.TLS, context uintptr, argc int32, argv uintptr) 
 	}
 	stmt, err := compileOnScratch(c, libc.GoString(at[lib.TFuncDef](definition).FzName))
 	if err != nil {
-		c.fail(err)
+		c.setError(err)
 		return
 	}
 	result, released := make(chan error, 1), make(chan struct{})
@@ -81,7 +81,7 @@ func callSlowFunction(tls *libc.TLS, context uintptr, argc int32, argv uintptr) 
 		select {
 		case err := <-result:
 			if err != nil {
-				c.fail(err)
+				c.setError(err)
 			} else {
 				lib.Xsqlite3_result_value(tls, context, lib.Xsqlite3_column_value(tls, stmt.stmt, 0))
 			}
@@ -89,11 +89,11 @@ func callSlowFunction(tls *libc.TLS, context uintptr, argc int32, argv uintptr) 
 		case <-time.After(5 * time.Millisecond):
 		}
 	}
-	c.fail(errInterrupted)
+	c.setError(errInterrupted)
 }
 
 // compileOnScratch prepares the same call, with copies of its arguments, on a new database in memory.
-func compileOnScratch(c call, function string) (*compiled, error) {
+func compileOnScratch(c invocation, function string) (*compiled, error) {
 	scratch, err := openDatabase(":memory:", lib.SQLITE_OPEN_READWRITE)
 	if err != nil {
 		return nil, err

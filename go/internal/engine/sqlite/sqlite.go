@@ -43,7 +43,7 @@ func Open(ctx context.Context, target source.Target, _ source.Login, _ engine.Di
 	}
 	c := &conn{target: target, file: info}
 	if c.reader, err = openHandle(ctx, target, false); err == nil {
-		err = c.recovering(ctx, func() error { return c.reader.do(ctx, c.look) })
+		err = c.recovering(ctx, func() error { return c.reader.do(ctx, c.readJournalMode) })
 	}
 	if err != nil {
 		c.Close()
@@ -52,9 +52,9 @@ func Open(ctx context.Context, target source.Target, _ source.Login, _ engine.Di
 	return c, nil
 }
 
-// look reads the file, which SQLite does only when a statement needs it. Waiting for
-// a lock is left to the first statement, which has the call's own time limit.
-func (c *conn) look() error {
+// readJournalMode also shows that the file can be read, since SQLite opens it only when a statement needs it. It does
+// not wait for a lock: the first statement does, under the call's own time limit.
+func (c *conn) readJournalMode() error {
 	defer func(usual lockWait) { c.reader.lockWait = usual }(c.reader.lockWait)
 	c.reader.lockWait = lockWait{isLimited: true}
 	rows, err := c.reader.query("PRAGMA journal_mode")
@@ -65,7 +65,9 @@ func (c *conn) look() error {
 		return nil
 	case hasCode(err, lib.SQLITE_CANTOPEN), hasCode(err, lib.SQLITE_READONLY_DIRECTORY):
 		// The file itself is open by now.
-		return fault.New(fault.SourceUnreachable, needsSidecar)
+		return fault.New(fault.SourceUnreachable, "The file is in WAL mode, so even a read needs its -wal and -shm "+
+			"files, and they cannot be made or opened in its folder. Get permission to write there or, if nothing "+
+			"changes the file, add ?immutable=1 to a connection string such as file:/data/app.db.")
 	}
 	return err
 }
@@ -87,7 +89,8 @@ func (c *conn) recovering(ctx context.Context, read func() error) error {
 	return read()
 }
 
-// Reusable is false where an idle handle gets in the way: it holds a lock in WAL mode, and the file itself on Windows.
+// Reusable is false where an idle handle would hinder other programs: in WAL mode it holds a lock, and on Windows
+// it keeps the file from being deleted.
 func (c *conn) Reusable() bool {
 	now, err := os.Stat(c.target.Database)
 	return c.journalMode != "" && c.journalMode != "wal" && runtime.GOOS != "windows" &&

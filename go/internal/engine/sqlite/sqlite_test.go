@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"gotest.tools/v3/assert"
+
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
@@ -58,24 +60,10 @@ func read(t *testing.T, c engine.Conn, sql string) (string, error) {
 func write(t *testing.T, c engine.Conn, sql string) (string, error) {
 	t.Helper()
 	script, err := c.Dialect().Parse(sql, nil)
-	must(t, err)
+	assert.NilError(t, err)
 	var table engine.Table
 	_, err = c.Exec(t.Context(), script[0], &table)
 	return printed(table), err
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got %.500v, want %.500v", got, want)
-	}
 }
 
 func printed(table engine.Table) string {
@@ -87,6 +75,7 @@ func printed(table engine.Table) string {
 }
 
 func TestReadsMayUseTransactions(t *testing.T) {
+	t.Parallel()
 	c := open(t, file(t, "CREATE TABLE t(a)"))
 	for _, sql := range []string{"BEGIN", "SAVEPOINT s", "SELECT * FROM t", "ROLLBACK TO s", "RELEASE s"} {
 		if _, err := read(t, c, sql); err != nil || c.Reusable() {
@@ -99,6 +88,7 @@ func TestReadsMayUseTransactions(t *testing.T) {
 }
 
 func TestReadsTakeNoWriteLock(t *testing.T) {
+	t.Parallel()
 	for _, mode := range []string{"delete", "wal"} {
 		for _, begin := range []string{"BEGIN IMMEDIATE", "BEGIN EXCLUSIVE"} {
 			path := file(t, "PRAGMA journal_mode = "+mode+"; CREATE TABLE t(a)")
@@ -111,6 +101,7 @@ func TestReadsTakeNoWriteLock(t *testing.T) {
 }
 
 func TestReadsCannotWrite(t *testing.T) {
+	t.Parallel()
 	path := file(t, "CREATE TABLE t (a)")
 	c := open(t, path)
 	for _, sql := range []string{
@@ -124,26 +115,29 @@ func TestReadsCannotWrite(t *testing.T) {
 }
 
 func TestAnImmutableFileIsNeverWritten(t *testing.T) {
+	t.Parallel()
 	target := source.Target{Database: file(t, "CREATE TABLE t (a)"), Options: source.Options{Immutable: true}}
 	c, err := Open(t.Context(), target, source.Login{}, nil)
-	must(t, err)
+	assert.NilError(t, err)
 	defer c.Close()
-	equal(t, fault.Is(c.Begin(t.Context()), fault.ReadOnlyViolation), true)
+	assert.Assert(t, fault.Is(c.Begin(t.Context()), fault.ReadOnlyViolation))
 }
 
 func TestADropIsNeverCommittedUnchecked(t *testing.T) {
+	t.Parallel()
 	path := file(t, `CREATE TABLE p (id INTEGER PRIMARY KEY); CREATE TABLE c (p REFERENCES p ON DELETE CASCADE);
 		INSERT INTO p VALUES (1); INSERT INTO c VALUES (1)`)
 	c := open(t, path)
 	_, err := write(t, c, "PRAGMA foreign_keys = on")
-	must(t, err)
+	assert.NilError(t, err)
 	if _, err := write(t, c, "DROP TABLE p"); err == nil {
 		t.Error("the drop was committed outside a transaction")
 	}
-	equal(t, shell(t, path, "SELECT * FROM p, c"), "1|1")
+	assert.Equal(t, shell(t, path, "SELECT * FROM p, c"), "1|1")
 }
 
 func TestLongCallsGiveWhatTheShellGives(t *testing.T) {
+	t.Parallel()
 	const sql = `WITH v(a, b) AS (SELECT replace(printf('%.*c', 2500, 'x'), 'x', 'aé') || 'B', replace(printf('%.*c', 2000, 'x'), 'x', 'aé') || 'B')
 		SELECT instr(a, b), instr(zeroblob(9000), zeroblob(8000)), length(replace(a, b, 1)), a LIKE '%' || lower(b),
 			a LIKE '%' || b ESCAPE '!', a GLOB '*' || lower(b), trim(a, b || 'c') = '', replace(a, b, NULL) IS NULL,
@@ -153,31 +147,33 @@ func TestLongCallsGiveWhatTheShellGives(t *testing.T) {
 		path := filepath.Join(filepath.Dir(file(t, "")), "encoded.db")
 		shell(t, path, "PRAGMA encoding = '"+encoding+"'; CREATE TABLE t (c)")
 		got, err := read(t, open(t, path), sql+" LEFT JOIN t")
-		must(t, err)
-		equal(t, got, shell(t, path, sql))
+		assert.NilError(t, err)
+		assert.Equal(t, got, shell(t, path, sql))
 	}
 }
 
 func TestLikeStillUsesAnIndex(t *testing.T) {
+	t.Parallel()
 	c := open(t, file(t, "CREATE TABLE t (a TEXT COLLATE NOCASE, b); CREATE INDEX i ON t (a)"))
 	plan, err := read(t, c, "EXPLAIN QUERY PLAN SELECT * FROM t WHERE a LIKE 'x%'")
-	must(t, err)
-	equal(t, strings.Contains(plan, "SEARCH t USING INDEX i"), true)
+	assert.NilError(t, err)
+	assert.Assert(t, strings.Contains(plan, "SEARCH t USING INDEX i"))
 }
 
 func TestAStuckWriteSaysThatItKeepsItsLockAndThenLetsGo(t *testing.T) {
+	t.Parallel()
 	path := file(t, "CREATE TABLE t (a)")
 	c := open(t, path).(*conn)
-	must(t, c.Begin(t.Context()))
+	assert.NilError(t, c.Begin(t.Context()))
 	_, err := write(t, c, "INSERT INTO t VALUES (1)")
-	must(t, err)
+	assert.NilError(t, err)
 
 	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 	defer cancel()
 	ends := make(chan error)
-	equal(t, fault.Is(c.writer.do(ctx, func() error { return <-ends }), fault.SourceUnreachable), true)
-	equal(t, c.Rollback(t.Context()), engine.ErrStaysLocked)
+	assert.Assert(t, fault.Is(c.writer.do(ctx, func() error { return <-ends }), fault.SourceUnreachable))
+	assert.Equal(t, c.Rollback(t.Context()), engine.ErrStaysLocked)
 	c.Close()
 	close(ends)
-	equal(t, shell(t, path, ".timeout 20000\nBEGIN EXCLUSIVE; SELECT count(*) FROM t"), "0")
+	assert.Equal(t, shell(t, path, ".timeout 20000\nBEGIN EXCLUSIVE; SELECT count(*) FROM t"), "0")
 }

@@ -5,8 +5,8 @@ import (
 	lib "modernc.org/sqlite/lib"
 )
 
-// plan is what a statement is going to do, as SQLite tells the authorizer while it compiles the statement.
-type plan struct {
+// intent is what a statement is going to do, as SQLite tells the authorizer while it compiles the statement.
+type intent struct {
 	sql string
 	// isSetting means that the statement comes from the connection string.
 	isSetting bool
@@ -28,15 +28,15 @@ type plan struct {
 }
 
 // changesRows is false for a change of the schema, which SQLite makes by changing the rows of its own table.
-func (p *plan) changesRows() bool {
-	return p.change != 0 && p.target.name != "sqlite_master" && p.target.name != "sqlite_temp_master"
+func (in *intent) changesRows() bool {
+	return in.change != 0 && in.target.name != "sqlite_master" && in.target.name != "sqlite_temp_master"
 }
 
 // authorize is SQLite's authorizer. What the first and second arguments hold depends on the action.
 func authorize(_ *libc.TLS, db uintptr, action int32, first, second, schema, trigger uintptr) int32 {
 	h := handleOf(db)
-	if h.plan != nil && (trigger == 0 || action == lib.SQLITE_DELETE) {
-		h.plan.note(action, first, second, schema)
+	if h.intent != nil && (trigger == 0 || action == lib.SQLITE_DELETE) {
+		h.intent.note(action, first, second, schema)
 	}
 	allowed := true
 	// Changes to tables pass, because virtual tables and EXPLAIN compile them without running them.
@@ -45,7 +45,7 @@ func authorize(_ *libc.TLS, db uintptr, action int32, first, second, schema, tri
 	case lib.SQLITE_ATTACH, lib.SQLITE_DETACH:
 		allowed = h.writable && (action == lib.SQLITE_DETACH || h.mayAttach(libc.GoString(first)))
 	case lib.SQLITE_PRAGMA:
-		allowed = h.writable || h.plan != nil && h.plan.isSetting ||
+		allowed = h.writable || h.intent != nil && h.intent.isSetting ||
 			grammar.Pragmas.Reads(libc.GoString(first), second != 0)
 	}
 	if !allowed {
@@ -54,30 +54,30 @@ func authorize(_ *libc.TLS, db uintptr, action int32, first, second, schema, tri
 	return lib.SQLITE_OK
 }
 
-func (p *plan) note(action int32, first, second, schema uintptr) {
+func (in *intent) note(action int32, first, second, schema uintptr) {
 	switch action {
 	case lib.SQLITE_INSERT, lib.SQLITE_UPDATE, lib.SQLITE_DELETE:
-		if p.change == 0 {
-			p.change, p.target = action, tableAt(schema, first)
+		if in.change == 0 {
+			in.change, in.target = action, tableAt(schema, first)
 		}
 		if action == lib.SQLITE_DELETE {
-			p.deletesFrom = append(p.deletesFrom, tableAt(schema, first))
+			in.deletesFrom = append(in.deletesFrom, tableAt(schema, first))
 		}
 	case lib.SQLITE_TRANSACTION, lib.SQLITE_SAVEPOINT:
-		p.control, p.savepoint = libc.GoString(first), fold(libc.GoString(second))
+		in.control, in.savepoint = libc.GoString(first), fold(libc.GoString(second))
 	case lib.SQLITE_DROP_TABLE, lib.SQLITE_DROP_TEMP_TABLE:
-		p.dropped = tableAt(schema, first)
+		in.dropped = tableAt(schema, first)
 	case lib.SQLITE_ALTER_TABLE:
-		p.altered = tableAt(first, second)
+		in.altered = tableAt(first, second)
 	case lib.SQLITE_FUNCTION:
 		// All kinds of ALTER TABLE have one action code. SQLite rewrites the schema for this kind with that function.
-		p.renames = p.renames || p.altered != table{} && libc.GoString(second) == "sqlite_rename_table"
+		in.renames = in.renames || in.altered != table{} && libc.GoString(second) == "sqlite_rename_table"
 	case lib.SQLITE_ATTACH:
-		p.attaches = true
+		in.attaches = true
 	case lib.SQLITE_PRAGMA:
-		if !p.hasNotes { // or else it is a virtual table's own
-			p.pragma, p.argument, p.hasArgument = fold(libc.GoString(first)), fold(libc.GoString(second)), second != 0
+		if !in.hasNotes { // or else it is a virtual table's own
+			in.pragma, in.argument, in.hasArgument = fold(libc.GoString(first)), fold(libc.GoString(second)), second != 0
 		}
 	}
-	p.hasNotes = true
+	in.hasNotes = true
 }

@@ -6,31 +6,33 @@ import (
 
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
+
+	"dsh-dbhub-live/internal/fault"
 )
 
 var errInterrupted = errors.New("interrupted")
 
-// call is one call of a SQL function that is written in Go. Its result is NULL until one is given.
-type call struct {
+// invocation is one call of a SQL function that is written in Go. Its result is NULL until one is given.
+type invocation struct {
 	tls     *libc.TLS
 	context uintptr
 	args    []uintptr
 }
 
-func (c call) arg(i int) value { return value{c.tls, c.args[i]} }
+func (c invocation) arg(i int) value { return value{c.tls, c.args[i]} }
 
-func (c call) hasNull() bool {
+func (c invocation) hasNull() bool {
 	return slices.ContainsFunc(c.args, func(arg uintptr) bool { return value{c.tls, arg}.isNull() })
 }
 
-func (c call) db() uintptr { return lib.Xsqlite3_context_db_handle(c.tls, c.context) }
+func (c invocation) db() uintptr { return lib.Xsqlite3_context_db_handle(c.tls, c.context) }
 
-func (c call) isInterrupted() bool { return lib.Xsqlite3_is_interrupted(c.tls, c.db()) != 0 }
+func (c invocation) isInterrupted() bool { return lib.Xsqlite3_is_interrupted(c.tls, c.db()) != 0 }
 
-// give sets the result to an error, or to nil, an int64, a float64, a bool, a string or a []byte.
-func (c call) give(result any, err error) {
+// setResult sets the result to an error, or to nil, an int64, a float64, a bool, a string or a []byte.
+func (c invocation) setResult(result any, err error) {
 	if err != nil {
-		c.fail(err)
+		c.setError(err)
 		return
 	}
 	switch v := result.(type) {
@@ -51,10 +53,13 @@ func (c call) give(result any, err error) {
 	}
 }
 
-func (c call) fail(err error) {
+func (c invocation) setError(err error) {
 	if errors.Is(err, errInterrupted) {
 		lib.Xsqlite3_result_error_code(c.tls, c.context, lib.SQLITE_INTERRUPT)
 		return
+	}
+	if _, isCoded := errors.AsType[*fault.Error](err); isCoded {
+		handleOf(c.db()).functionErr = err
 	}
 	message := cString(err.Error())
 	defer libc.Xfree(c.tls, message)
