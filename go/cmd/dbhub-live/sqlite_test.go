@@ -46,36 +46,50 @@ func TestSQLiteKeepsForeignKeys(t *testing.T) {
 		{"an old orphan blocks nothing", "UPDATE child SET id = id; INSERT INTO child VALUES (5, 3)", "", "1,2,3,4,5\ta"},
 		{"turned off", "PRAGMA foreign_keys = off;" + deleteFirst, "", childrenAtFirst},
 		{"turned off in a transaction", "BEGIN; PRAGMA foreign_keys = 0;" + deleteFirst + "COMMIT", "", childrenAtFirst},
-		{"and not on again", "BEGIN; PRAGMA foreign_keys = 0; PRAGMA foreign_keys('ON');" + deleteFirst + "COMMIT", "", childrenAtFirst},
-		{"off before it", "PRAGMA foreign_keys = 0; BEGIN; PRAGMA foreign_keys = 1;" + deleteFirst + "COMMIT", "", childrenAtFirst},
+		{"and not on again", "BEGIN; PRAGMA foreign_keys = 0; PRAGMA foreign_keys('ON');" + deleteFirst + "COMMIT",
+			"", childrenAtFirst},
+		{"off before it", "PRAGMA foreign_keys = 0; BEGIN; PRAGMA foreign_keys = 1;" + deleteFirst + "COMMIT", "",
+			childrenAtFirst},
 		{"on before it", "PRAGMA foreign_keys = 0x1; BEGIN; PRAGMA foreign_keys = 0;" + deleteFirst + "COMMIT", "", cascaded},
 		{"on after it", "BEGIN; PRAGMA foreign_keys = 0; COMMIT; PRAGMA foreign_keys = 1;" + deleteFirst, "", cascaded},
-		{"on inside it is no choice", "BEGIN; PRAGMA foreign_keys = 1;" + replace + "COMMIT", "start the call", childrenAtFirst},
+		{"on inside it is no choice", "BEGIN; PRAGMA foreign_keys = 1;" + replace + "COMMIT", "start the call",
+			childrenAtFirst},
 		{"emptied before the swap", create + fill + "; DELETE FROM parent;" + swap, "drops the table", childrenAtFirst},
 		{"a rebuild", rebuild, "", childrenAtFirst},
 		{"keys hold after it", rebuild + deleteFirst, "", cascaded},
 		{"with keys on by choice", "PRAGMA foreign_keys = on; BEGIN;" + rebuild + "COMMIT", "", childrenAtFirst},
 		{"as a dump", "PRAGMA foreign_keys=OFF; BEGIN;" + rebuild + "COMMIT", "", childrenAtFirst},
-		{"as a migration", "BEGIN; PRAGMA foreign_keys=OFF;" + rebuild + "PRAGMA foreign_keys=ON; COMMIT", "", childrenAtFirst},
+		{"as a migration", "BEGIN; PRAGMA foreign_keys=OFF;" + rebuild + "PRAGMA foreign_keys=ON; COMMIT", "",
+			childrenAtFirst},
 		{"with deferred keys", "PRAGMA defer_foreign_keys = on;" + rebuild, "", childrenAtFirst},
 		{"through a temporary table", `CREATE TEMP TABLE copy AS SELECT * FROM parent; DROP TABLE parent;
-			CREATE TABLE parent (id INTEGER PRIMARY KEY, name TEXT UNIQUE); INSERT INTO parent SELECT * FROM copy`, "", childrenAtFirst},
+			CREATE TABLE parent (id INTEGER PRIMARY KEY, name TEXT UNIQUE); INSERT INTO parent SELECT * FROM copy`,
+			"", childrenAtFirst},
 		{"that loses a parent", create + fill + " WHERE id <> 2;" + swap, orphans, childrenAtFirst},
-		{"and hides that by a rename", create + fill + " WHERE id <> 2;" + swap + "ALTER TABLE parent RENAME TO old", orphans, childrenAtFirst},
-		{"and gives the old orphan one", create + fill + " WHERE id <> 2; INSERT INTO fresh (id) VALUES (99);" + swap, orphans, childrenAtFirst},
+		{"and hides that by a rename",
+			create + fill + " WHERE id <> 2;" + swap + "ALTER TABLE parent RENAME TO old", orphans, childrenAtFirst},
+		{"and gives the old orphan one",
+			create + fill + " WHERE id <> 2; INSERT INTO fresh (id) VALUES (99);" + swap, orphans, childrenAtFirst},
 		{"that loses a childless one", create + fill + " WHERE id <> 3;" + swap, "", childrenAtFirst},
-		{"that loses the key", "CREATE TABLE fresh (id INTEGER PRIMARY KEY); INSERT INTO fresh SELECT id FROM parent;" + swap, orphans, childrenAtFirst},
+		{"that loses the key", "CREATE TABLE fresh (id INTEGER PRIMARY KEY); " +
+			"INSERT INTO fresh SELECT id FROM parent;" + swap, orphans, childrenAtFirst},
 		{"rename first", renameFirst, "in this order", childrenAtFirst},
 		{"rename first, the old way", "PRAGMA legacy_alter_table = on;" + renameFirst + deleteFirst, "", cascaded},
 		{"a drop alone", "DROP TABLE parent", "in one call", childrenAtFirst},
-		{"a drop that is taken back", "SAVEPOINT s; DROP TABLE parent; ROLLBACK TO s; DELETE FROM child WHERE id = 4", "", "1,2,3\ta"},
-		{"a drop and then the children", "DROP TABLE parent; DROP TABLE child; CREATE TABLE child (id); DROP TABLE pet; CREATE TABLE pet (owner)", "", "NULL\tNULL"},
+		{"a drop that is taken back",
+			"SAVEPOINT s; DROP TABLE parent; ROLLBACK TO s; DELETE FROM child WHERE id = 4", "", "1,2,3\ta"},
+		{"a drop and then the children",
+			"DROP TABLE parent; DROP TABLE child; CREATE TABLE child (id); DROP TABLE pet; " +
+				"CREATE TABLE pet (owner)", "", "NULL\tNULL"},
 		{"a replace that would cascade", replace, "ON CONFLICT DO UPDATE", childrenAtFirst},
-		{"an update that replaces", "UPDATE OR REPLACE parent SET name = 'b' WHERE id = 3", "ON CONFLICT DO UPDATE", childrenAtFirst},
+		{"an update that replaces", "UPDATE OR REPLACE parent SET name = 'b' WHERE id = 3", "ON CONFLICT DO UPDATE",
+			childrenAtFirst},
 		{"a replace without children", "REPLACE INTO parent VALUES (3, 'd')", "", childrenAtFirst},
 		{"a replace with keys on by choice", "PRAGMA foreign_keys = on;" + replace, "", cascaded},
-		{"a mismatched key", "CREATE TABLE old (a); CREATE TABLE fresh (a REFERENCES old (a)); INSERT INTO fresh VALUES (1)", "foreign_keys = off", childrenAtFirst},
-		{"a key to no table", "CREATE TABLE fresh (a REFERENCES nowhere); INSERT INTO fresh VALUES (1)", "foreign_keys = off", childrenAtFirst},
+		{"a mismatched key", "CREATE TABLE old (a); CREATE TABLE fresh (a REFERENCES old (a)); " +
+			"INSERT INTO fresh VALUES (1)", "foreign_keys = off", childrenAtFirst},
+		{"a key to no table", "CREATE TABLE fresh (a REFERENCES nowhere); INSERT INTO fresh VALUES (1)",
+			"foreign_keys = off", childrenAtFirst},
 	}
 	db := testdb.New(t, sqlite)
 	u := connected(t, db, source.Write)
@@ -94,7 +108,7 @@ func TestSQLiteKeepsForeignKeys(t *testing.T) {
 	}
 
 	db.Native(t, parentsAndChildren)
-	c.sql("BEGIN;" + deleteFirst + "ROLLBACK").ok("foreign keys also deleted 1 row of child", "also changed 1 row of pet")
+	c.sql("BEGIN;"+deleteFirst+"ROLLBACK").ok("foreign keys also deleted 1 row of child", "also changed 1 row of pet")
 	c.sql("PRAGMA foreign_keys").ok("[1]")
 	c.sql(create).ok()
 	c.sql(fill).ok()
@@ -209,17 +223,21 @@ func TestSQLiteConflictClausesLeaveTheCallAllOrNothing(t *testing.T) {
 	db.Native(t, `CREATE TABLE t (a UNIQUE); CREATE TRIGGER stop BEFORE INSERT ON t WHEN new.a = 0
 		BEGIN SELECT RAISE(ROLLBACK, 'no zero'); END`)
 	c := connected(t, db, source.Write).mcp(nil)
-	for _, failing := range []string{"INSERT OR ROLLBACK INTO t VALUES (1)", "INSERT OR FAIL INTO t VALUES (2), (1)", "INSERT INTO t VALUES (0)"} {
-		c.sql("INSERT INTO t VALUES (1);"+failing+"; INSERT INTO t VALUES (3)").fails("EXECUTION_ERROR", "statements 1-2 rolled back")
+	for _, failing := range []string{"INSERT OR ROLLBACK INTO t VALUES (1)",
+		"INSERT OR FAIL INTO t VALUES (2), (1)", "INSERT INTO t VALUES (0)"} {
+		c.sql("INSERT INTO t VALUES (1);"+failing+"; INSERT INTO t VALUES (3)").fails("EXECUTION_ERROR",
+			"statements 1-2 rolled back")
 		equal(t, db.Native(t, "SELECT count(*) FROM t"), "0")
 	}
-	c.sql("PRAGMA journal_mode = off; INSERT INTO t VALUES (1); INSERT INTO t VALUES (1)").fails("EXECUTION_ERROR", "outcome unknown")
+	c.sql("PRAGMA journal_mode = off; INSERT INTO t VALUES (1); INSERT INTO t VALUES (1)").fails("EXECUTION_ERROR",
+		"outcome unknown")
 }
 
 func TestSQLiteBlamesTheSQLOnlyForMistakes(t *testing.T) {
 	const notAtFault = "The SQL is not at fault"
 	db := testdb.New(t, sqlite)
-	db.Native(t, `CREATE VIRTUAL TABLE search USING fts4 (body); CREATE TABLE notes (body); INSERT INTO search VALUES ('kept');
+	db.Native(t, `CREATE VIRTUAL TABLE search USING fts4 (body); CREATE TABLE notes (body);
+		INSERT INTO search VALUES ('kept');
 		CREATE TRIGGER indexes AFTER INSERT ON notes BEGIN INSERT INTO search VALUES (new.body); END;
 		CREATE VIEW slugs AS SELECT slugify(body) FROM notes`)
 	c := connected(t, db, source.Write).mcp(nil)

@@ -59,7 +59,8 @@ func TestSQLiteInAReadOnlyFolder(t *testing.T) {
 	run("", "sql", "wal", itemsProbe).ok("[3,60]")
 
 	run(secret, "add", "secret").fails("SOURCE_UNREACHABLE", "permissions")
-	for path, says := range map[string]string{closed: "no permission to write to the file", open: "permission to write to the folder"} {
+	for path, says := range map[string]string{closed: "no permission to write to the file",
+		open: "permission to write to the folder"} {
 		name := strings.TrimSuffix(filepath.Base(path), ".db")
 		run(path, "add", name, "--access", "write").ok()
 		run("", "sql", name, "UPDATE items SET qty = 0").fails("EXECUTION_ERROR", says)

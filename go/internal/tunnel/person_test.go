@@ -25,6 +25,14 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+func newBastion(t *testing.T, login testdb.SSHMethods, settings ...string) *testdb.Bastion {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it starts an SSH server")
+	}
+	return testdb.NewBastion(t, login, settings...)
+}
+
 var errDeclined = errors.New("the user declined")
 
 // person is a user with an empty home folder and no agent, who trusts every host.
@@ -120,7 +128,8 @@ func (p *person) fail(route source.SSH, login source.Login) error {
 
 // alias is the bastion's block for an ssh config.
 func alias(name string, b *testdb.Bastion, lines ...string) string {
-	return fmt.Sprintf("Host %s\nHostName %s\nPort %d\nUser %s\n%s\n", name, b.Route.Host, b.Route.Port, b.Login.SSHUser, strings.Join(lines, "\n"))
+	return fmt.Sprintf("Host %s\nHostName %s\nPort %d\nUser %s\n%s\n", name, b.Route.Host, b.Route.Port,
+		b.Login.SSHUser, strings.Join(lines, "\n"))
 }
 
 // keyless is the bastion's route without its key.

@@ -121,8 +121,9 @@ func (r resolver) before(h *hop, depth int) ([]*hop, error) {
 	}
 	jump, understood := h.proxyCommandJump()
 	if !understood {
-		return nil, failed(fault.LayerNetwork, "the ssh config reaches %s through a ProxyCommand, and no program is run here. "+
-			"Use ProxyJump or \"ssh -W %%h:%%p host\", or forward a port yourself and connect to that.", h.address())
+		return nil, failed(fault.LayerNetwork, "the ssh config reaches %s through a ProxyCommand, and no program is "+
+			"run here. Use ProxyJump or \"ssh -W %%h:%%p host\", or forward a port yourself and connect to that.",
+			h.address())
 	}
 	return r.chain([]destination{jump}, depth+1)
 }

@@ -22,17 +22,21 @@ func TestTheConfigIsReadAsSSHReadsIt(t *testing.T) {
 		{"Include", "Include conf.d/* missing\nPort 3", "me@included:3"},
 		{"Include from home", "Host prod\nInclude ~/.ssh/conf.d/work\nPort 3", "me@included:3"},
 		{"Include for another host", "Host other\nInclude conf.d/*", "me@prod:22"},
-		{"Match host sees HostName", "HostName a\nMatch host prod\nPort 1\nMatch host b,a originalhost prod\nPort 2", "me@a:2"},
+		{"Match host sees HostName",
+			"HostName a\nMatch host prod\nPort 1\nMatch host b,a originalhost prod\nPort 2", "me@a:2"},
 		{"Match user", "User u\nMatch !user u\nPort 1\nMatch user=u\nPort 2", "u@prod:2"},
 		{"Match exec", "Match exec \"test -f x\"\nPort 1\nMatch !exec true\nPort 2\nMatch all\nPort 3", "me@prod:3"},
 		{"Match final", "Match final host a\nPort 2\nHost prod\nHostName a", "me@a:2"},
 		{"nested jumps", "Host prod\nProxyJump mid\nHost mid\nUser m\nProxyJump e@edge:2", "e@edge:2 m@mid:22 me@prod:22"},
-		{"only the first jump brings its own", "Host prod\nProxyJump a,b\nHost a b\nProxyJump c", "me@c:22 me@a:22 me@b:22 me@prod:22"},
+		{"only the first jump brings its own", "Host prod\nProxyJump a,b\nHost a b\nProxyJump c",
+			"me@c:22 me@a:22 me@b:22 me@prod:22"},
 		{"URIs and IPv6", "Host prod\nProxyJump ssh://u@[::1]:2,v@corp@b", "u@[::1]:2 v@corp@b:22 me@prod:22"},
 		{"tokens in a jump", "Host prod\nUser u\nProxyJump %r@gate-%h", "u@gate-prod:22 u@prod:22"},
 		{"ProxyJump none", "Host edge\nProxyJump none\nHost *\nProxyJump edge", "me@edge:22 me@prod:22"},
 		{"ssh -W", "Host prod\nProxyCommand ssh -W %h:%p edge\nProxyJump other", "me@edge:22 me@prod:22"},
-		{"ssh -W with options", "Host prod\nProxyCommand exec /usr/bin/ssh edge -qp2 -l u -o HostName=e -W '[%h]:%p'", "u@e:2 me@prod:22"},
+		{"ssh -W with options",
+			"Host prod\nProxyCommand exec /usr/bin/ssh edge -qp2 -l u -o HostName=e -W '[%h]:%p'",
+			"u@e:2 me@prod:22"},
 		{"ssh.exe -W", `Host prod` + "\n" + `ProxyCommand C:\Windows\ssh.exe -q -W %h:%p u@edge`, "u@edge:22 me@prod:22"},
 		{"ProxyCommand none", "ProxyCommand none\nProxyJump other", "me@prod:22"},
 	} {
@@ -53,7 +57,7 @@ func TestTheConfigIsReadAsSSHReadsIt(t *testing.T) {
 }
 
 func TestARouteThatCannotBeFollowedIsRefused(t *testing.T) {
-	b := testdb.NewBastion(t, testdb.ByKey)
+	b := newBastion(t, testdb.ByKey)
 	for settings, cause := range map[string]string{
 		"ProxyCommand cloudflared access ssh --hostname %h": "ProxyCommand",
 		"ProxyCommand ssh alice@localhost nc %h %p":         "ProxyCommand",
@@ -79,7 +83,8 @@ func TestARouteThatCannotBeFollowedIsRefused(t *testing.T) {
 }
 
 func TestDescribeResolvesAliasesAndNamesNoAccount(t *testing.T) {
-	newPerson(t).write(".ssh/config", "Host prod\nHostName jump.example\nPort 2222\nUser ops\nProxyJump edge\nHost edge\nHostName edge.example")
+	newPerson(t).write(".ssh/config",
+		"Host prod\nHostName jump.example\nPort 2222\nUser ops\nProxyJump edge\nHost edge\nHostName edge.example")
 	for route, want := range map[source.SSH]string{
 		prod:                                   "edge.example:22 -> jump.example:2222",
 		{Host: "me@prod", Port: 2}:             "edge.example:22 -> jump.example:2",
@@ -93,7 +98,7 @@ func TestDescribeResolvesAliasesAndNamesNoAccount(t *testing.T) {
 
 func TestEachHopHasItsOwnAccountAndKey(t *testing.T) {
 	p := newPerson(t)
-	edge, middle, last := testdb.NewBastion(t, testdb.ByKey), testdb.NewBastion(t, testdb.ByKey), testdb.NewBastion(t, testdb.ByKey)
+	edge, middle, last := newBastion(t, testdb.ByKey), newBastion(t, testdb.ByKey), newBastion(t, testdb.ByKey)
 	last.Route.Host = testdb.PrivateHost
 	p.write(".ssh/config", alias("edge", edge, "IdentityFile "+edge.KeyPath)+
 		alias("middle", middle, "ProxyCommand ssh -W %h:%p edge", "IdentityFile "+middle.KeyPath)+
@@ -103,7 +108,7 @@ func TestEachHopHasItsOwnAccountAndKey(t *testing.T) {
 }
 
 func TestStoredCredentialsGoOnlyToStoredHops(t *testing.T) {
-	jump, b := testdb.NewBastion(t, "any"), testdb.NewBastion(t, "any")
+	jump, b := newBastion(t, "any"), newBastion(t, "any")
 	viaJump := keyless(b)
 	viaJump.ProxyJump = fmt.Sprintf("%s@%s", jump.Login.SSHUser, jump.Address())
 

@@ -25,7 +25,7 @@ import (
 
 func newTunnel(t *testing.T, settings ...string) (*Tunnel, *testdb.Bastion) {
 	t.Helper()
-	b := testdb.NewBastion(t, testdb.ByKey, settings...)
+	b := newBastion(t, testdb.ByKey, settings...)
 	tunnel, _ := newPerson(t).logIn(b.Route, b.Login)
 	return tunnel, b
 }
@@ -185,10 +185,11 @@ func TestAFailureToForwardNamesItsLayer(t *testing.T) {
 }
 
 func TestAFailureToReachAHopNamesIt(t *testing.T) {
+	web := func(conn net.Conn) { _, _ = io.WriteString(conn, "HTTP/1.1 400 Bad Request\r\n") }
 	for cause, port := range map[string]int{
 		"cannot connect":                  closedPort(t),
 		"did not answer in time":          serve(t, func(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) }),
-		"did not answer as an SSH server": serve(t, func(conn net.Conn) { _, _ = io.WriteString(conn, "HTTP/1.1 400 Bad Request\r\n") }),
+		"did not answer as an SSH server": serve(t, web),
 	} {
 		t.Run(cause, func(t *testing.T) {
 			p := newPerson(t)
@@ -198,12 +199,13 @@ func TestAFailureToReachAHopNamesIt(t *testing.T) {
 		})
 	}
 	t.Run("behind a jump host", func(t *testing.T) {
-		p, jump := newPerson(t), testdb.NewBastion(t, testdb.ByPassword)
+		p, jump := newPerson(t), newBastion(t, testdb.ByPassword)
 		route := source.SSH{Host: testdb.PrivateHost, Port: closedPort(t), ProxyJump: jump.Address()}
-		failsAt(t, p.fail(route, jump.Login), fault.TunnelFailed, fault.LayerNetwork, jump.Address()+" cannot reach "+private(route.Port))
+		failsAt(t, p.fail(route, jump.Login), fault.TunnelFailed, fault.LayerNetwork,
+			jump.Address()+" cannot reach "+private(route.Port))
 	})
 	t.Run("no common cipher", func(t *testing.T) {
-		p, b := newPerson(t), testdb.NewBastion(t, testdb.ByKey, "Ciphers 3des-cbc")
+		p, b := newPerson(t), newBastion(t, testdb.ByKey, "Ciphers 3des-cbc")
 		failsAt(t, p.fail(b.Route, b.Login), fault.TunnelFailed, fault.LayerSSHLogin, "algorithms")
 	})
 }
@@ -222,7 +224,7 @@ func (m mutable) Write(p []byte) (int, error) {
 }
 
 func TestABastionThatGoesSilentHangsNothing(t *testing.T) {
-	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByPassword)
+	p, b := newPerson(t), newBastion(t, testdb.ByPassword)
 	var muted atomic.Bool
 	route := b.Route
 	route.Port = serve(t, func(client net.Conn) {

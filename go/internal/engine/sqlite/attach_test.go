@@ -28,7 +28,8 @@ func guarded(t *testing.T, protected string) engine.Conn {
 func TestAProtectedFileCanOnlyBeRead(t *testing.T) {
 	t.Parallel()
 	for _, mode := range []string{"delete", "wal"} {
-		path := file(t, "PRAGMA journal_mode = "+mode+"; CREATE TABLE t (a); CREATE INDEX i ON t (a); INSERT INTO t VALUES (7)")
+		path := file(t, "PRAGMA journal_mode = "+mode+"; CREATE TABLE t (a); CREATE INDEX i ON t (a); "+
+			"INSERT INTO t VALUES (7)")
 		link := filepath.Join(t.TempDir(), "a #link?.db")
 		names := []string{"'" + path + "'", ":path", "'' || :path", "'" + fileURI(path, "mode=rw") + "'"}
 		if os.Link(path, link) == nil {
@@ -55,7 +56,8 @@ func TestAProtectedFileCanOnlyBeRead(t *testing.T) {
 				}
 			}
 			// These may do nothing instead of failing.
-			for _, sql := range []string{"PRAGMA journal_mode = truncate", "PRAGMA journal_mode = wal", "PRAGMA wal_checkpoint"} {
+			for _, sql := range []string{"PRAGMA journal_mode = truncate", "PRAGMA journal_mode = wal",
+				"PRAGMA wal_checkpoint"} {
 				_, _ = write(t, c, sql)
 			}
 			assert.NilError(t, c.Begin(t.Context()))
@@ -84,7 +86,8 @@ func TestVacuumDoesNotFillAProtectedFile(t *testing.T) {
 	}
 	assert.Equal(t, shell(t, path, "SELECT count(*) FROM sqlite_schema"), "0")
 
-	for _, sql := range []string{"VACUUM", "VACUUM INTO '" + path + ".copy'", "ATTACH '" + path + ".copy' AS o", "INSERT INTO o.own VALUES (1)"} {
+	for _, sql := range []string{"VACUUM", "VACUUM INTO '" + path + ".copy'", "ATTACH '" + path + ".copy' AS o",
+		"INSERT INTO o.own VALUES (1)"} {
 		_, err := write(t, c, sql)
 		assert.NilError(t, err)
 	}

@@ -62,7 +62,8 @@ func explain(err error) error {
 		return e.as(fault.LockTimeout,
 			"Another connection holds a lock on the file. Try again when its transaction has ended.")
 	case lib.SQLITE_FULL:
-		return e.advise("Free some space on the file's disk and in the temporary folder, or raise max_page_count if it is set.")
+		return e.advise("Free some space on the file's disk and in the temporary folder, " +
+			"or raise max_page_count if it is set.")
 	case lib.SQLITE_CORRUPT, lib.SQLITE_NOTADB:
 		return e.advise("The file is damaged, encrypted or of another kind. PRAGMA integrity_check shows damage; " +
 			"restore a backup, or run .recover on a copy in the sqlite3 shell.")

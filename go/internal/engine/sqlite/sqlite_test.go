@@ -138,7 +138,8 @@ func TestADropIsNeverCommittedUnchecked(t *testing.T) {
 
 func TestLongCallsGiveWhatTheShellGives(t *testing.T) {
 	t.Parallel()
-	const sql = `WITH v(a, b) AS (SELECT replace(printf('%.*c', 2500, 'x'), 'x', 'aé') || 'B', replace(printf('%.*c', 2000, 'x'), 'x', 'aé') || 'B')
+	const sql = `WITH v(a, b) AS (SELECT replace(printf('%.*c', 2500, 'x'), 'x', 'aé') || 'B',
+		replace(printf('%.*c', 2000, 'x'), 'x', 'aé') || 'B')
 		SELECT instr(a, b), instr(zeroblob(9000), zeroblob(8000)), length(replace(a, b, 1)), a LIKE '%' || lower(b),
 			a LIKE '%' || b ESCAPE '!', a GLOB '*' || lower(b), trim(a, b || 'c') = '', replace(a, b, NULL) IS NULL,
 			substr(json_array(json_patch(json_object('a', a), json_object('b', b))), 1, 9)
