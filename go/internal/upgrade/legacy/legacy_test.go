@@ -334,6 +334,7 @@ func TestPreferencesAreBoundedAndABadOneCostsNoOther(t *testing.T) {
 		problems int
 	}{
 		{`{"defaultMaxRows": 0, "exportDir": ""}`, source.Preferences{}, 0},
+		{`{"exportDir": "~"}`, source.Preferences{ExportDir: "/home/dev"}, 0},
 		{`{"defaultMaxRows": 1e21, "exportDir": "~/out"}`,
 			source.Preferences{DefaultMaxRows: 10_000, ExportDir: "/home/dev/out"}, 0},
 		{`{"showSidebarEntry": "no", "exportDir": "/out"}`, source.Preferences{ExportDir: "/out"}, 1},

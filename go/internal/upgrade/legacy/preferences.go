@@ -24,7 +24,7 @@ func (f *Found) readPreferences(dir string) bool {
 	f.Preferences.AnnounceAccessPolicy = preference[*bool](f, stored, "announceAccessPolicy")
 	if path := strings.TrimSpace(preference[string](f, stored, "exportDir")); path != "" {
 		dshHome, _ := filepath.Abs(filepath.Join(dir, "..", ".."))
-		f.Preferences.ExportDir = source.Absolute(path, dshHome)
+		f.Preferences.ExportDir = source.Absolute(path+"/", dshHome) // with the slash, a bare ~ is the home folder
 	}
 	rows, _ := preference[json.Number](f, stored, "defaultMaxRows").Float64()
 	f.Preferences.DefaultMaxRows = int(min(max(rows, 0), result.MaxRows))
