@@ -31,7 +31,7 @@ func TestOnlyWhatTheLoginLacksIsAskedFor(t *testing.T) {
 		{"key then password and code", key + "," + dialogue, "right", "code", "code"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			p, b := newPerson(t), newBastion(t, test.methods)
+			p, b := newPerson(t), testdb.NewBastion(t, test.methods)
 			fill := strings.NewReplacer("right", b.Login.SSHPassword, "code", b.NextCode()).Replace
 			p.answers = strings.Fields(fill(test.answers))
 			login := account(b)
@@ -51,14 +51,14 @@ func TestOnlyWhatTheLoginLacksIsAskedFor(t *testing.T) {
 }
 
 func TestAServerMayRequireTwoKeys(t *testing.T) {
-	p, b := newPerson(t), newBastion(t, testdb.ByKey+","+testdb.ByKey)
+	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByKey+","+testdb.ByKey)
 	failsAt(t, p.fail(b.Route, b.Login), fault.TunnelFailed, fault.LayerSSHLogin, "accepted the publickey step")
 	b.Authorize(t, testdb.NewSSHKey(t, p.path(".ssh/id_ed25519")))
 	p.open(b.Route, b.Login)
 }
 
 func TestTheChosenKindOfLoginIsTheOnlyOneTried(t *testing.T) {
-	p, b := newPerson(t), newBastion(t, "any")
+	p, b := newPerson(t), testdb.NewBastion(t, "any")
 	b.Route.Auth = "password"
 	p.open(b.Route, b.Login)
 	lacks(t, b.Log(), "publickey")
@@ -72,7 +72,7 @@ func TestTheChosenKindOfLoginIsTheOnlyOneTried(t *testing.T) {
 func TestTheConfigChoosesTheMethod(t *testing.T) {
 	for _, settings := range []string{"PreferredAuthentications password,publickey",
 		"PubkeyAuthentication no\nKbdInteractiveAuthentication no"} {
-		p, b := newPerson(t), newBastion(t, "any")
+		p, b := newPerson(t), testdb.NewBastion(t, "any")
 		p.write(".ssh/config", settings)
 		p.open(b.Route, b.Login)
 		lacks(t, b.Log(), "publickey", "keyboard-interactive")
@@ -80,7 +80,7 @@ func TestTheConfigChoosesTheMethod(t *testing.T) {
 }
 
 func TestThreeWrongPasswordsEndTheLogin(t *testing.T) {
-	p, b := newPerson(t), newBastion(t, testdb.ByPassword)
+	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByPassword)
 	p.answers = []string{"first", "second", "third", b.Login.SSHPassword}
 	err := p.fail(b.Route, account(b))
 	failsAt(t, err, fault.TunnelFailed, fault.LayerSSHLogin, b.Address(), "password was not accepted")
@@ -88,7 +88,7 @@ func TestThreeWrongPasswordsEndTheLogin(t *testing.T) {
 }
 
 func TestAServerThatHangsUpIsNotAskedAboutAgain(t *testing.T) {
-	p, b := newPerson(t), newBastion(t, testdb.ByPassword, "MaxAuthTries 1")
+	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByPassword, "MaxAuthTries 1")
 	b.Login.SSHPassword = "outdated"
 	failsAt(t, p.fail(b.Route, b.Login), fault.TunnelFailed, fault.LayerSSHLogin, "hung up")
 	assert.Equal(t, p.asked(), "")
@@ -97,7 +97,7 @@ func TestAServerThatHangsUpIsNotAskedAboutAgain(t *testing.T) {
 func TestDecliningEndsTheLoginWithTheCallersError(t *testing.T) {
 	for _, methods := range []testdb.SSHMethods{testdb.ByPassword, testdb.ByPasswordAndCode, "any"} {
 		t.Run(string(methods), func(t *testing.T) {
-			p, b := newPerson(t), newBastion(t, methods)
+			p, b := newPerson(t), testdb.NewBastion(t, methods)
 			b.Authorize(t, testdb.NewSSHKey(t, p.path(".ssh/id_ed25519"), "-N", "open sesame"))
 			assert.Equal(t, p.fail(keyless(b), account(b)), errDeclined)
 			assert.Equal(t, len(p.prompts), 1)
@@ -106,7 +106,7 @@ func TestDecliningEndsTheLoginWithTheCallersError(t *testing.T) {
 }
 
 func TestWithNobodyToAskTheLoginFails(t *testing.T) {
-	p, b := newPerson(t), newBastion(t, testdb.ByPasswordAndCode)
+	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByPasswordAndCode)
 	options := Options{KnownHosts: filepath.Join(p.home, "known")}
 	_, _, err := Open(t.Context(), b.Route, b.Login, options)
 	failsAt(t, err, fault.TunnelFailed, fault.LayerSSHLogin, "is not known")
@@ -117,7 +117,7 @@ func TestWithNobodyToAskTheLoginFails(t *testing.T) {
 }
 
 func TestTheUsersTimeDoesNotCount(t *testing.T) {
-	p, b := newPerson(t), newBastion(t, testdb.ByPassword)
+	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByPassword)
 	p.limit, p.dawdle, p.answers = 2*time.Second, 2200*time.Millisecond, []string{b.Login.SSHPassword}
 	p.open(b.Route, account(b))
 	assert.Equal(t, p.asked(), "password")

@@ -24,7 +24,7 @@ const passphrase = "open sesame"
 var prod = source.SSH{Host: "prod"}
 
 func TestALockedKeyIsAskedAboutOnce(t *testing.T) {
-	b := newBastion(t, testdb.ByKey)
+	b := testdb.NewBastion(t, testdb.ByKey)
 	for name, format := range map[string][]string{
 		"OpenSSH":     nil,
 		"OpenSSH RSA": {"-t", "rsa", "-b", "2048"},
@@ -50,7 +50,7 @@ func TestALockedKeyIsAskedAboutOnce(t *testing.T) {
 }
 
 func TestAKeyThatTheServerDoesNotWantStaysLocked(t *testing.T) {
-	p, b := newPerson(t), newBastion(t, testdb.ByKey)
+	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByKey)
 	testdb.NewSSHKey(t, p.path(".ssh/id_ed25519"), "-N", passphrase)
 	b.Authorize(t, testdb.NewSSHKey(t, p.path(".ssh/id_ecdsa"), "-t", "ecdsa"))
 	p.open(keyless(b), account(b))
@@ -58,7 +58,7 @@ func TestAKeyThatTheServerDoesNotWantStaysLocked(t *testing.T) {
 }
 
 func TestAPassphraseThatOpenedNoDoorIsNotReturned(t *testing.T) {
-	p, b := newPerson(t), newBastion(t, "any")
+	p, b := newPerson(t), testdb.NewBastion(t, "any")
 	testdb.NewSSHKey(t, p.path(".ssh/id_ecdsa"), "-t", "ecdsa", "-m", "PEM", "-N", passphrase)
 	assert.NilError(t, os.Remove(p.path(".ssh/id_ecdsa.pub")))
 	p.answers = []string{passphrase}
@@ -80,7 +80,7 @@ var savedAs = map[string]func(string) string{
 }
 
 func TestFilesReadTheSameHoweverTheyWereSaved(t *testing.T) {
-	b := newBastion(t, testdb.ByKey)
+	b := testdb.NewBastion(t, testdb.ByKey)
 	for name, save := range savedAs {
 		t.Run(name, func(t *testing.T) {
 			p := newPerson(t)
@@ -94,7 +94,7 @@ func TestFilesReadTheSameHoweverTheyWereSaved(t *testing.T) {
 }
 
 func TestAnUnusableKeyIsNamedWithTheCause(t *testing.T) {
-	b := newBastion(t, testdb.ByKey)
+	b := testdb.NewBastion(t, testdb.ByKey)
 	lines := strings.SplitAfter(read(t, b.KeyPath), "\n")
 	for cause, text := range map[string]string{
 		"PuTTY's format":       "PuTTY-User-Key-File-3: ssh-ed25519\n",
@@ -115,7 +115,7 @@ func TestAnUnusableKeyIsNamedWithTheCause(t *testing.T) {
 func TestACertificateIsOfferedWithItsKey(t *testing.T) {
 	authority := filepath.Join(t.TempDir(), "ca")
 	testdb.NewSSHKey(t, authority)
-	b := newBastion(t, testdb.ByKey, "TrustedUserCAKeys "+authority+".pub")
+	b := testdb.NewBastion(t, testdb.ByKey, "TrustedUserCAKeys "+authority+".pub")
 	for name, arrange := range map[string]func(p *person) (setting string){
 		"beside the key": func(*person) string { return "" },
 		"CertificateFile": func(p *person) string {
@@ -139,7 +139,7 @@ func TestACertificateIsOfferedWithItsKey(t *testing.T) {
 }
 
 func TestTheAgentSigns(t *testing.T) {
-	b := newBastion(t, testdb.ByKey)
+	b := testdb.NewBastion(t, testdb.ByKey)
 	var crowd []string
 	for i := range 8 {
 		crowd = append(crowd, filepath.Join(b.Dir, fmt.Sprint("other", i)))
@@ -170,7 +170,7 @@ func TestTheAgentSigns(t *testing.T) {
 }
 
 func TestALockedKeyInTheAgentNeedsNoPassphrase(t *testing.T) {
-	p, b := newPerson(t), newBastion(t, testdb.ByKey)
+	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByKey)
 	t.Setenv("SSH_AUTH_SOCK", testdb.NewSSHAgent(t, b.KeyPath))
 	testdb.SSHKeygen(t, "-p", "-P", "", "-N", passphrase, "-f", b.KeyPath)
 	p.open(b.Route, account(b))
@@ -178,7 +178,7 @@ func TestALockedKeyInTheAgentNeedsNoPassphrase(t *testing.T) {
 }
 
 func TestASilentAgentDoesNotStopAKeyFile(t *testing.T) {
-	p, b := newPerson(t), newBastion(t, testdb.ByKey)
+	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByKey)
 	listener, err := net.Listen("unix", filepath.Join(b.Dir, "agent"))
 	assert.NilError(t, err)
 	serveOn(t, listener, func(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) })

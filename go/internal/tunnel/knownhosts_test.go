@@ -16,7 +16,7 @@ import (
 )
 
 func TestAnUnknownHostKeyIsPutToTheUserOnce(t *testing.T) {
-	p, b := newPerson(t), newBastion(t, testdb.ByPassword)
+	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByPassword)
 	p.write(".ssh/known_hosts", "# mine\n")
 	p.distrust = true
 	assert.Equal(t, p.fail(b.Route, b.Login), errDeclined)
@@ -40,7 +40,7 @@ func TestHostKeysAreCheckedAgainstTheRecord(t *testing.T) {
 	ca, other := testdb.NewSSHKey(t, dir+"/ca"), testdb.NewSSHKey(t, dir+"/other")
 	rsa := testdb.NewSSHKey(t, dir+"/rsa", "-t", "rsa", "-b", "2048")
 	testdb.SSHKeygen(t, "-s", dir+"/ca", "-h", "-I", "test", "-n", "127.0.0.1", dir+"/rsa.pub")
-	b := newBastion(t, testdb.ByPassword, "HostKey "+dir+"/rsa", "HostCertificate "+dir+"/rsa-cert.pub")
+	b := testdb.NewBastion(t, testdb.ByPassword, "HostKey "+dir+"/rsa", "HostCertificate "+dir+"/rsa-cert.pub")
 	line := b.KnownHost(t, "ed25519")
 	host, key, _ := strings.Cut(line, " ")
 	hashed := func(text string) string {
@@ -94,7 +94,7 @@ func TestHostKeysAreCheckedAgainstTheRecord(t *testing.T) {
 }
 
 func TestAKeyThatWeRecordedMayNotChange(t *testing.T) {
-	first, second := newBastion(t, testdb.ByKey), newBastion(t, testdb.ByKey)
+	first, second := testdb.NewBastion(t, testdb.ByKey), testdb.NewBastion(t, testdb.ByKey)
 	p := newPerson(t)
 	p.write("data/known_hosts", "# no newline")
 	p.write(".ssh/config", "HostKeyAlias gate")

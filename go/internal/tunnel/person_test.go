@@ -25,14 +25,6 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func newBastion(t *testing.T, login testdb.SSHMethods, settings ...string) *testdb.Bastion {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("it starts an SSH server")
-	}
-	return testdb.NewBastion(t, login, settings...)
-}
-
 var errDeclined = errors.New("the user declined")
 
 // person is a user with an empty home folder and no agent, who trusts every host.

@@ -57,7 +57,7 @@ func TestTheConfigIsReadAsSSHReadsIt(t *testing.T) {
 }
 
 func TestARouteThatCannotBeFollowedIsRefused(t *testing.T) {
-	b := newBastion(t, testdb.ByKey)
+	b := testdb.NewBastion(t, testdb.ByKey)
 	for settings, cause := range map[string]string{
 		"ProxyCommand cloudflared access ssh --hostname %h": "ProxyCommand",
 		"ProxyCommand ssh alice@localhost nc %h %p":         "ProxyCommand",
@@ -98,7 +98,8 @@ func TestDescribeResolvesAliasesAndNamesNoAccount(t *testing.T) {
 
 func TestEachHopHasItsOwnAccountAndKey(t *testing.T) {
 	p := newPerson(t)
-	edge, middle, last := newBastion(t, testdb.ByKey), newBastion(t, testdb.ByKey), newBastion(t, testdb.ByKey)
+	edge, middle := testdb.NewBastion(t, testdb.ByKey), testdb.NewBastion(t, testdb.ByKey)
+	last := testdb.NewBastion(t, testdb.ByKey)
 	last.Route.Host = testdb.PrivateHost
 	p.write(".ssh/config", alias("edge", edge, "IdentityFile "+edge.KeyPath)+
 		alias("middle", middle, "ProxyCommand ssh -W %h:%p edge", "IdentityFile "+middle.KeyPath)+
@@ -108,7 +109,7 @@ func TestEachHopHasItsOwnAccountAndKey(t *testing.T) {
 }
 
 func TestStoredCredentialsGoOnlyToStoredHops(t *testing.T) {
-	jump, b := newBastion(t, "any"), newBastion(t, "any")
+	jump, b := testdb.NewBastion(t, "any"), testdb.NewBastion(t, "any")
 	viaJump := keyless(b)
 	viaJump.ProxyJump = fmt.Sprintf("%s@%s", jump.Login.SSHUser, jump.Address())
 

@@ -24,7 +24,7 @@ func TestASilentDatabaseIsNotBlamedOnTheBastion(t *testing.T) {
 	assert.NilError(t, err)
 	defer queued.Close()
 
-	p, b := newPerson(t), newBastion(t, testdb.ByKey)
+	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByKey)
 	p.limit = 2 * time.Second
 	tunnel, _ := p.logIn(b.Route, b.Login)
 	_, err = tunnel.DialContext(t.Context(), "tcp", listener.Addr().String())

@@ -25,7 +25,7 @@ import (
 
 func newTunnel(t *testing.T, settings ...string) (*Tunnel, *testdb.Bastion) {
 	t.Helper()
-	b := newBastion(t, testdb.ByKey, settings...)
+	b := testdb.NewBastion(t, testdb.ByKey, settings...)
 	tunnel, _ := newPerson(t).logIn(b.Route, b.Login)
 	return tunnel, b
 }
@@ -199,13 +199,13 @@ func TestAFailureToReachAHopNamesIt(t *testing.T) {
 		})
 	}
 	t.Run("behind a jump host", func(t *testing.T) {
-		p, jump := newPerson(t), newBastion(t, testdb.ByPassword)
+		p, jump := newPerson(t), testdb.NewBastion(t, testdb.ByPassword)
 		route := source.SSH{Host: testdb.PrivateHost, Port: closedPort(t), ProxyJump: jump.Address()}
 		failsAt(t, p.fail(route, jump.Login), fault.TunnelFailed, fault.LayerNetwork,
 			jump.Address()+" cannot reach "+private(route.Port))
 	})
 	t.Run("no common cipher", func(t *testing.T) {
-		p, b := newPerson(t), newBastion(t, testdb.ByKey, "Ciphers 3des-cbc")
+		p, b := newPerson(t), testdb.NewBastion(t, testdb.ByKey, "Ciphers 3des-cbc")
 		failsAt(t, p.fail(b.Route, b.Login), fault.TunnelFailed, fault.LayerSSHLogin, "algorithms")
 	})
 }
@@ -224,7 +224,7 @@ func (m mutable) Write(p []byte) (int, error) {
 }
 
 func TestABastionThatGoesSilentHangsNothing(t *testing.T) {
-	p, b := newPerson(t), newBastion(t, testdb.ByPassword)
+	p, b := newPerson(t), testdb.NewBastion(t, testdb.ByPassword)
 	var muted atomic.Bool
 	route := b.Route
 	route.Port = serve(t, func(client net.Conn) {
