@@ -21,13 +21,14 @@ type transcript struct {
 	limit, rows int
 	lines       []string
 	lastCell    engine.Cell
+	lastColumns []engine.Column
 }
 
 func (s *transcript) MaxRows() int { return s.limit }
 
 func (s *transcript) Columns(columns []engine.Column) {
 	names := engine.Names(columns)
-	s.rows = 0
+	s.rows, s.lastColumns = 0, columns
 	s.lines = append(s.lines, "columns "+strings.Join(names, ","))
 }
 

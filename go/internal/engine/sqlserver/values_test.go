@@ -11,6 +11,8 @@ import (
 	"time"
 	_ "time/tzdata"
 
+	"gotest.tools/assert"
+
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/statement"
@@ -124,6 +126,18 @@ func TestCellsAreTheServersText(t *testing.T) {
 				t.Errorf("got kind %d, want %d", got.lastCell.Kind, test.kind)
 			}
 		})
+	}
+}
+
+func TestAColumnHasItsTypesName(t *testing.T) {
+	t.Parallel()
+	for want, typeInfo := range map[string][]byte{
+		"decimal": {typeDecimal, 17, 38, 10}, "datetime2": {typeDateTime2, 3}, "money": {typeMoney, 8},
+	} {
+		conn, _ := reading(t, oneSelect, says(heading(typeInfo, "v"), done(more, 0)))
+		var got transcript
+		wantCode(t, conn.Read(t.Context(), parse(t, oneSelect, nil), &got), "")
+		assert.DeepEqual(t, got.lastColumns, []engine.Column{{Name: "v", Type: want}})
 	}
 }
 
