@@ -68,7 +68,7 @@ func TestAColumnKeepsItsOriginUnderAnAlias(t *testing.T) {
 				assert.Equal(
 					t,
 					c.read(fmt.Sprintf("SELECT attrelid::regclass AS t, attname FROM pg_attribute "+
-						"WHERE attrelid = %d AND attnum = %d", origin.TableOID, origin.ColumnNumber)),
+						"WHERE attrelid = %d AND attnum = %d", got[0].TableOID, got[0].ColumnNumber)),
 					"[t attname] text:items text:name done -1",
 				)
 			case source.SQLite:
@@ -76,7 +76,7 @@ func TestAColumnKeepsItsOriginUnderAnAlias(t *testing.T) {
 			default:
 				assert.Equal(t, origin, engine.Origin{Schema: s.target.Database, Table: "items", Column: "name"})
 			}
-			assert.Equal(t, got[1].Origin, engine.Origin{})
+			assert.Equal(t, got[1], engine.Column{Name: "qty", Type: got[1].Type})
 		}
 	})
 }

@@ -137,18 +137,16 @@ type Column struct {
 	// Type is the engine's own name for it, such as varchar. It may lack a length or a size that the table declares.
 	Type   string
 	Origin Origin
+	// TableOID and ColumnNumber are what PostgreSQL gives in place of an Origin: attrelid and attnum in pg_attribute.
+	TableOID     uint32
+	ColumnNumber int16
 }
 
 // Origin is the column of a table or a view that a result's column shows as it is.
 //
 // MySQL and MariaDB may name a subquery or a CTE as if it were a table, even one that has a real table's name.
 // So there it proves nothing of a statement that has either.
-type Origin struct {
-	Schema, Table, Column string
-	// TableOID and ColumnNumber are what PostgreSQL gives in place of the names: attrelid and attnum in pg_attribute.
-	TableOID     uint32
-	ColumnNumber int16
-}
+type Origin struct{ Schema, Table, Column string }
 
 // Named returns columns of which only the names are known.
 func Named(names ...string) []Column {

@@ -142,8 +142,10 @@ func (c *conn) receive(steps []step, interrupter *engine.Interrupter) (failure e
 func describe(fields []pgproto3.FieldDescription, sink engine.Sink) []engine.Kind {
 	columns, kinds := make([]engine.Column, len(fields)), make([]engine.Kind, len(fields))
 	for i, field := range fields {
-		origin := engine.Origin{TableOID: field.TableOID, ColumnNumber: int16(field.TableAttributeNumber)}
-		columns[i] = engine.Column{Name: string(field.Name), Type: typeName(field.DataTypeOID), Origin: origin}
+		columns[i] = engine.Column{
+			Name: string(field.Name), Type: typeName(field.DataTypeOID),
+			TableOID: field.TableOID, ColumnNumber: int16(field.TableAttributeNumber),
+		}
 		kinds[i] = engine.Text
 		switch field.DataTypeOID {
 		case oidInt2, oidInt4, oidInt8, oidOID, oidFloat4, oidFloat8, oidNumeric:
