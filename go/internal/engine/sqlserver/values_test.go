@@ -11,7 +11,7 @@ import (
 	"time"
 	_ "time/tzdata"
 
-	"gotest.tools/assert"
+	"gotest.tools/v3/assert"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
