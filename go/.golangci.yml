@@ -31,6 +31,7 @@ linters:
             - &mcpserver dsh-dbhub-live/internal/mcpserver
             - &page dsh-dbhub-live/internal/page
             - &transport dsh-dbhub-live/internal/transport
+            - &view dsh-dbhub-live/internal/view
             - &app dsh-dbhub-live/internal/app
             - &query dsh-dbhub-live/internal/query
             - &inspect dsh-dbhub-live/internal/inspect
@@ -66,13 +67,17 @@ linters:
         doors:
           <<: *only-what-is-allowed
           files: ["**/internal/{cli,mcpserver,page}/**", "!$test"]
-          allow: [*transport, *app, *query, *inspect, *setup, *audit, *registry, *upgrade, *config, *discover, *door,
-                  *export, *render, *result, *store, *tunnel, *update, *policy, *engine, *source, *statement, *words,
-                  *crash, *diagnostic, *display, *fault, *nearest, *phrase]
+          allow: [*transport, *view, *app, *query, *inspect, *setup, *audit, *registry, *upgrade, *config, *discover,
+                  *door, *export, *render, *result, *store, *tunnel, *update, *policy, *engine, *source, *statement,
+                  *words, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
         transport:
           <<: *only-what-is-allowed
           files: ["**/internal/transport/**", "!$test"]
           allow: [*config, *door, *policy, *words, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
+        view:
+          <<: *only-what-is-allowed
+          files: ["**/internal/view/**", "!$test"]
+          allow: [*export, *result, *engine, *source, *words, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
         # It wires the use cases together, and is alone in importing the list of engines.
         app:
           <<: *only-what-is-allowed
