@@ -7,16 +7,11 @@ import (
 
 // BatchGrammar is what must be known in a dialect with Batches, whose statements only the server can tell apart.
 type BatchGrammar struct {
-	// Statements are the common first words that cannot be a procedure's name, which needs no EXEC at the start.
-	Statements Sequences
-	// SessionStatements change the session and nothing else.
-	SessionStatements Sequences
-	// OutsideCalls are the ways in which a function can act outside its transaction.
-	OutsideCalls Sequences
-	// TableFunctions are built in, and no user's function can take their place.
-	TableFunctions Names
-	// AfterTable are the words that can follow a table in a read, and so are no alias.
-	AfterTable Names
+	Statements        Sequences // common first words; any other may be a procedure's name, which needs no EXEC there
+	SessionStatements Sequences // those that change the session and nothing else
+	OutsideCalls      Sequences // the ways in which a function can act outside its transaction
+	TableFunctions    Names     // built-ins whose place no user's function can take
+	AfterTable        Names     // the words that can follow a table in a read, and so are no alias
 }
 
 // IsLastResult reports whether a batch is known to print nothing after its nth result set,

@@ -35,16 +35,11 @@ func (v Verdict) and(other Verdict) Verdict {
 	if v.IsRead() {
 		v.Write = other.Write
 	}
-	return Verdict{
-		Write:      v.Write,
-		Routines:   append(v.Routines, other.Routines...),
-		Builtins:   append(v.Builtins, other.Builtins...),
-		Members:    append(v.Members, other.Members...),
-		PlansWrite: v.PlansWrite || other.PlansWrite,
-		Commits:    v.Commits || other.Commits,
-		Session:    v.Session || other.Session,
-		prepared:   cmp.Or(v.prepared, other.prepared),
-	}
+	v.Routines = append(v.Routines, other.Routines...)
+	v.Builtins, v.Members = append(v.Builtins, other.Builtins...), append(v.Members, other.Members...)
+	v.PlansWrite, v.Commits = v.PlansWrite || other.PlansWrite, v.Commits || other.Commits
+	v.Session, v.prepared = v.Session || other.Session, cmp.Or(v.prepared, other.prepared)
+	return v
 }
 
 func write(format string, args ...any) Verdict { return Verdict{Write: phrase.New(format, args...)} }
@@ -53,6 +48,7 @@ func uses(keywords []string) Verdict {
 	return write("it uses %s", strings.ToUpper(strings.Trim(strings.Join(keywords, " "), " *@")))
 }
 
+// everyCondition is the bit set of a server that runs every conditional comment.
 const everyCondition = 1<<maxConditions - 1
 
 // reading returns what a server sees that runs the conditional comments in the bit set and skips the rest.
@@ -71,7 +67,7 @@ func underEveryReading(ts tokens, judge func(tokens) Verdict) Verdict {
 	used := 0
 	for _, t := range ts {
 		if t.kind == ambiguous {
-			return Verdict{Write: ambiguities[t.ambiguity]}
+			return Verdict{Write: *t.reason}
 		}
 		if t.condition != 0 {
 			used |= 1 << (t.condition - 1)

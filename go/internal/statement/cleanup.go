@@ -7,10 +7,8 @@ import (
 
 // Leftover is something that a statement can leave in its session after its transaction.
 type Leftover struct {
-	// Marks are the words of a statement that may leave it.
-	Marks Names
-	// Cleanup are the statements that clear it.
-	Cleanup []string
+	Marks   Names    // the words of a statement that may leave it
+	Cleanup []string // the statements that clear it
 }
 
 // Cleanup returns the statements that clear what this one leaves in its session after its transaction.

@@ -15,8 +15,10 @@ func exercise(d *statement.Dialect, sql string) []*statement.Statement {
 	_, _ = d.Parse(sql, statement.Params{"1": nil})
 	script, _ := d.Parse(sql, nil)
 	for _, st := range script {
-		_ = fmt.Sprint(st, st.Control(), st.Chains(), st.IsLasting(), st.Warning(), st.Estimable(), st.Reduces(), st.ChangesRows(), st.IsLastResult(1), st.CallsProcedure())
-		_ = fmt.Sprint(st.OutlastsTransaction(), st.ShowsGuard(), st.IsWatched(), st.Cleanup(), st.Restores("a"), st.DefaultIsolation(), st.TurnsAutocommitOff())
+		_ = fmt.Sprint(st, st.Control(), st.Chains(), st.IsLasting(), st.Warning(), st.Estimable(), st.Reduces(),
+			st.ChangesRows(), st.IsLastResult(1), st.CallsProcedure())
+		_ = fmt.Sprint(st.OutlastsTransaction(), st.ShowsGuard(), st.IsWatched(), st.Cleanup(), st.Restores("a"),
+			st.DefaultIsolation(), st.TurnsAutocommitOff())
 		st.DeclaresCursor()
 	}
 	statement.OnlySetsUp(script)
@@ -43,7 +45,8 @@ func FuzzParse(f *testing.F) {
 		for _, d := range everyDialect {
 			for _, st := range exercise(d, sql) {
 				// What is sent must be, by itself, the one read that it was judged to be.
-				if again, err := d.Parse(st.SQL, nil); st.IsRead() && !st.NamesPrepared() && err == nil && (len(again) != 1 || !again[0].IsRead()) {
+				again, err := d.Parse(st.SQL, nil)
+				if st.IsRead() && !st.NamesPrepared() && err == nil && (len(again) != 1 || !again[0].IsRead()) {
 					t.Errorf("%q is a read only within %q", st.SQL, sql)
 				}
 			}
@@ -55,7 +58,8 @@ func FuzzParse(f *testing.F) {
 func BenchmarkParse(b *testing.B) {
 	shapes := []string{
 		"1,", "(", "f(", "a.", "';", "/*", "/*!1 a*/", "$a", "E''\n", "1e", "\ngo a", "delimiter ", "; end", "; SELECT 1",
-		" update", "(update ", " explain", " execute", " execute format(", " as(", ") a(", "@a.", "--\n", ":a ", " begin atomic", " ts_stat('a',", "; set @a = 1", ", @a",
+		" update", "(update ", " explain", " execute", " execute format(", " as(", ") a(", "@a.", "--\n", ":a ",
+		" begin atomic", " ts_stat('a',", "; set @a = 1", ", @a",
 	}
 	for _, shape := range shapes {
 		for _, size := range []int{statement.MaxBytes / 16, statement.MaxBytes} {

@@ -10,31 +10,6 @@ import (
 	"dsh-dbhub-live/internal/phrase"
 )
 
-// ambiguity is a way in which a server might read text otherwise than we do. It makes the statement a write.
-type ambiguity uint8
-
-const (
-	bareBackslash ambiguity = iota
-	splitName
-	wordAfterNumber
-	escapedName
-	semicolonInConditional
-	commentInConditional
-	quotedMarkInConditional
-	tooManyConditions
-)
-
-var ambiguities = [...]phrase.Phrase{
-	bareBackslash:           phrase.New("it has a backslash outside a string"),
-	splitName:               phrase.New("it has a name outside quotes that this character set reads as two words"),
-	wordAfterNumber:         phrase.New("it has a word right after a number"),
-	escapedName:             phrase.New("it spells a name with Unicode escapes"),
-	semicolonInConditional:  phrase.New("it has a semicolon inside a conditional comment"),
-	commentInConditional:    phrase.New("it has a comment inside a conditional comment"),
-	quotedMarkInConditional: phrase.New("it has a comment mark in quotes inside a conditional comment"),
-	tooManyConditions:       phrase.New("the script has too many kinds of conditional comment"),
-}
-
 // lexer cuts SQL where the dialect's server would.
 type lexer struct {
 	*Dialect
@@ -88,11 +63,11 @@ func (l *lexer) next() {
 	case isDigit(c), c == '.' && isDigit(byteAt(rest, 1)) && !l.afterName():
 		l.number(rest)
 	case c == ';' && l.condition != 0:
-		l.emitAmbiguous(1, semicolonInConditional)
+		l.emitAmbiguous(1, phrase.New("it has a semicolon inside a conditional comment"))
 	case c == '\\' && l.ClosingCommands.has(rest[:1+l.wordLength(rest[1:])]):
 		l.emit(boundary, 1+l.wordLength(rest[1:]))
 	case c == '\\' && l.BareBackslashes:
-		l.emitAmbiguous(1, bareBackslash)
+		l.emitAmbiguous(1, phrase.New("it has a backslash outside a string"))
 	case c != '$' && l.wordLength(rest) > 0, c == '$' && l.LooseNames:
 		l.word(rest)
 	default:
@@ -123,7 +98,7 @@ func (l *lexer) emit(kind kind, length int) *token {
 	return &l.tokens[len(l.tokens)-1]
 }
 
-func (l *lexer) emitAmbiguous(length int, why ambiguity) { l.emit(ambiguous, length).ambiguity = why }
+func (l *lexer) emitAmbiguous(length int, why phrase.Phrase) { l.emit(ambiguous, length).reason = &why }
 
 // touching returns the previous token if nothing stands between it and the current position.
 func (l *lexer) touching() token {
@@ -142,7 +117,7 @@ func (l *lexer) word(rest string) {
 	text := lowerASCII(rest[:length])
 	switch {
 	case l.SingleByte && strings.Contains(text, "\xa0"):
-		l.emitAmbiguous(length, splitName)
+		l.emitAmbiguous(length, phrase.New("it has a name outside quotes that this character set reads as two words"))
 	case l.afterDot():
 		l.emit(name, length).text = text
 	case !l.directive(text, rest):
@@ -185,7 +160,7 @@ func (l *lexer) number(rest string) {
 	case l.LooseNumbers && tail > 0 && isHexNumber(rest[:length+tail]):
 		l.emit(number, length+tail)
 	case l.LooseNumbers && tail > 0:
-		l.emitAmbiguous(length, wordAfterNumber)
+		l.emitAmbiguous(length, phrase.New("it has a word right after a number"))
 	default:
 		l.emit(number, length)
 	}

@@ -27,7 +27,7 @@ func (l *lexer) quoted(rest string) bool {
 	case c|0x20 == 'e' && byteAt(rest, 1) == '\'':
 		l.take(literal, phrase.New("string"), escapeStringLength(rest))
 	case c|0x20 == 'u' && strings.HasPrefix(rest[1:], `&"`):
-		l.emitAmbiguous(2, escapedName)
+		l.emitAmbiguous(2, phrase.New("it spells a name with Unicode escapes"))
 	default:
 		return false
 	}
@@ -43,7 +43,7 @@ func (l *lexer) take(kind kind, what phrase.Phrase, length int) *token {
 	// A server that skips a conditional comment sees no quotes inside it.
 	text := l.sql[l.pos:][:length]
 	if l.condition != 0 && (strings.Contains(text, "*/") || strings.Contains(text, "/*")) {
-		l.emitAmbiguous(0, quotedMarkInConditional)
+		l.emitAmbiguous(0, phrase.New("it has a comment mark in quotes inside a conditional comment"))
 	}
 	return l.emit(kind, length)
 }
@@ -114,7 +114,7 @@ func (l *lexer) comment(rest string) bool {
 		l.emit(marker, 2)
 		l.condition = 0
 	case l.condition != 0 && (isLine || isBlock):
-		l.emitAmbiguous(1, commentInConditional)
+		l.emitAmbiguous(1, phrase.New("it has a comment inside a conditional comment"))
 	case isLine:
 		l.lineComment(rest)
 	case isBlock:
@@ -184,7 +184,7 @@ func (l *lexer) conditionalComment(rest string) bool {
 	l.condition = uint8(slices.Index(l.conditions, test) + 1)
 	if l.condition == 0 {
 		l.condition = maxConditions
-		l.emitAmbiguous(0, tooManyConditions)
+		l.emitAmbiguous(0, phrase.New("the script has too many kinds of conditional comment"))
 	}
 	l.emit(marker, length)
 	return true

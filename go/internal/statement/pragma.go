@@ -2,14 +2,10 @@ package statement
 
 // Pragmas sorts the pragmas of an engine that has them. One that is not listed is a write.
 type Pragmas struct {
-	// Inspecting ones report on the table or the index that is their argument.
-	Inspecting Names
-	// Reporting ones are reads if they have no argument.
-	Reporting Names
-	// Harmless ones last for a session, and no value of theirs lets it write.
-	Harmless Names
-	// Session ones last for a session too, but are reads only if they have no argument.
-	Session Names
+	Inspecting Names // report on the table or the index that is their argument
+	Reporting  Names // are reads if they have no argument
+	Harmless   Names // last for a session, and no value of theirs lets it write
+	Session    Names // last for a session too, but are reads only if they have no argument
 }
 
 // Reads reports whether a pragma changes nothing but, in a harmless way, its session.

@@ -20,11 +20,9 @@ func (d *Dialect) setNamed(ts tokens) Verdict {
 }
 
 func (d *Dialect) namedSetting(name string, value tokens) Verdict {
-	switch {
-	case strings.Contains(name, ".") && !d.ReservedSettings.has(name):
-		return Verdict{}
-	case name != "" && name == d.NoEscapesSetting && !d.BackslashEscapes &&
-		len(value) == 1 && value[0].bare() == "on":
+	isApplications := strings.Contains(name, ".") && !d.ReservedSettings.has(name)
+	keepsEscapesOff := name != "" && name == d.NoEscapesSetting && !d.BackslashEscapes
+	if isApplications || keepsEscapesOff && len(value) == 1 && value[0].bare() == "on" {
 		return Verdict{}
 	}
 	return d.setting(name, value)

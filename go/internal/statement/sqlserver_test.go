@@ -26,6 +26,7 @@ func whyTransactSQLWrites(t *testing.T, sql string) (reasons string) {
 }
 
 func TestSQLServerLetsHarmlessReadsPass(t *testing.T) {
+	t.Parallel()
 	for _, sql := range []string{
 		// Queries.
 		"SELECT TOP (5) WITH TIES * FROM items ORDER BY qty",
@@ -77,7 +78,8 @@ func TestSQLServerLetsHarmlessReadsPass(t *testing.T) {
 		// Variables, control flow and the session's own settings.
 		"DECLARE @n int SET @n = 1 SET @n += 1 SELECT @n = COUNT(*) FROM items PRINT @n",
 		"DECLARE @t TABLE (n int) INSERT INTO @t SELECT id FROM items INSERT @t VALUES (9) SELECT * FROM @t",
-		"DECLARE @n int DECLARE c CURSOR FAST_FORWARD FOR SELECT id FROM items OPEN c FETCH NEXT FROM c INTO @n CLOSE c DEALLOCATE c",
+		"DECLARE @n int DECLARE c CURSOR FAST_FORWARD FOR SELECT id FROM items OPEN c " +
+			"FETCH NEXT FROM c INTO @n CLOSE c DEALLOCATE c",
 		"IF EXISTS (SELECT 1 FROM items) SELECT 1 ELSE SELECT 0",
 		"WHILE 1 = 0 BEGIN PRINT 'a' BREAK END",
 		"BEGIN TRY SELECT 1 / 0 END TRY BEGIN CATCH SELECT ERROR_MESSAGE(); THROW END CATCH",
@@ -104,6 +106,7 @@ func TestSQLServerLetsHarmlessReadsPass(t *testing.T) {
 
 // Each statement is tried alone and, since it needs no semicolon, behind a read.
 func TestSQLServerCatchesAWriteWhereverItStarts(t *testing.T) {
+	t.Parallel()
 	for _, sql := range []string{
 		// Data and schema.
 		"INSERT items VALUES (4, 'a', 1, NULL)",
@@ -184,6 +187,7 @@ func TestSQLServerCatchesAWriteWhereverItStarts(t *testing.T) {
 }
 
 func TestSQLServerCatchesWritesThatLookLikeReads(t *testing.T) {
+	t.Parallel()
 	for sql, reason := range map[string]string{
 		"SELECT * INTO backup_items FROM items":                                "INTO",
 		"SELECT * INTO #t FROM items":                                          "INTO",
@@ -240,6 +244,7 @@ func TestSQLServerCatchesWritesThatLookLikeReads(t *testing.T) {
 }
 
 func TestSQLServerKnowsWhichBatchesCanEndATransaction(t *testing.T) {
+	t.Parallel()
 	for sql, want := range map[string]struct {
 		control        statement.Control
 		callsProcedure bool

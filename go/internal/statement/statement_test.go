@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"gotest.tools/v3/assert"
+
 	mysqlengine "dsh-dbhub-live/internal/engine/mysql"
 	postgresengine "dsh-dbhub-live/internal/engine/postgres"
 	sqliteengine "dsh-dbhub-live/internal/engine/sqlite"
@@ -36,6 +38,7 @@ func parse(t *testing.T, d *statement.Dialect, sql string, params statement.Para
 }
 
 func TestSplitting(t *testing.T) {
+	t.Parallel()
 	// Each ¦ marks a place where the text must be split, and stands for nothing itself.
 	for _, test := range []struct {
 		dialect *statement.Dialect
@@ -45,9 +48,12 @@ func TestSplitting(t *testing.T) {
 		{postgres, "CREATE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT CASE WHEN true THEN 1 END; END;¦ END"},
 		{postgres, "CREATE PROCEDURE p() BEGIN ATOMIC END;¦ SELECT 1;¦ END"},
 		{sqlite, "BEGIN;¦ CREATE TRIGGER g AFTER DELETE ON t BEGIN SELECT 1; SELECT 2; END;¦ END"},
-		{mysql, "CREATE FUNCTION f() RETURNS int RETURN 1;¦ SELECT 1;¦ CREATE PROCEDURE p() BEGIN BEGIN DO 1; END; DO 2; END;¦ DO 3"},
-		{mysql, "CREATE PROCEDURE p() BEGIN CREATE TEMPORARY TABLE t (event int); ALTER TABLE t ADD event int; DO 1; END;¦ DO 2"},
-		{mysql, "DELIMITER ;;\n/*!50003 CREATE*/ /*!50003 TRIGGER g AFTER DELETE ON t FOR EACH ROW BEGIN DO 1; END */;;¦\nDELIMITER ;\nDO 2;¦ DO 3"},
+		{mysql, "CREATE FUNCTION f() RETURNS int RETURN 1;¦ SELECT 1;¦ " +
+			"CREATE PROCEDURE p() BEGIN BEGIN DO 1; END; DO 2; END;¦ DO 3"},
+		{mysql, "CREATE PROCEDURE p() BEGIN CREATE TEMPORARY TABLE t (event int); " +
+			"ALTER TABLE t ADD event int; DO 1; END;¦ DO 2"},
+		{mysql, "DELIMITER ;;\n/*!50003 CREATE*/ /*!50003 TRIGGER g AFTER DELETE ON t FOR EACH ROW BEGIN DO 1; END */" +
+			";;¦\nDELIMITER ;\nDO 2;¦ DO 3"},
 		{mysql, "SELECT 1 AS\ndelimiter FROM t;¦ SELECT 2"},
 		{mariadb, "IF 1 THEN DO 1; ELSE DO 2; END IF;¦ DO 3"},
 		{sqlserver, "DECLARE @a int; SELECT @a AS go\n  go -- next\r\n¦SELECT '\nGO\n'"},
@@ -55,13 +61,67 @@ func TestSplitting(t *testing.T) {
 		sql := strings.ReplaceAll(test.sql, "¦", "")
 		parts := strings.Split(test.sql, "¦")
 		script := parse(t, test.dialect, sql, nil)
-		if !slices.EqualFunc(script, parts, func(st *statement.Statement, part string) bool { return strings.Contains(part, st.SQL) }) {
+		if !slices.EqualFunc(script, parts, func(st *statement.Statement,
+			part string) bool {
+			return strings.Contains(part, st.SQL)
+		}) {
 			t.Errorf("%s: got %q", test.sql, script)
 		}
 	}
 }
 
+func TestABackslashGEndsAStatementWhereThereAreNoBatches(t *testing.T) {
+	t.Parallel()
+	for _, dialect := range everyDialect {
+		script := parse(t, dialect, `SELECT 1\G SELECT '\G' \g`, nil)
+		if dialect.Batches {
+			assert.Assert(t, len(script) == 1 && !script[0].IsRead())
+			continue
+		}
+		assert.Equal(t, fmt.Sprint(script), `[SELECT 1 SELECT '\G']`)
+		assert.Assert(t, len(script) == 2 && script[0].IsRead() && script[1].IsRead())
+	}
+	_, err := postgres.Parse(`SELECT 1 \gexec`, nil)
+	assert.ErrorContains(t, err, "command of the native client")
+}
+
+func TestADialectHasOnlyTheFeaturesThatItNames(t *testing.T) {
+	t.Parallel()
+	toy := &statement.Dialect{Syntax: statement.Syntax{LineEnds: "\n"}, Grammar: &statement.Grammar{
+		Queries:  "find, look up",
+		Writes:   "and * burn",
+		Controls: []statement.ControlRule{{Control: statement.OutsideTransaction, Starts: "compact"}},
+	}}
+	for sql, want := range map[string]string{
+		"FIND a; LOOK UP b":      "",
+		"find a and then burn b": "it uses AND * BURN",
+		"find burn, nd x burn":   "",
+		"look down":              "it starts with LOOK",
+		"up":                     "it starts with UP",
+		"SELECT 1":               "it starts with SELECT",
+		"SET a = 1":              "it starts with SET",
+		"PRAGMA user_version":    "it starts with PRAGMA",
+	} {
+		for _, st := range parse(t, toy, sql, nil) {
+			assert.Equal(t, st.Write.String(), want, sql)
+		}
+	}
+	assert.Equal(t, parse(t, toy, "COMPACT a", nil)[0].Control(), statement.OutsideTransaction)
+}
+
+func TestAMistypedVerbIsNamed(t *testing.T) {
+	t.Parallel()
+	for sql, want := range map[string]string{
+		"selec 1":    `no statement starts with "selec" (line 1). Did you mean SELECT?`,
+		"settings a": `no statement of this database starts with "settings" (line 1).`,
+	} {
+		_, err := postgres.Parse(sql, nil)
+		assert.Error(t, err, "INVALID_INPUT: "+want)
+	}
+}
+
 func TestPlaceholdersTakeTheEnginesStyle(t *testing.T) {
+	t.Parallel()
 	two, named := statement.Params{"1": "a", "2": "b"}, statement.Params{"x": "a"}
 	for _, test := range []struct {
 		dialect   *statement.Dialect
@@ -88,6 +148,7 @@ func TestPlaceholdersTakeTheEnginesStyle(t *testing.T) {
 }
 
 func TestWarnings(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		dialect   *statement.Dialect
 		sql, want string
@@ -108,13 +169,15 @@ func TestWarnings(t *testing.T) {
 		{sqlserver, "SELECT 1 DELETE t SELECT 2 WHERE 1 = 1", "DELETE without WHERE"},
 		{sqlserver, "DELETE t WHERE a = 1 UPDATE t SET a = 2 WHERE a = 3", ""},
 	} {
-		if got := parse(t, test.dialect, test.sql, nil)[0].Warning().String(); !strings.HasPrefix(got, test.want) || (got == "") != (test.want == "") {
+		got := parse(t, test.dialect, test.sql, nil)[0].Warning().String()
+		if !strings.HasPrefix(got, test.want) || (got == "") != (test.want == "") {
 			t.Errorf("%s: got %q", test.sql, got)
 		}
 	}
 }
 
 func TestSummaryMasksWhatMayBeAPassword(t *testing.T) {
+	t.Parallel()
 	for sql, dialect := range map[string]*statement.Dialect{
 		"ALTER ROLE r PASSWORD $$hunter2$$":                    postgres,
 		"DO 'BEGIN ALTER ROLE r PASSWORD ''hunter2''; END'":    postgres,
@@ -127,13 +190,15 @@ func TestSummaryMasksWhatMayBeAPassword(t *testing.T) {
 		"EXEC sp_addlinkedsrvlogin 's', 'f', NULL, 'hunter2'":  sqlserver,
 		"CREATE LOGIN l WITH PASSWORD = 0x68756E746572 HASHED": sqlserver,
 	} {
-		if got := dialect.Summary(sql, strings.Clone, 500); strings.Contains(got, "hunter2") || strings.Contains(got, "68756E") || got == "" {
+		got := dialect.Summary(sql, strings.Clone, 500)
+		if strings.Contains(got, "hunter2") || strings.Contains(got, "68756E") || got == "" {
 			t.Errorf("got %s", got)
 		}
 	}
 }
 
 func TestInputThatIsRefused(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		dialect    *statement.Dialect
 		sql, cause string
@@ -153,7 +218,11 @@ func TestInputThatIsRefused(t *testing.T) {
 }
 
 func TestSQLServerWritesThatLexingCouldHide(t *testing.T) {
-	for _, sql := range []string{"SELECT 0xA\\\nBKILL 55", "SELECT * FROM t, ::fn_trace_gettable('f', 1)", "SELECT * FROM sys.ｆn_trace_gettable('f', 1)"} {
+	t.Parallel()
+	for _, sql := range []string{
+		"SELECT 0xA\\\nBKILL 55", "SELECT * FROM t, ::fn_trace_gettable('f', 1)",
+		"SELECT * FROM sys.ｆn_trace_gettable('f', 1)",
+	} {
 		if parse(t, sqlserver, sql, nil)[0].IsRead() {
 			t.Errorf("%s passes as a read", sql)
 		}
@@ -161,6 +230,7 @@ func TestSQLServerWritesThatLexingCouldHide(t *testing.T) {
 }
 
 func TestOnlyTheLastResultOfABatchMayBeCutShort(t *testing.T) {
+	t.Parallel()
 	for sql, isLast := range map[string]bool{
 		"SELECT * FROM (SELECT 1) t WHERE a IN (SELECT 2) UNION ALL (SELECT 3)": true,
 		"(SELECT 1) SELECT 2":  false,
@@ -175,6 +245,7 @@ func TestOnlyTheLastResultOfABatchMayBeCutShort(t *testing.T) {
 }
 
 func TestAColonAfterAJSONKeyIsNoPlaceholder(t *testing.T) {
+	t.Parallel()
 	const sql = `SELECT JSON_OBJECT('id':id, 'a' :a, "k" :b, name :c, 'f':f(1), 'p': :id) FROM t`
 	for _, dialect := range []*statement.Dialect{postgres, sqlserver} {
 		st := parse(t, dialect, sql, statement.Params{"id": "x"})[0]

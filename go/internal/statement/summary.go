@@ -26,7 +26,7 @@ const (
 )
 
 var (
-	passwordWords   = []string{"password", "passwd", "pwd", "secret"}
+	passwordWords   = []string{"password", "passwd", "pwd", "pw", "secret"}
 	passwordOptions = []string{"null", "expire", "history", "reuse", "require", "for", "random", "password"}
 )
 
@@ -48,20 +48,31 @@ func (d *Dialect) Summary(sql string, scrub func(string) string, maxBytes int) s
 		return "(SQL with an unclosed quote or comment)"
 	}
 	s := summary{sql: sql, tokens: ts[:min(len(ts), maxBytes)]}
-	if !ts.mayHoldSecret(sql) {
+	if !ts.mayHoldSecret(sql) && !s.startsLogin(0) {
 		return display.Shorten(scrub(s.show(s.sql, nil)), maxBytes)
 	}
 	end := s.trustedLength()
 	text := s.tokens[:end].show(s.sql, s.isValue)
 	if end < len(s.tokens) {
-		text += " " + mask + "…"
+		text = strings.TrimPrefix(text+" "+mask+"…", " ")
 	}
 	return display.Shorten(scrub(text), maxBytes)
 }
 
 func (ts tokens) mayHoldSecret(sql string) bool {
-	return secretWords.occursIn(lowerASCII(sql)) || setsAccount.anywhere(ts) ||
+	lower := lowerASCII(sql)
+	return secretWords.occursIn(lower) || abbreviatesPassword(lower) || setsAccount.anywhere(ts) ||
 		setsKey.anywhere(ts) && slices.ContainsFunc(ts, func(t token) bool { return keyNames.has(t.text) })
+}
+
+// abbreviatesPassword finds pw at either end of a word, as in user_pw, newpw and pwhash, but not in upward.
+func abbreviatesPassword(text string) bool {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		if strings.HasPrefix(word, "pw") || strings.HasSuffix(word, "pw") {
+			return true
+		}
+	}
+	return false
 }
 
 // summary is the start of a script that may hold a secret.
@@ -94,11 +105,26 @@ func (s summary) trustedLength() int {
 		if t.is(";") || t.kind == boundary {
 			statementStart = i + 1
 		}
-		if s.isQuotedOtherwise(i) || s.isBarePassword(i) && !passwordIsAColumn.starts(s.from(statementStart)) {
+		if i == statementStart && s.startsLogin(i) || s.isBareURL(i) || s.isQuotedOtherwise(i) ||
+			s.isBarePassword(i) && !passwordIsAColumn.starts(s.from(statementStart)) {
 			return i
 		}
 	}
 	return len(s.tokens)
+}
+
+// isBareURL finds the :// of a connection string that was pasted without a string's quotes.
+func (s summary) isBareURL(i int) bool {
+	return strings.HasPrefix(s.sql[s.at(i).start:], "://") || strings.Contains(s.source(i), "://") && !s.isValue(i)
+}
+
+// startsLogin finds a connection string without a scheme, such as user:password@tcp(host)/database.
+func (s summary) startsLogin(i int) bool {
+	const longestLogin = 1024
+	text := s.sql[s.at(i).start:]
+	text = text[:min(len(text), longestLogin)]
+	_, afterUser, _ := strings.Cut(text[:lengthBefore(text, " \t\r\n(")], ":")
+	return !strings.HasPrefix(afterUser, "//") && strings.Contains(afterUser, "@")
 }
 
 // isQuotedOtherwise finds another engine's quotes, a word processor's, and a string that a stray quote has cut short.

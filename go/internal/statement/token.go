@@ -1,6 +1,10 @@
 package statement
 
-import "slices"
+import (
+	"slices"
+
+	"dsh-dbhub-live/internal/phrase"
+)
 
 type kind uint8
 
@@ -24,8 +28,8 @@ type token struct {
 	kind       kind
 	// condition numbers the version test of the /*! */ comment around the token, from 1.
 	condition uint8
-	// ambiguity says what is wrong with an ambiguous token.
-	ambiguity ambiguity
+	// reason says why an ambiguous token makes its statement a write.
+	reason *phrase.Phrase
 }
 
 // is reports whether the token is one of these keywords or punctuation marks.

@@ -8,14 +8,17 @@ import (
 )
 
 func TestAWhereThatFiltersNothingIsWarnedOf(t *testing.T) {
+	t.Parallel()
 	for wanted, conditions := range map[bool][]string{
 		true: {
-			"1=1", "1", "TRUE", "(1 = 1)", "'a' = 'a'", "2 > 1", "1 <> 0", "NOT FALSE", "id = id", "t.id >= t.id", "name LIKE '%'",
+			"1=1", "1", "TRUE", "(1 = 1)", "'a' = 'a'", "2 > 1", "1 <> 0", "NOT FALSE", "id = id", "t.id >= t.id",
+			"name LIKE '%'",
 			"id = 7 OR 1=1", "id = 7 OR 8", "1=1 AND (a = 1 OR true)", "1 IN (1, 2)", "NULL IS NULL", "EXISTS (SELECT 1)",
 			"1 = '1'", "1=1 RETURNING id", "1=1 ORDER BY id", "1=1 -- AND id = 7",
 		},
 		false: {
-			"id = 7", "1=1 AND id = 7", "1=0", "0", "false", "1 <> 1", "1=0 OR id = 7", "id BETWEEN 1 AND 5", "deleted", "a.id = b.id",
+			"id = 7", "1=1 AND id = 7", "1=0", "0", "false", "1 <> 1", "1=0 OR id = 7", "id BETWEEN 1 AND 5", "deleted",
+			"a.id = b.id",
 			"name LIKE 'a%'", "name NOT LIKE '%'", "id <> id", "id IN (SELECT id FROM u WHERE 1=1)", "(a = 1 OR 1=1) AND b = 2",
 			"CASE WHEN a = 1 OR 1 THEN b ELSE 0 END = 2", "(a) = (b)", "NOT id = id", "id = 1 = 1",
 		},
@@ -23,7 +26,8 @@ func TestAWhereThatFiltersNothingIsWarnedOf(t *testing.T) {
 		for _, condition := range conditions {
 			for _, dialect := range everyDialect {
 				for _, change := range []string{"DELETE FROM t WHERE ", "UPDATE t SET a = 1 WHERE "} {
-					if got := parse(t, dialect, change+condition, nil)[0].Warning().String(); strings.Contains(got, "lets every row") != wanted {
+					got := parse(t, dialect, change+condition, nil)[0].Warning().String()
+					if strings.Contains(got, "lets every row") != wanted {
 						t.Errorf("%s%s: got %q", change, condition, got)
 					}
 				}
@@ -33,6 +37,7 @@ func TestAWhereThatFiltersNothingIsWarnedOf(t *testing.T) {
 }
 
 func TestOtherWaysToLoseRowsAreWarnedOf(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		dialect   *statement.Dialect
 		sql, want string
@@ -54,7 +59,8 @@ func TestOtherWaysToLoseRowsAreWarnedOf(t *testing.T) {
 		{sqlserver, "EXEC ('DROP TABLE t')", "DROP"},
 		{sqlserver, "DELETE t WHERE 1=1 SELECT a FROM t", "DELETE has a WHERE"},
 	} {
-		if got := parse(t, test.dialect, test.sql, nil)[0].Warning().String(); !strings.HasPrefix(got, test.want) || (got == "") != (test.want == "") {
+		got := parse(t, test.dialect, test.sql, nil)[0].Warning().String()
+		if !strings.HasPrefix(got, test.want) || (got == "") != (test.want == "") {
 			t.Errorf("%s: got %q", test.sql, got)
 		}
 	}

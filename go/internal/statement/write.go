@@ -11,33 +11,19 @@ type Control uint8
 
 // The kinds of control.
 const (
-	// Transactional statements can neither end a transaction nor outlive its rollback.
-	Transactional Control = iota
-	// Begin opens the script's own transaction.
-	Begin
-	// Commit commits it.
-	Commit
-	// Rollback rolls it back.
-	Rollback
-	// Savepoint names a point in the transaction.
-	Savepoint
-	// Release forgets a savepoint.
-	Release
-	// RollbackTo rolls back to a savepoint.
-	RollbackTo
-	// OutsideTransaction cannot run inside a transaction.
-	OutsideTransaction
-	// SelfManaged opens and ends transactions inside itself.
-	SelfManaged
-	// MayCommit runs code that could end the transaction.
-	MayCommit
-	// MayCommitOutside runs code that can commit only outside a transaction. It runs there if it is the whole script
-	// and its code may commit.
-	MayCommitOutside
-	// CommitsImplicitly commits itself and all that came before, as MySQL's DDL does.
-	CommitsImplicitly
-	// Unsupported starts a two-phase commit, which would outlive the call.
-	Unsupported
+	Transactional      Control = iota // can neither end a transaction nor outlive its rollback
+	Begin                             // opens the script's own transaction
+	Commit                            // commits it
+	Rollback                          // rolls it back
+	Savepoint                         // names a point in the transaction
+	Release                           // forgets a savepoint
+	RollbackTo                        // rolls back to a savepoint
+	OutsideTransaction                // cannot run inside a transaction
+	SelfManaged                       // opens and ends transactions inside itself
+	MayCommit                         // runs code that could end the transaction
+	MayCommitOutside                  // runs code that can commit only if no transaction is open
+	CommitsImplicitly                 // commits itself and all that came before, as MySQL's DDL does
+	Unsupported                       // starts a two-phase commit, which would outlive the call
 )
 
 // IsTransactionControl reports whether the statement does nothing but open, end or divide a transaction.

@@ -27,12 +27,10 @@ var (
 	addedInMySQL8 string
 	//go:embed builtins/mariadb.txt
 	mariadbBuiltins string
+	// The functions that only some versions have. In the others, the name is free for a stored function.
+	//go:embed builtins/mysql_family_at_times.txt
+	mysqlFamilyAtTimes string
 )
-
-// The functions that only some versions have. In the others, the name is free for a stored function.
-//
-//go:embed builtins/mysql_family_at_times.txt
-var mysqlFamilyAtTimes string
 
 var grammars = [...]func() *statement.Grammar{
 	FlavorMySQL5:  sync.OnceValue(func() *statement.Grammar { return grammar(mysqlBuiltins, false) }),

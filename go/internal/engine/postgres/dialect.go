@@ -23,7 +23,7 @@ func Dialect(standardStrings bool) *statement.Dialect {
 		QuotedNamesKeepCase: true,
 		LineEnds:            "\r\n",
 		NestedComments:      true,
-		ClosingCommands:     `\g \gx`,
+		ClosingCommands:     `\g \G \gx`,
 		PlaceholderPrefix:   "$",
 		MaxParameters:       65535,
 		DollarNumbers:       true,

@@ -9,6 +9,7 @@ func Dialect() *statement.Dialect {
 		Brackets:           true,
 		LineEnds:           "\n",
 		Variables:          true,
+		ClosingCommands:    `\g \G`,
 		PlaceholderPrefix:  "?",
 		MaxParameters:      32766,
 		DollarNumbers:      true,
@@ -51,7 +52,8 @@ var grammar = statement.Grammar{
 
 	RunLater: "create, alter",
 	Controls: []statement.ControlRule{
-		{Control: statement.OutsideTransaction, Starts: "vacuum, attach, detach"},
+		// ATTACH can run inside a transaction. DETACH cannot, once the transaction has used that file.
+		{Control: statement.OutsideTransaction, Starts: "vacuum, detach"},
 		// Inside a transaction these fail or, worse, do nothing.
 		{Control: statement.OutsideTransaction, Starts: "pragma",
 			Contains: "journal_mode, synchronous, wal_checkpoint, temp_store, auto_vacuum, page_size"},
