@@ -1,4 +1,3 @@
 package app
 
-// Importing the list registers the engines, for every door.
-import _ "dsh-dbhub-live/internal/engine/all"
+import _ "dsh-dbhub-live/internal/engine/all" // registers the engines, for every door

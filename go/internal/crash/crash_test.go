@@ -28,7 +28,7 @@ func TestAPanicIsLoggedWithItsPlaceAndNotItsValue(t *testing.T) {
 		"kind=string":        func() { panic("hunter2") },
 		"kind=*fault.Error":  func() { panic(fault.New(fault.AuthFailed, "%s", "hunter2")) },
 		"index out of range": func() { _ = rows[1] },
-		"nil argument":       func() { panic(nil) }, //nolint:govet // a library may do it
+		"nil argument":       func() { panic(nil) },
 	} {
 		log.Reset()
 		assert.Equal(t, recovered(f), Err)

@@ -12,7 +12,7 @@ func TestArgumentsAreReadStrictly(t *testing.T) {
 	t.Parallel()
 	var transcript strings.Builder
 	for _, arguments := range []string{
-		``, `{"name":"a","rows":2,"all":true}`, `{"name":1}`, `{"rows":1.5}`, `{"all":"yes"}`, `{"nmae":"a"}`,
+		``, `{"name":"a","rows":2,"all":true}`, `{"name":1}`, `{"rows":1.5}`, `{"all":"yes"}`, `{"title":"a"}`,
 		`{"password":"hunter2"}`, `["a"]`,
 	} {
 		var request struct {
