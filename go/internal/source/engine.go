@@ -141,12 +141,6 @@ func (e Engine) IsFile() bool { return e.Traits().IsFile }
 // Protocol is the same for engines that share drivers and URLs.
 func (e Engine) Protocol() Engine { return cmp.Or(e.Traits().VariantOf, e) }
 
-// engineNamed is EngineNamed with the default port.
-func engineNamed(name string) (engine Engine, defaultPort int) {
-	engine = EngineNamed(name)
-	return engine, engine.Traits().DefaultPort
-}
-
 func errUnknownEngine() error {
 	var names []string
 	for _, traits := range Engines() {
