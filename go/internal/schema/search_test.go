@@ -68,7 +68,7 @@ func TestSearchesAndComparisons(t *testing.T) {
 func TestADistantColumnIsSuggestedOnlyIfNoneIsNear(t *testing.T) {
 	t.Parallel()
 	catalog := catalogOf(t, shop)
-	for name, want := range map[string]int{"sinse": 1, "zzzzzzzzzz": 3} {
+	for name, want := range map[string]int{"sincee": 1, "zzzzzzzzzz": 3} {
 		missing := fault.Missing{Kind: fault.Column, Message: "no such column: " + name}
 		near, err := catalog().Nearest(t.Context(), missing, "SELECT "+name+" FROM members")
 		assert.NilError(t, err)

@@ -78,8 +78,10 @@ func TestMySQLVariablesBecomeSettings(t *testing.T) {
 		url + "init_command=SET SESSION sql_mode='A,B', unique_checks = 0;":        "sql_mode=A,B; unique_checks=0",
 		url + "init_command=SET sql_mode=CONCAT(@@sql_mode, ',A'), wait_timeout=9": "ignored sql_mode",
 		url + "init_command=SET GLOBAL time_zone='UTC', sql_mode=''":               "ignored init_command",
-		url + "init_command=DELETE FROM t; SET sql_safe_updates=1":                 "ignored init_command; sql_safe_updates=1",
-		url + "init_command=SET sql_mode='a''b', max_sort_length=4*4":              "ignored sql_mode, max_sort_length",
+
+		url + "init_command=DELETE FROM t; SET sql_safe_updates=1": "ignored init_command; sql_safe_updates=1",
+
+		url + "init_command=SET sql_mode='a''b', max_sort_length=4*4": "ignored sql_mode, max_sort_length",
 		jdbc + "sessionVariables=sql_mode='A,B';group_concat_max_len=9,x_y=1": "ignored x_y; sql_mode=A,B; " +
 			"group_concat_max_len=9",
 		jdbc + "sessionVariables=optimizer_switch='mrr=off,skip_scan=on'": "optimizer_switch=mrr=off,skip_scan=on",
@@ -171,10 +173,14 @@ func TestTuningIsDroppedAndAllElseIsNamed(t *testing.T) {
 		"jdbc:mysql://db/x?useUnicode=true&characterEncoding=utf8&useSSL=false&autoReconnect=true":            "",
 		"Server=db;Password=pw;MultipleActiveResultSets=True;ApplicationIntent=ReadWrite":                     "",
 		"file:a.db?cache=shared&_journal_mode=WAL&_busy_timeout=5000":                                         "",
-		"mysql://app:pw@db/x?colour=red&colour=blue&schema=a":                                                 "ignored colour, schema",
-		"Server=db,1;Password=pw;Current Language=Deutsch;Colour=red":                                         "ignored Current Language, Colour",
-		"file:a.db?_foreign_keys=1&nolock=1":                                                                  "ignored nolock; foreign_keys=on",
-		"mysql://db/x?a=1&b=1&c=1&d=1&e=1&f=1&g=1&h=1&i=1&j=1&k=1&l=1":                                        "ignored a, b, c, d, e, f, g, h, i, j, 2 unnamed",
+
+		"mysql://app:pw@db/x?colour=red&colour=blue&schema=a": "ignored colour, schema",
+
+		"Server=db,1;Password=pw;Current Language=Deutsch;Colour=red": "ignored Current Language, Colour",
+
+		"file:a.db?_foreign_keys=1&nolock=1": "ignored nolock; foreign_keys=on",
+
+		"mysql://db/x?a=1&b=1&c=1&d=1&e=1&f=1&g=1&h=1&i=1&j=1&k=1&l=1": "ignored a, b, c, d, e, f, g, h, i, j, 2 unnamed",
 	})
 }
 
