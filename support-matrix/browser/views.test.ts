@@ -45,7 +45,7 @@ test("a refused write, and the other tools' errors, are in Chinese", async () =>
   await chat(
     executeSql("replica", "DELETE FROM items"),
     searchObjects("nosuch", "table"),
-    configure({ env: "new", type: "nosuch", host: "127.0.0.1" }),
+    configure({ env: "new", nonsense: true }),
   );
   await failure(last(), "已拒绝写入");
   for (const name of ["查询", "搜索表结构", "配置连接"]) await assertInChinese(last(name).getByRole("alert"));
