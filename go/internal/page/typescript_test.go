@@ -52,11 +52,12 @@ func typeScript(operations []operation) string {
 type declarations map[string]string
 
 var specialTypes = map[reflect.Type]string{
-	reflect.TypeFor[nothing]():         "Record<string, never>",
-	reflect.TypeFor[[]*string]():       "(string | null)[]",
-	reflect.TypeFor[time.Time]():       "string",
-	reflect.TypeFor[source.Access]():   fmt.Sprintf("%q | %q | %q", source.ReadOnly, source.Ask, source.Write),
-	reflect.TypeFor[registry.Origin](): fmt.Sprintf("%q | %q | %q", registry.Declared, registry.Stored, registry.Discovered),
+	reflect.TypeFor[nothing]():       "Record<string, never>",
+	reflect.TypeFor[[]*string]():     "(string | null)[]",
+	reflect.TypeFor[time.Time]():     "string",
+	reflect.TypeFor[source.Access](): fmt.Sprintf("%q | %q | %q", source.ReadOnly, source.Ask, source.Write),
+	reflect.TypeFor[registry.Origin](): fmt.Sprintf("%q | %q | %q",
+		registry.Declared, registry.Stored, registry.Discovered),
 }
 
 func (d declarations) name(t reflect.Type) string {

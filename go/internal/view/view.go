@@ -60,7 +60,7 @@ type Source struct {
 }
 
 // OfSource describes a connection.
-func OfSource(c source.Connection) Source { return Source{c.Handle, c.Target.String(), c.Access} }
+func OfSource(c source.Connection) Source { return Source{c.Handle, c.String(), c.Access} }
 
 // Texts words each phrase for the page.
 func Texts(phrases []phrase.Phrase) (texts []words.Text) {
