@@ -140,6 +140,21 @@ func (s *Session) LogIn(ctx context.Context) error {
 	return Scrub(err, s.Login)
 }
 
+// CheckOptions finds an option of the connection string that would fail every statement. It may cost a round trip.
+func (s *Session) CheckOptions(ctx context.Context) error {
+	checker, checks := s.Conn.(engine.OptionChecker)
+	if !checks {
+		return nil
+	}
+	limited, cancel := context.WithTimeout(ctx, connectLimit)
+	defer cancel()
+	err := checker.CheckOptions(limited)
+	if ctx.Err() != nil {
+		return fault.ErrCancelled
+	}
+	return Scrub(err, s.Login)
+}
+
 // HangUp ends the database session but keeps the tunnel, whose code the user need not type twice.
 func (s *Session) HangUp() {
 	if s.Conn != nil {

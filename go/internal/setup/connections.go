@@ -171,7 +171,9 @@ func (m Manager) Test(
 		err = m.testTunnel(ctx, caller, draft{src.Target, ready.Login})
 	default:
 		var s *session.Session
-		s, err = m.Sessions.Open(ctx, caller, ready)
+		if s, err = m.Sessions.Open(ctx, caller, ready); err == nil {
+			err = s.CheckOptions(ctx)
+		}
 		defer s.End()
 	}
 	return src.Connection, time.Since(started), err

@@ -36,6 +36,8 @@ func (m Manager) testLogin(ctx context.Context, caller door.Caller, d draft) (dr
 	for attempt := 0; ; attempt++ {
 		refusal := s.LogIn(ctx)
 		switch {
+		case refusal == nil:
+			return d, s.CheckOptions(ctx)
 		case !fault.Is(refusal, fault.AuthFailed), d.login.PasswordEnv+d.login.PasswordRef != "":
 			return d, refusal
 		case attempt == maxAttempts:

@@ -110,8 +110,8 @@ func (f Fields) Target(workspace string) (Target, error) {
 		return Target{}, fault.New(fault.InvalidInput,
 			"the host or the database name holds a line break or a control character. Remove it.")
 	}
-	if engine == SQLite {
-		return fileTarget(cmp.Or(host, database), workspace)
+	if engine.IsFile() {
+		return engine.fileTarget(cmp.Or(host, database), workspace)
 	}
 
 	target, err := parseAddress(engine, host)

@@ -6,10 +6,6 @@ import (
 	"strings"
 )
 
-func fileTarget(path, workspace string) (Target, error) {
-	return fileEngine().fileTarget(path, workspace)
-}
-
 func (e Engine) fileTarget(path, workspace string) (Target, error) {
 	if path == "" || path == ":memory:" {
 		return Target{}, e.errNoFile()
