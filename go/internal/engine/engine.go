@@ -87,6 +87,12 @@ type Marker interface {
 	Unmark(ctx context.Context) (found bool)
 }
 
+// BeginWatcher is a Conn that behaves differently inside a transaction that the script began itself.
+type BeginWatcher interface {
+	// HandOver says that the script's BEGIN, which is not run, has taken over the open transaction.
+	HandOver()
+}
+
 // State is what became of the uncommitted work when a statement ran.
 type State uint8
 

@@ -118,7 +118,7 @@ func (c *configuring) pick(ctx context.Context, found discover.Result) (draft, e
 		Text: phrase.New("Which of these connections?"), Problem: phrase.Join(" ", scanNotes(found)...),
 	}
 	for i, candidate := range found.Candidates {
-		label := fmt.Sprintf("%s in %s", candidate.Target, strings.TrimSpace(candidate.File+" "+candidate.Name))
+		label := fmt.Sprintf("%s (%s)", candidate.Target, strings.TrimSpace(candidate.File+" "+candidate.Name))
 		question.Choices = append(question.Choices, door.Choice{Value: strconv.Itoa(i + 1), Label: label})
 	}
 	if len(question.Choices) == 0 {

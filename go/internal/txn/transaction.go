@@ -118,6 +118,9 @@ func (t *transaction) step(ctx context.Context, i int) (err error) {
 			return fault.New(fault.ExecutionError, "BEGIN inside a transaction. End the first one, or use SAVEPOINT.")
 		}
 		if t.open && joinsEarlierWork(t.script, i) {
+			if watcher, cares := t.conn.(engine.BeginWatcher); cares {
+				watcher.HandOver()
+			}
 			t.scriptOwned = true
 			t.ledger.ran(i)
 			t.sink.Done(-1)

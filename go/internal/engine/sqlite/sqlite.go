@@ -120,7 +120,7 @@ func (c *conn) Begin(ctx context.Context) error {
 	return c.writer.exec(ctx, "BEGIN IMMEDIATE")
 }
 
-// HandOver says that the script's BEGIN, which is not run, has taken over the open transaction.
+// HandOver implements engine.BeginWatcher.
 func (c *conn) HandOver() { c.writer.opened = append(c.writer.opened, "") }
 
 func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Sink) (engine.State, error) {
