@@ -67,8 +67,7 @@ func (r *Record) Finish(err error) {
 	if err != nil {
 		r.Outcome = string(fault.From(err).Code)
 	}
-	slog.Debug("call ended", "origin", r.Origin, "kind", r.Kind, "decision", r.Decision, "outcome", r.Outcome,
-		"transaction", r.Transaction, "rows", r.Rows, "ms", r.DurationMS)
+	slog.Debug("call audited", "kind", r.Kind, "decision", r.Decision, "transaction", r.Transaction, "rows", r.Rows)
 	switch {
 	case errors.Is(err, door.ErrAnswerLater):
 	case r.reserved != nil:
