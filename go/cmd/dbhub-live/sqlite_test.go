@@ -28,6 +28,8 @@ const (
 )
 
 func TestSQLiteKeepsForeignKeys(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
 	const (
 		create      = "CREATE TABLE fresh (id INTEGER PRIMARY KEY, name TEXT UNIQUE, note);"
 		fill        = "INSERT INTO fresh SELECT *, NULL FROM parent"
@@ -124,6 +126,7 @@ func TestSQLiteKeepsForeignKeys(t *testing.T) {
 }
 
 func TestSQLiteGivesTheIDOfAnInsertedRow(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	db.Native(t, `CREATE TABLE a (id INTEGER PRIMARY KEY, v UNIQUE); CREATE TABLE b (v); CREATE TABLE log (v);
 		CREATE TABLE keyed (k PRIMARY KEY) WITHOUT ROWID; CREATE VIRTUAL TABLE texts USING fts5 (v);
@@ -145,6 +148,8 @@ func isWritable(db *testdb.Database) bool {
 }
 
 func TestSQLiteReleasesItsLockWhenASlowFunctionTimesOut(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
 	const text = "printf('%.*c', 4000000, 'a')"
 	for name, call := range map[string]string{
 		"instr":   "instr(" + text + ", printf('%.*c', 2000000, 'a') || 'b')",
@@ -186,6 +191,8 @@ func lockInShell(t *testing.T, db *testdb.Database, sql string) {
 }
 
 func TestSQLiteSaysThatItWaitedForALock(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
 	const write = "UPDATE items SET qty = 0"
 	for _, test := range []struct{ name, held, sql string }{
 		{"a read", "BEGIN EXCLUSIVE", itemsProbe},
@@ -206,6 +213,7 @@ func TestSQLiteSaysThatItWaitedForALock(t *testing.T) {
 }
 
 func TestSQLiteSessionShowsNothingOfOurs(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	c := connected(t, db, source.Write).mcp(nil)
 	for _, sql := range []string{
@@ -222,6 +230,7 @@ func TestSQLiteSessionShowsNothingOfOurs(t *testing.T) {
 }
 
 func TestSQLiteConflictClausesLeaveTheCallAllOrNothing(t *testing.T) {
+	t.Parallel()
 	db := testdb.New(t, sqlite)
 	db.Native(t, `CREATE TABLE t (a UNIQUE); CREATE TRIGGER stop BEFORE INSERT ON t WHEN new.a = 0
 		BEGIN SELECT RAISE(ROLLBACK, 'no zero'); END`)
@@ -237,6 +246,7 @@ func TestSQLiteConflictClausesLeaveTheCallAllOrNothing(t *testing.T) {
 }
 
 func TestSQLiteBlamesTheSQLOnlyForMistakes(t *testing.T) {
+	t.Parallel()
 	const notAtFault = "The SQL is not at fault"
 	db := testdb.New(t, sqlite)
 	db.Native(t, `CREATE VIRTUAL TABLE search USING fts4 (body); CREATE TABLE notes (body);

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/fault"
@@ -96,11 +97,11 @@ func prompt(ctx context.Context, terminal *os.File, field door.Field) (string, e
 func interruptible(ctx context.Context, read func() (string, error)) (string, error) {
 	var text string
 	done := make(chan error, 1)
-	go func() {
+	go crash.Guard(func() {
 		var err error
 		text, err = read()
 		done <- err
-	}()
+	})()
 	select {
 	case <-ctx.Done():
 		return "", fault.New(fault.Cancelled, "interrupted. Nothing was changed.")

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"dsh-dbhub-live/internal/crash"
 )
 
 const miseLimit = 10 * time.Second
@@ -69,7 +71,7 @@ func runMise(ctx context.Context, workspace string) (map[string]miseVariable, er
 		return nil, err
 	}
 	// A child of mise may keep the pipe open after mise is killed.
-	defer context.AfterFunc(ctx, func() { stdout.Close() })()
+	defer context.AfterFunc(ctx, crash.Guard(func() { stdout.Close() }))()
 	var printed map[string]miseVariable
 	err = json.NewDecoder(io.LimitReader(stdout, maxFileBytes)).Decode(&printed)
 	if err != nil {

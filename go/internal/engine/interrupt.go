@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"dsh-dbhub-live/internal/crash"
 )
 
 const (
@@ -30,7 +32,7 @@ func NewInterrupter(ctx context.Context, interrupt func(context.Context), abando
 	started, start := context.WithCancel(ctx)
 	i := &Interrupter{start: start, finished: make(chan struct{})}
 	i.interrupting.Add(1)
-	i.stopWatching = context.AfterFunc(started, func() {
+	i.stopWatching = context.AfterFunc(started, crash.Guard(func() {
 		defer i.interrupting.Done()
 		// While the call goes on, a statement that cannot be interrupted may run to its end.
 		if ctx.Err() == nil && !i.stops(interrupt) {
@@ -42,7 +44,7 @@ func NewInterrupter(ctx context.Context, interrupt func(context.Context), abando
 		if ctx.Err() != nil && !i.isFinished() && !i.stops(interrupt) {
 			abandon()
 		}
-	})
+	}))
 	return i
 }
 
@@ -80,7 +82,7 @@ func (i *Interrupter) InterruptSoon() { i.InterruptAfter(0) }
 // InterruptAfter is InterruptSoon for an engine whose interrupt costs so much that it pays to wait longer.
 func (i *Interrupter) InterruptAfter(wait time.Duration) {
 	if i.drain == nil {
-		i.drain = time.AfterFunc(max(wait, drainWait), i.start)
+		i.drain = time.AfterFunc(max(wait, drainWait), crash.Guard(i.start))
 	}
 }
 

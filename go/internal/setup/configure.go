@@ -8,6 +8,7 @@ import (
 
 	"dsh-dbhub-live/internal/audit"
 	"dsh-dbhub-live/internal/config"
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/registry"
@@ -74,6 +75,7 @@ func (m Manager) Configure(
 	r := m.Log.Begin(caller, request.Env)
 	r.Statement = "configure"
 	defer func() { r.Finish(err) }()
+	defer crash.Recover(&err)
 
 	c := &configuring{Configuration: request, manager: m, caller: caller}
 	if err := c.prepare(ctx); err != nil {

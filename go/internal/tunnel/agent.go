@@ -11,6 +11,7 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/agent"
 
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/phrase"
 )
 
@@ -42,7 +43,7 @@ func (a *authenticator) agentIdentities() (identities []identity) {
 		a.note("The SSH agent is not running.")
 		return nil
 	}
-	context.AfterFunc(a.ctx, func() { _ = conn.Close() })
+	context.AfterFunc(a.ctx, crash.Guard(func() { _ = conn.Close() }))
 	done := a.awaitAgent(conn, a.options.Limit)
 	signers, err := agent.NewClient(conn).Signers()
 	done()
@@ -71,7 +72,7 @@ func (a *authenticator) agentIdentities() (identities []identity) {
 // awaitAgent stops the server's clock while we wait for the agent, and hangs up on an agent that takes too long.
 func (a *authenticator) awaitAgent(conn io.Closer, limit time.Duration) (done func()) {
 	resume := a.pause()
-	hangUp := time.AfterFunc(limit, func() { _ = conn.Close() })
+	hangUp := time.AfterFunc(limit, crash.Guard(func() { _ = conn.Close() }))
 	return func() {
 		hangUp.Stop()
 		resume()

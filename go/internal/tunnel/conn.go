@@ -4,6 +4,8 @@ import (
 	"io"
 	"net"
 	"time"
+
+	"dsh-dbhub-live/internal/crash"
 )
 
 // flushLimit is how long Close lets the last write, often a driver's goodbye, take to leave.
@@ -26,16 +28,16 @@ type forwarded struct {
 func bridge(channel io.ReadWriteCloser, remote endpoint) net.Conn {
 	near, far := net.Pipe()
 	conn := &forwarded{Conn: near, channel: channel, remote: remote, flushed: make(chan struct{})}
-	go func() {
+	go crash.Guard(func() {
 		_, _ = io.Copy(far, channel)
 		_ = far.Close()
-	}()
-	go func() {
+	})()
+	go crash.Guard(func() {
 		_, _ = io.Copy(channel, far)
 		close(conn.flushed)
 		// A server may hang up halfway through a long write. The writer must get to its end to read why.
 		_, _ = io.Copy(io.Discard, far)
-	}()
+	})()
 	return conn
 }
 
@@ -49,6 +51,6 @@ func (f *forwarded) Close() error {
 	case <-time.After(flushLimit):
 	}
 	// Closing a channel writes to the bastion, which may have stopped reading.
-	go f.channel.Close()
+	go crash.Guard(func() { _ = f.channel.Close() })()
 	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/fault"
 )
 
@@ -51,9 +52,9 @@ func logIn(ctx context.Context, conn net.Conn, hop *hop, keys *keyring, options 
 	}
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	keepOpen := context.AfterFunc(ctx, func() { _ = conn.Close() })
+	keepOpen := context.AfterFunc(ctx, crash.Guard(func() { _ = conn.Close() }))
 	h := &handshake{ctx: ctx, hop: hop, options: options, conn: &watchedConn{Conn: conn}, known: known}
-	h.clock = time.AfterFunc(options.Limit, func() { giveUp(context.DeadlineExceeded) })
+	h.clock = time.AfterFunc(options.Limit, crash.Guard(func() { giveUp(context.DeadlineExceeded) }))
 	defer h.clock.Stop()
 
 	auth := newAuthenticator(h, keys)

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
@@ -132,10 +133,10 @@ func (t *Tunnel) forward(ctx context.Context, to endpoint, unreachable fault.Cod
 
 	// If the dial times out, this tells a silent bastion from a silent host behind it.
 	var responsive atomic.Bool
-	go func() {
+	go crash.Guard(func() {
 		_, _, err := from.client.SendRequest("keepalive@openssh.com", true, nil)
 		responsive.Store(err == nil)
-	}()
+	})()
 
 	channel, err := from.client.DialContext(ctx, to.network, to.address)
 	refusal, refused := errors.AsType[*ssh.OpenChannelError](err)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
@@ -80,7 +81,7 @@ func open(ctx context.Context, target source.Target, login source.Login, dial en
 		return nil, err
 	}
 	c.wire = takeOver(c.loggedIn)
-	defer context.AfterFunc(ctx, c.abandon)()
+	defer context.AfterFunc(ctx, crash.Guard(c.abandon))()
 	if err := c.applyOptions(); fault.Is(err, fault.ExecutionError) {
 		c.Close()
 		return nil, engine.OptionRefused(target, err)

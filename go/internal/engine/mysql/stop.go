@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 )
@@ -18,7 +19,7 @@ func (c *conn) killOnCancel(ctx context.Context) *engine.Interrupter {
 			return
 		}
 		defer killer.Close()
-		defer context.AfterFunc(limited, killer.abandon)()
+		defer context.AfterFunc(limited, crash.Guard(killer.abandon))()
 		// Behind a load balancer, the same id on another server is a stranger's query.
 		if killer.hostname != c.hostname {
 			return

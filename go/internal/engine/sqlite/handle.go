@@ -12,6 +12,7 @@ import (
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
 
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
@@ -67,7 +68,7 @@ func openHandle(ctx context.Context, target source.Target, writable bool) (*hand
 	h := &handle{database: d, writable: writable, jobs: make(chan func(), 1)}
 	h.patterns, h.groups = patternCache{}, map[uintptr]aggregate{}
 	handles.Store(h.db, h)
-	go h.work()
+	go crash.Guard(h.work)()
 	if err := h.do(ctx, func() error { return h.setUp(target.Options.Settings) }); err != nil {
 		h.close()
 		return nil, err

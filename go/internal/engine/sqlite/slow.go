@@ -9,6 +9,8 @@ import (
 
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
+
+	"dsh-dbhub-live/internal/crash"
 )
 
 // SQLite notices an interrupt only between the steps of a statement. One call of a function such as instr can take
@@ -70,13 +72,13 @@ func callSlowFunction(tls *libc.TLS, context uintptr, argc int32, argv uintptr) 
 	}
 	result, released := make(chan error, 1), make(chan struct{})
 	defer close(released)
-	go func() {
+	go crash.Guard(func() {
 		_, err := stmt.step()
 		result <- err
 		<-released
 		stmt.finalize()
 		stmt.close()
-	}()
+	})()
 	for !c.isInterrupted() {
 		select {
 		case err := <-result:

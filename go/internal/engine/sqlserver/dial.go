@@ -9,6 +9,7 @@ import (
 
 	mssql "github.com/microsoft/go-mssqldb"
 
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/phrase"
@@ -47,9 +48,9 @@ func (d *dialer) DialContext(ctx context.Context, network, address string) (net.
 	}
 	hangUp := func() { _ = opened.Close() }
 	if d.browsing {
-		time.AfterFunc(browserWait, hangUp)
+		time.AfterFunc(browserWait, crash.Guard(hangUp))
 	}
-	d.socket, d.keep = &socket{Conn: opened}, context.AfterFunc(d.login, hangUp)
+	d.socket, d.keep = &socket{Conn: opened}, context.AfterFunc(d.login, crash.Guard(hangUp))
 	return d.socket, nil
 }
 

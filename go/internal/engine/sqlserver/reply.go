@@ -10,6 +10,8 @@ import (
 
 	"github.com/golang-sql/sqlexp"
 	mssql "github.com/microsoft/go-mssqldb"
+
+	"dsh-dbhub-live/internal/crash"
 )
 
 // reply is the server's answer to one batch, as a series of steps.
@@ -48,7 +50,7 @@ func (c *conn) send(ctx context.Context, sql string, args []driver.NamedValue) (
 		return nil, err
 	}
 	steps := make(chan step)
-	go gather(ctx, queue, steps)
+	go crash.Guard(func() { gather(ctx, queue, steps) })()
 	// The rows are never closed: after a complete answer that may send a stray attention.
 	return &reply{rows: rows.(*mssql.Rowsq), steps: steps}, nil
 }
