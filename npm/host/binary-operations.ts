@@ -98,7 +98,6 @@ export interface Connection {
   database: string;
   tunnelled: boolean;
   options: string[];
-  problem?: string;
   failure?: Failure;
   form: ConnectionForm;
 }
@@ -226,7 +225,6 @@ export interface Question {
   kind: string;
   topic?: string;
   destination?: string;
-  problem?: string;
   reason?: Text;
   fields?: Field[];
   choices?: Choice[];
@@ -380,7 +378,6 @@ interface TestFormRequest {
 
 export interface TestResult {
   milliseconds: number;
-  error?: string;
   failure?: Failure;
   ignored?: string;
   readOnly?: boolean;

@@ -55,9 +55,9 @@ func TestAnEmptyPasswordAndTheLastTryAreSaid(t *testing.T) {
 		slices.Repeat([]step{{"password", object{"password": "wrong"}}}, 4)...)
 
 	p.configure(facts(db, "user", db.Login.User), steps...).fails("AUTH_FAILED", "the last of 5 tries")
-	reply{t: t, text: p.asked[1].Problem}.has("SECRET_MISSING", "no password was given")
-	reply{t: t, text: p.asked[3].Problem}.has("AUTH_FAILED").lacks("last try")
-	reply{t: t, text: p.asked[4].Problem}.has("This is the last try.")
+	reply{t: t, text: p.asked[1].Reason.En}.has("SECRET_MISSING", "no password was given")
+	reply{t: t, text: p.asked[3].Reason.En}.has("AUTH_FAILED").lacks("last try")
+	reply{t: t, text: p.asked[4].Reason.En}.has("This is the last try.")
 }
 
 func TestADialogLeftUnansweredIsNoWrongPassword(t *testing.T) {
@@ -83,5 +83,5 @@ func TestATypoInTheFieldsLeavesThemFilledIn(t *testing.T) {
 	equal(t, fieldsOf(p.asked[3]),
 		fmt.Sprintf("type=postgres host=%s port=%d database=typo user=%s password=",
 			db.Target.Host, db.Target.Port, db.Login.User))
-	reply{t: t, text: p.asked[3].Problem}.has("UNKNOWN_DATABASE")
+	reply{t: t, text: p.asked[3].Reason.En}.has("UNKNOWN_DATABASE")
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"dsh-dbhub-live/internal/page"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
+	"dsh-dbhub-live/internal/view"
 )
 
 // pageDoor starts the page's door as the shim does. Any question that reaches the user fails the test.
@@ -54,7 +56,7 @@ func TestThePageListsEveryWorkspaceWithItsDeclaredAndDiscoveredConnections(t *te
 	var lines []string
 	for _, workspace := range overview.Workspaces {
 		for _, c := range workspace.Connections {
-			code, _, _ := strings.Cut(c.Problem, ":")
+			code := string(cmp.Or(c.Failure, &view.Failure{}).Code)
 			lines = append(lines, strings.Join([]string{workspace.Title, c.Env, string(c.Origin), c.Place + c.Database + code},
 				" "))
 		}
@@ -101,7 +103,7 @@ func TestAWrongPasswordIsAnErrorInTheForm(t *testing.T) {
 	c := newUser(t).pageDoor(nil)
 	form := object{"env": "db", "url": db.URL(), "password": "mistyped"}
 
-	c.call("testForm", form).ok(`"error":"AUTH_FAILED: [database login] `).lacks(db.Login.User, "mistyped")
+	c.call("testForm", form).ok(`"AUTH_FAILED","layer":{"en":"database login"`).lacks(db.Login.User, "mistyped")
 	c.call("save", form).fails("AUTH_FAILED").lacks(db.Login.User, "mistyped")
 	c.call("connections", nil).ok(`"connections":[]`)
 }

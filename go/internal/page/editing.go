@@ -6,7 +6,6 @@ import (
 
 	"dsh-dbhub-live/internal/discover"
 	"dsh-dbhub-live/internal/door"
-	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/setup"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/view"
@@ -63,17 +62,12 @@ func (a agreement) saving(caller door.Caller, save func(door.Caller) (source.Con
 // TestResult is how a test ended. One that failed still took time.
 type TestResult struct {
 	Milliseconds int64         `json:"milliseconds"`
-	Error        string        `json:"error,omitempty"`
 	Failure      *view.Failure `json:"failure,omitempty"`
 	Remarks
 }
 
 func tested(elapsed time.Duration, err error) TestResult {
-	result := TestResult{Milliseconds: elapsed.Milliseconds(), Failure: view.OfError(err)}
-	if err != nil {
-		result.Error = words.Person.Say(fault.From(err))
-	}
-	return result
+	return TestResult{Milliseconds: elapsed.Milliseconds(), Failure: view.OfError(err)}
 }
 
 type sourceRequest struct {

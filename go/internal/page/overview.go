@@ -9,7 +9,6 @@ import (
 
 	"dsh-dbhub-live/internal/config"
 	"dsh-dbhub-live/internal/door"
-	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/registry"
 	"dsh-dbhub-live/internal/setup"
 	"dsh-dbhub-live/internal/source"
@@ -47,8 +46,7 @@ type Connection struct {
 	Tunnelled bool   `json:"tunnelled"`
 	// Options are those from its connection string that the form has no field for.
 	Options list[string] `json:"options"`
-	// Problem is why a declared connection cannot be used.
-	Problem string               `json:"problem,omitempty"`
+	// Failure is why a declared connection cannot be used.
 	Failure *view.Failure        `json:"failure,omitempty"`
 	Form    setup.ConnectionForm `json:"form"`
 }
@@ -110,7 +108,7 @@ func describe(src registry.Source) Connection {
 	}
 	c.Form.SSHProxyJump = source.WithoutAccounts(c.Form.SSHProxyJump)
 	if err := src.Problem(); err != nil {
-		c.Problem, c.Failure = words.Person.Say(fault.From(err)), view.OfError(err)
+		c.Failure = view.OfError(err)
 		return c
 	}
 	c.Label, c.Options = src.String(), setup.OptionList(src)

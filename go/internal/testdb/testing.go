@@ -70,7 +70,7 @@ func (db *Database) Fails(sql string) bool {
 
 func skipIfShort(t testing.TB) {
 	t.Helper()
-	if testing.Short() {
+	if testing.Testing() && testing.Short() {
 		t.Skip("it needs a server")
 	}
 }

@@ -77,7 +77,6 @@ type Question struct {
 	Kind        door.QuestionKind `json:"kind"`
 	Topic       string            `json:"topic,omitempty"`
 	Destination string            `json:"destination,omitempty"`
-	Problem     string            `json:"problem,omitempty"`
 	// Reason is why the user is asked, or asked again.
 	Reason  words.Text    `json:"reason,omitzero"`
 	Fields  []door.Field  `json:"fields,omitempty"`
@@ -85,8 +84,7 @@ type Question struct {
 }
 
 func forShim(q door.Question) Question {
-	reason := words.ForPage(q.Problem)
-	return Question{q.Kind, q.Topic, q.Destination, reason.En, reason, q.Fields, q.Choices}
+	return Question{q.Kind, q.Topic, q.Destination, words.ForPage(q.Problem), q.Fields, q.Choices}
 }
 
 // approveField is what the user of another client must set. Some clients accept a form without fields unseen.
