@@ -73,7 +73,7 @@ linters:
         transport:
           <<: *only-what-is-allowed
           files: ["**/internal/transport/**", "!$test"]
-          allow: [*config, *door, *policy, *words, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
+          allow: [*view, *config, *door, *policy, *words, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
         view:
           <<: *only-what-is-allowed
           files: ["**/internal/view/**", "!$test"]

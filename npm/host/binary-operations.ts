@@ -225,7 +225,8 @@ export interface Question {
   kind: string;
   topic?: string;
   destination?: string;
-  reason?: Text;
+  failure?: Failure;
+  remark?: Text;
   fields?: Field[];
   choices?: Choice[];
 }

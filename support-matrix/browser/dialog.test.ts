@@ -33,9 +33,9 @@ test("an empty and a wrong password are each said, and the next is typed straigh
   const turn = dsh.chat([configure({ env: "prod", ...facts })]);
   await login.waitFor();
   await enter("");
-  await failure(login, "no password was given");
+  await failure(login, "A password is missing");
   await enter("wrong");
-  await failure(login, "refused the login");
+  await failure(login, "password was refused");
   await tab.keyboard.type(postgres.password);
   assert.equal(await field(login, "Account").inputValue(), "");
   await enter("");
@@ -77,7 +77,7 @@ test("a typo in the database's name leaves all that was typed", async () => {
   await submit(method, "Continue");
   await fillIn(form, { ...typed, Password: postgres.password });
   await submit(form, "Continue");
-  await failure(method, "database name");
+  await failure(method, "There is no such database");
   await enter("");
 
   for (const [label, value] of Object.entries(typed)) assert.equal(await field(form, label).inputValue(), value);

@@ -51,8 +51,8 @@ test("the page is asked until the password works, which is then saved and shown 
   }
   const [first, retry] = turn.dialogs.map(({ question }) => question);
   assert.equal(first.fields.length, 1, "only what is missing is asked for");
-  assert.equal(first.reason, undefined);
-  assert.match(retry.reason.en, /refused the login/);
+  assert.equal(first.failure, undefined);
+  assert.match(retry.failure.text.en, /refused the login/);
   assert.match(turn.results[1], /\["nut"\]/);
   assert.match(home.cli(["sql", environment, "SELECT name FROM items WHERE id = 2"]), /nut/);
 

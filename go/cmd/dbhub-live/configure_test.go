@@ -107,9 +107,9 @@ func TestConfigureAsksOnlyForWhatIsMissing(t *testing.T) {
 	equal(t, u.stored(), "")
 
 	p.configure(facts(db, "user", db.Login.User), wrong, right).ok("access=ask").lacks(db.Login.Password)
-	equal(t, fmt.Sprint(p.asked[0].Fields, p.asked[0].Destination, p.asked[0].Reason.En),
+	equal(t, fmt.Sprint(p.asked[0].Fields, p.asked[0].Destination, failureIn(t, p.asked[0]).text),
 		"[{password Password true }]"+db.Target.String())
-	reply{t: t, text: p.asked[1].Reason.En}.has("AUTH_FAILED")
+	failureIn(t, p.asked[1]).has("AUTH_FAILED")
 	p.configure(facts(db, "env", "other"), step{"password", object{"user": db.Login.User, "password": db.Login.Password}}).
 		ok()
 	equal(t, p.asked[0].Fields[0].Name, "user")
@@ -152,7 +152,7 @@ func TestConfigureOffersAStringFieldsOrAScan(t *testing.T) {
 
 	p.configure(object{"env": "string"}, method("string"), step{"string", object{"url": "nonsense"}}, method("string"),
 		step{"string", object{"url": db.URL()}}).ok()
-	reply{t: t, text: p.asked[2].Reason.En}.has("INVALID_INPUT")
+	failureIn(t, p.asked[2]).has("INVALID_INPUT")
 	fields := facts(db, "port", fmt.Sprint(db.Target.Port), "user", db.Login.User, "password", db.Login.Password)
 	p.configure(object{"env": "fields", "type": "mariadb"}, method("fields"), step{"fields", fields}).ok()
 	equal(t, p.asked[1].Fields[0].Value, "mariadb")

@@ -55,9 +55,9 @@ func TestAnEmptyPasswordAndTheLastTryAreSaid(t *testing.T) {
 		slices.Repeat([]step{{"password", object{"password": "wrong"}}}, 4)...)
 
 	p.configure(facts(db, "user", db.Login.User), steps...).fails("AUTH_FAILED", "the last of 5 tries")
-	reply{t: t, text: p.asked[1].Reason.En}.has("SECRET_MISSING", "no password was given")
-	reply{t: t, text: p.asked[3].Reason.En}.has("AUTH_FAILED").lacks("last try")
-	reply{t: t, text: p.asked[4].Reason.En}.has("This is the last try.")
+	failureIn(t, p.asked[1]).has("SECRET_MISSING", "no password was given")
+	failureIn(t, p.asked[3]).has("AUTH_FAILED").lacks("last try")
+	failureIn(t, p.asked[4]).has("This is the last try.")
 }
 
 func TestADialogLeftUnansweredIsNoWrongPassword(t *testing.T) {
@@ -83,5 +83,13 @@ func TestATypoInTheFieldsLeavesThemFilledIn(t *testing.T) {
 	equal(t, fieldsOf(p.asked[3]),
 		fmt.Sprintf("type=postgres host=%s port=%d database=typo user=%s password=",
 			db.Target.Host, db.Target.Port, db.Login.User))
-	reply{t: t, text: p.asked[3].Reason.En}.has("UNKNOWN_DATABASE")
+	failureIn(t, p.asked[3]).has("UNKNOWN_DATABASE")
+}
+
+// failureIn returns the failure that a question shows, with its code.
+func failureIn(t *testing.T, q question) reply {
+	if q.Failure == nil {
+		return reply{t: t}
+	}
+	return reply{t: t, text: string(q.Failure.Code) + ": " + q.Failure.Text.En}
 }

@@ -52,7 +52,10 @@ func askOnTerminal(ctx context.Context, question door.Question) (door.Answer, er
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
 		return nil, door.ErrNobodyToAsk
 	}
-	fmt.Fprintln(os.Stderr, words.Person.Say(phrase.Join("\n", question.Problem, question.Text)))
+	if question.Failure != nil {
+		fmt.Fprintln(os.Stderr, words.Person.Say(fault.From(question.Failure)))
+	}
+	fmt.Fprintln(os.Stderr, words.Person.Say(phrase.Join("\n", question.Remark, question.Text)))
 
 	if len(question.Fields) == 0 {
 		answer, _ := prompt(ctx, terminal, door.Field{Label: "Go ahead? [y/N]"})

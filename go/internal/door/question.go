@@ -18,8 +18,9 @@ type Question struct {
 	Subject string
 	// Destination is where the answer will be sent.
 	Destination string
-	// Problem is why the user is asked, or asked again.
-	Problem phrase.Phrase
+	// Failure is what went wrong with the last try, and Remark anything else that the user should read first.
+	Failure error
+	Remark  phrase.Phrase
 	Fields  []Field
 	Choices []Choice
 }

@@ -35,7 +35,7 @@ func (c tunnelPrompter) answer(ctx context.Context, prompt tunnel.Prompt) (strin
 		Destination: "ssh://" + prompt.Host, Fields: []door.Field{{Name: topic, Label: label, Secret: true}},
 	}
 	if prompt.Retry {
-		question.Problem = phrase.New("That was not accepted.")
+		question.Remark = phrase.New("That was not accepted.")
 	}
 	answer, err := c.Ask(ctx, question, phrase.New("logging in to %s", prompt.Host))
 	if fault.Is(err, fault.ApprovalUnavailable) {

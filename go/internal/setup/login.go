@@ -88,17 +88,17 @@ func (d draft) loginQuestion(givenUser string, attempt int, refusal error) door.
 		refusal = errNoPassword
 	}
 	if isRetry {
-		question.Problem = withTriesLeft(refusal, attempt)
+		question.Failure = withTriesLeft(refusal, attempt)
 	}
 	return question
 }
 
-// withTriesLeft words a problem for the question with that number, counting from 0.
-func withTriesLeft(problem error, attempt int) phrase.Phrase {
+// withTriesLeft warns in the last question. Attempts count from 0.
+func withTriesLeft(problem error, attempt int) error {
 	if attempt == maxAttempts-1 {
-		problem = fault.Append(problem, "This is the last try.")
+		return fault.Append(problem, "This is the last try.")
 	}
-	return fault.From(problem).Phrase()
+	return problem
 }
 
 // askInTime asks a question, and tells apart two ways to get no answer. If there was no dialog to show it in, the error

@@ -41,18 +41,18 @@ func (c *configuring) offer(
 	typed := door.Answer{"type": c.Type, "host": c.Host, "port": string(c.Port), "database": c.Database, "user": c.User}
 	for attempt := 0; attempt < maxAttempts && userCanCorrect(problem); attempt++ {
 		if attempt > 0 || c.Host != "" || c.base != nil {
-			question.Problem = withTriesLeft(problem, attempt)
+			question.Failure = withTriesLeft(problem, attempt)
 		}
 		method, err := askInTime(ctx, c.caller, question, phrase.New("the connection"))
 		if errors.Is(err, door.ErrNobodyToAsk) {
 			break
 		}
-		if err != nil && !question.Problem.IsZero() {
-			return d, fault.Append(err, "What was tried first gave %s", question.Problem)
+		if err != nil && question.Failure != nil {
+			return d, fault.Append(err, "What was tried first gave %s", fault.From(question.Failure))
 		} else if err != nil {
 			return d, err
 		}
-		if d, problem = c.describe(ctx, method[door.ChoiceField], typed, question.Problem); problem == nil {
+		if d, problem = c.describe(ctx, method[door.ChoiceField], typed, question.Failure); problem == nil {
 			d.Target, problem = given.WithTunnel(d.Target)
 		}
 		if problem != nil {
@@ -69,7 +69,7 @@ func (c *configuring) offer(
 
 // describe gets a draft by one method. The fields start as typed has them, and what the user enters is put there.
 func (c *configuring) describe(
-	ctx context.Context, method string, typed door.Answer, problem phrase.Phrase,
+	ctx context.Context, method string, typed door.Answer, problem error,
 ) (d draft, err error) {
 	workspace := c.caller.Workspace
 	switch method {
@@ -77,7 +77,7 @@ func (c *configuring) describe(
 		return c.pick(ctx, scan(ctx, c.caller, method == "mise"))
 	case "string":
 		answer, err := c.caller.Ask(ctx, door.Question{
-			Kind: door.Form, Topic: "string", Text: phrase.New("Paste the connection string."), Problem: problem,
+			Kind: door.Form, Topic: "string", Text: phrase.New("Paste the connection string."), Failure: problem,
 			Fields: []door.Field{{Name: "url", Label: "Connection string", Secret: true}},
 		}, phrase.New("the connection"))
 		if err == nil {
@@ -94,7 +94,7 @@ func (c *configuring) describe(
 		{Name: "password", Label: "Password", Secret: true},
 	}
 	answer, err := c.caller.Ask(ctx, door.Question{
-		Kind: door.Form, Topic: "fields", Text: phrase.New("Describe the connection."), Problem: problem, Fields: fields,
+		Kind: door.Form, Topic: "fields", Text: phrase.New("Describe the connection."), Failure: problem, Fields: fields,
 	}, phrase.New("the connection"))
 	if err != nil {
 		return d, err
@@ -115,17 +115,17 @@ func (c *configuring) describe(
 func (c *configuring) pick(ctx context.Context, found discover.Result) (draft, error) {
 	question := door.Question{
 		Kind: door.Pick, Topic: "candidate",
-		Text: phrase.New("Which of these connections?"), Problem: phrase.Join(" ", scanNotes(found)...),
+		Text: phrase.New("Which of these connections?"), Remark: phrase.Join(" ", scanNotes(found)...),
 	}
 	for i, candidate := range found.Candidates {
 		label := fmt.Sprintf("%s (%s)", candidate.Target, strings.TrimSpace(candidate.File+" "+candidate.Name))
 		question.Choices = append(question.Choices, door.Choice{Value: strconv.Itoa(i + 1), Label: label})
 	}
 	if len(question.Choices) == 0 {
-		if question.Problem.IsZero() {
-			question.Problem = phrase.New("Give it another way.")
+		if question.Remark.IsZero() {
+			question.Remark = phrase.New("Give it another way.")
 		}
-		return draft{}, fault.New(fault.InvalidInput, "no connection was found in the project. %s", question.Problem)
+		return draft{}, fault.New(fault.InvalidInput, "no connection was found in the project. %s", question.Remark)
 	}
 	answer, err := c.caller.Ask(ctx, question, phrase.New("a connection from the scan"))
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"dsh-dbhub-live/internal/door"
+	"dsh-dbhub-live/internal/view"
 	"dsh-dbhub-live/internal/words"
 )
 
@@ -77,14 +78,16 @@ type Question struct {
 	Kind        door.QuestionKind `json:"kind"`
 	Topic       string            `json:"topic,omitempty"`
 	Destination string            `json:"destination,omitempty"`
-	// Reason is why the user is asked, or asked again.
-	Reason  words.Text    `json:"reason,omitzero"`
-	Fields  []door.Field  `json:"fields,omitempty"`
-	Choices []door.Choice `json:"choices,omitempty"`
+	Failure     *view.Failure     `json:"failure,omitempty"`
+	Remark      words.Text        `json:"remark,omitzero"`
+	Fields      []door.Field      `json:"fields,omitempty"`
+	Choices     []door.Choice     `json:"choices,omitempty"`
 }
 
 func forShim(q door.Question) Question {
-	return Question{q.Kind, q.Topic, q.Destination, words.ForPage(q.Problem), q.Fields, q.Choices}
+	return Question{
+		q.Kind, q.Topic, q.Destination, view.OfError(q.Failure), words.ForPage(q.Remark), q.Fields, q.Choices,
+	}
 }
 
 // approveField is what the user of another client must set. Some clients accept a form without fields unseen.

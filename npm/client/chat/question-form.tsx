@@ -29,7 +29,7 @@ export function titleOf({ topic }: Question): string {
 export function QuestionForm({ asked, kept, onAccept, onCancel }: FormProps) {
   const { question } = asked;
   const message = say(asked.message);
-  const { kind, topic, destination, reason, fields = [], choices = [] } = question;
+  const { kind, topic, destination, failure, remark, fields = [], choices = [] } = question;
   const [first] = useState(() => firstValues(question, kept));
   const [content, setContent] = useState(first);
   const task = useTask();
@@ -67,9 +67,10 @@ export function QuestionForm({ asked, kept, onAccept, onCancel }: FormProps) {
           <code>{destination}</code>
         </p>
       )}
-      {reason && !task.busy && (
+      {!task.busy && <FailureCard failure={failure} />}
+      {remark && !task.busy && (
         <p className="dbh-lines dbh-warning" role="alert">
-          {say(reason)}
+          {say(remark)}
         </p>
       )}
       {inOrder.map((field) => (
