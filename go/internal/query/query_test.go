@@ -44,8 +44,10 @@ func TestCalls(t *testing.T) {
 			replies: replies{"SELECT name FROM users": {Columns: []string{"name"}, Rows: [][]string{{"a"}, {"b"}}}}},
 		"read-then-failure": {access: source.Ask, sql: "SELECT 1; SELECT 2",
 			replies: replies{"SELECT 1": {Columns: []string{"n"}, Rows: [][]string{{"1"}}}, "SELECT 2": rejected}},
-		"read-that-writes": {access: source.ReadOnly, sql: "SELECT * FROM logged",
-			replies: replies{"SELECT * FROM logged": {Err: fault.New(fault.ReadOnlyViolation, "it inserts.")}}},
+		"read-that-writes": {access: source.ReadOnly, sql: "SELECT 1; SELECT * FROM logged", replies: replies{
+			"SELECT 1":             {Columns: []string{"n"}, Rows: [][]string{{"1"}}},
+			"SELECT * FROM logged": {Err: fault.New(fault.ReadOnlyViolation, "it inserts.")},
+		}},
 		"only-settings":     {access: source.Ask, sql: "SET search_path = sales"},
 		"write-read-only":   {access: source.ReadOnly, mode: policy.ModeFullAccess, sql: update},
 		"write-host-refuse": {access: source.Write, mode: policy.ModeReadOnly, sql: update},
@@ -101,7 +103,8 @@ func (c call) transcript(t *testing.T) string {
 	logged, err := runner.Log.Recent(func(audit.Entry) bool { return true }, 10)
 	assert.NilError(t, err)
 	for _, e := range logged {
-		fmt.Fprintf(&out, "logged: %q\n", []string{e.Source, e.Statement, e.Kind, e.Decision, e.Outcome, e.Transaction})
+		fields := []string{e.Source, e.Statement, e.Kind, e.Decision, e.Outcome, e.Transaction}
+		fmt.Fprintf(&out, "logged: %q, rows: %d\n", fields, e.Rows)
 	}
 	return strings.ReplaceAll(out.String(), "/"+db.Target.Database, "/shop")
 }

@@ -37,6 +37,7 @@ func read(
 	case err == nil, ran == len(script):
 		return res, whyWrite, err
 	case fault.Is(err, fault.ReadOnlyViolation):
+		record.Rows = 0
 		return result.Result{}, notARead(script, ran, fault.From(failure).Text.WithoutFullStop()), nil
 	case fault.Is(err, fault.ExecutionError) && fault.From(err).IsMistake:
 		err = fault.Append(err, "Correct the SQL; dbhub_search_objects shows the real names.")

@@ -124,9 +124,19 @@ func (h *handle) do(ctx context.Context, job func() error) error {
 	}
 	done, stuck := make(chan error, 1), make(chan struct{})
 	defer engine.NewInterrupter(ctx, func(context.Context) { h.interrupt() }, func() { close(stuck) }).Finish()
-	h.jobs <- func() { done <- job() }
+	h.jobs <- func() {
+		var err error
+		defer func() { done <- err }()
+		defer crash.Recover(&err)
+		err = job()
+	}
 	select {
 	case err := <-done:
+		// The job ran the caller's sink, so its panic is the caller's, as on any other engine.
+		if errors.Is(err, crash.Err) {
+			h.abandoned = true
+			panic(err)
+		}
 		if errors.Is(ctx.Err(), context.Canceled) && hasCode(err, lib.SQLITE_BUSY) {
 			return ctx.Err() // the lock did not outlast the time limit
 		}

@@ -10,6 +10,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
+	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/source"
@@ -177,4 +178,19 @@ func TestAStuckWriteSaysThatItKeepsItsLockAndThenLetsGo(t *testing.T) {
 	c.Close()
 	close(ends)
 	assert.Equal(t, shell(t, path, ".timeout 20000\nBEGIN EXCLUSIVE; SELECT count(*) FROM t"), "0")
+}
+
+type brokenSink struct{ engine.Table }
+
+func (*brokenSink) Row([]engine.Cell) bool { panic("a bug") }
+
+func TestAPanicInTheSinkReachesTheCallerAndNoFurther(t *testing.T) {
+	t.Parallel()
+	c := open(t, file(t, "CREATE TABLE t (a); INSERT INTO t VALUES (1);"))
+	read := func() (err error) {
+		defer crash.Recover(&err)
+		return c.Read(t.Context(), &statement.Statement{SQL: "SELECT a FROM t"}, &brokenSink{})
+	}
+	assert.ErrorIs(t, read(), crash.Err)
+	assert.NilError(t, crash.Process.Err())
 }
