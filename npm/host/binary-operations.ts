@@ -173,11 +173,6 @@ export interface Failure {
   text: Text;
 }
 
-export interface FateRun {
-  fate: string;
-  statements: number;
-}
-
 export interface Field {
   name: string;
   label: string;
@@ -236,7 +231,6 @@ export interface Result {
   kind: string;
   sets?: Rowset[];
   notices?: Notice[];
-  fates?: FateRun[];
   outcome?: Text;
   files?: File[];
 }
@@ -291,7 +285,6 @@ interface SaveRequest {
 export interface Saved {
   handle: string;
   question?: Text;
-  loosening?: string;
   ignored?: string;
   readOnly?: boolean;
 }

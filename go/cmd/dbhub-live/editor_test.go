@@ -16,7 +16,7 @@ import (
 // agreeing makes a change that must come back as a question about loosening, and says yes to it.
 func (c *client) agreeing(operation string, request object) reply {
 	c.t.Helper()
-	question := decoded[page.Saved](c.call(operation, request).ok("Loosen ")).Loosening
+	question := decoded[page.Saved](c.call(operation, request).ok("Loosen ")).Question.En
 	return c.call(operation, changed(request, object{"agreed": question}))
 }
 
@@ -113,7 +113,7 @@ func TestEveryWayToLoosenOnThePageNeedsAYesAndIsAudited(t *testing.T) {
 			c.call(operation, changed(request, object{"agreed": "another question"})).ok("from read-only to ask?")
 			equal(t, u.stored(), before)
 			c.call("activity", nil).ok().lacks("loosen")
-			c.agreeing(operation, request).ok().lacks("loosening")
+			c.agreeing(operation, request).ok().lacks(`"question"`)
 			c.call("activity", nil).ok("loosen access from read-only to ask")
 		})
 	}
@@ -225,7 +225,7 @@ func TestAStringThatAsksForReadOnlyLoosensNothing(t *testing.T) {
 	c := connected(t, db, source.ReadOnly).pageDoor(nil)
 	form := changed(c.editor("db"), object{"access": "write", "url": db.URL() + "?readOnly=true&krbsrvname=x"})
 	for _, operation := range []string{"testForm", "save"} {
-		c.call(operation, form).ok(`"readOnly":true`, "krbsrvname").lacks("loosening")
+		c.call(operation, form).ok(`"readOnly":true`, "krbsrvname").lacks(`"question"`)
 	}
 	equal(t, c.shown("db").Access, source.ReadOnly)
 }

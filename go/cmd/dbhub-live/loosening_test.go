@@ -60,9 +60,9 @@ func TestRemovalsAndReplacementsAreAudited(t *testing.T) {
 	u.run("", "set", "db", "--access", "read-only").ok()
 	equal(t, u.lastAudited(), "cli|tighten access from ask to read-only|allowed|ok")
 	page := u.serve("page")
-	var asked struct{ Loosening string }
+	var asked struct{ Question struct{ En string } }
 	must(t, json.Unmarshal([]byte(page.call("setAccess", object{"source": "db", "access": "ask"}).ok().text), &asked))
-	page.call("setAccess", object{"source": "db", "access": "ask", "agreed": asked.Loosening}).ok()
+	page.call("setAccess", object{"source": "db", "access": "ask", "agreed": asked.Question.En}).ok()
 	equal(t, u.lastAudited(), "page|loosen access from read-only to ask|allowed|ok")
 	page.call("remove", object{"source": "db"}).ok()
 	equal(t, u.lastAudited(), fmt.Sprintf("page|remove %s with access ask|allowed|ok", other.Target))

@@ -25,10 +25,9 @@ func remarksOn(options source.Options) Remarks { return Remarks{options.Ignored,
 // Saved names a connection that was stored, or else has the question that must be agreed to first.
 type Saved struct {
 	Handle string `json:"handle"`
-	// Question asks whether to loosen a connection. The page says yes by repeating its request, with Loosening as
-	// agreed. That is the question in English, so a yes holds only while the question stays the same.
-	Question  *words.Text `json:"question,omitempty"`
-	Loosening string      `json:"loosening,omitempty"`
+	// Question asks whether to loosen a connection. The page says yes by repeating its request, with the question's
+	// English as agreed. A yes thus holds only while the question stays the same.
+	Question *words.Text `json:"question,omitempty"`
 	Remarks
 }
 
@@ -54,7 +53,7 @@ func (a agreement) saving(caller door.Caller, save func(door.Caller) (source.Con
 	}
 	connection, err := save(caller)
 	if unanswered != nil {
-		return Saved{Question: unanswered, Loosening: unanswered.En}, nil
+		return Saved{Question: unanswered}, nil
 	}
 	return Saved{Handle: connection.Handle, Remarks: remarksOn(connection.Options)}, err
 }

@@ -81,11 +81,10 @@ func TestAccessIsLoosenedOnlyByAYesToTheSameQuestion(t *testing.T) {
 			access, u.connection().Form.Revision, agreed)
 	}
 	asked := setAccess(source.Ask, "")
-	assert.Equal(t, asked.Question.En, asked.Loosening)
-	assert.Assert(t, setAccess(source.Write, asked.Loosening).Question != nil)
+	assert.Assert(t, setAccess(source.Write, asked.Question.En).Question != nil)
 	assert.Equal(t, u.connection().Access, source.ReadOnly)
 
-	assert.Assert(t, setAccess(source.Ask, asked.Loosening).Question == nil)
+	assert.Assert(t, setAccess(source.Ask, asked.Question.En).Question == nil)
 	assert.Equal(t, u.connection().Access, source.Ask)
 }
 

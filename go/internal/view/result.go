@@ -15,8 +15,7 @@ type Result struct {
 	Sets   []Rowset    `json:"sets,omitempty"`
 	// Notices are those that came after the last set, and then what there was no room for.
 	Notices []Notice `json:"notices,omitempty"`
-	// Fates say what became of the statements of a write, in order, and Outcome says the same in words.
-	Fates   []FateRun   `json:"fates,omitempty"`
+	// Outcome says what became of the statements of a write.
 	Outcome *words.Text `json:"outcome,omitempty"`
 	Files   []File      `json:"files,omitempty"`
 }
@@ -60,12 +59,6 @@ type Notice struct {
 	Text words.Text `json:"text"`
 }
 
-// FateRun is so many statements in a row with the same fate. A long script thus takes little room.
-type FateRun struct {
-	Fate       result.Fate `json:"fate"`
-	Statements int         `json:"statements"`
-}
-
 // File is one that an export wrote.
 type File struct {
 	Path string `json:"path"`
@@ -81,12 +74,6 @@ func OfResult(r result.Result) *Result {
 			shown.Affected = &set.Affected
 		}
 		v.Sets = append(v.Sets, shown)
-	}
-	for i, fate := range r.Outcome {
-		if i == 0 || r.Outcome[i-1] != fate {
-			v.Fates = append(v.Fates, FateRun{Fate: fate})
-		}
-		v.Fates[len(v.Fates)-1].Statements++
 	}
 	if len(r.Outcome) > 0 {
 		v.Outcome = new(words.ForPage(r.Outcome))

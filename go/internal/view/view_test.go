@@ -43,10 +43,9 @@ func TestAResultKeepsItsCellsExactAndSaysEveryCut(t *testing.T) {
 	golden.Assert(t, string(shown)+"\n", "result.golden")
 }
 
-func TestFatesAreGivenInRuns(t *testing.T) {
+func TestTheOutcomeOfAWriteIsGivenInWords(t *testing.T) {
 	t.Parallel()
 	outcome := result.Outcome{result.Committed, result.Committed, result.RolledBack, result.Committed}
 	shown := OfResult(result.Result{Outcome: outcome})
-	assert.DeepEqual(t, shown.Fates, []FateRun{{result.Committed, 2}, {result.RolledBack, 1}, {result.Committed, 1}})
 	assert.Equal(t, shown.Outcome.En, "statements 1-2, 4 committed; statement 3 rolled back")
 }

@@ -31,8 +31,8 @@ export function useSaving(onDone: (saved: Saved) => void, onStale: () => unknown
     task.start(async (signal) => {
       try {
         const saved = await change.send(consent, signal);
-        const { question: loosening, loosening: agreed } = saved;
-        if (loosening) setWaiting({ change, consent: { ...consent, agreed }, loosening });
+        const { question: loosening } = saved;
+        if (loosening) setWaiting({ change, consent: { ...consent, agreed: loosening.en }, loosening });
         else onDone(saved);
       } catch (error) {
         const { code } = failureOf(error);
