@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -137,7 +138,8 @@ func TestExportToAFullDisk(t *testing.T) {
 	// A limit on file size makes writes fail as a full disk does, and needs no privilege.
 	const limit = `trap '' XFSZ; ulimit -f 1024; exec "$@"`
 	output, err := u.inShell(limit, "sh", "sql", "db", endless.of(db), "--export", "json").CombinedOutput()
-	u.exited(err, string(output)).fails("EXPORT_FAILED", "No file was kept")
+	progress := regexp.MustCompile(`\d+ rows so far\n`) // a slow machine has time to report some
+	u.exited(err, progress.ReplaceAllString(string(output), "")).fails("EXPORT_FAILED", "No file was kept")
 	equal(t, len(u.exports()), 0)
 
 	elsewhere := t.TempDir()

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/result"
 	"dsh-dbhub-live/internal/words"
@@ -102,7 +103,7 @@ func TestAnyResultIsBoundedValidAndHonest(t *testing.T) {
 			for i := range row {
 				cells[i] = text(row[i])
 			}
-			p.Notice(engine.ServerNotice(row[0]))
+			p.Notice(engine.ServerNotice(display.Shorten(row[0], 2*maxNoticeBytes)))
 			p.Columns(engine.Named(names...))
 			offered = append(offered, names)
 			for range rapid.SampledFrom([]int{0, 1, 3, 400}).Draw(t, "rows") {
