@@ -195,6 +195,12 @@ export interface Folder {
   title: string;
 }
 
+export interface Listing {
+  heading: Text;
+  lines: string;
+  count: Text;
+}
+
 export interface News {
   known: boolean;
   upgrade?: Upgrade;
@@ -397,6 +403,7 @@ export interface View {
   version: number;
   failure?: Failure;
   result?: Result;
+  listing?: Listing;
   saved?: Source;
   notes?: Text[];
 }

@@ -2,7 +2,6 @@
 package display
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -33,15 +32,4 @@ func Shorten(text string, maxBytes int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:maxBytes], "") + "…"
-}
-
-// Count writes a number with its noun.
-func Count(n int64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	if strings.HasSuffix(noun, "x") {
-		noun += "e"
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

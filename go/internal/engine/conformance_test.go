@@ -18,6 +18,7 @@ import (
 	"dsh-dbhub-live/internal/engine/sqlite"
 	"dsh-dbhub-live/internal/engine/sqlserver"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/schema"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/statement"
@@ -280,8 +281,8 @@ func TestCatalogAnswersEveryQuery(t *testing.T) {
 		search := func(request schema.Request) string {
 			page, err := catalog.Search(t.Context(), request)
 			assert.NilError(t, err)
-			text, _ := page.Text("")
-			return strings.TrimSpace(text)
+			found := page.Excerpt(phrase.Phrase{})
+			return fmt.Sprintf("%s(%s)", found.Lines, found.Count)
 		}
 		for objectType := range strings.FieldsSeq("schema table view column index trigger procedure function") {
 			search(schema.Request{ObjectType: objectType, DetailLevel: "full"})

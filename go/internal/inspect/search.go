@@ -3,12 +3,12 @@ package inspect
 
 import (
 	"context"
-	"fmt"
 
 	"dsh-dbhub-live/internal/audit"
 	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/door"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/registry"
 	"dsh-dbhub-live/internal/schema"
 	"dsh-dbhub-live/internal/session"
@@ -28,23 +28,26 @@ type Request struct {
 	schema.Request
 }
 
+// Result is what a search found, or how two sources differ.
+type Result = schema.Excerpt
+
 // Search answers from the database's catalog.
-func (in Inspector) Search(ctx context.Context, caller door.Caller, search Request) (text string, err error) {
+func (in Inspector) Search(ctx context.Context, caller door.Caller, search Request) (found Result, err error) {
 	if search.CompareTo != "" {
 		return in.compare(ctx, caller, search)
 	}
 	list := func(ctx context.Context, catalog *schema.Catalog, heading string) (shown int, err error) {
 		listing, err := catalog.Search(ctx, search.Request)
-		text, shown = listing.Text(heading)
-		return shown, err
+		found = listing.Excerpt(phrase.Plain(heading))
+		return found.Shown, err
 	}
 	if err := in.inspect(ctx, caller, search.Source, search.Request, list); err != nil {
-		return "", err
+		return Result{}, err
 	}
-	return text, nil
+	return found, nil
 }
 
-func (in Inspector) compare(ctx context.Context, caller door.Caller, search Request) (string, error) {
+func (in Inspector) compare(ctx context.Context, caller door.Caller, search Request) (Result, error) {
 	var sides [2]schema.Structure
 	var headings [2]string
 	for i, name := range []string{search.Source, search.CompareTo} {
@@ -54,13 +57,12 @@ func (in Inspector) compare(ctx context.Context, caller door.Caller, search Requ
 			return 0, err
 		}
 		if err := in.inspect(ctx, caller, name, search.Request, readSide); err != nil {
-			return "", err
+			return Result{}, err
 		}
 	}
-	legend := fmt.Sprintf("%s only in %s; %s only in %s; CHECK constraints are not compared",
+	legend := phrase.New("%s only in %s; %s only in %s; CHECK constraints are not compared",
 		schema.OnlyOurs, headings[0], schema.OnlyTheirs, headings[1])
-	text, _ := schema.Compare(sides[0], sides[1], search.Request).Text(legend)
-	return text, nil
+	return schema.Compare(sides[0], sides[1], search.Request).Excerpt(legend), nil
 }
 
 // inspection reads from the catalog of the source that the heading names, and counts the objects that it shows.

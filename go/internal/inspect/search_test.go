@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"gotest.tools/v3/assert"
-	"gotest.tools/v3/golden"
 	_ "modernc.org/sqlite"
 
 	"dsh-dbhub-live/internal/audit"
@@ -41,10 +40,13 @@ func TestAComparisonReadsAndLogsBothSources(t *testing.T) {
 	in := Inspector{&registry.Registry{Store: data}, &session.Pool{Store: data}, audit.Log{Dir: data.Dir}}
 	defer in.Sessions.Close()
 
-	text, err := in.Search(t.Context(), caller, Request{"dev", "prod", schema.Request{ObjectType: "table"}})
+	found, err := in.Search(t.Context(), caller, Request{"dev", "prod", schema.Request{ObjectType: "table"}})
 
 	assert.NilError(t, err)
-	golden.Assert(t, strings.ReplaceAll(text, files, "/files"), "compare.golden")
+	assert.Equal(t, strings.ReplaceAll(found.Heading.String(), files, "/files"),
+		"+ only in dev sqlite:///files/dev; - only in prod sqlite:///files/prod; CHECK constraints are not compared")
+	assert.Equal(t, found.Lines, "orders\n + note TEXT\n")
+	assert.Equal(t, found.Count.String(), "1 difference")
 	logged, err := in.Log.Recent(func(e audit.Entry) bool { return e.Kind == audit.Read && e.Outcome == "ok" }, 10)
 	assert.NilError(t, err)
 	assert.Assert(t, len(logged) == 2 && logged[0].Source == "prod" && logged[1].Source == "dev", logged)

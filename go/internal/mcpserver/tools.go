@@ -133,11 +133,13 @@ func (t tools) searchObjects(ctx context.Context, caller door.Caller, call trans
 	if err := call.Decode(&request); err != nil {
 		return t.reject(ctx, caller, transport.Call{Name: call.Name}, err)
 	}
-	text, err := t.Inspector.Search(ctx, caller, request)
+	found, err := t.Inspector.Search(ctx, caller, request)
 	if err != nil {
-		text = ""
+		return "", view.View{}, err
 	}
-	return text, view.View{}, err
+	closing := phrase.Join("; ", found.Count, phrase.Join("; ", found.Notes...))
+	shown := view.View{Listing: view.OfListing(found.Heading, found.Lines, found.Count), Notes: view.Texts(found.Notes)}
+	return fmt.Sprintf("%s\n%s(%s)", found.Heading, found.Lines, closing), shown, nil
 }
 
 // refuse answers a call that the transport did not let through.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // The marks on what only one side of a comparison has.
@@ -18,7 +20,7 @@ const (
 // Structure is all that a request finds in one database, without what says nothing of its structure.
 type Structure struct {
 	entries []entry
-	note    string
+	note    phrase.Phrase
 }
 
 // Structure reads one side of a comparison.
@@ -62,10 +64,10 @@ func Compare(ours, theirs Structure, r Request) Listing {
 
 	note := ours.note
 	switch {
-	case note == "" && theirs.note != "":
-		note = "in the second source " + theirs.note
-	case note != "" && theirs.note == "":
-		note = "in the first source " + note
+	case note.IsZero() && !theirs.note.IsZero():
+		note = phrase.New("in the second source %s", theirs.note)
+	case !note.IsZero() && theirs.note.IsZero():
+		note = phrase.New("in the first source %s", note)
 	}
 	return Listing{noun: "difference", entries: cut(differences, r.window()), window: r.window(), note: note}
 }

@@ -1,10 +1,10 @@
 package schema
 
 import (
-	"fmt"
 	"strings"
 
 	"dsh-dbhub-live/internal/display"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/render"
 )
 
@@ -42,34 +42,65 @@ type Listing struct {
 	noun    string
 	entries []entry
 	window  window
-	note    string
+	note    phrase.Phrase
 }
 
-// Text lays out under a heading as many whole entries as fit in a result, and counts them.
-func (l Listing) Text(heading string) (text string, shown int) {
-	var out strings.Builder
-	out.WriteString(display.Shorten(heading, maxHeadingBytes) + "\n")
-	var remarks []string
+// Excerpt is as much of a listing as fits in a reply. Other people's text in it is safe to show.
+type Excerpt struct {
+	// Heading names the source, or is the legend of a comparison.
+	Heading phrase.Phrase
+	// Lines describe the objects. Each ends with a line break.
+	Lines string
+	// Shown is the number of objects or differences in the lines, and Count is that number with its noun.
+	Shown int
+	Count phrase.Phrase
+	// Notes say what was cut, and what does not exist.
+	Notes []phrase.Phrase
+}
+
+// Excerpt takes as many whole entries as fit under a heading.
+func (l Listing) Excerpt(heading phrase.Phrase) Excerpt {
+	x := Excerpt{Heading: shorten(heading, maxHeadingBytes)}
+	capacity := render.MaxBytes - closingBytes - len(x.Heading.String()+"\n")
+	var lines strings.Builder
 	for _, e := range l.entries[:min(len(l.entries), l.window.limit)] {
-		text, room := e.text(), render.MaxBytes-closingBytes-out.Len()
-		if len(text) > room && shown > 0 {
+		text, room := e.text(), capacity-lines.Len()
+		if len(text) > room && x.Shown > 0 {
 			break
 		}
-		shown++
-		out.WriteString(display.Shorten(text, room))
+		x.Shown++
+		lines.WriteString(display.Shorten(text, room))
 		if len(text) > room {
-			out.WriteString("\n")
-			remarks = append(remarks, fmt.Sprintf("truncated inside it at %d bytes: a table's columns and indexes "+
+			lines.WriteString("\n")
+			x.Notes = append(x.Notes, phrase.New("truncated inside it at %d bytes: a table's columns and indexes "+
 				"can be listed by object_type", render.MaxBytes))
 			break
 		}
 	}
-	if shown < len(l.entries) {
-		remarks = append(remarks, fmt.Sprintf("truncated: for more, pass offset %d", l.window.offset+shown))
+	if x.Shown < len(l.entries) {
+		x.Notes = append(x.Notes, phrase.New("truncated: for more, pass offset %d", l.window.offset+x.Shown))
 	}
-	if l.note != "" {
-		remarks = append(remarks, display.Shorten(display.Visible(l.note), maxNoteBytes))
+	if !l.note.IsZero() {
+		x.Notes = append(x.Notes, shorten(l.note, maxNoteBytes))
 	}
-	count := display.Count(int64(shown), l.noun)
-	return out.String() + "(" + strings.Join(append([]string{count}, remarks...), "; ") + ")", shown
+	x.Lines, x.Count = lines.String(), count(x.Shown, l.noun)
+	return x
+}
+
+// shorten cuts an overlong phrase as the model reads it, so that no other reader is shown more.
+func shorten(p phrase.Phrase, maxBytes int) phrase.Phrase {
+	if text := p.String(); len(text) > maxBytes {
+		return phrase.Plain(display.Shorten(text, maxBytes))
+	}
+	return p
+}
+
+// count spells out each noun, since only a constant can be translated.
+func count(n int, noun string) phrase.Phrase {
+	return map[string]phrase.Phrase{
+		"schema": phrase.Count(n, "schema"), "table": phrase.Count(n, "table"), "view": phrase.Count(n, "view"),
+		"column": phrase.Count(n, "column"), "index": phrase.Count(n, "index"), "trigger": phrase.Count(n, "trigger"),
+		"procedure": phrase.Count(n, "procedure"), "function": phrase.Count(n, "function"),
+		"difference": phrase.Count(n, "difference"),
+	}[noun]
 }

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 )
 
 const (
@@ -74,7 +76,7 @@ type search struct {
 	// chosen are the tables that the request names.
 	chosen []table
 	// note says that the schema or the table does not exist.
-	note string
+	note phrase.Phrase
 }
 
 func (s *search) run(ctx context.Context) (_ []entry, err error) {
@@ -111,7 +113,8 @@ func (s *search) chooseSchema(name string) bool {
 	found := closest(s.schemas, func(n namespace) string { return n.name }, name, s.split(name).name)
 	if found == nil {
 		near := typosOf(name, s.schemas, func(n namespace) string { return n.name })
-		s.note = absent("schema", name, each(near, func(n namespace) string { return s.quote(n.name) }))
+		s.note = withNearest(phrase.New("there is no schema %s", display.Visible(name)),
+			each(near, func(n namespace) string { return s.quote(n.name) }))
 		return false
 	}
 	s.named, s.searched = found[0].name, []string{found[0].name}
@@ -133,7 +136,7 @@ func (s *search) chooseTables(ctx context.Context) error {
 		}
 	}
 	near, err := s.nearestTables(ctx, s.split(s.Table).name)
-	s.note = absent("table", s.Table, near)
+	s.note = withNearest(phrase.New("there is no table %s", display.Visible(s.Table)), near)
 	return err
 }
 
@@ -152,10 +155,9 @@ func closest[T any](items []T, nameOf func(T) string, names ...string) (found []
 	return found
 }
 
-func absent(kind, name string, near []string) string {
-	note := "there is no " + kind + " " + name
-	if len(near) > 0 {
-		note += "; nearest: " + strings.Join(near, ", ")
+func withNearest(note phrase.Phrase, near []string) phrase.Phrase {
+	if len(near) == 0 {
+		return note
 	}
-	return note
+	return phrase.New("%s; nearest: %s", note, display.Visible(strings.Join(near, ", ")))
 }

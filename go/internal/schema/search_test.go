@@ -10,6 +10,7 @@ import (
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
 )
@@ -37,8 +38,8 @@ func TestSearchesAndComparisons(t *testing.T) {
 	ours, theirs := catalogOf(t, shop), catalogOf(t, strings.Replace(shop, "since TEXT", "since INT", 1))
 	var out strings.Builder
 	show := func(heading string, listing Listing) {
-		text, _ := listing.Text("> " + heading)
-		fmt.Fprintln(&out, text)
+		x := listing.Excerpt(phrase.Plain(heading))
+		fmt.Fprintf(&out, "> %s\n%s(%s)\n", x.Heading, x.Lines, phrase.Join("; ", x.Count, phrase.Join("; ", x.Notes...)))
 	}
 	for _, search := range []struct {
 		name string
@@ -63,6 +64,16 @@ func TestSearchesAndComparisons(t *testing.T) {
 	assert.NilError(t, err)
 	show("a comparison", Compare(first, second, request))
 	golden.Assert(t, out.String(), "searches.golden")
+}
+
+func TestEveryTypeOfObjectIsCounted(t *testing.T) {
+	t.Parallel()
+	catalog := catalogOf(t, shop)
+	for _, noun := range strings.Fields("schema table view column index trigger procedure function") {
+		listing, err := catalog().Search(t.Context(), Request{ObjectType: noun, Pattern: "absent"})
+		assert.NilError(t, err)
+		assert.Equal(t, listing.Excerpt(phrase.Phrase{}).Count.String(), phrase.Count(0, noun).String())
+	}
 }
 
 func TestADistantColumnIsSuggestedOnlyIfNoneIsNear(t *testing.T) {

@@ -20,6 +20,8 @@ type View struct {
 	Failure *Failure `json:"failure,omitempty"`
 	// Result is what a query returned. Beside a failure, it is what the statements before that returned.
 	Result *Result `json:"result,omitempty"`
+	// Listing is what a schema search found.
+	Listing *Listing `json:"listing,omitempty"`
 	// Saved is the connection that the call stored.
 	Saved *Source      `json:"saved,omitempty"`
 	Notes []words.Text `json:"notes,omitempty"`

@@ -5,7 +5,7 @@ import { Disclosure } from "../controls/disclosure.tsx";
 import { Icon } from "../controls/icon.tsx";
 import { Busy, FailureCard } from "../controls/notices.tsx";
 import type { ToolCall } from "../dsh.tsx";
-import { duration, t } from "../words/translate.ts";
+import { duration, say, t } from "../words/translate.ts";
 import { NoticeLine, ResultView } from "./result-view.tsx";
 
 export const tools = ["dbhub_execute_sql", "dbhub_search_objects", "dbhub_list_sources", "dbhub_configure"] as const;
@@ -52,10 +52,10 @@ export function CallView({ tool, args, ended }: ToolCall & { tool: (typeof tools
 }
 
 function Ending({ text, isError, view }: NonNullable<ToolCall["ended"]>) {
-  const { failure, result, saved, notes = [] } = view ?? {};
+  const { failure, result, listing, saved, notes = [] } = view ?? {};
   return (
     <>
-      {!failure && !result && !saved && (
+      {!failure && !result && !listing && !saved && (
         <pre className="dbh-text" role={isError ? "alert" : undefined}>
           {text}
         </pre>
@@ -63,6 +63,13 @@ function Ending({ text, isError, view }: NonNullable<ToolCall["ended"]>) {
       <FailureCard failure={failure} />
       {failure && result?.sets && <small>{t("result.before")}</small>}
       {result && <ResultView result={result} />}
+      {listing && (
+        <>
+          <small>{say(listing.heading)}</small>
+          {listing.lines && <pre className="dbh-text">{listing.lines}</pre>}
+          <small>{say(listing.count)}</small>
+        </>
+      )}
       {saved && <small>{t("result.saved", { ...saved, access: t(`access.${saved.access}`) })}</small>}
       {notes.map((note, place) => (
         <NoticeLine key={place} text={note} />

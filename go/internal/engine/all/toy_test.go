@@ -134,7 +134,7 @@ func TestASixthEngineNeedsOnlyItsDescriptor(t *testing.T) {
 	search := inspect.Request{Source: "db", Request: schema.Request{ObjectType: "table"}}
 	found, err := a.Inspector.Search(t.Context(), caller, search)
 	assert.NilError(t, err)
-	fmt.Fprintf(&replies, "> search\n%s\n", found)
+	fmt.Fprintf(&replies, "> search\n%s\n%s(%s)\n", found.Heading, found.Lines, found.Count)
 
 	handles := strings.NewReplacer(writable.Handle, "WRITABLE", readOnly.Handle, "READ_ONLY")
 	golden.Assert(t, handles.Replace(replies.String()), "toy.golden")
