@@ -77,7 +77,7 @@ export function QuestionForm({ asked, kept, onAccept, onCancel }: FormProps) {
         <Field
           key={field.name}
           label={translated(`field.${field.name}`) ?? field.label}
-          hint={field.name === "sshPassphrase" ? field.label : undefined}
+          hint={field.name === "sshPassphrase" ? message : undefined}
         >
           {field.name === "type" ? (
             <Select options={Object.entries(engineNames)} {...bound(field.name)} />
