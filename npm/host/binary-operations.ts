@@ -93,7 +93,7 @@ export interface Connection {
   origin: "declared" | "stored" | "discovered";
   file?: string;
   label: string;
-  engine: string;
+  engine: Engine;
   place: string;
   database: string;
   tunnelled: boolean;
@@ -152,6 +152,13 @@ interface DuplicateRequest {
   agreed: string;
   env: string;
   replace: boolean;
+}
+
+export interface Engine {
+  name: string;
+  title: string;
+  isFile: boolean;
+  hasSearchPath: boolean;
 }
 
 export interface Entry {
@@ -216,6 +223,7 @@ export interface Overview {
   settings: Settings;
   pinned: SomeSettings;
   workspaces: Workspace[];
+  engines: Engine[];
 }
 
 interface OverviewRequest {
@@ -230,6 +238,7 @@ export interface Question {
   remark?: Text;
   fields?: Field[];
   choices?: Choice[];
+  engines?: Engine[];
 }
 
 export interface Result {

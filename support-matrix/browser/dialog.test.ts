@@ -86,6 +86,26 @@ test("a typo in the database's name leaves all that was typed", async () => {
   assert.match((await turn)[0], /^Saved/);
 });
 
+for (const [given, shown] of [
+  ["mssql", "SQL Server"],
+  ["oracle", ""],
+]) {
+  test(`the type ${given} starts the form at "${shown}", and any engine can be chosen`, async () => {
+    const turn = dsh.chat([configure({ env: given, type: given })]);
+    const [method, form] = [dialog(tab, "Set up a connection"), dialog(tab, "Describe the connection")];
+    await choose(method, "Fill in the fields");
+    await submit(method, "Continue");
+    const type = field(form, "Engine");
+    assert.equal(await type.locator("option:checked").textContent(), shown);
+
+    await type.selectOption({ label: "PostgreSQL" });
+    const { host, port, database, user } = facts;
+    await fillIn(form, { Host: host, Port: port, Database: database, Account: user, Password: postgres.password });
+    await submit(form, "Continue");
+    assert.match((await turn)[0], /^Saved.*postgres:/);
+  });
+}
+
 test("with DSH out of reach an answer stays typed, the dialog closes, and DSH hears of it later", async () => {
   const turn = dsh.chat([configure({ env: "offline", ...facts })]);
   await login.waitFor();

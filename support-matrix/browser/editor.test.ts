@@ -202,4 +202,25 @@ test("the options of a string are named, kept through edits, and dropped only wh
   assert.equal(stored().zoned.options, undefined);
 });
 
+test("the form offers the binary's engines, each with the fields that it has", async () => {
+  const form = await startAdding(page);
+  await choose(form, "Fields");
+  await form.getByText("Advanced").click();
+  const type = field(form, "Engine");
+  assert.equal(await type.inputValue(), "postgres");
+  const shown = {};
+  for (const label of await type.locator("option").allTextContents()) {
+    await type.selectOption({ label });
+    shown[label] = await form.getByText(/^(Host|File|TLS|Search path)$/).allTextContents();
+  }
+  assert.deepEqual(shown, {
+    PostgreSQL: ["Host", "TLS", "Search path"],
+    MySQL: ["Host", "TLS"],
+    MariaDB: ["Host", "TLS"],
+    SQLite: ["File"],
+    "SQL Server": ["Host", "TLS"],
+  });
+  await submit(form, "Cancel");
+});
+
 test("no script failed", () => assert.deepEqual(dsh.errors, []));

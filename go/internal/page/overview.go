@@ -38,8 +38,8 @@ type Connection struct {
 	Origin registry.Origin `json:"origin"`
 	File   string          `json:"file,omitempty"`
 	// Label is the target as the model sees it.
-	Label  string        `json:"label"`
-	Engine source.Engine `json:"engine"`
+	Label  string      `json:"label"`
+	Engine view.Engine `json:"engine"`
 	// Place is the server, or a file's folder, up to the separator. The page may cut it to fit, but never Database.
 	Place     string `json:"place"`
 	Database  string `json:"database"`
@@ -58,6 +58,8 @@ type Overview struct {
 	// Pinned holds the settings that the config block fixes.
 	Pinned     config.SomeSettings `json:"pinned"`
 	Workspaces list[Workspace]     `json:"workspaces"`
+	// Engines are those that the form offers. A new connection starts with the first.
+	Engines []view.Engine `json:"engines"`
 }
 
 type overviewRequest struct {
@@ -66,7 +68,7 @@ type overviewRequest struct {
 
 // overview lists DSH's workspaces, and then any other that has a stored connection.
 func (p page) overview(ctx context.Context, caller door.Caller, request overviewRequest) (Overview, error) {
-	overview := Overview{Version: p.updates.Version, Pinned: caller.Config.SomeSettings}
+	overview := Overview{Version: p.updates.Version, Pinned: caller.Config.SomeSettings, Engines: view.Engines()}
 	all, _, err := p.app.Registry.Sources(ctx, caller)
 	if err != nil {
 		return overview, err
@@ -104,7 +106,8 @@ func (p page) connections(ctx context.Context, caller door.Caller, _ nothing) (W
 func describe(src registry.Source) Connection {
 	c := Connection{
 		Handle: src.Handle, Env: src.Env, Access: src.Access, Origin: src.Origin, File: src.File,
-		Engine: src.Engine, Database: src.Database, Tunnelled: src.SSH != (source.SSH{}), Form: setup.Form(src),
+		Engine: view.OfEngine(src.Engine), Database: src.Database, Tunnelled: src.SSH != (source.SSH{}),
+		Form: setup.Form(src),
 	}
 	c.Form.SSHProxyJump = source.WithoutAccounts(c.Form.SSHProxyJump)
 	if err := src.Problem(); err != nil {

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,7 +39,11 @@ func (c *configuring) offer(
 		question.Choices = append(question.Choices,
 			door.Choice{Value: "mise", Label: "Run mise env, which executes this project's code"})
 	}
-	typed := door.Answer{"type": c.Type, "host": c.Host, "port": string(c.Port), "database": c.Database, "user": c.User}
+	// With no type given, the form starts at the first engine. An unknown type is left blank for the user to choose.
+	engine := source.EngineNamed(cmp.Or(c.Type, string(source.Engines()[0].Engine)))
+	typed := door.Answer{
+		"type": string(engine), "host": c.Host, "port": string(c.Port), "database": c.Database, "user": c.User,
+	}
 	for attempt := 0; attempt < maxAttempts && userCanCorrect(problem); attempt++ {
 		if attempt > 0 || c.Host != "" || c.base != nil {
 			question.Failure = withTriesLeft(problem, attempt)

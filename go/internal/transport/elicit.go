@@ -82,11 +82,17 @@ type Question struct {
 	Remark      words.Text        `json:"remark,omitzero"`
 	Fields      []door.Field      `json:"fields,omitempty"`
 	Choices     []door.Choice     `json:"choices,omitempty"`
+	// Engines are the options of the field named type, if there is one.
+	Engines []view.Engine `json:"engines,omitempty"`
 }
 
 func forShim(q door.Question) Question {
+	var engines []view.Engine
+	if slices.ContainsFunc(q.Fields, func(field door.Field) bool { return field.Name == "type" }) {
+		engines = view.Engines()
+	}
 	return Question{
-		q.Kind, q.Topic, q.Destination, view.OfError(q.Failure), words.ForPage(q.Remark), q.Fields, q.Choices,
+		q.Kind, q.Topic, q.Destination, view.OfError(q.Failure), words.ForPage(q.Remark), q.Fields, q.Choices, engines,
 	}
 }
 

@@ -4,10 +4,10 @@ import { useState } from "react";
 import type { PendingQuestion, Question } from "../../host/page-protocol.ts";
 import { Button } from "../controls/buttons.tsx";
 import { Dialog } from "../controls/dialog.tsx";
-import { Choices, Field, Select, TextInput } from "../controls/inputs.tsx";
+import { Choices, Field, TextInput } from "../controls/inputs.tsx";
 import { Busy, FailureCard } from "../controls/notices.tsx";
+import { EngineSelect } from "../page/engine-select.tsx";
 import { useTask } from "../task.ts";
-import { engineNames } from "../words/engines.ts";
 import { say, t, translated } from "../words/translate.ts";
 import { QuestionSubject } from "./question-subject.tsx";
 
@@ -29,7 +29,7 @@ export function titleOf({ topic }: Question): string {
 export function QuestionForm({ asked, kept, onAccept, onCancel }: FormProps) {
   const { question } = asked;
   const message = say(asked.message);
-  const { kind, topic, destination, failure, remark, fields = [], choices = [] } = question;
+  const { kind, topic, destination, failure, remark, fields = [], choices = [], engines = [] } = question;
   const [first] = useState(() => firstValues(question, kept));
   const [content, setContent] = useState(first);
   const task = useTask();
@@ -80,7 +80,7 @@ export function QuestionForm({ asked, kept, onAccept, onCancel }: FormProps) {
           hint={field.name === "sshPassphrase" ? message : undefined}
         >
           {field.name === "type" ? (
-            <Select options={Object.entries(engineNames)} {...bound(field.name)} />
+            <EngineSelect engines={engines} {...bound(field.name)} />
           ) : (
             <TextInput
               secret={field.secret}
@@ -110,7 +110,6 @@ export function QuestionForm({ asked, kept, onAccept, onCancel }: FormProps) {
 
 function firstValues({ fields = [], choices = [] }: Question, kept: Content): Content {
   const values = Object.fromEntries(fields.map(({ name, value = "" }) => [name, kept[name] ?? value]));
-  if (values.type !== undefined && !Object.hasOwn(engineNames, values.type)) values.type = "postgres";
   if (choices[0]) values.choice = kept.choice ?? choices[0].value;
   return values;
 }

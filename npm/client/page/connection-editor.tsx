@@ -1,7 +1,7 @@
 // The dialog that adds or edits a connection.
 
 import { useState } from "react";
-import type { Connection, TestResult } from "../../host/binary-operations.ts";
+import type { Connection, Engine, TestResult } from "../../host/binary-operations.ts";
 import { run } from "../channel.ts";
 import { Button } from "../controls/buttons.tsx";
 import { Dialog } from "../controls/dialog.tsx";
@@ -19,12 +19,10 @@ import { useSaving } from "./saving.tsx";
 import { ScanChoices } from "./scan-choices.tsx";
 import { type RowDialogProps, WorkspaceField } from "./small-dialogs.tsx";
 
-const blank: Form = { type: "postgres", access: "ask" };
-
 /** The failures of the test that comes before saving. */
 const untestable = ["SOURCE_UNREACHABLE", "TUNNEL_FAILED", "AUTH_FAILED", "UNKNOWN_DATABASE", "SECRET_MISSING"];
 
-type EditorProps = Omit<RowDialogProps, "connection"> & { connection?: Connection };
+type EditorProps = Omit<RowDialogProps, "connection"> & { connection?: Connection; engines: Engine[] };
 
 export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onStale, ...props }: EditorProps) {
   const [workspace, setWorkspace] = useState(props.workspace);
@@ -36,10 +34,14 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onS
   const testing = useTask();
   const { task: saving, start, question } = useSaving(onDone, onStale);
 
+  const blank: Form = { type: props.engines[0]?.name, access: "ask" };
   // One that was deleted elsewhere can still be saved, as a new connection.
   const stored = connection?.form ?? (opened ? { ...opened.form, original: "", revision: "" } : blank);
   const form = { ...stored, ...typed };
   const access = form.access ?? "ask";
+  const engine =
+    method === "fields" ? props.engines.find(({ name }) => name === form.type) : (connection ?? opened)?.engine;
+  const shown = shownFields(form, method, engine);
 
   /** A test or a failure says nothing about values other than those that it was for. */
   function forgetOutcome(): void {
@@ -54,7 +56,7 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onS
   function test(tunnelOnly: boolean): void {
     forgetOutcome();
     testing.start(async (signal) => {
-      const result = await run("testForm", { ...shownFields(form, method), tunnelOnly }, { workspace, signal });
+      const result = await run("testForm", { ...shown, tunnelOnly }, { workspace, signal });
       if (result.failure?.code === "SOURCE_CHANGED") await onStale();
       if (!signal.aborted) setTested({ ...result, tunnelOnly });
     });
@@ -62,11 +64,11 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onS
   function save(skipTest: boolean): void {
     if (saving.busy) return;
     forgetOutcome();
-    const request = { ...shownFields(form, method), skipTest };
+    const request = { ...shown, skipTest };
     start({ access, send: (consent, signal) => run("save", { ...request, ...consent }, { workspace, signal }) });
   }
 
-  const draft: Draft = { form, change, lost: lostLogin(form, stored, method) };
+  const draft: Draft = { form, change, lost: lostLogin(shown, stored) };
   const failure = saving.failure ?? testing.failure ?? tested?.failure;
   const isComplete = method !== "scan" || Boolean(form.candidate);
   const canTest = isComplete && !saving.busy;
@@ -154,11 +156,11 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onS
             hint={t("form.urlHint")}
           />
         )}
-        {method === "fields" && <ServerFields {...draft} />}
+        {method === "fields" && <ServerFields {...draft} engines={props.engines} engine={engine} />}
         {method === "scan" && <ScanChoices key={workspace} workspace={workspace} {...draft} />}
-        {connection && <Kept connection={connection} method={method} {...draft} />}
+        {connection && <Kept connection={connection} method={method} engine={engine} {...draft} />}
         <Disclosure summary={t("form.advanced")} startsOpen={opened?.tunnelled}>
-          <AdvancedFields {...draft} engine={method === "fields" ? form.type : opened?.engine} />
+          <AdvancedFields {...draft} engine={engine} />
         </Disclosure>
       </Dialog>
       {question}

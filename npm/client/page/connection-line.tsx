@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import type { Connection, Failure } from "../../host/binary-operations.ts";
 import { CopyButton } from "../controls/buttons.tsx";
 import { Busy, FailureCard, Passed } from "../controls/notices.tsx";
-import { engineNames } from "../words/engines.ts";
 import { duration, t } from "../words/translate.ts";
 import type { TestState } from "./connection-tests.ts";
 
@@ -31,7 +30,7 @@ export function ConnectionLine({ connection, test, failure, access, actions, chi
         {connection.tunnelled && <span className="dbh-tag">SSH</span>}
       </span>
       <span className="dbh-target" title={[label, ...connection.options].join("\n")}>
-        <span className="dbh-engine">{engineNames[engine] ?? engine}</span>
+        <span className="dbh-engine">{engine.title}</span>
         <span className="dbh-place">{place.slice(0, -1)}</span>
         <span className="dbh-database">
           <span className="dbh-muted">{place.slice(-1)}</span>

@@ -1,12 +1,11 @@
 import { useState } from "react";
-import type { Connection, Saved, Workspace } from "../../host/binary-operations.ts";
+import type { Connection, Overview, Saved, Workspace } from "../../host/binary-operations.ts";
 import { run } from "../channel.ts";
 import { Button } from "../controls/buttons.tsx";
 import { Disclosure } from "../controls/disclosure.tsx";
 import { Icon } from "../controls/icon.tsx";
 import { TextInput } from "../controls/inputs.tsx";
 import { Notes } from "../controls/notices.tsx";
-import { engineNames } from "../words/engines.ts";
 import { t } from "../words/translate.ts";
 import { ConnectionEditor } from "./connection-editor.tsx";
 import { type Action, ConnectionRow } from "./connection-row.tsx";
@@ -23,7 +22,8 @@ interface Opened {
 /** With more connections than this, only the first workspace starts open. */
 const mostUnfolded = 30;
 
-export function ConnectionList({ workspaces, onChanged }: { workspaces: Workspace[]; onChanged(): void }) {
+export function ConnectionList({ overview, onChanged }: { overview: Overview; onChanged(): void }) {
+  const { workspaces, engines } = overview;
   const [search, setSearch] = useState("");
   const [opened, setOpened] = useState<Opened>();
   const [saved, setSaved] = useState<Saved>();
@@ -114,7 +114,7 @@ export function ConnectionList({ workspaces, onChanged }: { workspaces: Workspac
           </Disclosure>
         );
       })}
-      {dialog?.action === "edit" && <ConnectionEditor {...dialog} />}
+      {dialog?.action === "edit" && <ConnectionEditor {...dialog} engines={engines} />}
       {dialog?.action === "duplicate" && connection && <DuplicateDialog {...dialog} connection={connection} />}
       {dialog?.action === "delete" && connection && <DeleteDialog {...dialog} connection={connection} />}
     </>
@@ -128,7 +128,7 @@ function matching(workspaces: Workspace[], search: string): Workspace[] {
     .map((workspace) => ({
       ...workspace,
       connections: workspace.connections.filter(({ env, label, handle, engine }) => {
-        const text = `${workspace.title} ${env} ${label} ${handle} ${engineNames[engine]}`.toLowerCase();
+        const text = `${workspace.title} ${env} ${label} ${handle} ${engine.title}`.toLowerCase();
         return words.every((word) => text.includes(word));
       }),
     }))

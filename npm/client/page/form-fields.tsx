@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import type { ConnectionForm } from "../../host/binary-operations.ts";
+import type { ConnectionForm, Engine } from "../../host/binary-operations.ts";
 import { Field, Select, Switch, TextInput } from "../controls/inputs.tsx";
-import { engineNames } from "../words/engines.ts";
 import { type Key, t } from "../words/translate.ts";
+import { EngineSelect } from "./engine-select.tsx";
 import { type LostLogin, tlsFiles } from "./form-method.ts";
 
 export type Form = Partial<ConnectionForm>;
@@ -45,14 +45,14 @@ export function TextField({ form, change, lost, name, label, hint, look, ...attr
   );
 }
 
-export function ServerFields(draft: Draft) {
+export function ServerFields({ engines, engine, ...draft }: Draft & { engines: Engine[]; engine?: Engine }) {
   const { form, change } = draft;
   return (
     <div className="dbh-grid">
       <Field label={t("field.type")}>
-        <Select options={Object.entries(engineNames)} value={form.type ?? ""} onChange={(type) => change({ type })} />
+        <EngineSelect engines={engines} value={form.type ?? ""} onChange={(type) => change({ type })} />
       </Field>
-      {form.type === "sqlite" ? (
+      {engine?.isFile ? (
         <TextField {...draft} name="database" label={t("field.file")} look="whole" />
       ) : (
         <>
@@ -68,7 +68,7 @@ export function ServerFields(draft: Draft) {
 }
 
 /** The engine of a new connection is not known from a string or a scan, which bring their own TLS and search path. */
-export function AdvancedFields({ engine, ...draft }: Draft & { engine?: string }) {
+export function AdvancedFields({ engine, ...draft }: Draft & { engine?: Engine }) {
   const { form, change } = draft;
   return (
     <>
@@ -92,7 +92,7 @@ export function AdvancedFields({ engine, ...draft }: Draft & { engine?: string }
         {form.sshAuth !== "key" && <TextField {...draft} name="sshPassword" />}
         <TextField {...draft} name="sshProxyJump" placeholder="account@host:22" />
       </Group>
-      {engine && engine !== "sqlite" && (
+      {engine && !engine.isFile && (
         <Group title="TLS">
           <Field label={t("field.sslMode")}>
             <Select
@@ -113,7 +113,7 @@ export function AdvancedFields({ engine, ...draft }: Draft & { engine?: string }
       <Group title={t("form.session")}>
         <TextField {...draft} name="readTimeout" placeholder="60s" />
         <TextField {...draft} name="writeTimeout" placeholder="120s" />
-        {engine === "postgres" && <TextField {...draft} name="searchPath" look="whole" />}
+        {engine?.hasSearchPath && <TextField {...draft} name="searchPath" look="whole" />}
         <Field look="line" label={t("field.keepWarm")} hint={t("form.keepWarmHint")}>
           <Switch value={form.keepWarm ?? false} onChange={(keepWarm) => change({ keepWarm })} />
         </Field>

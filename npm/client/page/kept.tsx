@@ -1,21 +1,21 @@
-import type { Connection } from "../../host/binary-operations.ts";
+import type { Connection, Engine } from "../../host/binary-operations.ts";
 import { Field, Switch } from "../controls/inputs.tsx";
 import { t, translated } from "../words/translate.ts";
 import type { Draft } from "./form-fields.tsx";
 import type { Method } from "./form-method.ts";
 
+type KeptProps = Draft & { connection: Connection; method: Method; engine?: Engine };
+
 /** Says what an edit keeps of the stored connection, where no field in sight shows it. */
-export function Kept({ connection, method, form, change, lost }: Draft & { connection: Connection; method: Method }) {
-  const { options, engine } = connection;
+export function Kept({ connection: { options }, method, engine, form, change, lost }: KeptProps) {
   const advanced = [
     form.sslMode && `${t("field.sslMode")}: ${translated(`tls.${form.sslMode}`)}`,
     form.searchPath && `${t("field.searchPath")}: ${form.searchPath}`,
   ].filter(Boolean);
-  const isFile = (method === "fields" ? form.type : engine) === "sqlite";
   return (
     <>
-      {!isFile && lost && <p className="dbh-warning dbh-remarks">{t(`form.lost.${lost}`)}</p>}
-      {!isFile && !lost && <small>{t("form.keptHint")}</small>}
+      {!engine?.isFile && lost && <p className="dbh-warning dbh-remarks">{t(`form.lost.${lost}`)}</p>}
+      {!engine?.isFile && !lost && <small>{t("form.keptHint")}</small>}
       {method !== "fields" && advanced.length > 0 && (
         <small>{t("form.keptAdvanced", { values: advanced.join(" · ") })}</small>
       )}

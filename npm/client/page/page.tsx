@@ -46,7 +46,7 @@ export function Page() {
             value={tab}
             onChange={(chosen) => setTab(chosen)}
           />
-          {tab === "connections" && <ConnectionList workspaces={overview.workspaces} onChanged={reload} />}
+          {tab === "connections" && <ConnectionList overview={overview} onChanged={reload} />}
           {tab === "activity" && <Activity workspaces={overview.workspaces} />}
           {tab === "settings" && <SettingsForm overview={overview} onChanged={reload} />}
         </>
