@@ -34,7 +34,7 @@ export function ConnectionList({ overview, onChanged }: { overview: Overview; on
     connections.map((connection) => ({ workspace: path, connection })),
   );
   const results = shown.flatMap(({ connection }) => tests.stateOf(connection) ?? []);
-  const failed = (state?: TestState) => typeof state === "object" && state.error !== undefined;
+  const failed = (state?: TestState) => typeof state === "object" && state.failure !== undefined;
   const passed = results.filter((state) => state !== "running" && !failed(state)).length;
 
   // Also after Cancel, which may have come too late for a save under way.
