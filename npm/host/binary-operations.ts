@@ -300,7 +300,7 @@ interface SaveRequest {
 export interface Saved {
   handle: string;
   question?: Text;
-  ignored?: string;
+  ignored?: Text;
   readOnly?: boolean;
 }
 
@@ -388,7 +388,7 @@ interface TestFormRequest {
 export interface TestResult {
   milliseconds: number;
   failure?: Failure;
-  ignored?: string;
+  ignored?: Text;
   readOnly?: boolean;
 }
 

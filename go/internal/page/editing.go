@@ -15,12 +15,18 @@ import (
 // Remarks are what the user should know of a connection string.
 type Remarks struct {
 	// Ignored names its options that are not honoured.
-	Ignored string `json:"ignored,omitempty"`
+	Ignored *words.Text `json:"ignored,omitempty"`
 	// ReadOnly means that it asks for a read-only connection, whatever access the user chose.
 	ReadOnly bool `json:"readOnly,omitempty"`
 }
 
-func remarksOn(options source.Options) Remarks { return Remarks{options.Ignored, options.ReadOnly} }
+func remarksOn(options source.Options) Remarks {
+	remarks := Remarks{ReadOnly: options.ReadOnly}
+	if ignored := options.Ignored.Phrase(); !ignored.IsZero() {
+		remarks.Ignored = new(words.ForPage(ignored))
+	}
+	return remarks
+}
 
 // Saved names a connection that was stored, or else has the question that must be agreed to first.
 type Saved struct {

@@ -10,8 +10,8 @@ func OptionNotes(options source.Options) (notes []phrase.Phrase) {
 	if options.ReadOnly {
 		notes = append(notes, phrase.New("The connection string asks for read-only, so the connection is read-only."))
 	}
-	if options.Ignored != "" {
-		notes = append(notes, phrase.New("These options of the connection string have no effect here: %s.", options.Ignored))
+	if ignored := options.Ignored.Phrase(); !ignored.IsZero() {
+		notes = append(notes, phrase.New("These options of the connection string have no effect here: %s.", ignored))
 	}
 	return notes
 }

@@ -1,9 +1,10 @@
 package source
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"dsh-dbhub-live/internal/phrase"
 )
 
 const (
@@ -12,6 +13,20 @@ const (
 	maxIgnoredNames = 10
 	maxKeyBytes     = 63
 )
+
+// Ignored lists the options that are not honoured. Its names are one string, so that a Target stays comparable.
+type Ignored struct {
+	names   string
+	unnamed int
+}
+
+// Phrase names the options, and counts those whose names are not safe to repeat. It is zero if there are none.
+func (i Ignored) Phrase() phrase.Phrase {
+	if i.unnamed == 0 {
+		return phrase.Plain(i.names)
+	}
+	return phrase.Join(", ", phrase.Plain(i.names), phrase.New("%d unnamed", i.unnamed))
+}
 
 // OptionReader collects what the options of one string say of a session. Each option is honoured, or is known to be
 // harmless to drop, or is named to the user. An engine's Strings.ReadOptions supplies the part that is its own.
@@ -40,10 +55,7 @@ func readOptions(engine Engine, s Scheme, options []Option) Options {
 	for _, setting := range r.settings {
 		r.Options.Settings = r.Options.Settings.With(setting.Key, setting.Value)
 	}
-	if r.unnamed > 0 {
-		r.ignored = append(r.ignored, fmt.Sprint(r.unnamed, " unnamed"))
-	}
-	r.Options.Ignored = strings.Join(r.ignored, ", ")
+	r.Options.Ignored = Ignored{strings.Join(r.ignored, ", "), r.unnamed}
 	return r.Options
 }
 

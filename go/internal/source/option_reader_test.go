@@ -19,7 +19,7 @@ func spelled(o Options) string {
 		{"immutable", o.Immutable},
 		{"charset " + o.Charset, o.Charset != ""},
 		{"collation " + o.Collation, o.Collation != ""},
-		{"ignored " + o.Ignored, o.Ignored != ""},
+		{"ignored " + o.Ignored.Phrase().String(), o.Ignored != Ignored{}},
 	} {
 		if part.holds {
 			parts = append(parts, part.text)

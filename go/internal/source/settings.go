@@ -20,8 +20,8 @@ type Options struct {
 
 	// ReadOnly means that the string asks for a read-only connection. It is stored as the connection's access.
 	ReadOnly bool `json:"-"`
-	// Ignored names the options that are not honoured, for whoever adds the connection.
-	Ignored string `json:"-"`
+	// Ignored is for whoever adds the connection.
+	Ignored Ignored `json:"-"`
 }
 
 // Settings is a list of names and values, encoded as a URL's query so that a Target stays comparable.

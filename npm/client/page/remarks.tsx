@@ -1,5 +1,5 @@
 import type { Saved } from "../../host/binary-operations.ts";
-import { t } from "../words/translate.ts";
+import { say, t } from "../words/translate.ts";
 
 /** What a connection string asked for that the user would not expect: less access, or options that go unused. */
 export function Remarks({ ignored, readOnly }: Pick<Saved, "ignored" | "readOnly">) {
@@ -7,7 +7,7 @@ export function Remarks({ ignored, readOnly }: Pick<Saved, "ignored" | "readOnly
   return (
     <div className="dbh-warning dbh-remarks" role="status">
       {readOnly && <p>{t("remarks.readOnly")}</p>}
-      {ignored && <p>{t("remarks.ignored", { names: ignored })}</p>}
+      {ignored && <p>{t("remarks.ignored", { names: say(ignored) })}</p>}
     </div>
   );
 }

@@ -267,7 +267,7 @@ func TestADSNMeansWhatItMeantToDBHub(t *testing.T) {
 		{dsn: `sqlite:///\\nas\s\x.db`, target: file(`\\nas\s\x.db`)},
 	} {
 		target, login, err := readDSN(test.dsn, dir, "/w")
-		if target.Options.Ignored = ""; err != nil || target != test.target || login != test.login {
+		if target.Options.Ignored = (source.Ignored{}); err != nil || target != test.target || login != test.login {
 			t.Errorf("%s: got %#v, %+v, %v", test.dsn, target, login, err)
 		}
 	}
