@@ -81,9 +81,8 @@ test("a connection's failed test is in Chinese", async () => {
   await button(stale, "测试").click();
   assert.match(await failure(stale, "账号或密码不正确"), /数据库登录/);
   await assertInChinese(stale.getByRole("alert"));
-  await page.getByRole("searchbox").fill("stale");
   await button(page, "全部测试").click();
-  await page.getByText("0/1 个通过").waitFor();
+  await page.getByText("2/3 个通过").waitFor();
   await closeSettings(tab);
 });
 
