@@ -164,6 +164,9 @@ func TestLikeStillUsesAnIndex(t *testing.T) {
 
 func TestAStuckWriteSaysThatItKeepsItsLockAndThenLetsGo(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it waits out the time that a statement has to stop")
+	}
 	path := file(t, "CREATE TABLE t (a)")
 	c := open(t, path).(*conn)
 	assert.NilError(t, c.Begin(t.Context()))

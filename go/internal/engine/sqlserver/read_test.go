@@ -172,6 +172,9 @@ func TestCancelledReadSendsAnAttentionAndRollsBack(t *testing.T) {
 
 func TestServerThatIgnoresTheAttentionIsDropped(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it waits out the time that a statement has to stop")
+	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	conn, _ := reading(t, oneSelect, func(p *peer) {
