@@ -85,7 +85,7 @@ func (ts tokens) withSliceBounds() tokens {
 		if !cloned {
 			ts, cloned = slices.Clone(ts), true
 		}
-		ts[i].kind, ts[i].text = word, lowerASCII(t.text[1:])
+		ts[i].kind, ts[i].text = word, LowerASCII(t.text[1:])
 	}
 	return ts
 }

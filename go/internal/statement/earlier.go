@@ -99,11 +99,11 @@ func (s *Statement) unsetVariable(seen map[string]bool) (unset string) {
 	}
 	for i, t := range s.code {
 		if t.isUserVariable() && (!changes.starts(s.code) || s.code.at(i+1).is(":")) {
-			seen[lowerASCII(t.text)] = true
+			seen[LowerASCII(t.text)] = true
 		}
 	}
 	for _, t := range s.code {
-		if t.isUserVariable() && !seen[lowerASCII(t.text)] {
+		if t.isUserVariable() && !seen[LowerASCII(t.text)] {
 			return t.text
 		}
 	}

@@ -114,7 +114,7 @@ func (l *lexer) afterDot() bool { return !l.KeywordsAfterDot && l.touching().is(
 
 func (l *lexer) word(rest string) {
 	length := l.wordLength(rest)
-	text := lowerASCII(rest[:length])
+	text := LowerASCII(rest[:length])
 	switch {
 	case l.SingleByte && strings.Contains(text, "\xa0"):
 		l.emitAmbiguous(length, phrase.New("it has a name outside quotes that this character set reads as two words"))
@@ -232,12 +232,12 @@ func (l *lexer) directive(text, rest string) bool {
 }
 
 func isHexNumber(text string) bool {
-	digits, found := strings.CutPrefix(lowerASCII(text), "0x")
+	digits, found := strings.CutPrefix(LowerASCII(text), "0x")
 	return found && strings.Trim(digits, "0123456789abcdef") == ""
 }
 
-// lowerASCII folds as the servers fold keywords. strings.ToLower would turn the Kelvin sign into a k.
-func lowerASCII(text string) string {
+// LowerASCII folds as the servers fold keywords. strings.ToLower would turn the Kelvin sign into a k.
+func LowerASCII(text string) string {
 	return strings.Map(func(r rune) rune {
 		if 'A' <= r && r <= 'Z' {
 			return r + 'a' - 'A'

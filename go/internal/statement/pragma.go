@@ -10,7 +10,7 @@ type Pragmas struct {
 
 // Reads reports whether a pragma changes nothing but, in a harmless way, its session.
 func (p Pragmas) Reads(pragma string, hasArgument bool) bool {
-	pragma = lowerASCII(pragma)
+	pragma = LowerASCII(pragma)
 	return p.Inspecting.has(pragma) || p.Harmless.has(pragma) ||
 		!hasArgument && (p.Reporting.has(pragma) || p.Session.has(pragma))
 }
@@ -31,5 +31,5 @@ func pragmaNamed(ts tokens) (name string, hasArgument bool) {
 	if ts = ts[1:]; ts.at(1).is(".") {
 		ts = ts[2:]
 	}
-	return lowerASCII(ts.at(0).text), len(ts) > 1
+	return LowerASCII(ts.at(0).text), len(ts) > 1
 }

@@ -80,7 +80,7 @@ func (s *Statement) FollowingModes() (modes []string) {
 
 // ChangesLexing reports whether the statement may change how the server reads those that follow.
 func (s *Statement) ChangesLexing() bool {
-	return s.dialect.LexerSettings.occursIn(lowerASCII(s.text()))
+	return s.dialect.LexerSettings.occursIn(LowerASCII(s.text()))
 }
 
 // IsLast reports whether no statement follows in the script.

@@ -72,7 +72,7 @@ func (d *Dialect) setting(name string, value tokens) Verdict {
 func transactionModes(ts tokens) Verdict { return transactionControl(ts, Begin) }
 
 // bare returns a token's text in lower case and without quotes.
-func (t token) bare() string { return lowerASCII(strings.Trim(t.text, `'"`)) }
+func (t token) bare() string { return LowerASCII(strings.Trim(t.text, `'"`)) }
 
 // onlySetsUp reports whether all that the statement does ends with its session.
 func (s *Statement) onlySetsUp() bool {
@@ -138,7 +138,7 @@ const sessionFunctions = Names("last_insert_id setseed")
 
 // ShowsGuard reports whether the statement may show a setting that we change for the call, such as a time limit.
 func (s *Statement) ShowsGuard() bool {
-	text := lowerASCII(s.SQL)
+	text := LowerASCII(s.SQL)
 	showsSettings := s.code[0].is("show", "pragma") || strings.Contains(text, "@@") || strings.Contains(text, "_setting")
 	showsAll := s.code[0].is("show") && s.code[len(s.code)-1].is("all", "variables")
 	return !s.IsSetting() && !s.code.has("global") &&

@@ -56,12 +56,12 @@ func (d *Dialect) assignment(ts tokens) Verdict {
 
 // settingName drops the marks of a session's variable, as in @@session.time_zone.
 func settingName(t token) string {
-	name := strings.TrimPrefix(lowerASCII(t.text), "@@")
+	name := strings.TrimPrefix(LowerASCII(t.text), "@@")
 	return strings.TrimPrefix(strings.TrimPrefix(name, "session."), "local.")
 }
 
 func isGlobal(t token) bool {
-	return t.kind == variable && Names("@@global* @@persist*").has(lowerASCII(t.text))
+	return t.kind == variable && Names("@@global* @@persist*").has(LowerASCII(t.text))
 }
 
 func (s *Statement) setsGlobal() bool {

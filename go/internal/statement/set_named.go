@@ -35,8 +35,8 @@ func (d *Dialect) assigned(ts tokens) (name string, value tokens) {
 	if spelled := d.SpelledSettings[ts.at(0).text]; spelled != "" && !ts.at(1).is(".") {
 		return spelled, ts[1:]
 	}
-	for name = lowerASCII(ts.at(0).text); ts.at(1).is("."); ts = ts.from(2) {
-		name += "." + lowerASCII(ts.at(2).text)
+	for name = LowerASCII(ts.at(0).text); ts.at(1).is("."); ts = ts.from(2) {
+		name += "." + LowerASCII(ts.at(2).text)
 	}
 	if ts.at(1).is("to", "=") {
 		return name, ts[2:]
@@ -120,7 +120,7 @@ func (s *Statement) DefaultIsolation() string {
 	if name := s.SetsSession(); name != "characteristics" && name != "default_transaction_isolation" {
 		return ""
 	}
-	text := strings.Join(strings.Fields(lowerASCII(s.String())), " ")
+	text := strings.Join(strings.Fields(LowerASCII(s.String())), " ")
 	for _, level := range []string{"serializable", "repeatable read", "read committed", "read uncommitted"} {
 		if strings.Contains(text, level) {
 			return level

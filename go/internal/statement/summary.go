@@ -60,7 +60,7 @@ func (d *Dialect) Summary(sql string, scrub func(string) string, maxBytes int) s
 }
 
 func (ts tokens) mayHoldSecret(sql string) bool {
-	lower := lowerASCII(sql)
+	lower := LowerASCII(sql)
 	return secretWords.occursIn(lower) || abbreviatesPassword(lower) || setsAccount.anywhere(ts) ||
 		setsKey.anywhere(ts) && slices.ContainsFunc(ts, func(t token) bool { return keyNames.has(t.text) })
 }
@@ -159,5 +159,5 @@ func (s summary) followsPasswordWord(i int) bool {
 	setsOthersPassword := s.at(i+1).is("=") && passwordFor.anywhere(s.tokens[max(i-5, 0):i+1])
 	isKey := keyNames.has(before.text) && setsKey.anywhere(s.tokens[:i])
 	return setsOthersPassword || isKey || before.kind != literal && slices.ContainsFunc(passwordWords,
-		func(word string) bool { return strings.HasSuffix(lowerASCII(before.text), word) })
+		func(word string) bool { return strings.HasSuffix(LowerASCII(before.text), word) })
 }

@@ -95,16 +95,8 @@ func quoteSchemas(path string) string {
 		if schema == `""` {
 			schemas[i] = "''"
 		} else if schema[0] != '"' {
-			schemas[i] = `"` + strings.Map(lowerASCII, schema) + `"`
+			schemas[i] = `"` + statement.LowerASCII(schema) + `"`
 		}
 	}
 	return strings.Join(schemas, ", ")
-}
-
-// lowerASCII folds an unquoted name as the server does.
-func lowerASCII(r rune) rune {
-	if 'A' <= r && r <= 'Z' {
-		return r + 'a' - 'A'
-	}
-	return r
 }
