@@ -138,8 +138,12 @@ func (t tools) searchObjects(ctx context.Context, caller door.Caller, call trans
 		return "", view.View{}, err
 	}
 	closing := phrase.Join("; ", found.Count, phrase.Join("; ", found.Notes...))
-	shown := view.View{Listing: view.OfListing(found.Heading, found.Lines, found.Count), Notes: view.Texts(found.Notes)}
-	return fmt.Sprintf("%s\n%s(%s)", found.Heading, found.Lines, closing), shown, nil
+	text := fmt.Sprintf("%s\n%s(%s)", found.Heading, found.Lines, closing)
+	if caller.Origin != door.DSHOrigin {
+		return text, view.View{}, nil
+	}
+	listing := view.OfListing(found.Heading, found.Lines, found.Count)
+	return text, view.View{Listing: listing, Notes: view.Texts(found.Notes)}, nil
 }
 
 // refuse answers a call that the transport did not let through.
