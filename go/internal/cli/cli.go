@@ -72,6 +72,9 @@ func Run(ctx context.Context, version string, servers Servers, args []string) in
 	return 1
 }
 
+// maxResultBytes bounds the memory of a result that is held before it is printed.
+const maxResultBytes = 64 << 20
+
 // errReported fails a command whose output has said why.
 var errReported = errors.New("reported")
 
@@ -98,6 +101,7 @@ func run(ctx context.Context, version string, servers Servers, args []string, no
 		return fault.New(fault.InvalidInput, "the current folder is gone (%v). Pass --workspace.", err)
 	}
 	caller := door.Caller{Workspace: workspace, Origin: door.CLIOrigin, Prompt: askOnTerminal, Host: door.OwnProcess{}}
+	caller.MaxBytes = maxResultBytes
 	// Notes follow the output, and an error's code stays the first word on stderr.
 	caller.Note = func(note phrase.Phrase) { *notes = append(*notes, note) }
 	a := app.New(dir, version)

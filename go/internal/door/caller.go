@@ -29,6 +29,9 @@ type Caller struct {
 	Mode   policy.Mode
 	// Reveal means that a person reads the output, so that nothing is masked.
 	Reveal bool
+	// MaxBytes is the memory that a result may take at a door that a person reads, where rows and cells are kept
+	// whole until it is used up. Zero means the model's budget, render.MaxBytes.
+	MaxBytes int
 	// Config is the plugin's config block in DSH.
 	Config config.Block
 	// Prompt shows the user a question. Without an answer it fails with ErrDeclined, ErrNobodyToAsk or ErrAnswerLater.

@@ -33,6 +33,7 @@ type Result = schema.Excerpt
 
 // Search answers a request with reads alone.
 func (in Inspector) Search(ctx context.Context, caller door.Caller, search Request) (found Result, err error) {
+	search.MaxBytes = caller.MaxBytes
 	if search.CompareTo != "" {
 		return in.compare(ctx, caller, search)
 	}

@@ -67,7 +67,7 @@ func comparePlans(
 	ctx, cancel := s.Limit(ctx, limit, script)
 	defer cancel()
 	s.HasState = true
-	rows := render.NewCollector(result.Read, j.maxRows, s.Login.Scrub)
+	rows := render.NewCollector(result.Read, j.maxRows, s.Login.Scrub).Within(j.caller.MaxBytes)
 	err := plan.Compare(ctx, s.Conn, j.source.Masker, script, rows)
 	return rows.Result(), explain(ctx, s, limit, err, script[len(script)-1])
 }

@@ -27,7 +27,7 @@ func read(
 	if j.Export != "" {
 		res, ran, err = exportAll(ctx, j, s, script, record)
 	} else {
-		rows := render.NewCollector(result.Read, j.maxRows, s.Login.Scrub)
+		rows := render.NewCollector(result.Read, j.maxRows, s.Login.Scrub).Within(j.caller.MaxBytes)
 		ran, err = readEach(ctx, j, s, script, j.source.ReadLimit(), rows, func(string) bool { return !rows.Full() })
 		if err == nil {
 			profile.NewReader(s.Conn, s.Target.Engine, j.source.Masker).NoteNearValues(ctx, script[:ran], rows)

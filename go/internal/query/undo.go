@@ -77,7 +77,7 @@ func takeBack(
 	limit := j.source.WriteLimit()
 	ctx, cancel := s.Limit(ctx, limit, nil)
 	defer cancel()
-	rows := render.NewCollector(result.Write, j.maxRows, s.Login.Scrub)
+	rows := render.NewCollector(result.Write, j.maxRows, s.Login.Scrub).Within(j.caller.MaxBytes)
 	report := u.Run(ctx, s.Conn, w, rows)
 	record.Rows, record.Transaction = rows.Rows(), report.Outcome.Overall()
 	res, err := rows.Result(), report.Err

@@ -41,7 +41,7 @@ func transact(
 	defer cancel()
 
 	s.HasState = true
-	rows := render.NewCollector(result.Write, j.maxRows, s.Login.Scrub)
+	rows := render.NewCollector(result.Write, j.maxRows, s.Login.Scrub).Within(j.caller.MaxBytes)
 	report := runMasked(ctx, j, s, script, rows, hooks)
 	record.Rows, record.Transaction = rows.Rows(), report.Outcome.Overall()
 	if report.Err == nil {

@@ -10,19 +10,23 @@ import (
 )
 
 // encode appends a value to the buffer that holds all of a result's cells.
-// Of a value that could never fit, only the start is kept.
-func encode(buffer *[]byte, value engine.Cell) result.Cell {
+// Of a value over the limit, which could never fit, only the start is kept.
+func encode(buffer *[]byte, value engine.Cell, limit int) result.Cell {
+	if len(*buffer) > bufferBytes {
+		*buffer = nil // earlier cells hold on to it, so growing it would keep every copy alive
+	}
+	if IsBinary(value) {
+		value.Kind = engine.Binary
+	}
 	start, size := len(*buffer), len(value.Data)
-	switch {
-	case size <= MaxBytes:
-	case IsBinary(value):
-		value = engine.Cell{Kind: engine.Binary, Data: value.Data[:MaxBytes]}
-	default:
-		value.Data = bytes.ToValidUTF8(value.Data[:MaxBytes], nil)
+	if value.Data = value.Data[:min(size, limit)]; size > limit && value.Kind != engine.Binary {
+		value.Data = bytes.ToValidUTF8(value.Data, nil)
 	}
 	*buffer = AppendJSON(*buffer, value)
-	return result.Cell{JSON: (*buffer)[start:], Bytes: size, IsCut: size > MaxBytes}
+	return result.Cell{JSON: (*buffer)[start:], Bytes: size, IsCut: size > limit, Kind: value.Kind}
 }
+
+const bufferBytes = 64 << 10
 
 // cutMarkBytes is the most that the mark on a cut cell takes.
 const cutMarkBytes = len(`…[truncated, 4294967296 bytes]"`)
@@ -47,6 +51,11 @@ func cutTo(c result.Cell, limit int) result.Cell {
 			next += len(`\n`)
 		}
 	}
+	return markCut(c, end)
+}
+
+// markCut ends a cell's string after so many bytes, with a mark that gives its true size.
+func markCut(c result.Cell, end int) result.Cell {
 	c.JSON, c.IsCut = fmt.Appendf(c.JSON[:end:end], `…[truncated, %d bytes]"`, c.Bytes), true
 	return c
 }

@@ -1,19 +1,22 @@
-// Package render bounds a result and lays it out as the text that the model reads: exact, and explicit about whatever
-// was cut. The bound is on that text, so the page shows the same rows and the same cuts.
+// Package render bounds a result and lays it out as text: exact, and explicit about whatever was cut. The model's
+// bound is on that text, so the conversation shows the same rows and the same cuts. A person's is on memory.
 package render
 
 import (
+	"cmp"
+	"unsafe"
+
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/result"
 )
 
 const (
-	// MaxBytes is the longest result. DSH moves anything over 50,000 bytes into a file.
+	// MaxBytes is the longest result for the model. DSH moves anything over 50,000 bytes into a file.
 	MaxBytes = 40_000
 
-	maxNoticeBytes    = 1000
-	maxAllNoticeBytes = 8000
+	// One notice may take a fortieth of the bound, and all of them a fifth.
+	noticeShare, allNoticesShare = 40, 5
 	// frameBytes is kept free for the heading, the footer and the lines that count what was left out.
 	frameBytes = 3000
 )
@@ -38,6 +41,14 @@ func NewCollector(kind result.Kind, maxRows int, scrub func(string) string) *Col
 	return &Collector{maxRows: maxRows, scrub: scrub, result: result.Result{Kind: kind}}
 }
 
+// Within replaces the model's budget with a door's own MaxBytes, unless that is zero.
+func (c *Collector) Within(maxBytes int) *Collector {
+	c.result.MaxBytes = maxBytes
+	return c
+}
+
+func (c *Collector) maxBytes() int { return cmp.Or(c.result.MaxBytes, MaxBytes) }
+
 // Result returns what has been collected. Fit cuts it to size.
 func (c *Collector) Result() result.Result {
 	collected := c.result
@@ -46,7 +57,9 @@ func (c *Collector) Result() result.Result {
 }
 
 // Full reports that not even the closing line of another statement would be shown.
-func (c *Collector) Full() bool { return c.leastBytes+leastShare > MaxBytes-frameBytes-c.noticeBytes }
+func (c *Collector) Full() bool {
+	return c.leastBytes+leastShare > c.maxBytes()-frameBytes-c.noticeBytes
+}
 
 // Rows is the number of rows taken or changed.
 func (c *Collector) Rows() int64 { return c.rows }
@@ -64,7 +77,7 @@ func (c *Collector) Columns(columns []engine.Column) {
 // Row implements engine.Sink.
 func (c *Collector) Row(values []engine.Cell) bool {
 	// Even after a set that fills the reply, the next is owed its share.
-	quota := max(MaxBytes-c.doneBytes, MaxBytes/(len(c.result.Sets)+1))
+	quota := max(c.maxBytes()-c.doneBytes, MaxBytes/(len(c.result.Sets)+1))
 	switch {
 	case len(c.open.Rows) == c.maxRows:
 		c.open.Cut = result.AtRowLimit
@@ -72,13 +85,39 @@ func (c *Collector) Row(values []engine.Cell) bool {
 	case c.openBytes > quota, c.open.Columns == nil:
 		c.open.Cut = result.AtByteLimit
 		return false
+	case c.result.MaxBytes > 0:
+		return c.keepWhole(values, quota-c.openBytes)
 	}
 	row := make([]result.Cell, len(values))
 	for i, value := range values {
-		row[i] = encode(&c.cells, value)
+		row[i] = encode(&c.cells, value, MaxBytes)
 	}
 	c.open.Rows = append(c.open.Rows, row)
 	c.openBytes += rowSize(row, shortestCut)
+	return true
+}
+
+// keepWhole takes a row if there is room for all of it. Only a set's first row is cut instead.
+func (c *Collector) keepWhole(values []engine.Cell, room int) bool {
+	const cellBytes = int(unsafe.Sizeof(result.Cell{}))
+	size, limit := 0, room
+	for _, value := range values {
+		size += cellBytes + len(value.Data)
+	}
+	if size > room && len(c.open.Rows) > 0 {
+		c.open.Cut = result.AtByteLimit
+		return false
+	} else if size > room {
+		limit = max(room/len(values), shortestCut)
+	}
+	row := make([]result.Cell, len(values))
+	for i, value := range values {
+		if row[i] = encode(&c.cells, value, limit); row[i].IsCut {
+			row[i] = markCut(row[i], len(row[i].JSON)-1)
+		}
+		c.openBytes += cellBytes + len(row[i].JSON)
+	}
+	c.open.Rows = append(c.open.Rows, row)
 	return true
 }
 
@@ -104,10 +143,10 @@ func (c *Collector) Done(affected int64) {
 // Notice implements engine.Sink.
 func (c *Collector) Notice(notice engine.Notice) {
 	notice.Text = notice.Text.Scrubbed(func(quote string) string {
-		return display.Shorten(display.Visible(c.scrub(quote)), maxNoticeBytes)
+		return display.Shorten(display.Visible(c.scrub(quote)), c.maxBytes()/noticeShare)
 	})
 	size := len(noticeLine(notice.Text.String()))
-	if c.noticeBytes+size > min(maxAllNoticeBytes, MaxBytes-frameBytes-c.leastBytes-leastShare) {
+	if c.noticeBytes+size > min(c.maxBytes()/allNoticesShare, c.maxBytes()-frameBytes-c.leastBytes-leastShare) {
 		c.result.DroppedNotices++
 		return
 	}

@@ -17,8 +17,11 @@ const (
 )
 
 // Fit cuts a result so that its text fits in a reply that has so many bytes of its own before it.
-// Small sets stay whole, and the large ones divide the rest.
+// Small sets stay whole, and the large ones divide the rest. A result for a person is within its bound already.
 func Fit(r result.Result, taken int) result.Result {
+	if r.MaxBytes > 0 {
+		return r
+	}
 	room := MaxBytes - taken - len(heading(r)) - len(footer(r, words.Model)) - len(noticeLines(r.Notices, words.Model))
 	sets, sizes := make([]measured, len(r.Sets)), make([]int, len(r.Sets))
 	for i, set := range r.Sets {
@@ -96,7 +99,7 @@ func (m measured) size(l layout) int {
 			}
 		}
 	}
-	return size + len(closing(shown, m.kind, cutCells)) + 1
+	return size + len(closing(shown, m.kind, cutCells, MaxBytes)) + 1
 }
 
 // shorten leaves out the rows that the layout has no place for.

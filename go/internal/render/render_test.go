@@ -103,7 +103,7 @@ func TestAnyResultIsBoundedValidAndHonest(t *testing.T) {
 			for i := range row {
 				cells[i] = text(row[i])
 			}
-			p.Notice(engine.ServerNotice(display.Shorten(row[0], 2*maxNoticeBytes)))
+			p.Notice(engine.ServerNotice(display.Shorten(row[0], 2*MaxBytes/noticeShare)))
 			p.Columns(engine.Named(names...))
 			offered = append(offered, names)
 			for range rapid.SampledFrom([]int{0, 1, 3, 400}).Draw(t, "rows") {
@@ -133,4 +133,25 @@ func TestAnyResultIsBoundedValidAndHonest(t *testing.T) {
 			t.Fatalf("%d bytes, whole: %v", len(reply), isWhole)
 		}
 	})
+}
+
+func TestAPersonsDoorKeepsRowsAndCellsWholeWithinItsOwnBound(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("好", 100_000)
+	for name, test := range map[string]struct {
+		values []string
+		want   string
+	}{
+		"all that fits": {[]string{long, long, long}, long + "\"]\n(3 rows)"},
+		"whole rows":    {[]string{long, long, long, long}, long + "\"]\n(3 rows; truncated at 1000000 bytes: "},
+		"a first row, cut": {[]string{strings.Repeat(long, 4)},
+			"好…[truncated, 1200000 bytes]\"]\n(1 row; 1 cell truncated"},
+	} {
+		p := newCollector(200).Within(1_000_000)
+		offer(p, test.values...)
+		reply, _ := Reply(p.Result(), nil, words.Person)
+		if !strings.Contains(reply, test.want) || len(reply) > 1_001_000 {
+			t.Errorf("%s: %d bytes, ending in %s", name, len(reply), reply[len(reply)-200:])
+		}
+	}
 }

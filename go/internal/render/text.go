@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -26,7 +27,7 @@ func Text(r result.Result, reader words.Reader) string {
 		for _, row := range set.Rows {
 			out = appendRow(out, row)
 		}
-		out = append(append(out, closing(set, r.Kind, set.CutCells())...), '\n')
+		out = append(append(out, closing(set, r.Kind, set.CutCells(), cmp.Or(r.MaxBytes, MaxBytes))...), '\n')
 	}
 	return strings.TrimSuffix(string(out)+noticeLines(r.Notices, reader)+footer(r, reader), "\n")
 }
@@ -68,7 +69,7 @@ func appendHeader(out []byte, columns []engine.Column) []byte {
 	var buffer []byte
 	names := make([]result.Cell, len(columns))
 	for i, column := range columns {
-		names[i] = cutTo(encode(&buffer, engine.Cell{Kind: engine.Text, Data: []byte(column.Name)}), MaxBytes)
+		names[i] = cutTo(encode(&buffer, engine.Cell{Kind: engine.Text, Data: []byte(column.Name)}, MaxBytes), MaxBytes)
 	}
 	return appendRow(out, names)
 }
@@ -85,7 +86,7 @@ func appendRow(out []byte, row []result.Cell) []byte {
 }
 
 // closing is the line that ends a set. Programs read it, so it is the same for every reader.
-func closing(set result.Set, kind result.Kind, cutCells int) string {
+func closing(set result.Set, kind result.Kind, cutCells, maxBytes int) string {
 	var parts []string
 	if set.Columns != nil {
 		parts = append(parts, phrase.Count(len(set.Rows), "row").String())
@@ -94,7 +95,7 @@ func closing(set result.Set, kind result.Kind, cutCells int) string {
 	case result.NoRoom, result.NoRoomForColumns:
 		parts = append(parts, "truncated: no room is left in the result; ask for fewer columns or statements")
 	case result.AtByteLimit:
-		parts = append(parts, fmt.Sprintf("truncated at %d bytes: %s", MaxBytes, advice(set, kind)))
+		parts = append(parts, fmt.Sprintf("truncated at %d bytes: %s", maxBytes, advice(set, kind)))
 	case result.AtRowLimit:
 		parts = append(parts, "truncated: "+advice(set, kind))
 	}

@@ -30,6 +30,8 @@ type Result struct {
 	// Preview holds the lines of a dry run.
 	Preview []phrase.Phrase
 
+	// MaxBytes is the door's own bound, which the result is within. Zero means that it must still be cut for the model.
+	MaxBytes int
 	// What there was no room for: notices, the sets of statements that ran, and statements that therefore did not run.
 	DroppedNotices, DroppedSets, SkippedStatements int
 }
@@ -82,6 +84,8 @@ type Cell struct {
 	// Bytes is the value's own size, and IsCut whether JSON holds only its start.
 	Bytes int
 	IsCut bool
+	// Kind tells a number, or bytes in hex, from a text that looks the same.
+	Kind engine.Kind
 }
 
 // Text returns the value as the native client prints it, or nil for NULL.

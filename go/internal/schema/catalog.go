@@ -107,7 +107,11 @@ func flag(set bool) json.Number {
 }
 
 // window is the part of a list to keep. Its zero value is the whole.
-type window struct{ offset, limit int }
+type window struct {
+	offset, limit int
+	// maxBytes is the room for its text.
+	maxBytes int
+}
 
 // end is one past the limit, so that a caller can tell that there are more.
 func (w window) end() int {

@@ -9,7 +9,6 @@ import (
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/notes"
 	"dsh-dbhub-live/internal/phrase"
-	"dsh-dbhub-live/internal/render"
 )
 
 // script lists the DDL of what the request asks for.
@@ -20,7 +19,7 @@ func (s *search) script(ctx context.Context) (Listing, error) {
 		listing.note = s.note
 		return listing, err
 	}
-	pieces, lacks, err := structure.Script(ctx, s.Offset, render.MaxBytes)
+	pieces, lacks, err := structure.Script(ctx, s.Offset, listing.window.maxBytes)
 	listing.entries = each(pieces, func(p ddl.Piece) entry { return entry{piece: p} })
 	listing.note = phrase.Join("; ", append(lacks, foldedNote(s.folded))...)
 	return listing, err

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -103,7 +104,8 @@ type Excerpt struct {
 // Excerpt takes as many whole entries as fit under a heading.
 func (l Listing) Excerpt(heading phrase.Phrase) Excerpt {
 	x := Excerpt{Heading: shorten(heading, maxHeadingBytes)}
-	capacity := render.MaxBytes - closingBytes - len(x.Heading.String()+"\n")
+	maxBytes := cmp.Or(l.window.maxBytes, render.MaxBytes)
+	capacity := maxBytes - closingBytes - len(x.Heading.String()+"\n")
 	var lines strings.Builder
 	setting := ""
 	for _, e := range l.entries[:min(len(l.entries), l.window.limit)] {
@@ -121,7 +123,7 @@ func (l Listing) Excerpt(heading phrase.Phrase) Excerpt {
 		if len(text) > room {
 			lines.WriteString("\n")
 			x.Notes = append(x.Notes, phrase.New("truncated inside it at %d bytes: a table's columns and indexes "+
-				"can be listed by object_type", render.MaxBytes))
+				"can be listed by object_type", maxBytes))
 			break
 		}
 		isSaid := func(note phrase.Phrase) bool { return note.String() == e.piece.Note.String() }

@@ -10,6 +10,7 @@ import (
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/phrase"
+	"dsh-dbhub-live/internal/render"
 )
 
 const (
@@ -35,6 +36,8 @@ type Request struct {
 	DetailLevel string `json:"detail_level"`
 	Limit       int    `json:"limit"`
 	Offset      int    `json:"offset"`
+	// MaxBytes is the door's own bound on the answer, or zero for the model's.
+	MaxBytes int `json:"-"`
 }
 
 // Check refuses a request for Search that no database could answer. It needs no connection.
@@ -69,9 +72,9 @@ func (r Request) CheckFilters() error {
 
 func (r Request) window() window {
 	if r.DetailLevel == levelDDL { // a part of a script is of little use
-		return window{r.Offset, cmp.Or(r.Limit, mostObjects)}
+		return window{r.Offset, cmp.Or(r.Limit, mostObjects), cmp.Or(r.MaxBytes, render.MaxBytes)}
 	}
-	return window{r.Offset, cmp.Or(r.Limit, defaultObjects)}
+	return window{r.Offset, cmp.Or(r.Limit, defaultObjects), cmp.Or(r.MaxBytes, render.MaxBytes)}
 }
 
 // Search lists the objects that a checked request asks for.
