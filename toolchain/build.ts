@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
-import manifest from "../package.json" with { type: "json" };
+import { bundleClient } from "./browser-bundles.ts";
 import { run } from "./command.js";
 import { root } from "./paths.js";
 import { requireGo } from "./provision.ts";
@@ -18,26 +18,7 @@ export function bundleHost(outdir = join(root, "lib")): void {
     format: "esm",
     target: "node20",
   });
-  bundleForBrowser(manifest.name, "npm/client/index.tsx", join(outdir, "client.js"));
-}
-
-/** DSH loads a package's browser half as a classic script, and lends it React through `require`. */
-export function bundleForBrowser(packageName: string, entry: string, outfile: string): void {
-  const opening = `window.__ModuleLoader__.load({ id: ${JSON.stringify(packageName)}, factory(require) {`;
-  buildSync({
-    absWorkingDir: root,
-    entryPoints: [entry],
-    outfile,
-    bundle: true,
-    format: "cjs",
-    target: "es2022",
-    charset: "utf8",
-    jsx: "automatic",
-    loader: { ".css": "text" },
-    external: ["react", "react/jsx-runtime"],
-    banner: { js: `${opening}\nconst module = { exports: {} };` },
-    footer: { js: "return module.exports;\n} });" },
-  });
+  bundleClient(outdir);
 }
 
 export function buildGo(mainPackage: string, output: string, flags: string[] = []): void {

@@ -1,7 +1,7 @@
-// The licences of everything that is linked into the binaries.
+// The licences of everything that is linked into the binaries or bundled for the browser.
 
 import { globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { outputOf, stop } from "./command.js";
 import { root } from "./paths.js";
 import { goTarget, releasedSystems } from "./targets.ts";
@@ -28,6 +28,18 @@ export function writeLicences(): void {
   }
   mkdirSync(dirname(licencesFile), { recursive: true });
   writeFileSync(licencesFile, [preamble, ...sections].join("\n"));
+}
+
+/** Goes beside the bundles, since they are in the main package. */
+export function writeBundledLicences(outdir: string, bundledFiles: string[]): void {
+  const folders = bundledFiles.flatMap((file) => file.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
+  const sections = [...new Set(folders)].sort().map((relative) => {
+    const folder = resolve(root, relative);
+    const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    return section(`${name}@${version}`, folder, licencesIn(folder));
+  });
+  const text = ["The scripts in this folder contain the software below.\n", ...sections].join("\n");
+  writeFileSync(join(outdir, basename(licencesFile)), text);
 }
 
 /** Each is a name, a tab and a folder. */

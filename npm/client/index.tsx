@@ -10,6 +10,7 @@ import { sessionTitles } from "./chat/question-subject.tsx";
 import { Icon } from "./controls/icon.tsx";
 import * as dsh from "./dsh.tsx";
 import type { Context } from "./dsh-types.ts";
+import { OpenedWorkbench } from "./open-workbench.tsx";
 import { Page } from "./page/page.tsx";
 import { isInSidebar, updateSidebar } from "./sidebar.ts";
 import { addStyles } from "./styles/add.ts";
@@ -46,6 +47,7 @@ export function apply(ctx: Context): void {
   dsh.addOverlay(ctx, () => (
     <>
       <ConnectionsDialog />
+      <OpenedWorkbench />
       <QuestionDialog />
     </>
   ));

@@ -147,15 +147,19 @@ export function addPromptSection(ctx: Context, name: string, text: string, isWan
   });
 }
 
-/** Serves POSTs to one path, behind DSH's own origin check and login, in a profile that has a browser. */
-export function addRoute(
-  ctx: Context,
-  { path, serve, onRemoved }: { path: string; serve(request: Request): Promise<Response>; onRemoved(): void },
-): void {
+interface Route {
+  method: "GET" | "POST";
+  path: string;
+  serve(request: Request): Promise<Response>;
+  onRemoved?(): void;
+}
+
+/** Serves one path, behind DSH's own origin check and login, in a profile that has a browser. */
+export function addRoute(ctx: Context, { method, path, serve, onRemoved }: Route): void {
   ctx.inject(["connection"], (scope) => {
     withoutStoppingBoot(`the route ${path}`, () => {
-      scope.connection.fetch?.register({ path, methods: ["POST"], requestBody: "buffered", fetch: serve });
-      scope.effect(() => onRemoved);
+      scope.connection.fetch?.register({ path, methods: [method], requestBody: "buffered", fetch: serve });
+      if (onRemoved) scope.effect(() => onRemoved);
     });
   });
 }

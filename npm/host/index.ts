@@ -14,8 +14,8 @@ import {
 import type { Context } from "./dsh-types.ts";
 import type { Output } from "./mcp-client.ts";
 import { pageOperations } from "./page-operations.ts";
-import { pagePath } from "./page-protocol.ts";
-import { servePage } from "./page-route.ts";
+import { pagePath, workbenchPath } from "./page-protocol.ts";
+import { servePage, serveWorkbench } from "./page-route.ts";
 import { accessPolicy, PolicySwitch } from "./policy.ts";
 import { answerQuestion, type Caller } from "./questions.ts";
 import { Relay } from "./relay.ts";
@@ -60,9 +60,11 @@ export function apply(ctx: Context, config?: Config | null): void {
     run: (name, ...rest) => runForUser(name, ...rest).finally(() => name === "settings" && policy.forget()),
   });
   addRoute(ctx, {
+    method: "POST",
     path: pagePath,
     serve: (request) => servePage(operations, request),
     // A poll held across a reload of the plugin would keep the page from the new relay.
     onRemoved: () => relay.clear(),
   });
+  addRoute(ctx, { method: "GET", path: workbenchPath, serve: serveWorkbench });
 }

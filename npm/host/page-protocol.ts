@@ -5,6 +5,9 @@ import type { Question as AskedOfUser, BinaryOperations, Failure, Text } from ".
 /** Takes a POST of a JSON object, whose `op` names the operation. */
 export const pagePath = "/api/dsh-dbhub-live/page";
 
+/** Takes a GET, and gives the script of the browser's second bundle. */
+export const workbenchPath = "/api/dsh-dbhub-live/workbench.js";
+
 /** The binary's description of what it needs. The shim reads only `kind` and `name`. */
 export interface Question extends AskedOfUser {
   /** The variable or the credential that the shim is asked for. */

@@ -1,6 +1,7 @@
-// The HTTP side of the page's one route. DSH has checked the origin and the login before a request gets here.
+// The HTTP side of the page's routes. DSH has checked the origin and the login before a request gets here.
 // A body may hold a password, so no reply repeats any of it, and no error is left for DSH to log.
 
+import { readFile } from "node:fs/promises";
 import type { Operations } from "./page-protocol.ts";
 
 /** Each checks its own request, and throws `InvalidRequest` if it is malformed. */
@@ -28,6 +29,15 @@ export async function servePage(handlers: Handlers, request: Request): Promise<R
   } catch (error) {
     return error instanceof InvalidRequest ? refusal(400, "INVALID_INPUT") : refusal(500, "INTERNAL");
   }
+}
+
+/** The build leaves the second bundle beside the shim. */
+export function serveWorkbench(): Promise<Response> {
+  const headers = { "content-type": "text/javascript; charset=utf-8", "cache-control": "no-store" };
+  return readFile(new URL("workbench.js", import.meta.url), "utf8").then(
+    (script) => new Response(script, { headers }),
+    () => refusal(500, "INTERNAL"),
+  );
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

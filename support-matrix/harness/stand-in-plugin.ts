@@ -52,7 +52,8 @@ async function respond(route: FetchRoute, incoming: IncomingMessage, signal: Abo
   const { method = "", headers } = incoming;
   if (!comesFromOwnPage(incoming)) return new Response("forbidden", { status: 403 });
   if (!route.methods.includes(method)) return new Response("not found", { status: 404 });
-  const init = { method, headers: headers as Record<string, string>, body: await buffer(incoming), signal };
+  const body = method === "POST" ? await buffer(incoming) : undefined;
+  const init = { method, headers: headers as Record<string, string>, body, signal };
   return route.fetch(new Request(`http://${headers.host}${incoming.url}`, init));
 }
 

@@ -2,7 +2,7 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { bundleForBrowser } from "../../toolchain/build.ts";
+import { bundleForBrowser } from "../../toolchain/browser-bundles.ts";
 import type { DshHome } from "./dsh-home.ts";
 import { developmentHost } from "./hosts.ts";
 import { standInService } from "./stand-in-plugin.ts";
