@@ -21,9 +21,10 @@ export function provideDbhub(): string {
   return provideNpmCommand("dbhub", `@bytebase/dbhub@${dbhubVersion}`);
 }
 
-/** Returns the script that MCP Toolbox's `toolbox` command runs. */
+/** Returns MCP Toolbox's own program. Its `toolbox` command would add the start of Node to every figure. */
 export function provideToolbox(): string {
-  return provideNpmCommand("toolbox", `@toolbox-sdk/server@${toolboxVersion}`);
+  const command = provideNpmCommand("toolbox", `@toolbox-sdk/server@${toolboxVersion}`);
+  return join(command, `../../@toolbox-sdk/server-${process.platform}-${process.arch}/bin/toolbox`);
 }
 
 function provideNpmCommand(command: string, spec: string): string {

@@ -5,12 +5,13 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { getEncoding } from "js-tiktoken";
 import type { Database } from "../../support-matrix/harness/databases.ts";
-import { dbhubVersion, provideDbhub, provideToolbox, toolboxVersion } from "../../toolchain/provision.ts";
+import { dbhubVersion, provideDbhub, toolboxVersion } from "../../toolchain/provision.ts";
 import { createDev, createProd, type ShopEngine } from "./answers-shop.ts";
 import { type Call, type Task, tasks } from "./answers-tasks.ts";
 import { type Contender, Server } from "./contender.ts";
 import type { Rig } from "./rig.ts";
 import { printHead, printRow } from "./table.ts";
+import { toolboxOn } from "./toolbox.ts";
 
 interface Cost {
   calls: number;
@@ -131,8 +132,7 @@ function createShops({ databases, binary, cwd, env }: Rig): Record<ShopEngine, S
 
 /** The peers run as they do by default, with no guard that could close a path. */
 function products({ binary, cwd, env }: Rig): Record<"ours" | "dbhub" | "toolbox", Product> {
-  const [dbhub, toolbox] = [provideDbhub(), provideToolbox()];
-  const quiet = ["--stdio", "--disable-version-check", "--disable-reload"];
+  const dbhub = provideDbhub();
   return {
     ours: ([tool, args, source = "dev"], engine) => ({
       command: [binary, "mcp"],
@@ -148,18 +148,6 @@ function products({ binary, cwd, env }: Rig): Record<"ours" | "dbhub" | "toolbox
       tool,
       args,
     }),
-    toolbox: ([tool, args, source], engine, shop) => ({
-      command: [process.execPath, toolbox, "--prebuilt", engine, ...quiet],
-      cwd,
-      env: toolboxVariables(engine, new URL(shop[source ?? "dev"].url)),
-      tool,
-      args,
-    }),
+    toolbox: ([tool, args, source], _, shop) => ({ ...toolboxOn(shop[source ?? "dev"].url, cwd), tool, args }),
   };
-}
-
-function toolboxVariables(engine: ShopEngine, { hostname, port, pathname, username, password }: URL) {
-  const database = engine === "sqlite" ? pathname : pathname.slice(1);
-  const values = { HOST: hostname, PORT: port, DATABASE: database, USER: username, PASSWORD: password };
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [`${engine.toUpperCase()}_${name}`, value]));
 }

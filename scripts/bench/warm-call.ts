@@ -7,21 +7,28 @@ import { tenRows } from "./sales.ts";
 import { printHead, printRow, sideBySide, timeCells } from "./table.ts";
 
 /** About as many calls as a conversation makes. */
-const early = 20;
+const few = 20;
 /** Node compiles DBHub's code only once it has run this often. */
 const many = 500;
 
 export async function warmCall(rig: Rig, { rounds = 9 }: Options): Promise<void> {
-  const title = `Warm call for 10 rows, median over ${rounds} processes: the ${early} calls after the first, then ${many} after ${many} more`;
+  const title = `Warm call for 10 rows, median over ${rounds} processes: the ${few} calls after the first, then ${many} after ${many} more`;
   printHead(title, ["Engine", ...sideBySide, ...sideBySide]);
   for (const engine of engines) {
     const { pair, expected } = tenRows(rig, engine);
-    const runs = [];
-    for (let round = 0; round < rounds; round++) runs.push(await earlyAndLate(pair, expected));
-    const cells = (times: [number, number][]) =>
-      timeCells(median(times.map(([ours]) => ours)), median(times.map(([, theirs]) => theirs)), 2);
-    printRow([engine, ...cells(runs.map((run) => run.first)), ...cells(runs.map((run) => run.last))]);
+    const { early, late } = await warmTimes(pair, expected, rounds);
+    printRow([engine, ...timeCells(...early, 2), ...timeCells(...late, 2)]);
   }
+}
+
+type Both = [ours: number, theirs: number];
+
+/** The medians over that many processes: of a conversation's calls, and of calls after many. */
+export async function warmTimes(pair: Pair, expected: string[], processes: number) {
+  const runs = [];
+  for (let round = 0; round < processes; round++) runs.push(await earlyAndLate(pair, expected));
+  const medians = (times: Both[]): Both => [median(times.map(([us]) => us)), median(times.map(([, them]) => them))];
+  return { early: medians(runs.map((run) => run.first)), late: medians(runs.map((run) => run.last)) };
 }
 
 async function earlyAndLate(pair: Pair, expected: string[]) {
@@ -31,7 +38,7 @@ async function earlyAndLate(pair: Pair, expected: string[]) {
   const measure = (calls: number) =>
     inTurns([us, them], async (server) => (await server.call(expected)).ms, calls, median);
   await measure(1);
-  const first = await measure(early);
+  const first = await measure(few);
   await measure(many);
   return { first, last: await measure(many) };
 }

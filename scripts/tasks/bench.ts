@@ -1,4 +1,4 @@
-// npm run bench [-- NAME... --rounds N --chinook DIR]: the benchmarks in scripts/bench/, beside DBHub.
+// npm run bench [-- NAME... --rounds N --chinook DIR]: the benchmarks in scripts/bench/.
 
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
@@ -16,12 +16,14 @@ import { roundTrips } from "../bench/round-trips.ts";
 import { search } from "../bench/search.ts";
 import { shim } from "../bench/shim.ts";
 import { tokens } from "../bench/tokens.ts";
+import { besideToolbox } from "../bench/toolbox.ts";
 import { warmCall } from "../bench/warm-call.ts";
 
 const benchmarks: Record<string, (rig: Rig, options: Options) => Promise<void>> = {
   "cold-call": coldCall,
   "cold-memory": coldMemory,
   "warm-call": warmCall,
+  toolbox: besideToolbox,
   "round-trips": roundTrips,
   "million-rows": millionRows,
   "large-cell": largeCell,
