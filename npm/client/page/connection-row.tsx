@@ -3,6 +3,7 @@
 import type { Connection, Saved } from "../../host/binary-operations.ts";
 import { run } from "../channel.ts";
 import { IconButton } from "../controls/buttons.tsx";
+import { openWorkbench } from "../open-workbench.tsx";
 import { t } from "../words/translate.ts";
 import { type Access, AccessSelect } from "./access-select.tsx";
 import { ConnectionLine } from "./connection-line.tsx";
@@ -45,6 +46,7 @@ export function ConnectionRow({ workspace, connection, test, saved, onTest, onOp
   );
   const actions = (
     <>
+      <IconButton icon="console" label={t("row.open")} onClick={() => openWorkbench({ source: handle, workspace })} />
       <IconButton icon="test" label={t("row.test")} onClick={onTest} />
       <IconButton icon="edit" label={t("row.edit")} disabled={isDeclared} onClick={() => onOpen("edit")} />
       <IconButton icon="copy" label={t("row.duplicate")} disabled={isDeclared} onClick={() => onOpen("duplicate")} />

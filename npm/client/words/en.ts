@@ -43,6 +43,7 @@ export const en = {
   "list.noMatch": "No connection matches.",
   "row.copyHandle": "Copy the handle {handle}",
   "row.access": "Access to {env}",
+  "row.open": "Open the workbench",
   "row.test": "Test",
   "row.edit": "Edit",
   "row.duplicate": "Duplicate",

@@ -9,11 +9,18 @@ const dictionaries = { en, zh };
 
 export const language = new Store<keyof typeof dictionaries>("en");
 
-/** A text with a bar in it has two forms: for a `count` of one, and for any other. */
-export function t(key: Key, values: Record<string, string | number> = {}): string {
-  const [one = "", other = one] = dictionaries[language.get()][key].split("|");
-  return (values.count === 1 ? one : other).replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+/** Gives the `t` of some words. A text with a bar in it has two forms: for a `count` of one, and for any other. */
+export function translator<Name extends string>(words: {
+  en: Record<Name, string>;
+  zh: Record<NoInfer<Name>, string>;
+}) {
+  return (key: Name, values: Record<string, string | number> = {}): string => {
+    const [one = "", other = one] = words[language.get()][key].split("|");
+    return (values.count === 1 ? one : other).replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+  };
 }
+
+export const t = translator(dictionaries);
 
 /** Picks the user's language from a text that the binary or the shim has worded. */
 export function say(text: Text): string {

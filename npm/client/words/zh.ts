@@ -45,6 +45,7 @@ export const zh: typeof en = {
   "list.noMatch": "没有匹配的连接。",
   "row.copyHandle": "复制标识 {handle}",
   "row.access": "{env} 的访问权限",
+  "row.open": "打开工作台",
   "row.test": "测试",
   "row.edit": "编辑",
   "row.duplicate": "创建副本",
