@@ -4,8 +4,6 @@ import (
 	"context"
 	"testing"
 
-	"github.com/mark3labs/mcp-go/mcp"
-
 	"dsh-dbhub-live/internal/app"
 	"dsh-dbhub-live/internal/cli"
 	"dsh-dbhub-live/internal/crash"
@@ -39,7 +37,7 @@ var buggyServers = cli.Servers{
 				}
 				return transport.Reply{Text: "done"}
 			}
-			server.Operations = append(server.Operations, transport.Operation{Tool: mcp.NewTool(name), Run: run})
+			server.Operations = append(server.Operations, transport.Operation{Name: name, Run: run})
 		}
 		return server.Serve(ctx)
 	},

@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/mark3labs/mcp-go/mcp"
-
 	"dsh-dbhub-live/internal/app"
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/fault"
@@ -45,22 +43,15 @@ type tools struct{ *app.App }
 type tool func(context.Context, door.Caller, transport.Call) (string, view.View, error)
 
 func (t tools) operations() (operations []transport.Operation, err error) {
-	var definitions []struct {
-		Name, Description string
-		InputSchema       json.RawMessage
-		Annotations       mcp.ToolAnnotation
-	}
-	err = json.Unmarshal(toolsJSON, &definitions)
+	err = json.Unmarshal(toolsJSON, &operations)
 	byName := map[string]tool{
 		"dbhub_list_sources":   t.listSources,
 		"dbhub_configure":      t.configure,
 		"dbhub_execute_sql":    t.executeSQL,
 		"dbhub_search_objects": t.searchObjects,
 	}
-	for _, d := range definitions {
-		described := mcp.NewToolWithRawSchema(d.Name, d.Description, d.InputSchema)
-		described.Annotations = d.Annotations
-		operations = append(operations, transport.Operation{Tool: described, Run: byName[d.Name].run})
+	for i, operation := range operations {
+		operations[i].Run = byName[operation.Name].run
 	}
 	return operations, err
 }

@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"reflect"
 
-	"github.com/mark3labs/mcp-go/mcp"
-
 	"dsh-dbhub-live/internal/app"
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/fault"
@@ -86,7 +84,7 @@ func define[Request, Reply any](name string, use func(context.Context, door.Call
 		text, err := json.Marshal(reply)
 		return transport.Reply{Text: string(text), Err: err}
 	}
-	served := transport.Operation{Tool: mcp.NewTool(name), Run: run}
+	served := transport.Operation{Name: name, Run: run}
 	return operation{served, reflect.TypeFor[Request](), reflect.TypeFor[Reply]()}
 }
 

@@ -6,8 +6,7 @@ import (
 	"crypto/sha256"
 	"slices"
 
-	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/view"
@@ -22,8 +21,7 @@ const (
 
 // asker puts one call's questions to the user, through MCP elicitation.
 type asker struct {
-	server  *server.MCPServer
-	request mcp.CallToolRequest
+	request *mcp.CallToolRequest
 	// isShim means that the answer goes from the user's page straight to us.
 	isShim bool
 
@@ -36,9 +34,9 @@ type asker struct {
 func (a *asker) ask(ctx context.Context, question door.Question) (door.Answer, error) {
 	needsOnlyAYes := question.Kind == door.Approval || question.Kind == door.Confirm
 	switch {
-	case !canElicit(ctx), !needsOnlyAYes && !a.isShim:
+	case !a.canElicit(), !needsOnlyAYes && !a.isShim:
 		return nil, door.ErrNobodyToAsk
-	case mcp.IsModernProtocol(server.RequestProtocolVersion(ctx)):
+	case a.answersByRetry():
 		return a.askByRetry(question)
 	case !a.isShim:
 		return a.send(ctx, words.Person.Say(question.Text), nil)
@@ -58,16 +56,13 @@ func (a *asker) elicit(ctx context.Context, text string, details any) (door.Answ
 
 func (a *asker) send(ctx context.Context, text string, meta map[string]any) (door.Answer, error) {
 	params := a.elicitation(text)
-	if meta != nil {
-		params.Meta = &mcp.Meta{AdditionalFields: meta}
-	}
-	result, err := a.server.RequestElicitation(ctx, mcp.ElicitationRequest{Params: params})
+	params.Meta = meta
+	result, err := a.request.Session.Elicit(ctx, params)
 	if err != nil {
 		return nil, door.ErrNobodyToAsk
 	}
 	answer := door.Answer{}
-	content, _ := result.Content.(map[string]any)
-	for name, value := range content {
+	for name, value := range result.Content {
 		answer[name], _ = value.(string)
 	}
 	delete(answer, door.MemoField)
@@ -100,13 +95,13 @@ func forShim(q door.Question) Question {
 // approveField is what the user of another client must set. Some clients accept a form without fields unseen.
 const approveField = "approve"
 
-func (a *asker) elicitation(text string) mcp.ElicitationParams {
+func (a *asker) elicitation(text string) *mcp.ElicitParams {
 	schema := map[string]any{"type": "object", "properties": map[string]any{}}
 	if !a.isShim {
 		field := map[string]any{"type": "boolean", "title": "Go ahead", "default": false}
 		schema["properties"], schema["required"] = map[string]any{approveField: field}, []string{approveField}
 	}
-	return mcp.ElicitationParams{Message: text, RequestedSchema: schema}
+	return &mcp.ElicitParams{Message: text, RequestedSchema: schema}
 }
 
 // subject is a question as it was shown.
@@ -120,7 +115,7 @@ type subject struct {
 func (a *asker) askByRetry(question door.Question) (door.Answer, error) {
 	const id = "approval"
 	if earlier, ok := redeemTicket(a.request.Params.RequestState); ok {
-		if answer := server.ElicitationResponse(a.request.Params.InputResponses, id); answer != nil {
+		if answer, ok := a.request.Params.InputResponses[id].(*mcp.ElicitResult); ok {
 			if err := a.verdict(answer); err != nil {
 				return nil, err
 			}
@@ -133,14 +128,13 @@ func (a *asker) askByRetry(question door.Question) (door.Answer, error) {
 	}
 	ticket := issueTicket(append(a.agreed, this))
 	params := a.elicitation(words.Person.Say(question.Text))
-	a.pending = server.NewInputRequestBuilder(ticket).Elicit(id, params).ToolResult()
+	a.pending = &mcp.CallToolResult{RequestState: ticket, InputRequests: mcp.InputRequestMap{id: params}}
 	return nil, door.ErrAnswerLater
 }
 
-func (a *asker) verdict(answer *mcp.ElicitationResult) error {
-	content, _ := answer.Content.(map[string]any)
-	switch approves, isAnswered := content[approveField].(bool); {
-	case answer.Action != mcp.ElicitationResponseActionAccept, isAnswered && !approves:
+func (a *asker) verdict(answer *mcp.ElicitResult) error {
+	switch approves, isAnswered := answer.Content[approveField].(bool); {
+	case answer.Action != "accept", isAnswered && !approves:
 		return door.ErrDeclined
 	case !isAnswered && !a.isShim:
 		return door.ErrNobodyToAsk // the client accepted without showing the form
@@ -148,10 +142,13 @@ func (a *asker) verdict(answer *mcp.ElicitationResult) error {
 	return nil
 }
 
-func canElicit(ctx context.Context) bool {
-	if request := server.RequestProtocolInfoFromContext(ctx); request != nil && request.Modern {
-		return request.ClientCapabilities != nil && request.ClientCapabilities.Elicitation != nil
-	}
-	session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo)
-	return ok && session.GetClientCapabilities().Elicitation != nil
+func (a *asker) canElicit() bool {
+	capabilities := a.request.ClientCapabilities()
+	return capabilities != nil && capabilities.Elicitation != nil
+}
+
+// answersByRetry looks at the call itself, since a client that began with a handshake was given an earlier protocol.
+func (a *asker) answersByRetry() bool {
+	version, _ := a.request.Params.Meta[mcp.MetaKeyProtocolVersion].(string)
+	return version >= "2026-07-28"
 }

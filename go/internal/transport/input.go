@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"dsh-dbhub-live/internal/fault"
 )
@@ -51,24 +51,21 @@ func (s *stdio) nextLine() (line []byte, err error) {
 
 func (s *stdio) refuse(outline []byte) {
 	var request struct {
-		ID     mcp.RequestId
-		Method mcp.MCPMethod
+		ID     json.RawMessage
+		Method string
 	}
-	// Without an id, the refusal goes to null, as for any message that cannot be parsed.
 	_ = json.Unmarshal(outline, &request)
 	refusal := fault.New(fault.InvalidInput,
 		"the message is longer than the limit of 8 MiB, so nothing was run. Split the work over several calls.")
-	text := refusal.Error()
-	var response any = mcp.NewJSONRPCResultResponse(request.ID, mcp.NewToolResultError(text))
-	if request.Method == "" {
-		request.ID = mcp.RequestId{} // the id of an answer is ours, and may equal one of the client's
-	}
-	if request.Method != mcp.MethodToolsCall {
-		response = mcp.NewJSONRPCError(request.ID, mcp.INVALID_REQUEST, text, nil)
-	} else {
+	switch request.Method {
+	case callMethod:
 		s.onOversized(refusal)
+		s.sendAnswer(request.ID, "result", Reply{Text: refusal.Error(), Err: refusal}.result())
+	case "": // the id of an answer is ours, and may equal one of the client's
+		s.sendError(nil, jsonrpc.CodeInvalidRequest, refusal.Error())
+	default:
+		s.sendError(request.ID, jsonrpc.CodeInvalidRequest, refusal.Error())
 	}
-	s.send(response)
 }
 
 // outline is the top level of a JSON object, with nested objects and arrays left empty. It finds the id of a request

@@ -13,17 +13,28 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/fault"
 )
 
-// Operation is something that a client can call.
+const callMethod = "tools/call"
+
+// Operation is something that a client can call. Only its name and Run are required.
 type Operation struct {
-	mcp.Tool
-	Run Run
+	Name, Description string
+	InputSchema       json.RawMessage
+	Annotations       *mcp.ToolAnnotations
+	Run               Run `json:"-"`
+}
+
+func (o Operation) tool() *mcp.Tool {
+	if o.InputSchema == nil {
+		o.InputSchema = json.RawMessage(`{"type":"object"}`)
+	}
+	return &mcp.Tool{Name: o.Name, Description: o.Description, InputSchema: o.InputSchema, Annotations: o.Annotations}
 }
 
 // Run answers a call.
@@ -57,15 +68,17 @@ type Server struct {
 func (s Server) Serve(ctx context.Context) error {
 	// A client that has gone must not kill us in mid-write: other queries still need stopping.
 	signal.Ignore(syscall.SIGPIPE)
-	client := newStdio("dsh-dbhub-live", s.Version, os.Stdin, os.Stdout)
-	client.onOversized = func(err error) { s.Refuse(ctx, s.anyClient(), Call{Name: string(mcp.MethodToolsCall)}, err) }
+	client := newStdio(os.Stdin, os.Stdout)
+	client.onOversized = func(err error) { s.Refuse(ctx, s.anyClient(), Call{Name: callMethod}, err) }
+	core := mcp.NewServer(&mcp.Implementation{Name: "dsh-dbhub-live", Version: s.Version},
+		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
 	queue := newQueue()
 	var lastCall atomic.Int64
 	for _, operation := range s.Operations {
-		handler := func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		handler := func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			number, started := lastCall.Add(1), time.Now()
 			slog.Debug("call started", "call", number, "operation", operation.Name)
-			asker := &asker{server: client.core, request: request}
+			asker := &asker{request: request}
 			reply := s.answer(ctx, operation, asker, queue)
 			slog.Debug("call ended", "call", number, "operation", operation.Name, "code", reply.code(),
 				"duration", time.Since(started))
@@ -74,14 +87,14 @@ func (s Server) Serve(ctx context.Context) error {
 			}
 			return reply.result(), nil
 		}
-		client.core.AddTool(operation.Tool, handler)
+		core.AddTool(operation.tool(), handler)
 	}
-	return client.serve(ctx)
+	return client.serve(ctx, core)
 }
 
 // answer runs an operation when its turn has come.
 func (s Server) answer(ctx context.Context, operation Operation, asker *asker, queue *queue) (reply Reply) {
-	caller, call := s.anyClient(), Call{operation.Name, asker.request.Params.RawArguments}
+	caller, call := s.anyClient(), Call{operation.Name, asker.request.Params.Arguments}
 	var panicked error
 	defer func() {
 		if panicked != nil || crash.Interrupted(ctx, reply.Err) {
@@ -100,10 +113,10 @@ func (s Server) answer(ctx context.Context, operation Operation, asker *asker, q
 	}
 	defer queue.leave()
 
-	if meta := asker.request.Params.Meta; meta != nil && meta.ProgressToken != nil {
+	if token := asker.request.Params.GetProgressToken(); token != nil {
 		caller.Progress = func(rows int64) {
-			_ = asker.server.SendNotificationToClient(ctx, "notifications/progress",
-				map[string]any{"progressToken": meta.ProgressToken, "progress": rows, "message": "rows exported"})
+			progress := mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(rows), Message: "rows exported"}
+			_ = asker.request.Session.NotifyProgress(ctx, &progress)
 		}
 	}
 	meta := map[string]any{}
@@ -126,10 +139,5 @@ func (r Reply) code() string {
 }
 
 func (r Reply) result() *mcp.CallToolResult {
-	result := mcp.NewToolResultText(r.Text)
-	result.IsError = r.Err != nil
-	if len(r.Meta) > 0 {
-		result.Meta = &mcp.Meta{AdditionalFields: r.Meta}
-	}
-	return result
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: r.Text}}, IsError: r.Err != nil, Meta: r.Meta}
 }

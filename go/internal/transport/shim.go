@@ -24,7 +24,7 @@ func (s Server) anyClient() door.Caller {
 func (s Server) callerOf(a *asker) (caller door.Caller, err error) {
 	caller = s.anyClient()
 	caller.Prompt = a.ask
-	if a.request.Params.Meta == nil || a.request.Params.Meta.AdditionalFields[hostKey] == nil {
+	if a.request.Params.Meta[hostKey] == nil {
 		return caller, nil
 	}
 	var host struct {
@@ -33,7 +33,7 @@ func (s Server) callerOf(a *asker) (caller door.Caller, err error) {
 		policy.Permissions
 		Config json.RawMessage
 	}
-	raw, _ := json.Marshal(a.request.Params.Meta.AdditionalFields[hostKey])
+	raw, _ := json.Marshal(a.request.Params.Meta[hostKey])
 	if json.Unmarshal(raw, &host) != nil {
 		host.Sandbox = policy.Unreadable
 	}
@@ -65,7 +65,7 @@ func (s shim) ForgetCredential(ctx context.Context, name string) error {
 }
 
 func (s shim) fetch(ctx context.Context, kind, name string) (string, error) {
-	if !canElicit(ctx) {
+	if !s.canElicit() {
 		return "", door.ErrNobodyToAsk
 	}
 	answer, err := s.elicit(ctx, kind+" "+name, map[string]string{"kind": kind, "name": name})

@@ -5,135 +5,143 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
+	"strconv"
 	"sync"
-	"sync/atomic"
 
-	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
-
-	"dsh-dbhub-live/internal/crash"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // stdio carries messages between one client and the library, which handles the protocol.
 //
-// The library's own stdio server is as fast (0.35 ms for a warm call, either way), but it puts no limit on a
-// message's size, and it has at most 100 calls in hand. We must see 117, to refuse the last with a coded error and
-// an audit line, and to stop a waiting call as soon as it is cancelled.
+// The library's own stdio transport ends the session at a line that is too long or is not JSON. It also drops the
+// answers of the calls that are under way when the input ends, and those say what was committed.
 type stdio struct {
-	core *server.MCPServer
-	in   *bufio.Reader
-	out  io.Writer
+	in  *bufio.Reader
+	out io.Writer
 	// onOversized hears of each call that is too long to be read.
 	onOversized func(error)
-	// handling is read-locked for each message.
+
+	serving context.Context
+	stop    context.CancelCauseFunc
+	// unanswered holds, by each request's id, the function that lets the next message be read.
+	unanswered sync.Map
+	// handling is read-locked for each of them.
 	handling sync.RWMutex
-	// awaited holds, by its id, where the answer to each of our requests goes.
-	awaited sync.Map
-	lastID  atomic.Int64
+	// lastRequest is done once the last request that was read has begun.
+	lastRequest context.Context
 }
 
-// readOnKey is where a message's context has the function that lets the next message be read.
-type readOnKey struct{}
-
-func newStdio(name, version string, in io.Reader, out io.Writer) *stdio {
-	hooks := &server.Hooks{}
-	hooks.AddOnRequestInitialization(func(ctx context.Context, _, _ any) error {
-		ctx.Value(readOnKey{}).(context.CancelFunc)()
-		return nil
-	})
-	core := server.NewMCPServer(name, version, server.WithToolCapabilities(false), server.WithHooks(hooks))
-	return &stdio{core: core, in: bufio.NewReaderSize(in, 64<<10), out: out}
+func newStdio(in io.Reader, out io.Writer) *stdio {
+	return &stdio{in: bufio.NewReaderSize(in, 64<<10), out: out}
 }
 
-// serve answers until the input or ctx ends. It then stops the requests under way and waits for them.
-func (s *stdio) serve(ctx context.Context) error {
-	session := server.NewInProcessSessionWithHandlers("stdio", nil, s, nil)
-	if err := s.core.RegisterSession(ctx, session); err != nil {
+// serve answers until the input or ctx ends. It then stops the requests under way and waits for their answers.
+func (s *stdio) serve(ctx context.Context, core *mcp.Server) error {
+	s.serving, s.stop = context.WithCancelCause(ctx)
+	core.AddReceivingMiddleware(s.begin)
+	if _, err := core.Connect(ctx, s, nil); err != nil {
 		return err
 	}
-	serving, stop := context.WithCancelCause(s.core.WithContext(ctx, session))
-	defer s.handling.Lock() // waits for the messages being handled, and lets no other start
-	go crash.Guard(func() { stop(s.read(serving)) })()
-	for {
-		select {
-		case notification := <-session.ClientNotifications():
-			s.send(notification)
-		case <-serving.Done():
-			if err := context.Cause(serving); ctx.Err() == nil && !errors.Is(err, io.EOF) {
-				return err
-			}
-			return nil
-		}
-	}
-}
-
-// read handles each message in a goroutine of its own. It reads on when the library has registered the message as a
-// request, or is done with it, so that a cancellation cannot overtake its call.
-func (s *stdio) read(ctx context.Context) error {
-	for ctx.Err() == nil {
-		message, err := s.nextMessage()
-		if err != nil {
-			return err
-		}
-		taken, readOn := context.WithCancel(ctx)
-		go crash.Guard(func() {
-			s.handle(context.WithValue(ctx, readOnKey{}, readOn), message)
-			readOn()
-		})()
-		<-taken.Done()
+	<-s.serving.Done()
+	s.handling.Lock() // never released, so that no other request starts
+	if err := context.Cause(s.serving); ctx.Err() == nil && !errors.Is(err, io.EOF) {
+		return err
 	}
 	return nil
 }
 
-func (s *stdio) handle(ctx context.Context, message []byte) {
+// begin lets the reading go on, and makes the request stop when the serving does.
+func (s *stdio) begin(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if readOn, ok := s.unanswered.Load(request.GetID()); ok {
+			readOn.(context.CancelFunc)()
+		}
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		defer context.AfterFunc(s.serving, func() { cancel(context.Cause(s.serving)) })()
+		return next(ctx, method, request)
+	}
+}
+
+// Read implements mcp.Connection. It first waits for the last request to begin: one that was cancelled before then
+// would end without a coded error or an audit line.
+func (s *stdio) Read(context.Context) (jsonrpc.Message, error) {
+	if s.lastRequest != nil {
+		<-s.lastRequest.Done()
+	}
+	for {
+		line, err := s.nextMessage()
+		if err != nil {
+			s.stop(err)
+			select {} // were the library to hear of the end, it would send no more answers
+		}
+		message, _ := jsonrpc.DecodeMessage(line)
+		switch message := message.(type) {
+		case *jsonrpc.Response:
+			return withNumericID(message), nil
+		case *jsonrpc.Request:
+			if !message.IsCall() || s.admit(message.ID) {
+				return message, nil
+			}
+			s.sendError(nil, jsonrpc.CodeInvalidRequest, "a request with this id is under way")
+		default:
+			s.sendError(nil, jsonrpc.CodeParseError, "the line is not a JSON-RPC message")
+		}
+	}
+}
+
+// admit notes a request, unless its id is in use.
+func (s *stdio) admit(id jsonrpc.ID) bool {
+	begun, readOn := context.WithCancel(context.Background())
+	if _, isInUse := s.unanswered.LoadOrStore(id, readOn); isInUse {
+		readOn()
+		return false
+	}
+	s.lastRequest = begun
 	s.handling.RLock()
-	defer s.handling.RUnlock()
-	if response := s.core.HandleMessage(ctx, message); response != nil {
-		s.send(response)
-		return
+	return true
+}
+
+// withNumericID mends the answer of a client that sends our number back in quotes, as some do.
+func withNumericID(answer *jsonrpc.Response) *jsonrpc.Response {
+	text, _ := answer.ID.Raw().(string)
+	if number, err := strconv.Atoi(text); err == nil {
+		answer.ID, _ = jsonrpc.MakeID(float64(number))
 	}
-	var answer response
-	if json.Unmarshal(message, &answer) == nil && answer.Method == "" {
-		if replies, awaited := s.awaited.LoadAndDelete(answer.ID.String()); awaited {
-			replies.(chan response) <- answer
+	return answer
+}
+
+// Write implements mcp.Connection. It ignores a client that has gone, which the end of the input reports.
+func (s *stdio) Write(_ context.Context, message jsonrpc.Message) error {
+	if answer, ok := message.(*jsonrpc.Response); ok {
+		if readOn, ok := s.unanswered.LoadAndDelete(answer.ID); ok {
+			defer s.handling.RUnlock()
+			readOn.(context.CancelFunc)()
 		}
 	}
-}
-
-// response is a client's answer to a request of ours, unless it has a method.
-type response struct {
-	// ID takes a number in quotes too, as some clients send it back.
-	ID     json.Number
-	Method string
-	Result json.RawMessage
-	Error  any
-}
-
-// Elicit implements server.ElicitationHandler.
-func (s *stdio) Elicit(ctx context.Context, request mcp.ElicitationRequest) (*mcp.ElicitationResult, error) {
-	if mcp.IsModernProtocol(server.RequestProtocolVersion(ctx)) {
-		return nil, errors.New("this protocol has no requests from the server")
+	line, err := jsonrpc.EncodeMessage(message)
+	if err == nil {
+		_, _ = s.out.Write(append(line, '\n'))
 	}
-	id, replies := s.lastID.Add(1), make(chan response, 1)
-	s.awaited.Store(fmt.Sprint(id), replies)
-	defer s.awaited.Delete(fmt.Sprint(id))
-	s.send(mcp.JSONRPCRequest{
-		JSONRPC: mcp.JSONRPC_VERSION, ID: mcp.NewRequestId(id),
-		Request: mcp.Request{Method: string(mcp.MethodElicitationCreate)}, Params: request.Params,
-	})
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case answer := <-replies:
-		if answer.Error != nil {
-			return nil, errors.New("the client could not ask")
-		}
-		var result mcp.ElicitationResult
-		return &result, json.Unmarshal(answer.Result, &result)
-	}
+	return err
 }
 
-// send ignores a client that has gone, which the end of the input reports.
-func (s *stdio) send(message any) { _ = json.NewEncoder(s.out).Encode(message) }
+// sendError answers what never reached the library. An id that could not be read goes back as null.
+func (s *stdio) sendError(id json.RawMessage, code int64, text string) {
+	s.sendAnswer(id, "error", jsonrpc.Error{Code: code, Message: text})
+}
+
+func (s *stdio) sendAnswer(id json.RawMessage, member string, value any) {
+	_ = json.NewEncoder(s.out).Encode(map[string]any{"jsonrpc": "2.0", "id": id, member: value})
+}
+
+// Connect implements mcp.Transport.
+func (s *stdio) Connect(context.Context) (mcp.Connection, error) { return s, nil }
+
+// Close implements mcp.Connection. The streams are the process's own, and stay open.
+func (s *stdio) Close() error { return nil }
+
+// SessionID implements mcp.Connection.
+func (s *stdio) SessionID() string { return "" }
