@@ -46,6 +46,10 @@ type Request struct {
 	DryRun bool `json:"dryRun"`
 	// Undo, given in place of SQL, is the ID of a change to take back.
 	Undo string `json:"undo"`
+	// Into is a table to load: with the rows of File, or with those that the SQL reads from the source From.
+	Into string `json:"into"`
+	File string `json:"file"`
+	From string `json:"from"`
 }
 
 // job is a request that has been checked, with what it refers to. Nothing changes it.
