@@ -29,8 +29,8 @@ export async function startRig() {
   const env = { DSH_HOME: cwd };
   const config = (engine: Engine) => join(cwd, `${engine}.toml`);
   /** Tells both programs where the engine's database is. */
-  function connect(engine: Engine, url: string): void {
-    execFileSync(binary, ["add", engine, "--replace", "--no-test"], { cwd, env, input: url, stdio: "pipe" });
+  function connect(engine: Engine, url: string, ...flags: string[]): void {
+    execFileSync(binary, ["add", engine, "--replace", "--no-test", ...flags], { cwd, env, input: url, stdio: "pipe" });
     writeFileSync(config(engine), guardedDbhub(url));
   }
   for (const engine of engines) {

@@ -9,7 +9,7 @@ import { tenRows } from "./sales.ts";
 import { printHead, printRow, sideBySide } from "./table.ts";
 
 /** Long enough that all which a client sends without waiting has come before the reply. */
-const delayMs = 50;
+export const delayMs = 50;
 
 export async function roundTrips(rig: Rig): Promise<void> {
   const title = `Client round trips in a cold read without TLS, with each reply delayed by ${delayMs} ms`;

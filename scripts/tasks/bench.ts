@@ -8,8 +8,10 @@ import { breadth } from "../bench/breadth.ts";
 import { coldCall } from "../bench/cold-call.ts";
 import { coldMemory } from "../bench/cold-memory.ts";
 import { exportRows } from "../bench/export.ts";
+import { inDsh } from "../bench/in-dsh.ts";
 import { keeping } from "../bench/keeping.ts";
 import { largeCell, millionRows } from "../bench/large-results.ts";
+import { latency } from "../bench/latency.ts";
 import { maskCost } from "../bench/masks.ts";
 import { type Options, type Rig, startRig } from "../bench/rig.ts";
 import { roundTrips } from "../bench/round-trips.ts";
@@ -28,6 +30,8 @@ const benchmarks: Record<string, (rig: Rig, options: Options) => Promise<void>> 
   "million-rows": millionRows,
   "large-cell": largeCell,
   shim,
+  "in-dsh": inDsh,
+  latency,
   tokens,
   search,
   answers,

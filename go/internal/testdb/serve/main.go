@@ -1,6 +1,6 @@
 // Command serve starts the named engines' test databases for the JavaScript
 // tests and the benchmark. It prints them as one line of JSON and stops them
-// when its stdin closes. The name sshd starts a bastion that takes a password.
+// when its stdin closes. The name sshd starts a bastion that takes a password or a key.
 package main
 
 import (
@@ -30,9 +30,9 @@ func serve(engines []string) error {
 		if engine == "sshd" {
 			lifetime := &lifetime{}
 			defer lifetime.end()
-			bastion := testdb.NewBastion(lifetime, testdb.ByPassword)
+			bastion := testdb.NewBastion(lifetime, testdb.ByPassword+" "+testdb.ByKey)
 			databases[engine] = map[string]any{"port": bastion.Route.Port, "user": bastion.Login.SSHUser,
-				"password": bastion.Login.SSHPassword, "privateHost": testdb.PrivateHost}
+				"password": bastion.Login.SSHPassword, "key": bastion.KeyPath, "privateHost": testdb.PrivateHost}
 			continue
 		}
 		server, err := testdb.Start(source.Engine(engine))
