@@ -1,5 +1,7 @@
 // Every call that the shim makes to DSH, but for reading permissions.
 
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { brokenBinary } from "./binary.ts";
 import { type View, viewVersion } from "./binary-operations.ts";
 import type { ToolCall } from "./call.ts";
@@ -192,6 +194,15 @@ async function ifReadable<T>(read: () => T | Promise<T>): Promise<T | undefined>
   }
 }
 
+function dshHome(ctx: Context): string | undefined {
+  return ctx.get("dshHomePath")?.() ?? process.env.DSH_HOME;
+}
+
+/** Where the binary keeps its files. */
+export function dataFolder(ctx: Context): string {
+  return join(dshHome(ctx) || join(homedir(), ".dsh"), "storages", "dsh-dbhub-live");
+}
+
 function spawn(ctx: Context, program: string, args: string[], terminate: AbortSignal): ReturnType<Spawn> {
   const subprocess = ctx.get("subprocess");
   if (!subprocess) {
@@ -201,7 +212,7 @@ function spawn(ctx: Context, program: string, args: string[], terminate: AbortSi
     });
   }
   // The service strips every DSH_* variable that is not passed explicitly.
-  const home = ctx.get("dshHomePath")?.() ?? process.env.DSH_HOME;
+  const home = dshHome(ctx);
   try {
     const child = subprocess.spawn({
       argv: [program, ...args],
@@ -211,7 +222,7 @@ function spawn(ctx: Context, program: string, args: string[], terminate: AbortSi
       graceMs: 1000,
       signal: terminate,
     });
-    return { stdin: child.stdin, stdout: child.stdout, done: keepingCrash(child, home) };
+    return { stdin: child.stdin, stdout: child.stdout, done: keepingCrash(child, dataFolder(ctx)) };
   } catch (error) {
     throw brokenBinary(program, failureOf(error).text);
   }

@@ -1,11 +1,13 @@
 // The host half of the plugin. It decides nothing: every tool call goes to the Go binary.
 
+import { join } from "node:path";
 import definitions from "../../go/internal/mcpserver/tools.json" with { type: "json" };
 import { callBinary, type ToolCall } from "./call.ts";
 import {
   addPromptSection,
   addRoute,
   attachViewsToFailures,
+  dataFolder,
   listWorkspaces,
   onUnload,
   registerTool,
@@ -50,14 +52,17 @@ export function apply(ctx: Context, config?: Config | null): void {
     const { text } = await run(...userCall(ctx, { name, args, host, signal }));
     return JSON.parse(text);
   }
-  const policy = new PolicySwitch(() => runForUser("settings"));
+  const policy = new PolicySwitch(
+    () => runForUser("settings"),
+    () => join(dataFolder(ctx), "connections.json"),
+  );
   if (config?.announceAccessPolicy !== false) {
     addPromptSection(ctx, "dbhub-live:access-policy", accessPolicy, () => policy.isOn());
   }
 
   const operations = pageOperations(relay, {
     workspaces: () => listWorkspaces(ctx),
-    run: (name, ...rest) => runForUser(name, ...rest).finally(() => name === "settings" && policy.forget()),
+    run: runForUser,
   });
   addRoute(ctx, {
     method: "POST",
