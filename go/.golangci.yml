@@ -106,9 +106,9 @@ linters:
           <<: *only-what-is-allowed
           files: ["**/internal/{inspect,query,setup}/**", "!$test"]
           allow: [*capture, *hazard, *preview, *undo, *journal, *diagnose, *join, *notes, *plan, *profile, *lineage,
-                  *mask, *audit, *registry, *routine, *schema, *session, *txn, *upgrade, *config, *discover, *door,
-                  *export, *render, *result, *store, *tunnel, *update, *policy, *engine, *source, *statement, *crash,
-                  *diagnostic, *display, *fault, *nearest, *phrase]
+                  *change, *relation, *mask, *audit, *registry, *routine, *schema, *session, *txn, *upgrade, *config,
+                  *discover, *door, *export, *render, *result, *store, *tunnel, *update, *policy, *engine, *source,
+                  *statement, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
         # Seeing a write first, and taking it back.
         writes:
           <<: *only-what-is-allowed

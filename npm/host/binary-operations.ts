@@ -15,6 +15,12 @@ export const binaryOperations = [
   "settings",
   "activity",
   "diagnose",
+  "changes",
+  "changedRows",
+  "previewUndo",
+  "undo",
+  "neighbours",
+  "health",
   "cleanUp",
   "checkUpdate",
 ] as const;
@@ -32,6 +38,12 @@ export interface BinaryOperations {
   settings: { request: Partial<SomeSettings>; reply: Settings };
   activity: { request: Partial<ActivityRequest>; reply: Activity };
   diagnose: { request: Partial<Record<string, never>>; reply: Diagnosis };
+  changes: { request: Partial<ChangesRequest>; reply: Changes };
+  changedRows: { request: Partial<ChangedRowsRequest>; reply: RowsOfChange };
+  previewUndo: { request: Partial<UndoRequest>; reply: UndoPreview };
+  undo: { request: Partial<UndoRequest>; reply: Result };
+  neighbours: { request: Partial<NeighboursRequest>; reply: Neighbourhood };
+  health: { request: Partial<HealthRequest>; reply: Health };
   cleanUp: { request: Partial<CleanUpRequest>; reply: Finding[] };
   checkUpdate: { request: Partial<UpdateRequest>; reply: News };
 }
@@ -53,6 +65,17 @@ interface ActivityRequest {
   outcome: string;
 }
 
+export interface BlockingSession {
+  id: string;
+  depth: number;
+  isWaiting: boolean;
+  blockedBy: string[];
+  isGuess: boolean;
+  summary?: Text;
+  statement?: string;
+  ending?: string;
+}
+
 export interface Candidate {
   label: string;
   file: string;
@@ -60,9 +83,61 @@ export interface Candidate {
   lacksPassword: boolean;
 }
 
+export interface Change {
+  id: string;
+  time: string;
+  source: string;
+  state: string;
+  undoes?: string;
+  undoneBy?: string;
+  rows: number;
+  tables: string[];
+  statement: string;
+}
+
 interface ChangeRequest {
   source: string;
   revision: string;
+}
+
+export interface ChangedField {
+  before?: Value;
+  after?: Value;
+}
+
+export interface ChangedRow {
+  event: string;
+  fields: ChangedField[];
+}
+
+export interface ChangedRows {
+  table: string;
+  columns: string[];
+  rows: ChangedRow[];
+}
+
+interface ChangedRowsRequest {
+  source: string;
+  id: string;
+  offset: number;
+  reveal: boolean;
+}
+
+export interface Changes {
+  changes: Change[];
+  hasMore: boolean;
+}
+
+interface ChangesRequest {
+  source: string;
+  pages: number;
+}
+
+export interface Chart {
+  labels: number[];
+  series: number[];
+  hasBars: boolean;
+  positions?: number[];
 }
 
 export interface Choice {
@@ -203,10 +278,42 @@ export interface Folder {
   title: string;
 }
 
+export interface Health {
+  problems: Problem[];
+  moreProblems: number;
+  blocking: BlockingSession[];
+  notSeen?: Text;
+}
+
+interface HealthRequest {
+  source: string;
+}
+
 export interface Listing {
   heading: Text;
   lines: string;
+  sentences?: Text[];
   count: Text;
+}
+
+export interface Neighbour {
+  table: TableName;
+  columns: string[];
+  joined: number[];
+  onDelete: string;
+}
+
+export interface Neighbourhood {
+  table: TableName;
+  columns: TableColumn[];
+  parents: Neighbour[];
+  children: Neighbour[];
+  mayLackChildren: boolean;
+}
+
+interface NeighboursRequest {
+  source: string;
+  table: TableName;
 }
 
 export interface News {
@@ -231,6 +338,13 @@ interface OverviewRequest {
   workspaces: Folder[];
 }
 
+export interface Problem {
+  severity: string;
+  evidence: Text;
+  sql?: string;
+  advice?: Text;
+}
+
 export interface Question {
   kind: string;
   topic?: string;
@@ -248,8 +362,22 @@ export interface Result {
   sets?: Rowset[];
   notices?: Notice[];
   outcome?: Text;
+  undo?: string;
   files?: File[];
   preview?: Text[];
+}
+
+export interface Review {
+  lines?: Text[];
+  tables?: ChangedRows[];
+}
+
+export interface RowsOfChange {
+  tables: ChangedRows[];
+  offset: number;
+  perPage: number;
+  total: number;
+  omitted: Text[];
 }
 
 export interface Rowset {
@@ -258,6 +386,8 @@ export interface Rowset {
   cuts?: Notice[];
   affected?: number;
   insertId?: string;
+  fate?: Text;
+  isRolledBack?: boolean;
 }
 
 interface SaveRequest {
@@ -334,6 +464,7 @@ export interface SomeSettings {
 
 export interface Source {
   handle: string;
+  name?: string;
   label: string;
   access: "read-only" | "ask" | "write";
 }
@@ -346,6 +477,18 @@ export interface Table {
   columns: Column[];
   rows: (string | null)[][];
   formulas?: number[];
+  chart?: Chart;
+}
+
+export interface TableColumn {
+  name: string;
+  type: string;
+  isPrimary: boolean;
+}
+
+export interface TableName {
+  schema: string;
+  name: string;
 }
 
 interface TestFormRequest {
@@ -399,6 +542,16 @@ export interface Text {
   zh: string;
 }
 
+export interface UndoPreview {
+  source: Source;
+  review: Review;
+}
+
+interface UndoRequest {
+  source: string;
+  id: string;
+}
+
 interface UpdateRequest {
   now: boolean;
 }
@@ -408,6 +561,12 @@ export interface Upgrade {
   spec: string;
   command: string;
   notesUrl: string;
+}
+
+export interface Value {
+  text?: string;
+  isCut?: boolean;
+  isExpression?: boolean;
 }
 
 export interface View {

@@ -79,16 +79,19 @@ func queues(activity *lock.Activity) (all []queue) {
 	return all
 }
 
-func sessionLine(s *lock.Session, blocks int, r Request) phrase.Phrase {
+func blockers(s *lock.Session) (ids []string) {
 	const mostBlockers = 5
-	var ids []string
 	for _, blocker := range s.BlockedBy[:min(len(s.BlockedBy), mostBlockers)] {
 		ids = append(ids, blocker.ID)
 	}
 	if len(s.BlockedBy) > mostBlockers {
 		ids = append(ids, "…")
 	}
-	line := phrase.Plain(s.ID)
+	return ids
+}
+
+func sessionLine(s *lock.Session, blocks int, r Request) phrase.Phrase {
+	line, ids := phrase.Plain(s.ID), blockers(s)
 	switch {
 	case blocks > 0:
 		line = phrase.New("%s with %d waiting", s.ID, blocks)

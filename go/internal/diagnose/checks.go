@@ -35,15 +35,13 @@ func judge(record engine.Record, quote func(string) string) finding {
 		e.object = quote(name)
 	}
 	f := finding{kind: record["kind"], table: record["table_name"], weight: e.value}
-	var advice phrase.Phrase
-	if f.severity, f.evidence, advice = e.ofLimits(); !f.evidence.IsZero() {
+	if f.severity, f.evidence, f.advice = e.ofLimits(); !f.evidence.IsZero() {
 		f.weight = e.share()
-	} else if f.severity, f.evidence, advice = e.ofUpkeep(); f.evidence.IsZero() {
+	} else if f.severity, f.evidence, f.advice = e.ofUpkeep(); f.evidence.IsZero() {
 		f.severity, f.evidence = e.ofStructure()
 		f.weight = max(e.value, fewRows)
 	}
-	sql := strings.NewReplacer("{schema}", e.schema, "{table}", e.table, "{object}", e.object).Replace(record["fix"])
-	f.fix = phrase.Join(" -- ", phrase.Plain(sql), advice)
+	f.sql = strings.NewReplacer("{schema}", e.schema, "{table}", e.table, "{object}", e.object).Replace(record["fix"])
 	return f
 }
 

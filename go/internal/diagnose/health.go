@@ -43,15 +43,16 @@ type finding struct {
 	weight float64
 	table  string
 	// evidence says what is wrong. The fix is SQL, advice or both.
-	evidence, fix phrase.Phrase
+	evidence, advice phrase.Phrase
+	sql              string
 }
 
 func (f finding) line() phrase.Phrase {
 	line := phrase.New("%s: %s", f.severity.Phrase(), f.evidence)
-	if f.fix.IsZero() {
-		return line
+	if fix := phrase.Join(" -- ", phrase.Plain(f.sql), f.advice); !fix.IsZero() {
+		return phrase.New("%s. Fix: %s", line, fix)
 	}
-	return phrase.New("%s. Fix: %s", line, f.fix)
+	return line
 }
 
 // Health lists what is wrong with the database, worst first.
@@ -60,14 +61,14 @@ func Health(ctx context.Context, conn engine.Conn, r Request) (Report, error) {
 	if err := checkSupported(conn); err != nil {
 		return report, err
 	}
-	findings, unseen, err := examine(ctx, conn, r)
+	activity, err := lock.Look(ctx, conn)
 	if err != nil {
 		return report, err
 	}
-	slices.SortStableFunc(findings, func(a, b finding) int {
-		return cmp.Or(cmp.Compare(b.severity, a.severity), strings.Compare(a.kind, b.kind), cmp.Compare(b.weight, a.weight),
-			strings.Compare(a.evidence.String(), b.evidence.String()))
-	})
+	findings, unseen, err := examine(ctx, conn, activity, r)
+	if err != nil {
+		return report, err
+	}
 	ofKind, folded, listsAll := map[string]int{}, 0, r.IsFull || r.Pattern != ""
 	for _, f := range findings {
 		if !matches(f.line(), r.Pattern) || r.Table != "" && !strings.EqualFold(f.table, r.Table) {
@@ -86,11 +87,10 @@ func Health(ctx context.Context, conn engine.Conn, r Request) (Report, error) {
 	return report, nil
 }
 
-func examine(ctx context.Context, conn engine.Conn, r Request) (findings []finding, unseen engine.Unseen, _ error) {
-	activity, err := lock.Look(ctx, conn)
-	if err != nil {
-		return nil, nil, err
-	}
+// examine puts the worst finding first.
+func examine(
+	ctx context.Context, conn engine.Conn, activity *lock.Activity, r Request,
+) (findings []finding, unseen engine.Unseen, _ error) {
 	if waiter, hasSessions := conn.(engine.Waiter); hasSessions {
 		findings, unseen = troubledSessions(activity, waiter), activity.Unseen
 	}
@@ -102,13 +102,17 @@ func examine(ctx context.Context, conn engine.Conn, r Request) (findings []findi
 	for _, c := range statements {
 		if c.share >= costlyShare && c.time >= costlyTime {
 			findings = append(findings, finding{kind: "costly", severity: medium, weight: c.share,
-				evidence: phrase.New("costly statement, %s", c.line(r)), fix: phrase.New("EXPLAIN it")})
+				evidence: phrase.New("costly statement, %s", c.line(r)), advice: phrase.New("EXPLAIN it")})
 		}
 	}
 	records, err := look(ctx, conn, engine.Health, r, &unseen)
 	for _, record := range withoutConflicts(records) {
 		findings = append(findings, judge(record, r.Quote))
 	}
+	slices.SortStableFunc(findings, func(a, b finding) int {
+		return cmp.Or(cmp.Compare(b.severity, a.severity), strings.Compare(a.kind, b.kind), cmp.Compare(b.weight, a.weight),
+			strings.Compare(a.evidence.String(), b.evidence.String()))
+	})
 	return findings, unseen, err
 }
 
@@ -135,7 +139,7 @@ func troubledSessions(activity *lock.Activity, waiter engine.Waiter) (findings [
 	add := func(s *lock.Session, kind string, severity severity, weight time.Duration, evidence phrase.Phrase) {
 		isSaid[s] = true
 		findings = append(findings, finding{kind: kind, severity: severity, weight: weight.Seconds(), evidence: evidence,
-			fix: phrase.Plain(waiter.EndSession(s.ID))})
+			sql: waiter.EndSession(s.ID)})
 	}
 	for _, q := range queues(activity) {
 		longest := slices.MaxFunc(q.waiters, func(a, b *lock.Session) int { return cmp.Compare(a.Age, b.Age) })

@@ -133,7 +133,7 @@ func (t tools) searchObjects(ctx context.Context, caller door.Caller, call trans
 	if caller.Origin != door.DSHOrigin {
 		return text, view.View{}, nil
 	}
-	listing := view.OfListing(found.Heading, found.Lines, found.Count)
+	listing := view.OfListing(found.Heading, found.Lines, found.Sentences, found.Count)
 	return text, view.View{Listing: listing, Notes: view.Texts(found.Notes)}, nil
 }
 

@@ -45,6 +45,12 @@ func (p page) table() []operation {
 		define("settings", p.app.Setup.Settings),
 		define("activity", p.activity),
 		define("diagnose", p.diagnose),
+		define("changes", p.changes),
+		define("changedRows", p.changedRows),
+		define("previewUndo", p.previewUndo),
+		define("undo", p.undo),
+		define("neighbours", p.neighbours),
+		define("health", p.health),
 		define("cleanUp", p.cleanUp),
 		define("checkUpdate", p.checkUpdate),
 	}

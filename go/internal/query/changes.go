@@ -64,7 +64,7 @@ func (r Runner) sourcesNamed(ctx context.Context, caller door.Caller, name strin
 func describeChange(connection source.Connection, kept journal.Change) Change {
 	change := Change{
 		ID: kept.ID, Time: kept.Time, Source: connection.Handle, State: "committed",
-		Undoes: kept.Undoes, UndoneBy: kept.UndoneBy,
+		Tables: []string{}, Undoes: kept.Undoes, UndoneBy: kept.UndoneBy,
 		Statement: undo.Statement(kept, mask.New(connection, nil)), // it makes no stand-in, and so needs no key
 	}
 	if kept.UndoneBy != "" {

@@ -46,7 +46,8 @@ func showPreview(ctx context.Context, s *session.Session, show previewer, last p
 	}
 	first := phrase.New("Dry run: nothing was changed.")
 	lines := shown.Lines(preview.Frame{First: first, Last: last, Scrub: s.Login.Scrub, IsReply: true})
-	return result.Result{Kind: result.DryRun, Preview: lines, Notices: shown.Notices}, nil
+	review := reviewOf(shown, preview.Frame{Last: last, Scrub: s.Login.Scrub, IsReply: true})
+	return result.Result{Kind: result.DryRun, Preview: lines, Review: review, Notices: shown.Notices}, nil
 }
 
 // ifSent says what stands between a write and the database.

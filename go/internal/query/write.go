@@ -49,6 +49,9 @@ func transact(
 	}
 	res := rows.Result()
 	res.Outcome = report.Outcome
+	for i := range min(len(res.Sets), len(report.StatementOfSet)) {
+		res.Sets[i].Fate = report.Outcome[report.StatementOfSet[i]]
+	}
 	if report.Err == nil {
 		return res, nil
 	}

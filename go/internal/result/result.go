@@ -29,6 +29,8 @@ type Result struct {
 	Files []File
 	// Preview holds the lines of a dry run.
 	Preview []phrase.Phrase
+	// Review is the same preview, with its rows apart.
+	Review Review
 
 	// MaxBytes is the door's own bound, which the result is within. Zero means that it must still be cut for the model.
 	MaxBytes int
@@ -61,6 +63,8 @@ type Set struct {
 	// Affected counts the rows changed. It is negative where the statement changes none by nature.
 	Affected int64
 	InsertID string
+	// Fate is that of its statement, in a write.
+	Fate Fate
 }
 
 // Cut is why a set has fewer rows than the statement returned.

@@ -26,6 +26,8 @@ type entry struct {
 	body string
 	// piece takes the place of all those in a script. It is safe to show.
 	piece ddl.Piece
+	// sentence is the title as a phrase, if it is one of ours.
+	sentence phrase.Phrase
 }
 
 // What a catalog query writes for a definition that it could not read without waiting, or may not read.
@@ -78,11 +80,16 @@ type Item struct {
 	Lines []string
 	// Body is source code.
 	Body string
+	// Sentence takes the place of all those for an item that is in our own words.
+	Sentence phrase.Phrase
 }
 
 // NewListing takes the part of all the items that a request's limit and offset ask for. Count gives n with its noun.
 func NewListing(all []Item, r Request, count func(n int) phrase.Phrase, notes ...phrase.Phrase) Listing {
 	entries := each(cut(all, r.window()), func(i Item) entry {
+		if !i.Sentence.IsZero() {
+			return entry{title: i.Sentence.String(), sentence: i.Sentence}
+		}
 		return entry{title: i.Title, lines: i.Lines, body: i.Body}
 	})
 	return Listing{count: count, entries: entries, window: r.window(), note: phrase.Join("; ", notes...)}
@@ -94,6 +101,8 @@ type Excerpt struct {
 	Heading phrase.Phrase
 	// Lines describe the objects. Each ends with a line break.
 	Lines string
+	// Sentences are the same lines for any reader, if they are in our own words. They are not yet safe to show.
+	Sentences []phrase.Phrase
 	// Shown is the number of objects or differences in the lines, and Count is that number with its noun.
 	Shown int
 	Count phrase.Phrase
@@ -125,6 +134,9 @@ func (l Listing) Excerpt(heading phrase.Phrase) Excerpt {
 			x.Notes = append(x.Notes, phrase.New("truncated inside it at %d bytes: a table's columns and indexes "+
 				"can be listed by object_type", maxBytes))
 			break
+		}
+		if !e.sentence.IsZero() {
+			x.Sentences = append(x.Sentences, e.sentence)
 		}
 		isSaid := func(note phrase.Phrase) bool { return note.String() == e.piece.Note.String() }
 		if !e.piece.Note.IsZero() && !slices.ContainsFunc(x.Notes, isSaid) {

@@ -19,6 +19,8 @@ import (
 // Report is how a script ended.
 type Report struct {
 	Outcome result.Outcome
+	// StatementOfSet holds, for each set that the sink was given, the index of its statement.
+	StatementOfSet []int
 	// Err is why it stopped, and Failed the index of the statement. That is past the end if the commit failed.
 	Err    error
 	Failed int
@@ -30,12 +32,13 @@ type Report struct {
 func Run(
 	ctx context.Context, conn engine.Conn, script []*statement.Statement, sink engine.Sink, hooks ...Hook,
 ) (report Report) {
-	t := newTransaction(conn, script, sink, hooks)
+	sets := &numbering{Sink: sink}
+	t := newTransaction(conn, script, sets, hooks)
 	if report.Failed, report.Err = t.run(ctx); report.Err != nil {
 		report.RollbackErr = t.abort(ctx)
 		slog.Debug("write failed", "statement", report.Failed+1, "rolledBack", report.RollbackErr == nil)
 	}
-	report.Outcome = t.ledger.fates
+	report.Outcome, report.StatementOfSet = t.ledger.fates, sets.statements
 	return report
 }
 
@@ -43,7 +46,7 @@ func Run(
 type transaction struct {
 	conn   engine.Conn
 	script []*statement.Statement
-	sink   engine.Sink
+	sink   *numbering
 	hooks  hooks
 	ledger *ledger
 
@@ -63,7 +66,7 @@ type transaction struct {
 	isMarked                bool
 }
 
-func newTransaction(conn engine.Conn, script []*statement.Statement, sink engine.Sink, all hooks) *transaction {
+func newTransaction(conn engine.Conn, script []*statement.Statement, sink *numbering, all hooks) *transaction {
 	t := &transaction{conn: conn, script: script, sink: sink, hooks: all, ledger: newLedger(script, all.settled)}
 	t.lastCall, t.uncheckedCall = -1, -1
 	for i, st := range script {
@@ -84,6 +87,7 @@ func (t *transaction) run(ctx context.Context) (int, error) {
 		if err := ctx.Err(); err != nil {
 			return i, err
 		}
+		t.sink.current = i
 		if err := t.step(ctx, i); err != nil {
 			return i, err
 		}

@@ -17,7 +17,9 @@ type Result struct {
 	Notices []Notice `json:"notices,omitempty"`
 	// Outcome says what became of the statements of a write.
 	Outcome *words.Text `json:"outcome,omitempty"`
-	Files   []File      `json:"files,omitempty"`
+	// Undo is the ID by which a write can be taken back.
+	Undo  string `json:"undo,omitempty"`
+	Files []File `json:"files,omitempty"`
 	// Preview holds the lines of a dry run.
 	Preview []words.Text `json:"preview,omitempty"`
 }
@@ -30,6 +32,10 @@ type Rowset struct {
 	Cuts     []Notice `json:"cuts,omitempty"`
 	Affected *int64   `json:"affected,omitempty"`
 	InsertID string   `json:"insertId,omitempty"`
+	// Fate says what became of its statement, unless that was simply committed.
+	Fate *words.Text `json:"fate,omitempty"`
+	// IsRolledBack means that none of the rows that it changed stayed so.
+	IsRolledBack bool `json:"isRolledBack,omitempty"`
 }
 
 // Table holds each value as the native client prints it, or nil for NULL.
@@ -38,7 +44,8 @@ type Table struct {
 	Rows    [][]*string `json:"rows"`
 	// Formulas are the places of the cells that a spreadsheet could run. They are counted from 0, through the
 	// columns' names and then through each row.
-	Formulas []int `json:"formulas,omitempty"`
+	Formulas []int  `json:"formulas,omitempty"`
+	Chart    *Chart `json:"chart,omitempty"`
 }
 
 // Column has the engine's own name for its type.
@@ -70,11 +77,15 @@ type File struct {
 // OfResult describes a result that has been cut to what the model is shown.
 func OfResult(r result.Result) *Result {
 	v := &Result{Source: OfSource(r.Source), Kind: r.Kind, Notices: append(notices(r.Notices), omissions(r)...)}
-	v.Preview = Texts(r.Preview)
+	v.Preview, v.Undo = Texts(r.Preview), r.Undo
 	for _, set := range r.Sets {
 		shown := Rowset{Notices: notices(set.Notices), Table: table(set), Cuts: cuts(set, r.Kind), InsertID: set.InsertID}
 		if set.Affected >= 0 {
 			shown.Affected = &set.Affected
+		}
+		if set.Fate != "" && set.Fate != result.Committed {
+			shown.Fate = new(words.ForPage(set.Fate))
+			shown.IsRolledBack = result.Outcome{set.Fate}.Has(result.RolledBack, result.Abandoned, result.EffectsKept)
 		}
 		v.Sets = append(v.Sets, shown)
 	}
@@ -83,9 +94,6 @@ func OfResult(r result.Result) *Result {
 	}
 	if !r.NotUndone.IsZero() {
 		v.Notices = append(v.Notices, Notice{"notUndone", words.ForPage(r.NotUndone)})
-	}
-	if r.Undo != "" {
-		v.Notices = append(v.Notices, notice("undo", "It can be undone with the ID %s.", r.Undo))
 	}
 	for _, file := range r.Files {
 		v.Files = append(v.Files, File{file.Path, file.Rows})
@@ -97,7 +105,7 @@ func table(set result.Set) *Table {
 	if set.Columns == nil || set.Cut == result.NoRoomForColumns {
 		return nil
 	}
-	t, place := &Table{Columns: []Column{}, Rows: make([][]*string, len(set.Rows))}, 0
+	t, place := &Table{Columns: []Column{}, Rows: make([][]*string, len(set.Rows)), Chart: chartOf(set)}, 0
 	check := func(text *string) *string {
 		if text != nil && export.RunsAsFormula(engine.Cell{Kind: engine.Text, Data: []byte(*text)}) {
 			t.Formulas = append(t.Formulas, place)
@@ -129,14 +137,17 @@ func notice(code, format string, fields ...any) Notice {
 }
 
 func cuts(set result.Set, kind result.Kind) (all []Notice) {
+	rows := phrase.Count(len(set.Rows), "row")
 	switch code := string(set.Cut); {
 	case set.Cut == result.Whole:
 	case kind == result.Export:
 		all = append(all, notice(code, "This is a preview. The file has every row."))
 	case set.Cut == result.AtRowLimit:
-		all = append(all, notice(code, "There are more rows than the call's limit."))
+		all = append(all, notice(code, "The rows were cut after %s, which is the call's limit.", rows))
+	case set.Cut == result.AtByteLimit:
+		all = append(all, notice(code, "The rows were cut after %s, as there was no room for more.", rows))
 	default:
-		all = append(all, notice(code, "There was no room for the rest of the result."))
+		all = append(all, notice(code, "No rows are shown, as there was no room for them."))
 	}
 	if count := set.CutCells(); count > 0 {
 		all = append(all, notice("cells", "Cells of which only the start is shown: %d.", count))

@@ -5,6 +5,7 @@
 package view
 
 import (
+	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/source"
@@ -56,13 +57,15 @@ func OfError(err error) *Failure {
 
 // Source names a connection. Label is its target as the model sees it.
 type Source struct {
-	Handle string        `json:"handle"`
+	Handle string `json:"handle"`
+	// Name is the one that the user gave it. Views of earlier versions lack it.
+	Name   string        `json:"name,omitempty"`
 	Label  string        `json:"label"`
 	Access source.Access `json:"access"`
 }
 
 // OfSource describes a connection.
-func OfSource(c source.Connection) Source { return Source{c.Handle, c.String(), c.Access} }
+func OfSource(c source.Connection) Source { return Source{c.Handle, c.Env, c.String(), c.Access} }
 
 // Texts words each phrase for the page.
 func Texts(phrases []phrase.Phrase) (texts []words.Text) {
@@ -70,4 +73,18 @@ func Texts(phrases []phrase.Phrase) (texts []words.Text) {
 		texts = append(texts, words.ForPage(p))
 	}
 	return texts
+}
+
+// Line words a phrase that holds other people's text, which must not break the line or hide in it.
+func Line(p phrase.Phrase) words.Text {
+	text := words.ForPage(p)
+	return words.Text{En: display.Visible(text.En), Zh: display.Visible(text.Zh)}
+}
+
+// Optional is Line for a phrase that may say nothing.
+func Optional(p phrase.Phrase) *words.Text {
+	if p.IsZero() {
+		return nil
+	}
+	return new(Line(p))
 }

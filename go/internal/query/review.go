@@ -1,0 +1,83 @@
+package query
+
+import (
+	"slices"
+
+	"dsh-dbhub-live/internal/change"
+	"dsh-dbhub-live/internal/display"
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/phrase"
+	"dsh-dbhub-live/internal/preview"
+	"dsh-dbhub-live/internal/render"
+	"dsh-dbhub-live/internal/result"
+)
+
+const mostValueBytes = 4000
+
+// reviewOf takes a preview's rows out of its lines, for a door that draws them as tables.
+func reviewOf(shown preview.Preview, frame preview.Frame) (review result.Review) {
+	steps := shown.Steps
+	shown.Steps = nil
+	for _, step := range steps {
+		bare := *step
+		bare.Effects = nil
+		for _, effect := range step.Effects {
+			if len(effect.Sample) > 0 {
+				review.Tables = append(review.Tables, changedRows(effect))
+			}
+			counted := *effect
+			counted.Sample = nil
+			bare.Effects = append(bare.Effects, &counted)
+		}
+		shown.Steps = append(shown.Steps, &bare)
+	}
+	review.Lines = slices.DeleteFunc(shown.Lines(frame), phrase.Phrase.IsZero)
+	return review
+}
+
+// changedRows lays an effect's sample out as a table. Its rows need not all have the same columns.
+func changedRows(effect *preview.Effect) result.ChangedRows {
+	table := result.ChangedRows{Table: effect.Table, Columns: []string{}, Rows: []result.ChangedRow{}}
+	for _, field := range slices.Concat(effect.Sample...) {
+		if !slices.Contains(table.Columns, field.Column) {
+			table.Columns = append(table.Columns, field.Column)
+		}
+	}
+	for _, sampled := range effect.Sample {
+		row := result.ChangedRow{Event: eventOf(effect.Kind, sampled), Fields: make([]result.ChangedField, len(table.Columns))}
+		for _, field := range sampled {
+			row.Fields[slices.Index(table.Columns, field.Column)] = result.ChangedField{
+				Before: changedValue(field.Before), After: changedValue(field.After),
+			}
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+// eventOf goes by the row itself where the statement may do several things, as an upsert does.
+func eventOf(kind change.Kind, row preview.Row) result.Event {
+	switch {
+	case !slices.ContainsFunc(row, func(field preview.Field) bool { return field.Before != nil }):
+		return result.Inserted
+	case kind == change.Delete:
+		return result.Deleted
+	}
+	return result.Updated
+}
+
+func changedValue(value *preview.Value) *result.Value {
+	switch {
+	case value == nil:
+		return nil
+	case value.Expression != "":
+		return &result.Value{Text: &value.Expression, IsExpression: true}
+	case value.Kind == engine.Null:
+		return &result.Value{}
+	}
+	text := string(value.Data)
+	if render.IsBinary(value.Cell) {
+		text = string(render.AppendHex(nil, value.Data))
+	}
+	return &result.Value{Text: new(display.Shorten(text, mostValueBytes)), IsCut: len(text) > mostValueBytes}
+}

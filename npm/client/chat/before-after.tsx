@@ -1,0 +1,89 @@
+// Rows as a write found them, and as it left them or would.
+
+import type { ChangedField, ChangedRows, Review, Text, Value } from "../../host/binary-operations.ts";
+import { say } from "../words/translate.ts";
+import { CellText } from "./cell-text.tsx";
+import { t } from "./words.ts";
+
+/** The whole preview of a write. */
+export function ReviewView({ review: { lines = [], tables = [] } }: { review: Review }) {
+  return (
+    <div className="dbh-review">
+      <Sentences lines={lines} />
+      {tables.map((rows, place) => (
+        <BeforeAfter key={place} rows={rows} isPlanned />
+      ))}
+    </div>
+  );
+}
+
+export function Sentences({ lines }: { lines: Text[] }) {
+  return (
+    <div className="dbh-sentences">
+      {lines.map((line, place) => (
+        <p key={place}>{say(line)}</p>
+      ))}
+    </div>
+  );
+}
+
+export function BeforeAfter({ rows: { table, columns, rows }, isPlanned }: { rows: ChangedRows; isPlanned?: boolean }) {
+  return (
+    <div className="dbh-before-after">
+      <strong>{table}</strong>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard can do only with the focus. */}
+      <div className="dbh-table" tabIndex={0}>
+        <table aria-label={t("sample", { table })}>
+          <thead>
+            <tr>
+              <th aria-label={t("event")} />
+              {columns.map((name) => (
+                <th key={name}>{name}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map(({ event, fields }, place) => (
+              <tr key={place} data-event={event}>
+                <td>
+                  <span className="dbh-tag">{t(`${isPlanned ? "planned" : "event"}.${event}`)}</span>
+                </td>
+                {fields.map((field, column) => (
+                  <td key={column}>
+                    <FieldView {...field} />
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </div>
+  );
+}
+
+function FieldView({ before, after }: ChangedField) {
+  if (!before || !after) return <ValueView {...(before ?? after ?? { text: "" })} />;
+  return (
+    <>
+      <del title={t("before")}>
+        <ValueView {...before} marksEmpty />
+      </del>
+      {" → "}
+      <ins title={t("after")}>
+        <ValueView {...after} marksEmpty />
+      </ins>
+    </>
+  );
+}
+
+function ValueView({ text, isCut, isExpression, marksEmpty }: Value & { marksEmpty?: boolean }) {
+  if (isExpression) return <code title={t("expression")}>{text}</code>;
+  if (text === "" && marksEmpty) return <i className="dbh-null">{t("empty")}</i>;
+  return (
+    <>
+      <CellText text={text ?? null} />
+      {isCut && <i className="dbh-null"> {t("startOnly")}</i>}
+    </>
+  );
+}
