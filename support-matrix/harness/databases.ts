@@ -21,11 +21,13 @@ export interface Database {
   client: [string, ...string[]];
 }
 
-/** A real OpenSSH server on loopback that takes a password. Starting one needs root. */
+/** A real OpenSSH server on loopback that takes a password or a key. Starting one needs root. */
 export interface Bastion {
   port: number;
   user: string;
   password: string;
+  /** The private key's file. */
+  key: string;
   /** A name for the loopback address that only the bastion can resolve. */
   privateHost: string;
 }

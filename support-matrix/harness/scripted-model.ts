@@ -35,6 +35,8 @@ export type Script = ScriptedCall[] | ((prompt: string) => ScriptedCall[] | unde
 
 export async function startScriptedModel(script: Script) {
   const requests: ModelRequest[] = [];
+  /** When each request with tools came, which is once for every step of a turn. */
+  const stepTimes: number[] = [];
   const server = createServer(async (incoming, response) => {
     if (incoming.url !== "/chat/completions") {
       response.writeHead(404).end();
@@ -42,6 +44,7 @@ export async function startScriptedModel(script: Script) {
     }
     const request: ModelRequest = JSON.parse(await text(incoming));
     requests.push(request);
+    if (request.tools) stepTimes.push(performance.now());
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(`data: ${JSON.stringify({ choices: [{ index: 0, ...reply(request, script) }] })}\n\ndata: [DONE]\n\n`);
   });
@@ -50,6 +53,7 @@ export async function startScriptedModel(script: Script) {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
+    stepTimes,
     [Symbol.asyncDispose]: () => server[Symbol.asyncDispose](),
   };
 }
