@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -137,8 +136,7 @@ func TestExportToAFullDisk(t *testing.T) {
 	// A limit on file size makes writes fail as a full disk does, and needs no privilege.
 	const limit = `trap '' XFSZ; ulimit -f 1024; exec "$@"`
 	output, err := u.inShell(limit, "sh", "sql", "db", endless.of(db), "--export", "json").CombinedOutput()
-	progress := regexp.MustCompile(`\d+ rows so far\n`) // a slow machine has time to report some
-	u.exited(err, progress.ReplaceAllString(string(output), "")).fails("EXPORT_FAILED", "No file was kept")
+	u.exited(err, string(output)).fails("EXPORT_FAILED", "No file was kept")
 	equal(t, len(u.exports()), 0)
 
 	elsewhere := t.TempDir()

@@ -7,8 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
-	"text/tabwriter"
+	"os/signal"
+	"slices"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -27,22 +28,24 @@ type commands struct {
 
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Add      addCommand      `cmd:"" help:"Test and save a connection, read from stdin, and print its handle."`
-	List     listCommand     `cmd:"" help:"List the connections of every workspace."`
-	Set      setCommand      `cmd:"" help:"Change a connection's access, masks or timeouts."`
-	Rename   renameCommand   `cmd:"" help:"Rename a connection, and print its new handle."`
-	Copy     copyCommand     `cmd:"" help:"Copy a connection into this workspace, and print the copy's handle."`
-	Remove   removeCommand   `cmd:"" help:"Delete a connection."`
-	Test     testCommand     `cmd:"" help:"Check that a connection works."`
-	Scan     scanCommand     `cmd:"" help:"Find connections in the project's files."`
-	SQL      sqlCommand      `cmd:"" name:"sql" help:"Run SQL, under the same rules as the model."`
-	Changes  changesCommand  `cmd:"" help:"List the writes that can be undone, newest first."`
-	Undo     undoCommand     `cmd:"" help:"Take a write back."`
-	Audit    auditCommand    `cmd:"" help:"Show the audit log, newest first."`
-	Settings settingsCommand `cmd:"" help:"Show or change the plugin's settings."`
-	Doctor   doctorCommand   `cmd:"" help:"Check the data folder, and finish an upgrade."`
-	MCP      mcpCommand      `cmd:"" name:"mcp" help:"Serve the four tools to an MCP client on stdio."`
-	Page     pageCommand     `cmd:"" hidden:""`
+	Add        addCommand        `cmd:"" help:"Test and save a connection, read from stdin, and print its handle."`
+	List       listCommand       `cmd:"" help:"List the connections of every workspace."`
+	Set        setCommand        `cmd:"" help:"Change a connection's access, masks or timeouts."`
+	Rename     renameCommand     `cmd:"" help:"Rename a connection, and print its new handle."`
+	Copy       copyCommand       `cmd:"" help:"Copy a connection into this workspace, and print the copy's handle."`
+	Remove     removeCommand     `cmd:"" help:"Delete a connection."`
+	Test       testCommand       `cmd:"" help:"Check that a connection works."`
+	Scan       scanCommand       `cmd:"" help:"Find connections in the project's files."`
+	SQL        sqlCommand        `cmd:"" name:"sql" help:"Run SQL, under the same rules as the model."`
+	Search     searchCommand     `cmd:"" help:"Show tables and other objects, find a value, or see why a server is slow."`
+	Changes    changesCommand    `cmd:"" help:"List the writes that can be undone, newest first."`
+	Undo       undoCommand       `cmd:"" help:"Take a write back."`
+	Audit      auditCommand      `cmd:"" help:"Show the audit log, newest first."`
+	Settings   settingsCommand   `cmd:"" help:"Show or change the plugin's settings."`
+	Doctor     doctorCommand     `cmd:"" help:"Check the data folder, and finish an upgrade."`
+	Completion completionCommand `cmd:"" help:"Print the script that makes a shell complete commands and connections."`
+	MCP        mcpCommand        `cmd:"" name:"mcp" help:"Serve the four tools to an MCP client on stdio."`
+	Page       pageCommand       `cmd:"" hidden:""`
 }
 
 // Servers are the other doors, which two of the commands open on stdio.
@@ -60,13 +63,15 @@ type env struct {
 
 // Run runs the command line and returns the exit status.
 func Run(ctx context.Context, version string, servers Servers, args []string) int {
+	// A reader that has had enough, as head has, must not kill us before the query is stopped and logged.
+	signal.Ignore(syscall.SIGPIPE)
 	var notes []phrase.Phrase
 	defer func() { warn(notes) }()
 	err := run(ctx, version, servers, args, &notes)
 	if err == nil {
 		return 0
 	}
-	if !errors.Is(err, errReported) {
+	if !errors.Is(err, errReported) && !errors.Is(err, syscall.EPIPE) {
 		fmt.Fprintln(os.Stderr, words.Person.Say(fault.From(err)))
 	}
 	return 1
@@ -78,19 +83,42 @@ const maxResultBytes = 64 << 20
 // errReported fails a command whose output has said why.
 var errReported = errors.New("reported")
 
-func run(ctx context.Context, version string, servers Servers, args []string, notes *[]phrase.Phrase) error {
-	var line commands
-	parser, err := kong.New(&line, kong.Name("dbhub-live"), kong.Vars{"version": version},
+func newParser(line *commands, version string) (*kong.Kong, error) {
+	return kong.New(line, kong.Name("dbhub-live"), kong.Vars{"version": version}, kong.Help(printHelp),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Description("Lets a model query your databases without being given a password."))
-	if err != nil {
-		return err
-	}
-	if len(args) == 0 {
+}
+
+// parse fills in the line, and returns the command that it names.
+func parse(line *commands, version string, args []string) (func(env) error, error) {
+	switch {
+	case len(args) == 0:
 		args = []string{"--help"}
+	// The shim starts one of these two for each call, and building the parser would be a quarter of that call's time.
+	case slices.Equal(args, []string{"mcp"}):
+		return line.MCP.Run, nil
+	case slices.Equal(args, []string{"page"}):
+		return line.Page.Run, nil
+	}
+	parser, err := newParser(line, version)
+	if err != nil {
+		return nil, err
+	}
+	if args[0] == completeCommand { // its arguments are an unfinished line, which the parser would refuse
+		return func(e env) error { return complete(e, parser.Model.Node, args[1:]) }, nil
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
-		return usageError(err)
+		return nil, usageError(err)
+	}
+	return func(e env) error { return command.Run(e) }, nil
+}
+
+func run(ctx context.Context, version string, servers Servers, args []string, notes *[]phrase.Phrase) error {
+	var line commands
+	command, err := parse(&line, version, args)
+	if err != nil {
+		return err
 	}
 	dir, err := store.DefaultDir()
 	if err != nil {
@@ -106,7 +134,7 @@ func run(ctx context.Context, version string, servers Servers, args []string, no
 	caller.Note = func(note phrase.Phrase) { *notes = append(*notes, note) }
 	a := app.New(dir, version)
 	defer a.Close()
-	return command.Run(env{ctx: ctx, app: a, caller: caller, servers: servers})
+	return command(env{ctx: ctx, app: a, caller: caller, servers: servers})
 }
 
 func usageError(err error) error {
@@ -114,7 +142,11 @@ func usageError(err error) error {
 	if source.LooksLikeConnectionString(err.Error()) {
 		return source.ErrNotAName
 	}
-	return fault.New(fault.InvalidInput, "%v. See dbhub-live --help.", err)
+	command := "dbhub-live"
+	if failed, is := errors.AsType[*kong.ParseError](err); is && failed.Context.Selected() != nil {
+		command += " " + failed.Context.Selected().Name
+	}
+	return fault.New(fault.InvalidInput, "%v. See %s --help.", err, command)
 }
 
 type mcpCommand struct{}
@@ -147,18 +179,4 @@ func warn(notes []phrase.Phrase) {
 	for _, note := range notes {
 		fmt.Fprintln(os.Stderr, "note:", display.Visible(words.Person.Say(note)))
 	}
-}
-
-// table aligns rows of cells.
-func table(rows [][]string) string {
-	var text strings.Builder
-	writer := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = display.Visible(cell)
-		}
-		fmt.Fprintln(writer, strings.Join(row, "\t"))
-	}
-	_ = writer.Flush()
-	return strings.TrimSuffix(text.String(), "\n")
 }

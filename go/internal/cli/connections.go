@@ -67,7 +67,7 @@ type addCommand struct {
 		Port string `help:"Its port."`
 		User string `help:"The account there."`
 		Auth string `help:"key or password. By default, whatever ssh would try."`
-		Key  string `help:"The private key's file."`
+		Key  string `help:"The private key's file." placeholder:"FILE"`
 		Jump string `help:"Earlier hops, as for ssh -J."`
 	} `embed:"" prefix:"ssh-"`
 	output

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"fmt"
 	"os"
 
 	"dsh-dbhub-live/internal/export"
+	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/query"
-	"dsh-dbhub-live/internal/render"
 	"dsh-dbhub-live/internal/statement"
-	"dsh-dbhub-live/internal/words"
 )
 
 //nolint:lll // a tag cannot be wrapped
@@ -16,7 +14,8 @@ type sqlCommand struct {
 	sourceArgument
 	SQL     *string       `arg:"" name:"sql" optional:"" help:"The statements. Without it, or with -, they are read from stdin."`
 	Params  string        `help:"A JSON array for ?, or an object for :name." placeholder:"JSON"`
-	MaxRows *int          `help:"The most rows of each result: 200 by default, up to 10000." placeholder:"N"`
+	Format  format        `enum:",table,csv,json" default:"" help:"Print the rows as a table, csv or json. By default a terminal gets a table, and a pipe a JSON array for each row." placeholder:"FORMAT"`
+	MaxRows *int          `help:"The most rows of each result: 200 by default, up to 10000. Without it, csv and json have every row." placeholder:"N"`
 	Export  export.Format `help:"Write the whole result to a new file: csv or json." placeholder:"FORMAT"`
 	DryRun  bool          `help:"Show what a write would do, and change nothing."`
 	Reveal  bool          `help:"Send true values to a pipe or a file too, once you confirm it on a terminal."`
@@ -24,7 +23,10 @@ type sqlCommand struct {
 
 func (c sqlCommand) Run(e env) (err error) {
 	request := query.Request{Source: c.Source, MaxRows: c.MaxRows, Export: c.Export, DryRun: c.DryRun}
-	e.caller.Progress = func(rows int64) { fmt.Fprintln(os.Stderr, rows, "rows so far") }
+	if c.Format.isData() && (c.Export != "" || c.DryRun) {
+		return fault.New(fault.InvalidInput,
+			"--format %s prints rows, which --export and --dry-run do not. Leave one out.", string(c.Format))
+	}
 	if c.Params != "" {
 		if err := request.Params.UnmarshalJSON([]byte(c.Params)); err != nil {
 			return err
@@ -43,17 +45,5 @@ func (c sqlCommand) Run(e env) (err error) {
 		}
 		e.caller.Reveal = true
 	}
-	return execute(e, request)
-}
-
-// execute runs a request, and prints its reply.
-func execute(e env, request query.Request) error {
-	res, err := e.app.Queries.Execute(e.ctx, e.caller, request)
-	text, _ := render.Reply(res, err, words.Person)
-	if err != nil {
-		fmt.Fprintln(os.Stderr, text)
-		return errReported
-	}
-	_, err = fmt.Println(text)
-	return err
+	return c.Format.execute(e, request)
 }

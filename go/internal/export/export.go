@@ -42,7 +42,7 @@ type encoding interface {
 type Writer struct {
 	// SQL is the statement that the next results belong to.
 	SQL string
-	// Progress, if set, hears now and then how many rows have been written.
+	// Progress, if set, hears how many rows have been written.
 	Progress func(rows int64)
 
 	preview  engine.Sink
@@ -103,7 +103,9 @@ func (w *Writer) Row(cells []engine.Cell) bool {
 	}
 	w.previewing = w.previewing && w.preview.Row(cells)
 	w.results[len(w.results)-1].Rows++
-	w.total++
+	if w.total++; w.Progress != nil {
+		w.Progress(w.total)
+	}
 	if w.pending = w.encoding.row(w.pending, cells); len(w.pending) >= flushBytes {
 		w.flush()
 	}
@@ -183,9 +185,6 @@ func (w *Writer) openFile() (err error) {
 func (w *Writer) flush() {
 	_, err := w.file.Write(w.pending)
 	w.pending, w.err = w.pending[:0], cmp.Or(w.err, err)
-	if w.Progress != nil {
-		w.Progress(w.total)
-	}
 }
 
 func (w *Writer) closeFile() {

@@ -42,6 +42,8 @@ type Request struct {
 	MaxRows *int `json:"maxRows"`
 	// Export, if set, sends the whole results to files.
 	Export export.Format `json:"export"`
+	// Output, if set, takes all the rows of a call of reads as they arrive. Those of a write stay in the result.
+	Output *export.Output `json:"-"`
 	// DryRun asks what the SQL would do, and runs none of it.
 	DryRun bool `json:"dryRun"`
 	// Undo, given in place of SQL, is the ID of a change to take back.

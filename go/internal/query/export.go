@@ -15,9 +15,8 @@ import (
 )
 
 const (
-	exportLimit   = 10 * time.Minute
-	previewRows   = 5
-	progressEvery = time.Second
+	exportLimit = 10 * time.Minute
+	previewRows = 5
 	// mostExports keeps every path within the reply.
 	mostExports = 8
 )
@@ -37,20 +36,15 @@ func exportAll(
 	preview := render.NewCollector(result.Export, previewRows, s.Login.Scrub)
 	files := export.New(j.snapshot.Settings.ExportDir, j.source.Handle, j.Export, preview)
 	defer files.Discard()
-	if report, last := j.caller.Progress, time.Now(); report != nil {
-		files.Progress = func(rows int64) {
-			if time.Since(last) >= progressEvery {
-				last = time.Now()
-				report(rows)
-			}
-		}
-	}
+	files.Progress = j.caller.Progress
 
 	ran, err = readEach(ctx, j, s, script, exportLimit, files, func(sql string) bool {
 		files.SQL = sql
 		return files.Err() == nil
 	})
-	if err != nil {
+	if fault.Is(err, fault.Cancelled) || fault.Is(err, fault.Timeout) {
+		return none, ran, fault.Append(err, "No file was kept.")
+	} else if err != nil {
 		return none, ran, err
 	}
 	written, err := files.Finish()

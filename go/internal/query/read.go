@@ -26,6 +26,8 @@ func read(
 	var ran int
 	if j.Export != "" {
 		res, ran, err = exportAll(ctx, j, s, script, record)
+	} else if j.Output != nil {
+		res, ran, err = streamAll(ctx, j, s, script, record)
 	} else {
 		rows := render.NewCollector(result.Read, j.maxRows, s.Login.Scrub).Within(j.caller.MaxBytes)
 		ran, err = readEach(ctx, j, s, script, j.source.ReadLimit(), rows, func(string) bool { return !rows.Full() })

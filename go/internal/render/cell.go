@@ -28,6 +28,17 @@ func encode(buffer *[]byte, value engine.Cell, limit int) result.Cell {
 
 const bufferBytes = 64 << 10
 
+// Printed returns a cell as the native client prints it, with bytes in hex.
+func Printed(c result.Cell) engine.Cell {
+	switch {
+	case c.Kind == engine.Null:
+		return engine.Cell{}
+	case c.Kind == engine.Number && !c.IsCut:
+		return engine.Cell{Kind: engine.Number, Data: bytes.Trim(c.JSON, `"`)}
+	}
+	return engine.Cell{Kind: engine.Text, Data: []byte(*c.Text())}
+}
+
 // cutMarkBytes is the most that the mark on a cut cell takes.
 const cutMarkBytes = len(`…[truncated, 4294967296 bytes]"`)
 

@@ -14,20 +14,29 @@ import (
 )
 
 // Text lays out a result that has passed Fit, with its notices worded for the reader.
-func Text(r result.Result, reader words.Reader) string {
+func Text(r result.Result, reader words.Reader) string { return Layout(Lines).text(r, reader) }
+
+// Layout appends one set of a result, with the line that closes it.
+type Layout func(out []byte, set result.Set, r result.Result) []byte
+
+// Lines is the Layout for the model and for programs: the names, and then each row, as a JSON array.
+func Lines(out []byte, set result.Set, r result.Result) []byte {
+	if set.Cut != result.NoRoomForColumns {
+		out = appendHeader(out, set.Columns)
+	}
+	for _, row := range set.Rows {
+		out = appendRow(out, row)
+	}
+	return append(append(out, closing(set, r.Kind, set.CutCells(), cmp.Or(r.MaxBytes, MaxBytes))...), '\n')
+}
+
+func (appendSet Layout) text(r result.Result, reader words.Reader) string {
 	out := []byte(heading(r))
 	for _, line := range r.Preview {
 		out = append(append(out, reader.Say(line)...), '\n')
 	}
 	for _, set := range r.Sets {
-		out = append(out, noticeLines(set.Notices, reader)...)
-		if set.Cut != result.NoRoomForColumns {
-			out = appendHeader(out, set.Columns)
-		}
-		for _, row := range set.Rows {
-			out = appendRow(out, row)
-		}
-		out = append(append(out, closing(set, r.Kind, set.CutCells(), cmp.Or(r.MaxBytes, MaxBytes))...), '\n')
+		out = appendSet(append(out, noticeLines(set.Notices, reader)...), set, r)
 	}
 	return strings.TrimSuffix(string(out)+noticeLines(r.Notices, reader)+footer(r, reader), "\n")
 }
@@ -35,9 +44,14 @@ func Text(r result.Result, reader words.Reader) string {
 // Reply fits and lays out what a call returned: its error if it has one, and then its result if it has one.
 // It also returns the result as it is shown.
 func Reply(r result.Result, err error, reader words.Reader) (text string, shown result.Result) {
+	return Layout(Lines).Reply(r, err, reader)
+}
+
+// Reply is the function Reply with another layout, for a door that has a bound of its own.
+func (appendSet Layout) Reply(r result.Result, err error, reader words.Reader) (text string, shown result.Result) {
 	if err == nil {
 		shown = Fit(r, 0)
-		return Text(shown, reader), shown
+		return appendSet.text(shown, reader), shown
 	}
 	if text = reader.Say(fault.From(err)); len(r.Sets) == 0 {
 		return text, r
@@ -46,7 +60,7 @@ func Reply(r result.Result, err error, reader words.Reader) (text string, shown 
 	shown = r
 	shown.Outcome = nil
 	shown = Fit(shown, len(text)+1)
-	text += "\n" + Text(shown, reader)
+	text += "\n" + appendSet.text(shown, reader)
 	shown.Outcome = r.Outcome
 	return text, shown
 }

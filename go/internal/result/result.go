@@ -50,6 +50,8 @@ const (
 	Write  Kind = "write"
 	Export Kind = "export"
 	DryRun Kind = "dryRun"
+	// Streamed is a read whose rows have gone to the caller's output, and are not in the result.
+	Streamed Kind = "streamed"
 )
 
 // Set is one result set, or the end of a statement that has none.

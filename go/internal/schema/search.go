@@ -71,10 +71,14 @@ func (r Request) CheckFilters() error {
 }
 
 func (r Request) window() window {
-	if r.DetailLevel == levelDDL { // a part of a script is of little use
-		return window{r.Offset, cmp.Or(r.Limit, mostObjects), cmp.Or(r.MaxBytes, render.MaxBytes)}
+	usual := defaultObjects
+	switch isScript, isForPerson := r.DetailLevel == levelDDL, r.MaxBytes > 0; {
+	case isScript && isForPerson: // a part of a script is of little use
+		usual = mostOffset
+	case isScript, isForPerson:
+		usual = mostObjects
 	}
-	return window{r.Offset, cmp.Or(r.Limit, defaultObjects), cmp.Or(r.MaxBytes, render.MaxBytes)}
+	return window{r.Offset, cmp.Or(r.Limit, usual), cmp.Or(r.MaxBytes, render.MaxBytes)}
 }
 
 // Search lists the objects that a checked request asks for.

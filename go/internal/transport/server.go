@@ -114,10 +114,9 @@ func (s Server) answer(ctx context.Context, operation Operation, asker *asker, q
 	defer queue.leave()
 
 	if token := asker.request.Params.GetProgressToken(); token != nil {
-		caller.Progress = func(rows int64) {
-			progress := mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(rows), Message: "rows exported"}
-			_ = asker.request.Session.NotifyProgress(ctx, &progress)
-		}
+		meter := newMeter(ctx, asker.request.Session, token)
+		defer meter.Stop() // no notification may follow the reply
+		caller.Progress = meter.Count
 	}
 	meta := map[string]any{}
 	caller.KeepWarm = func(idle time.Duration) { meta[keepWarmKey] = idle.Seconds() }

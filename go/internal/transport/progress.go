@@ -1,0 +1,25 @@
+package transport
+
+import (
+	"context"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"dsh-dbhub-live/internal/display"
+	"dsh-dbhub-live/internal/door"
+)
+
+// newMeter sends a call's progress to the client that gave the token.
+func newMeter(ctx context.Context, session *mcp.ServerSession, token any) *door.Meter {
+	var sent int64
+	return &door.Meter{Interval: time.Second, Report: func(rows int64) {
+		if rows <= sent { // the protocol wants each count to be greater than the last
+			return
+		}
+		sent = rows
+		_ = session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+			ProgressToken: token, Progress: float64(rows), Message: "rows so far: " + display.Number(rows),
+		})
+	}}
+}
