@@ -44,6 +44,7 @@ linters:
             - &lock dsh-dbhub-live/internal/lock
             - &preview dsh-dbhub-live/internal/preview
             - &profile dsh-dbhub-live/internal/profile
+            - &tabular dsh-dbhub-live/internal/tabular
             - &undo dsh-dbhub-live/internal/undo
             - &ddl dsh-dbhub-live/internal/ddl
             - &join dsh-dbhub-live/internal/join
@@ -115,6 +116,11 @@ linters:
           files: ["**/internal/{capture,hazard,preview,undo}/**", "!$test"]
           allow: [*capture, *hazard, *preview, *change, *relation, *journal, *lock, *lineage, *mask, *routine, *txn,
                   *result, *engine, *source, *statement, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
+        # Files, as values for a table's columns.
+        tabular:
+          <<: *only-what-is-allowed
+          files: ["**/internal/tabular/**", "!$test"]
+          allow: [*relation, *export, *render, *engine, *display, *fault, *nearest, *phrase]
         # What a search shows.
         searches:
           <<: *only-what-is-allowed

@@ -38,6 +38,7 @@ var Descriptor = engine.Descriptor{
 	Dialect:  func() *statement.Dialect { return Dialect(FlavorMySQL8, "", "") },
 	Quoting:  engine.Quoting{Open: "`", Close: "`", Reserved: reservedWords},
 	Sampling: sampling,
+	Types:    columnTypes,
 }
 
 // MariaDBDescriptor describes MariaDB.
@@ -60,5 +61,6 @@ var MariaDBDescriptor = engine.Descriptor{
 	Dialect:          func() *statement.Dialect { return Dialect(FlavorMariaDB, "", "") },
 	Quoting:          Descriptor.Quoting,
 	Sampling:         sampling,
+	Types:            columnTypes,
 	CatalogFoldsCase: true,
 }

@@ -47,4 +47,5 @@ var Descriptor = engine.Descriptor{
 	Dialect:  func() *statement.Dialect { return Dialect(true) },
 	Quoting:  engine.Quoting{Open: `"`, Close: `"`, FoldsCase: true, Reserved: reservedWords},
 	Sampling: sampling,
+	Types:    columnTypes,
 }

@@ -23,5 +23,6 @@ var Descriptor = engine.Descriptor{
 	Dialect:                Dialect,
 	Quoting:                engine.Quoting{Open: `"`, Close: `"`, Reserved: reservedWords},
 	Sampling:               sampling,
+	Types:                  columnTypes,
 	BrokenViewFailsColumns: true,
 }

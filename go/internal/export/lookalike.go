@@ -1,0 +1,55 @@
+package export
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/render"
+)
+
+// NullMark stands for NULL in a row that would otherwise be blank, since readers skip those.
+const NullMark = `\N`
+
+// IsHex reports whether text is as an export writes bytes.
+func IsHex(text []byte) bool {
+	digits, hasPrefix := bytes.CutPrefix(text, []byte("0x"))
+	return hasPrefix && len(digits)%2 == 0 && len(bytes.TrimLeft(digits, "0123456789ABCDEF")) == 0
+}
+
+// IsNumber reports whether text is as a database prints a number: without a plus or leading zeros.
+func IsNumber(text []byte) bool {
+	digits := bytes.TrimPrefix(text, []byte("-"))
+	return len(digits) > 0 && digits[0]-'0' <= 9 && digits[len(digits)-1]-'0' <= 9 &&
+		len(bytes.TrimLeft(digits, "0123456789.eE+-")) == 0 &&
+		json.Valid(digits)
+}
+
+// StandsForValue reports whether a string in a JSON export is how bytes or a long number are written there.
+func StandsForValue(text []byte) bool {
+	var buffer [32]byte
+	return IsHex(text) ||
+		IsNumber(text) && render.AppendJSON(buffer[:0], engine.Cell{Kind: engine.Number, Data: text})[0] == '"'
+}
+
+// IsGuarded reports whether a CSV's cell starts with a ' that is not part of its value.
+func IsGuarded(text []byte) bool { return len(text) > 1 && text[0] == '\'' && needsGuard(text[1:]) }
+
+// needsGuard is also true of text that looks guarded already, so that a load can always take one ' away.
+func needsGuard(text []byte) bool {
+	for len(text) > 0 && text[0] == '\'' {
+		text = text[1:]
+	}
+	return isFormula(text)
+}
+
+// looksLikeOther reports whether text without quotes would be loaded as something else: NULL, bytes or a number.
+func looksLikeOther(text []byte) bool {
+	return string(text) == NullMark || string(text) == "NULL" || IsHex(text) || IsNumber(text) ||
+		len(bytes.TrimSpace(text)) == 0
+}
+
+func isAllNull(cells []engine.Cell) bool {
+	return !slices.ContainsFunc(cells, func(cell engine.Cell) bool { return cell.Kind != engine.Null })
+}

@@ -1,0 +1,243 @@
+package tabular
+
+import (
+	"archive/zip"
+	"bufio"
+	"cmp"
+	byteorder "encoding/binary"
+	"encoding/xml"
+	"errors"
+	"io"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dsh-dbhub-live/internal/fault"
+)
+
+// workbook is an xlsx file. The libraries for it keep a whole sheet or its strings in memory, so the few parts that
+// hold values are read here with archive/zip and encoding/xml.
+type workbook struct {
+	archive *zip.Reader
+	pass    *pass
+	// weight is the share of the unpacked size that the file has.
+	weight float64
+
+	startsIn1904 bool
+	// formats has the number format of each style.
+	formats []numberFormat
+	// strings holds the shared strings, and places the offset and the length of each.
+	strings, places *spill
+}
+
+type workbookPart struct {
+	Properties struct {
+		Date1904 bool `xml:"date1904,attr"`
+	} `xml:"workbookPr"`
+	Sheets []struct {
+		Name  string `xml:"name,attr"`
+		State string `xml:"state,attr"`
+		ID    string `xml:"id,attr"`
+	} `xml:"sheets>sheet"`
+}
+
+type relationships struct {
+	List []struct {
+		ID     string `xml:"Id,attr"`
+		Type   string `xml:"Type,attr"`
+		Target string `xml:"Target,attr"`
+	} `xml:"Relationship"`
+}
+
+// find returns the part of a kind, and with that ID if one is given. Folder is where the relationships start.
+func (r relationships) find(folder, kind, id string) string {
+	for _, related := range r.List {
+		if path.Base(related.Type) == kind && (id == "" || id == related.ID) {
+			if name, isAbsolute := strings.CutPrefix(related.Target, "/"); isAbsolute {
+				return name
+			}
+			return path.Join(folder, related.Target)
+		}
+	}
+	return ""
+}
+
+var errNoWorkbook = fault.New(fault.InvalidInput,
+	"the file is a zip archive, but no .xlsx workbook. Unpack it, or save it as .xlsx or as CSV UTF-8.")
+
+func openWorkbook(f *File, p *pass) (reader, error) {
+	archive, err := zip.NewReader(f.file, f.Size)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	unpacked, err := unpackedSize(archive, f.Size)
+	if err != nil {
+		return nil, err
+	}
+	w := &workbook{archive: archive, pass: p, weight: float64(f.Size) / unpacked, strings: &spill{}, places: &spill{}}
+	for _, s := range f.spills {
+		s.close()
+	}
+	f.spills, p.isRagged = []*spill{w.strings, w.places}, true
+	s, err := w.open()
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	return s, nil
+}
+
+// unpackedSize can trust the directory, because archive/zip gives no more of a part than that states.
+func unpackedSize(archive *zip.Reader, packed int64) (size float64, err error) {
+	const small, mostPacking = 100 << 20, 200
+	for _, part := range archive.File {
+		size += float64(part.UncompressedSize64)
+	}
+	if size > mostUnpackedBytes || size > small && size > mostPacking*float64(packed) {
+		return 0, fault.New(fault.InvalidInput,
+			"the workbook unpacks to %.0f MB. The most is %d GB, and %d times its own size. Save it as CSV UTF-8.",
+			size/(1<<20), mostUnpackedBytes>>30, mostPacking)
+	}
+	return max(size, 1), nil
+}
+
+func (w *workbook) open() (*sheet, error) {
+	var top, related relationships
+	var book workbookPart
+	var styles stylesPart
+	if err := w.decode("_rels/.rels", &top); err != nil {
+		return nil, err
+	}
+	main := top.find("", "officeDocument", "")
+	folder, name := path.Split(main)
+	if path.Ext(name) != ".xml" {
+		return nil, errNoWorkbook
+	}
+	if err := cmp.Or(w.decode(main, &book), w.decode(folder+"_rels/"+name+".rels", &related)); err != nil {
+		return nil, err
+	}
+	if part := related.find(folder, "styles", ""); part != "" {
+		if err := w.decode(part, &styles); err != nil {
+			return nil, err
+		}
+	}
+	w.startsIn1904, w.formats = book.Properties.Date1904, styles.formats()
+	if part := related.find(folder, "sharedStrings", ""); part != "" {
+		if err := w.readStrings(part); err != nil {
+			return nil, err
+		}
+	}
+
+	var names, parts, hidden []string
+	for _, listed := range book.Sheets {
+		part := related.find(folder, "worksheet", listed.ID)
+		switch hasData, err := w.hasData(part); {
+		case err != nil:
+			return nil, err
+		case hasData && (listed.State == "hidden" || listed.State == "veryHidden"):
+			hidden = append(hidden, strconv.Quote(listed.Name))
+		case hasData:
+			names, parts = append(names, strconv.Quote(listed.Name)), append(parts, part)
+		}
+	}
+	switch {
+	case len(book.Sheets) == 0:
+		return nil, errNoWorkbook
+	case len(parts) == 0:
+		return nil, errNoRows
+	case len(parts) > 1:
+		return nil, fault.New(fault.InvalidInput,
+			"several sheets have data: %s. Save the one to load as a file of its own.", list(names))
+	case len(hidden) > 0:
+		w.pass.notice("hiddenSheets", "hidden sheets are not read: %s.", list(hidden))
+	}
+	return w.openSheet(parts[0])
+}
+
+func (w *workbook) hasData(part string) (bool, error) {
+	if part == "" { // a chart
+		return false, nil
+	}
+	s, err := w.openSheet(part)
+	for err == nil {
+		var r record
+		if r, err = s.next(); err == nil && r.filled() > 0 {
+			return true, nil
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return false, err
+}
+
+// part is a stream of XML, of which a parser may take only so much before it has something to show for it.
+type part struct {
+	*xml.Decoder
+	source io.Reader
+	room   int
+}
+
+func (p *part) Read(buffer []byte) (int, error) {
+	if p.room < 0 {
+		return 0, fault.New(fault.InvalidInput, "a row or a list in the workbook is longer than %d MB.", mostRowBytes>>20)
+	}
+	n, err := p.source.Read(buffer)
+	p.room -= n
+	return n, err
+}
+
+func (w *workbook) openPart(name string) (*part, error) {
+	i := slices.IndexFunc(w.archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, name) })
+	if i < 0 {
+		return nil, errNoWorkbook
+	}
+	source, err := w.archive.File[i].Open()
+	p := &part{source: watched{source, w.pass, w.weight}, room: mostRowBytes}
+	p.Decoder = xml.NewDecoder(bufio.NewReaderSize(p, bufferBytes))
+	return p, err
+}
+
+func (w *workbook) decode(name string, into any) error {
+	p, err := w.openPart(name)
+	if err != nil {
+		return err
+	}
+	return p.Decode(into)
+}
+
+func (w *workbook) readStrings(name string) error {
+	p, err := w.openPart(name)
+	var value, place []byte
+	for err == nil {
+		var token xml.Token
+		token, err = p.RawToken()
+		if start, isStart := token.(xml.StartElement); !isStart || start.Name.Local != "si" {
+			continue
+		}
+		if value, err = p.appendString(value[:0], "si"); err == nil {
+			place = byteorder.LittleEndian.AppendUint64(place[:0], uint64(w.strings.size)<<32|uint64(len(value)))
+			p.room, err = mostRowBytes, cmp.Or(w.places.add(place), w.strings.add(value))
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+var errDamaged = fault.New(fault.InvalidInput, "the workbook is damaged. Open it in a spreadsheet, and save it again.")
+
+func (w *workbook) appendShared(out []byte, index int) ([]byte, error) {
+	var place [8]byte
+	if index < 0 || int64(index) >= w.places.size/int64(len(place)) {
+		return nil, errDamaged
+	}
+	if err := w.places.read(place[:], int64(index*len(place))); err != nil {
+		return nil, err
+	}
+	packed := byteorder.LittleEndian.Uint64(place[:])
+	start, length := len(out), int(uint32(packed))
+	out = slices.Grow(out, length)[:start+length]
+	return out, w.strings.read(out[start:], int64(packed>>32))
+}
