@@ -45,6 +45,8 @@ type conn struct {
 	purpose   purpose
 	reads     reads
 	lockLimit lockLimit
+	// lent is the query whose rows go into another table, if there is one.
+	lent string
 	// mayHaveTemporary means that the script may have created a temporary table.
 	mayHaveTemporary bool
 	// choseTransaction means that the last statement was a SET TRANSACTION.

@@ -69,7 +69,7 @@ func (c *conn) rows(sql string) ([][]string, error) {
 
 func (c *conn) query(r request) (o outcome, err error) {
 	err = c.exchange(func() (err error) {
-		if len(r.args) > 0 {
+		if c.prepares(r) {
 			o, err = c.execute(r)
 			return err
 		}
@@ -187,11 +187,11 @@ func (c *conn) results(r request, columns []column) (o outcome, _ error) {
 func (c *conn) resultSet(r request, columns []column, o *outcome) error {
 	described, cells := make([]engine.Column, len(columns)), make([]engine.Cell, len(columns))
 	for i := range columns {
-		described[i] = columns[i].Column
+		described[i], columns[i].isLent = columns[i].Column, c.lends(r)
 	}
 	r.sink.Columns(described)
 	decode := textRow
-	if len(r.args) > 0 {
+	if c.prepares(r) {
 		decode = binaryRow
 	}
 	for count, full, surplus := int64(0), false, 0; ; count++ {

@@ -15,7 +15,8 @@ import (
 // serverRejection is a coded error that remembers the server's number.
 type serverRejection struct {
 	error
-	number uint16
+	number  uint16
+	message string
 }
 
 func (s *serverRejection) Unwrap() error { return s.error }
@@ -30,7 +31,7 @@ func rejection(err error) error {
 	if !fromServer || slices.Contains([]uint16{1053, 1927, 4031}, answer.Number) {
 		return engine.Lost(err)
 	}
-	return &serverRejection{explain(answer), answer.Number}
+	return &serverRejection{explain(answer), answer.Number, answer.Message}
 }
 
 func explain(answer *mysql.MySQLError) error {

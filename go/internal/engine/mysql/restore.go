@@ -59,10 +59,15 @@ func (c *conn) restore(ctx context.Context, b engine.Batch) error {
 	} else if zone == "" {
 		return args.Run(ctx, c, sql)
 	}
+	return c.inUTC(ctx, zone, func() error { return args.Run(ctx, c, sql) })
+}
+
+// inUTC gives the session its zone back afterwards.
+func (c *conn) inUTC(ctx context.Context, zone string, run func() error) error {
 	if err := new(engine.Arguments).Run(ctx, c, "SET time_zone = '+00:00'"); err != nil {
 		return err
 	}
-	err = args.Run(ctx, c, sql)
+	err := run()
 	return cmp.Or(err, new(engine.Arguments).Run(ctx, c, "SET time_zone = "+constant(zone)))
 }
 

@@ -56,6 +56,8 @@ type column struct {
 	sqlType            byte
 	width, scale       int
 	unsigned, zeroFill bool
+	// isLent means that a FLOAT gets all its digits.
+	isLent bool
 	// text holds the last value that we had to print ourselves.
 	text []byte
 }
@@ -146,7 +148,11 @@ func (c *column) value(p *packet) []byte {
 		c.text = c.integer(p, 8)
 	case typeFloat:
 		const decimals = 5 // the server prints six digits of a FLOAT
-		c.text = c.float(float64(math.Float32frombits(uint32(p.integer(4)))), decimals)
+		value := float64(math.Float32frombits(uint32(p.integer(4))))
+		if c.isLent {
+			return strconv.AppendFloat(c.text[:0], value, 'g', -1, 32)
+		}
+		c.text = c.float(value, decimals)
 	case typeDouble:
 		c.text = c.float(math.Float64frombits(p.integer(8)), -1)
 	case typeDate, typeDateTime, typeTimestamp:

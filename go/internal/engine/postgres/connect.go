@@ -79,7 +79,7 @@ func configure(target source.Target, login source.Login, attempt *engine.Attempt
 	config.Host, config.Port, config.Database = target.Host, uint16(target.Port), target.Database
 	config.User, config.Password = login.User, login.Password
 	config.RuntimeParams = map[string]string{"application_name": "dsh-dbhub-live", "client_encoding": "UTF8"}
-	config.TLSConfig = attempt.TLS
+	config.TLSConfig, config.OnNotice = attempt.TLS, passNotice
 	config.LookupFunc = func(_ context.Context, host string) ([]string, error) { return []string{host}, nil }
 
 	network, address := pgconn.NetworkAddress(config.Host, config.Port)

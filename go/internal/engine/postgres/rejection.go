@@ -24,6 +24,10 @@ func rejection(m *pgproto3.ErrorResponse, s step) error {
 	if s.failure != nil {
 		return s.failure
 	}
+	return &serverRejection{explain(m, s), *m}
+}
+
+func explain(m *pgproto3.ErrorResponse, s step) error {
 	message := fmt.Sprintf("%s (SQLSTATE %s)", m.Message, m.Code)
 	if m.Position > 0 && s.sink != nil {
 		message = fmt.Sprintf("%s (SQLSTATE %s, at character %d)", m.Message, m.Code, m.Position)

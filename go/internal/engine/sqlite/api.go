@@ -27,6 +27,8 @@ type database struct {
 	db  uintptr
 	// functionErr is how a function of ours has just failed. SQLite would pass on only its English.
 	functionErr error
+	// isLending means that the rows go into another table.
+	isLending bool
 }
 
 // openDatabase never creates a file.
@@ -230,8 +232,12 @@ func (c *compiled) cell(column int32) engine.Cell {
 	switch lib.Xsqlite3_column_type(c.tls, c.stmt, column) {
 	case lib.SQLITE_NULL:
 		return engine.Cell{}
-	case lib.SQLITE_INTEGER, lib.SQLITE_FLOAT:
+	case lib.SQLITE_INTEGER:
 		kind = engine.Number
+	case lib.SQLITE_FLOAT:
+		if kind = engine.Number; c.isLending {
+			return c.fullFloat(column)
+		}
 	case lib.SQLITE_BLOB:
 		kind, read = engine.Binary, lib.Xsqlite3_column_blob
 	}

@@ -1,0 +1,43 @@
+package postgres
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+
+	"dsh-dbhub-live/internal/engine"
+)
+
+// Lend implements engine.Lender. These are the defaults of today's servers. How a date is read stays as it is.
+func (c *conn) Lend(string) {
+	c.settings = append(c.settings, setting{"DateStyle", "ISO"}, setting{"IntervalStyle", "postgres"},
+		setting{"extra_float_digits", "3"}, setting{"bytea_output", "hex"})
+}
+
+// Recoder implements engine.Lender.
+func (c *conn) Recoder(_ context.Context, column engine.Column, _ bool) (engine.Recode, error) {
+	switch column.Type {
+	case "boolean":
+		return recodeBoolean, nil
+	case "bytea":
+		return recodeBytes, nil
+	}
+	return nil, nil
+}
+
+func recodeBoolean(value engine.Cell) (engine.Cell, error) {
+	digit := byte('0')
+	if string(value.Data) == "t" {
+		digit = '1'
+	}
+	return engine.Cell{Kind: engine.Number, Data: append(value.Data[:0], digit)}, nil
+}
+
+func recodeBytes(value engine.Cell) (engine.Cell, error) {
+	digits, isHex := bytes.CutPrefix(value.Data, []byte(`\x`))
+	raw, err := hex.AppendDecode(value.Data[:0], digits)
+	if err != nil || !isHex {
+		return value, engine.Cause("bytea_output must stay hex")
+	}
+	return engine.Cell{Kind: engine.Binary, Data: raw}, nil
+}

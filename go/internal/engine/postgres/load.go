@@ -1,0 +1,168 @@
+package postgres
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
+)
+
+// Load implements engine.Loader. COPY returns no rows, ignores rules, and refuses most views and row security.
+func (c *conn) Load(ctx context.Context, load engine.Load) (inserted int64, err error) {
+	sequences, err := c.followSequences(ctx, &load)
+	if err != nil {
+		return 0, err
+	}
+	counted := &rowCounter{Sink: load.Sink}
+	if load.Sink = counted; load.Returning != "" || load.IsRewritten {
+		err = c.loadByInsert(ctx, load)
+	} else {
+		err = c.loadByCopy(ctx, load)
+	}
+	if err != nil {
+		return 0, err
+	}
+	// No rollback moves a sequence back, so the deferred constraints have their say first.
+	if err := c.run(ctx, []step{{sql: "SET CONSTRAINTS ALL IMMEDIATE"}}); err != nil {
+		return 0, describeRejection(err, load)
+	}
+	return counted.rows, c.advance(ctx, sequences)
+}
+
+// rowCounter adds up the counts of a load's statements, and keeps them from the sink.
+type rowCounter struct {
+	engine.Sink
+	rows int64
+}
+
+func (r *rowCounter) Done(affected int64) { r.rows += max(affected, 0) }
+
+func (c *conn) loadByCopy(ctx context.Context, load engine.Load) error {
+	input := &copyReader{next: load.Next}
+	err := c.copyIn(ctx, "COPY "+load.Target(quoteName)+" FROM STDIN", input, load.Sink)
+	if input.err != nil && !errors.Is(input.err, io.EOF) {
+		return input.err
+	}
+	return describeRejection(err, load)
+}
+
+// copyReader gives rows in COPY's text format.
+type copyReader struct {
+	next         func() ([][]engine.Cell, error)
+	text, unread []byte
+	err          error
+}
+
+// errAborted is what the server hears and logs in place of the cause, which may quote a value.
+var errAborted = errors.New("the load was stopped")
+
+func (r *copyReader) Read(into []byte) (int, error) {
+	if len(r.unread) == 0 {
+		var rows [][]engine.Cell
+		if rows, r.err = r.next(); errors.Is(r.err, io.EOF) {
+			return 0, io.EOF
+		} else if r.err != nil {
+			return 0, errAborted
+		}
+		text := r.text[:0]
+		for _, row := range rows {
+			for _, value := range row {
+				text = append(appendEscaped(text, value), '\t')
+			}
+			text[len(text)-1] = '\n'
+		}
+		r.text, r.unread = text, text
+	}
+	n := copy(into, r.unread)
+	r.unread = r.unread[n:]
+	return n, nil
+}
+
+// appendEscaped spells a value as both COPY and a string with escapes read it.
+func appendEscaped(text []byte, value engine.Cell) []byte {
+	switch value.Kind {
+	case engine.Null:
+		return append(text, `\N`...)
+	case engine.Binary:
+		return hex.AppendEncode(append(text, `\\x`...), value.Data)
+	}
+	start := 0
+	for i, b := range value.Data {
+		if b < ' ' || b == '\\' || b == '\'' {
+			text, start = append(append(text, value.Data[start:i]...), '\\', '0'+b>>6, '0'+b>>3&7, '0'+b&7), i+1
+		}
+	}
+	return append(text, value.Data[start:]...)
+}
+
+// Constant implements engine.Loader. It has no type, and so is read as its column's, as in a COPY.
+func (c *conn) Constant(_ engine.Field, value engine.Cell) string {
+	return string(appendConstant(nil, nil, value))
+}
+
+func appendConstant(sql []byte, _ *engine.Field, value engine.Cell) []byte {
+	if value.Kind == engine.Null {
+		return append(sql, "NULL"...)
+	}
+	return append(appendEscaped(append(sql, "E'"...), value), '\'')
+}
+
+func (c *conn) loadByInsert(ctx context.Context, load engine.Load) error {
+	head, sql := load.Insert(quoteName)+" OVERRIDING SYSTEM VALUE", []byte(nil)
+	return load.InStatements(ctx, math.MaxInt, func(rows [][]engine.Cell) error {
+		sql = append(load.AppendValues(append(sql[:0], head...), rows, appendConstant), load.Returning...)
+		err := describeRejection(c.run(ctx, append(limits(ctx, true),
+			step{sql: "SAVEPOINT dbhub_load"}, step{sql: string(sql), sink: load.Sink}, step{sql: "RELEASE dbhub_load"},
+		)), load)
+		// A row may refer to a later one of its statement, and so fail only once that is halved.
+		if r, isRejection := errors.AsType[*engine.Rejection](err); isRejection &&
+			!(load.RefersToItself && fault.From(err).Violated == fault.ForeignKey) {
+			r.MayRetry = !isAboutTheStatement(err) && c.run(ctx, []step{{sql: "ROLLBACK TO dbhub_load"}}) == nil
+		}
+		return err
+	})
+}
+
+// isAboutTheStatement holds for the failures that no one row causes, such as a missing right or a deadlock.
+func isAboutTheStatement(err error) bool {
+	rejected, _ := errors.AsType[*serverRejection](err)
+	return slices.Contains([]string{"0A", "40", "42", "53", "55"}, class(rejected.answer.Code)) &&
+		rejected.answer.Routine != "ExecWithCheckOptions"
+}
+
+func class(code string) string { return code[:min(len(code), 2)] }
+
+// describeRejection adds what the server has said of the row, and leaves any other failure as it is.
+func describeRejection(err error, load engine.Load) error {
+	rejected, fromServer := errors.AsType[*serverRejection](err)
+	if !fromServer || !fault.Is(err, fault.ExecutionError) {
+		return err
+	}
+	answer := rejected.answer
+	r := &engine.Rejection{Err: err, Column: answer.ColumnName, Bare: "SQLSTATE " + answer.Code}
+	// These have their values in the detail, unless a trigger has written the message.
+	isPlain := class(answer.Code) == "23" || slices.Contains([]string{"22001", "42501", "44000"}, answer.Code)
+	if isPlain && (answer.Where == "" || strings.HasPrefix(answer.Where, "COPY ")) {
+		r.Bare = fmt.Sprintf("%s (%s)", answer.Message, r.Bare)
+	}
+	// In English, the context is: COPY orders, line 5, column total: "abc".
+	place := regexp.MustCompile(`(?m)^COPY ` + regexp.QuoteMeta(load.Name) + `\D+(\d+)([^:：\n]*)`)
+	if found := place.FindStringSubmatch(answer.Where); found != nil {
+		r.Row, _ = strconv.ParseInt(found[1], 10, 64)
+		for _, field := range load.Columns {
+			if strings.HasSuffix(strings.TrimSpace(found[2]), " "+field.Name) && len(field.Name) > len(r.Column) {
+				r.Column = field.Name
+			}
+		}
+	}
+	return r
+}
