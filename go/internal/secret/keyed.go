@@ -71,11 +71,30 @@ func (s *scanner) termOfPair(k key, value int, quote []byte) term {
 	case "me", "ey":
 		s.pairName, _, _ = bytes.Cut(s.ahead(value, maxNameBytes), quote)
 	case "ue":
-		if hasSuffix(k.text, "alue") {
+		if hasSuffix(k.text, "alue") && s.pairName == nil {
+			return termOfKey(s.laterName(value, quote))
+		} else if hasSuffix(k.text, "alue") {
 			return termOfKey(s.pairName)
 		}
 	}
 	return term{}
+}
+
+// laterName returns the name that follows a value in the same object or tag, if one does.
+func (s *scanner) laterName(value int, quote []byte) []byte {
+	const mostBetween = 256
+	i := s.closingQuote(value, quote) + len(quote)
+	for limit := min(i+mostBetween, len(s.text)); i < limit && !isIn(s.text[i], 0, "{}[]<>"); i++ {
+		if opening := s.quoteAt(i); opening != nil {
+			i = s.closingQuote(i+len(opening), opening) + len(opening) - 1
+		} else if start := skip(s.text, i+1, blank); isIn(s.text[i], 0, ":=") && s.quoteAt(start) != nil {
+			if k := s.keyBefore(i).text; bytes.EqualFold(k, []byte("name")) || bytes.EqualFold(k, []byte("key")) {
+				name, _, _ := bytes.Cut(s.ahead(start+len(quote), maxNameBytes), quote)
+				return name
+			}
+		}
+	}
+	return nil
 }
 
 func (s *scanner) takeValue(t term, start, end int) {

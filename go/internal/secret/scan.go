@@ -14,7 +14,7 @@ type Span struct {
 }
 
 // Find returns the secret parts of a text, in order and apart. It reads the text once, looks only a fixed way back or
-// ahead of a part that it does not take, and allocates only for what it finds.
+// ahead of a part that it does not take, and allocates only for what it finds and for a text with HTML's entities.
 func (d Detector) Find(text []byte) []Span {
 	switch {
 	case len(text) < len("pw=abc"):
@@ -24,7 +24,7 @@ func (d Detector) Find(text []byte) []Span {
 	case !d.Personal && isPlain(text):
 		return nil
 	}
-	return d.scan(text)
+	return d.scanUnescaped(text)
 }
 
 // findInHex takes the whole of a binary value, as PostgreSQL prints one, if its bytes hold a secret.
@@ -124,10 +124,12 @@ func (s *scanner) atWord(start, end int) {
 		if s.Personal {
 			s.personalNumber(start, end)
 		}
-	case first == '-' && s.at(start+1) == '-' && isLower(s.at(start+2)) && s.at(end) == ' ' && s.at(end+1) != '-':
-		s.inProse(end, end, false)
 	case first == '-':
+		if s.at(start+1) == '-' && isLower(s.at(start+2)) && s.at(end) == ' ' && s.at(end+1) != '-' {
+			s.inProse(end, end, false)
+		}
 		s.privateKey(start)
+		s.option(start)
 	case first == 'i' && length == 2 && s.text[start+1] == 's' && s.at(end) == ' ':
 		s.inProse(max(start-1, 0), end, false)
 	case s.Personal && isUpper(first):
@@ -153,6 +155,9 @@ func (s *scanner) atMark(i int) int {
 	case '\'':
 		s.sqlPassword(i)
 	case '>':
+		if isIn(s.at(i-1), 0, `/"`) { // a tag with attributes has ended
+			s.pairName = nil
+		}
 		s.element(i)
 	case '@':
 		s.atSign(i)

@@ -59,6 +59,14 @@ var secretTexts = []string{
 	`run --password «s3cret» --user al`, `Your verification code is «123456».`, `账号：admin 密码：«abcdef»`,
 	`«\x7077643d68756e74657232»`, `\x68656c6c6f20776f726c64`, // pwd=hunter2, hello world
 	`Login: al Password: «Hunter!x»`, `order 12, paid by card «4111111111111111»`,
+	`mysql -u root -p«hunter» shop`, `/usr/bin/mysqldump -h db -p'«two words»' shop | gzip -p`,
+	`{"cmd":"mariadb-dump -p«s3cr&t» shop"}`, "curl -s \\\n  -u al:«hunter» https://a.example", `curl -ual:«pw1» x`,
+	`curl --user "al:«a b»" x`, `sshpass -p «hunter» ssh db`, `redis-cli -a «hunter» ping`, `sqlcmd -U sa -P «hunter»`,
+	`docker login -u al -p «hunter»`, `docker exec db mysql -p«hunter»`,
+	`[{"value":"«hunter»","type":"text","name":"DB_PASSWORD"},{"value":"db","name":"DB_HOST"},{"name":"API_KEY"}]`,
+	`"{\"Value\": \"«hunter»\", \"Key\": \"apiKey\"}"`, `<add key="Host" value="db" /><add value="«abc»" key="ApiKey" />`,
+	`{&quot;user&quot;:&quot;al&quot;,&quot;password&quot;:&quot;«a&amp;b»&quot;,&quot;pin&quot;:«1234»}`,
+	`<a data-x="{&#34;api_key&#34;: &#34;«k1»&#34;}">«sk_live_¦4eC39HqLyjWDarjtT1zd»</a>`,
 	`token: «` + strings.Repeat("a", 5000) + `» b`,
 
 	`9fceb02d0ae598e95dc970b74767f19372d61af8 550e8400-e29b-41d4-a716-446655440000 2024-01-01 10:00:00`,
@@ -76,6 +84,10 @@ var secretTexts = []string{
 	`{"password":["It must have 8 characters."], "pwd":"[FILTERED]", "token":"******"}`, `system:user:resetPwd`,
 	`{"pay":"card","trade_no":"4111111111111111","id":4111111111111111}`, `打卡记录 4111111111111111`,
 	`/commit/9fceb02d0ae598e95dc970b74767f193?code=ORD20240101000000001234&key=550e8400-e29b-41d4-a716-446655440000`,
+	`mysql -u root -p shop`, `mysql -P3306 -p$MYSQL_PWD`, `mkdir -p /var/lib/mysql -print`, `mysql -p<password>`,
+	`docker run --name mysql -p3306:3306 mysql`, `mysql shop; tar -pxf a.tar`, `curl -u al https://a.example`,
+	`docker run -u 1000:1000 app`, `ssh -p2222 db`, `docker run mongo -p 27017:27017`, `the login -page is slow`,
+	`[{"value":"x1"},{"name":"DB_PASSWORD"}]`, `{&quot;theme&quot;:&quot;dark&quot;}`,
 	`al@example.com +1 415 555 0100`, `{"password":"[masked:0123456789]"}`,
 }
 
@@ -146,7 +158,7 @@ func BenchmarkFind(b *testing.B) {
 // Each of these starts something that it never ends. The time for a byte must not grow with the size.
 func BenchmarkFindInHugeCells(b *testing.B) {
 	units := []string{"pw:", "a://:", "<pw>", `"pin":"a `, `\`, "$1$", "a@", " ", "4111 ", `"token":[`, "pw is ",
-		"cookie:", "cookie%3D", "- pw:\n"}
+		"cookie:", "cookie%3D", "- pw:\n", "mysql -p ", " -u", `"value":"a",`, `value='a' "`, "&quot;"}
 	for _, unit := range units {
 		for size, bytes := range map[string]int{"64KB": 64 << 10, "4MB": 4 << 20} {
 			b.Run(unit+size, func(b *testing.B) {

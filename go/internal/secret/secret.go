@@ -18,8 +18,8 @@ func (d Detector) Column(table, name, sqlType, comment string) bool {
 	switch {
 	case named.is(ordinary):
 		return false
-	case accepts(named):
-		isOverruled := named.is(vague|numeric) && saysOtherwise(comment)
+	case accepts(named), holds == integers && isOwnPassword(name, named):
+		isOverruled := (named.is(vague|numeric) || holds == integers) && saysOtherwise(comment)
 		return !isOverruled && !isHarmlessIn(table, named)
 	}
 	return accepts(termInTable(table, name, sqlType)) || !isAttribute(name) && accepts(termOfComment(comment))
@@ -64,6 +64,18 @@ func contentOf(sqlType string) content {
 func (t term) fits(c content) bool {
 	return c == anything || c == integers && t.is(numeric) || c == dates && t.is(dated)
 }
+
+// isOwnPassword knows password and login_pwd, which hold one even as a number, from a switch such as reset_password.
+func isOwnPassword(name string, t term) bool {
+	before := foldName([]byte(name))
+	if !t.is(chosen) || !hasSuffix(before.letters(), t.text) || t.text == "passwords" {
+		return false
+	}
+	before.length -= len(t.text)
+	return before.length == 0 || isOneOf(before.letters(), loginWords) || isOneOf(before.letters(), passwordOwners)
+}
+
+var passwordOwners = []string{"usr", "door", "lock", "card", "withdraw", "登录", "用户", "门锁", "取款"}
 
 // isAttribute reports whether a name ends as those do that only describe or refer to something.
 func isAttribute(name string) bool {

@@ -30,6 +30,7 @@ func TestColumnsAreKnownByName(t *testing.T) {
 			aws_secret_access_key private_key_pem client_secret webhook_secret stripe_key oauth_key credentials
 			totp_secret otp_seed mfa_secret two_factor_recovery_codes otp_backup_codes:text[] 2fa_key SecurityStamp
 			card_number card_number:bigint cardNo cc_num credit_card cvv:smallint pin_code:int
+			password:int passwd:bigint login_pwd:integer user_pass:int 密码:int 登录密码:decimal(6)
 			密码 登录密码 密码哈希 用户密碼 访问令牌 私钥 银行卡号 盐 mima yonghu_mima denglumima_hash dlmm miyao
 			api_keys.key api_keys.value ApiKeys.key_hash authtoken_token.key secrets.data users.hash credit_cards.number
 			recovery_codes.code sessions.session_id django_session.session_key django_session.session_data
@@ -44,6 +45,7 @@ func TestColumnsAreKnownByName(t *testing.T) {
 		{false, false, `token_count tokens prompt_tokens max_tokens token:int token_type token_id token_expires_at
 			next_page_token cost_per_token password_changed_at password_reset_required password_hint password_policy
 			has_password is_secret must_change_password password:boolean password:tinyint(1) secret_name secretary
+			reset_password:int need_password:int password_expired:int passwords:int temp_password:int pass:int
 			commit_hash hash sha content_hash commits.hash uuid order_number order_no key cache_key sort_key primary_key
 			idempotency_key public_key role_key design_key api_key_id access_key_id api_keys.name api_keys.id settings.value
 			bypass compass boarding_pass salt:double basalt pinned pin:bool map_pin spin card_last4 card_brand
