@@ -15,7 +15,7 @@ import (
 func TestMissesAndFalseAlarmsOnRealSchemas(t *testing.T) {
 	t.Parallel()
 	var report strings.Builder
-	for _, set := range []string{"unseen", "tuned"} {
+	for _, set := range []string{"unseen", "earlier", "tuned"} {
 		columns := labelledColumns(t, set)
 		score(&report, set+", secrets", Detector{}, columns, "!")
 		score(&report, set+", personal", Detector{Personal: true}, columns, "!?")
