@@ -12,6 +12,7 @@ type Detector struct{ Personal bool }
 
 // Column reports whether every value of a column is to be hidden. Any argument but the name may be empty.
 func (d Detector) Column(table, name, sqlType, comment string) bool {
+	table, name = withoutTableSuffix(table, name)
 	holds := contentOf(sqlType)
 	accepts := func(t term) bool { return d.wants(t) && t.fits(holds) }
 	named := termOf([]byte(name))

@@ -31,6 +31,7 @@ func TestColumnsAreKnownByName(t *testing.T) {
 			totp_secret otp_seed mfa_secret two_factor_recovery_codes otp_backup_codes:text[] 2fa_key SecurityStamp
 			card_number card_number:bigint cardNo cc_num credit_card cvv:smallint pin_code:int
 			password:int passwd:bigint login_pwd:integer user_pass:int 密码:int 登录密码:decimal(6)
+			user_table.password_user users.password_user session_table.id_session passcodes.code secrets.ciphertext
 			密码 登录密码 密码哈希 用户密碼 访问令牌 私钥 银行卡号 盐 mima yonghu_mima denglumima_hash dlmm miyao
 			api_keys.key api_keys.value ApiKeys.key_hash authtoken_token.key secrets.data users.hash credit_cards.number
 			recovery_codes.code sessions.session_id django_session.session_key django_session.session_data

@@ -22,15 +22,17 @@ var genericColumns = sync.OnceValue(func() map[string]genericColumn {
 	content := genericColumn{isContent: true}
 	return map[string]genericColumn{
 		"value": content, "data": content, "content": content, "digest": content, "encryptedvalue": content,
-		"hashedkey": content, "keyhash": content, "authentication": content,
+		"hashedkey": content, "keyhash": content, "authentication": content, "ciphertext": content,
 		"key":        {true, "totpdevice authenticator emailconfirmation"},
 		"hash":       {true, "user account member admin login"},
-		"code":       {true, "accessgrant oauthgrant providergrant oauthcode verificationcode passwordreset"},
+		"code":       {true, "accessgrant oauthgrant providergrant oauthcode verificationcode passwordreset passcode"},
 		"answer":     {tables: "securityquestion"},
 		"series":     {tables: "persistentlogin"},
 		"devicecode": {tables: "devicecode devicegrant deviceflowcode"},
 		"pan":        {tables: "card payment transaction"},
-		"ha":         digests, "hab": digests, "community": {tables: "snmp"},
+		"ha":         digests, "hab": digests, "community": {tables: "snmp nas"},
+		"name":   {tables: "snmpcommunitie snmpcommunity"},
+		"ticket": {tables: "onetimeticket"},
 		"number": {}, "seed": {}, "line": {},
 	}
 })
@@ -82,6 +84,15 @@ func (n *name) holdsLogins() bool {
 	return isPrefix || before.hasWordFrom(before.lastWord(), loginWords)
 }
 
+// withoutTableSuffix reads password_user of user_table as password of user, since that style ends every name alike.
+func withoutTableSuffix(table, column string) (owner, name string) {
+	owner, isMarked := strings.CutSuffix(table, "_table")
+	if !isMarked && !strings.EqualFold(singular(table), "user") {
+		return table, column
+	}
+	return owner, strings.TrimSuffix(strings.TrimSuffix(column, "_"+owner), "_"+singular(owner))
+}
+
 func singular(table string) string {
 	table = strings.TrimSuffix(table, "表")
 	if strings.HasSuffix(strings.ToLower(table), "ss") {
@@ -96,6 +107,7 @@ var homonyms = []struct{ terms, tables string }{
 	{"token", "vocab vocabulary corpus word lexicon ngram sentence lemma nlp trade swap pool price balance holding erc"},
 	{"pass", "test exam inspection check audit result qc"},
 	{"pin", "chip gpio board connector addr address"},
+	{"address addr", "lease subnet gateway node ipv"},
 	{"pincode", "addr address"}, // in India, a postal code
 	{"authcode authorizationcode authorization", "payment transaction charge refund"},
 	{"securitycode", "stock securities fund bond quote holding"},

@@ -54,7 +54,7 @@ var vocabulary = []struct {
 		otp|totp|mfa|fa|twofactor|authenticator|token|jwt|webhook|stream|account|subscription|service|servicerole|oauth+key
 		merchant|mch|pay|partner|apiv|nonce|loggedin|encrypted|wrapped|unlock|login|rss|feed|admin|write+key
 		stripe|openai|anthropic|deepseek|sendgrid|mailgun|mailchimp|twilio|aws|akismet|algolia|gemini+key
-		snmpcommunity authha keymaterial keystore psk aksk encrypted|wrapped+dek github|gitlab+pat
+		snmpcommunity prodkey authha keymaterial keystore psk aksk encrypted|wrapped+dek github|gitlab+pat
 		otp|totp|hotp|mfa|fa|twofactor|wallet+seed seedphrase seedwords recoveryphrase walletmnemonic
 		totp|otp|otpauth+uri|url backup|recovery|scratch|otp|mfa+codes backup|recovery|scratch+code
 		auth|authorization|reset|activation|verifier+code codeverifier securitystamp
@@ -77,6 +77,7 @@ var vocabulary = []struct {
 		邮箱 郵箱 电子邮件 電子郵件 住址 地址 街道 门牌号 youxiang dizhi zhuzhi jtzz`},
 	{personal | numeric, `phone phones telephone tel mobile cellphone cellular fax msisdn whatsapp
 		home|work|mobile|office|contact|user|business|day|customer+phone phone|contact|cell+number|no
+		sender|destination|caller|callee+number personalid
 		ssn socialsecurity nationalid nationalinsurance nino idcard idnumber idno passport aadhaar cpf taxid taxpayerid
 		id|identity+card+number|num|no identitycard identity|citizen|resident+number|no citizenid
 		driver|drivers|driving+license|licence iban bankaccount bankacct account|acct+number|no|num
@@ -92,12 +93,13 @@ var vocabulary = []struct {
 		map|gpio|input|output|top+pin maskedcard+number|no topsecret publishablekey priorauthorization
 		loyalty|member|membership|vip|library|job|time|score|report|punch|rate+card+number|num|no
 		会员|考勤|门禁|饭|借书|就诊|sim|物联网|一卡通+卡号
-		ip|ipv|mac|remote|server|host|web|url|wallet|contract|token|memory|network|bind|listen|proxy|hw+address|addr
+		remote|server|host|web|url|wallet|contract|token|memory|network|bind|listen|proxy|hw+address|addr
 		src|dst|control|content|inet|local|gateway|peer|node|base|link|public|broadcast+address|addr clientaddr
 		automobile voicemail placeofbirth countryofbirth cityofbirth send|notify|by|via|on|receive|block|auto+email|mail
 		ip|mac|链接|图片|请求|文件|访问|网络|接口|回调|头像|路由|组件|主机|服务|服务器|下载|跳转|视频|网站|url|存储|资源+地址
 		logo|图标|图|封面|通知|二维码|附件|仓库|节点|页面|网关|代理|域名|音频|照片|连接|合约|钱包|api+地址
 		修改密码 忘记密码 记住密码 食盐 含盐 淘口令`},
+	{ordinary | joined, `ip|ipv|mac+address|addr`},
 
 	{form | credential | personal, `encrypted enc crypted ciphertext cipher plain plaintext raw value old new
 		previous current temp backup 密文 明文 加密 加密后 加密存储 值`},
