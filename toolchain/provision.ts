@@ -69,6 +69,7 @@ export function provideDatabaseServers(): void {
     "openssh-server",
     "openssh-client",
     "libpam-oath",
+    "libreoffice-calc", // opens the workbooks that we export, and writes some for us to load
   ]);
   // Its package is named after the server's version.
   const version = outputOf("dpkg-query", ["--status", "postgresql"])?.match(/^Version: (\d+)/m)?.[1];

@@ -40,7 +40,7 @@ func TestExportHasEveryRowExactly(t *testing.T) {
 		csv := c.sql(sql, "export", "csv").
 			has("exported 30000 rows to "+u.dataFile("exports"), "(5 rows; truncated: only this preview").exported()
 		equal(t, strings.Count(csv[0], "\r\n"), 30001)
-		equal(t, csv[1], "\ufeffbig,emoji,s_null,s_word,s_empty,n,n\r\n9007199254740993,好👩‍💻𠮷,,NULL,\"\",-5,1\r\n")
+		equal(t, csv[1], "\ufeffbig,emoji,s_null,s_word,s_empty,n,n\r\n9007199254740993,好👩‍💻𠮷,,\"NULL\",\"\",-5,1\r\n")
 
 		var file struct {
 			Statements []struct {
@@ -60,8 +60,8 @@ func TestExportedTextStaysText(t *testing.T) {
 	t.Parallel()
 	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).mcp(nil)
 	for value, want := range map[string]string{
-		"'=1+1'": "'=1+1", "'+86'": "+86", "'-5'": "-5", "'@x'": "'@x", "' ＝1'": "' ＝1", "char(9) || 'x'": "\"'\tx\"",
-		`'a,"b"' || char(10)`: "\"a,\"\"b\"\"\n\"", "-1.5": "-1.5", "-9e999": "'-Inf", "x'00ff'": "0x00FF", "NULL": `""`,
+		"'=1+1'": "'=1+1", "'+86'": "+86", "'-5'": `"-5"`, "'@x'": "'@x", "' ＝1'": "' ＝1", "char(9) || 'x'": "\"'\tx\"",
+		`'a,"b"' || char(10)`: "\"a,\"\"b\"\"\n\"", "-1.5": "-1.5", "-9e999": "'-Inf", "x'00ff'": "0x00FF", "NULL": `\N`,
 	} {
 		equal(t, c.sql("SELECT "+value+` AS "=h"`, "export", "csv").exported()[0], "\ufeff'=h\r\n"+want+"\r\n")
 	}
@@ -71,7 +71,7 @@ func TestExportSaysWhereCSVIsNotExact(t *testing.T) {
 	t.Parallel()
 	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).mcp(nil)
 	const inexact = "SELECT '=1' AS a, '-$5.00' AS b, '@x' AS c; SELECT NULL AS a UNION ALL SELECT ''"
-	c.sql(inexact, "export", "csv").ok("a ' before 2 cells", `1 NULL as ""`, "A JSON export is exact")
+	c.sql(inexact, "export", "csv").ok("a ' before 2 cells", `\N at the start of 1 row`)
 	for format, sql := range map[string]string{"json": inexact, "csv": "SELECT '+8613800138000' AS a, NULL AS b"} {
 		equal(t, strings.Contains(c.sql(sql, "export", format).ok().text, "notice"), false)
 	}
@@ -110,7 +110,7 @@ func TestExportOverwritesNothingAndLeavesNothingHalfDone(t *testing.T) {
 	c.sql("SELECT 1; SELECT abs(-9223372036854775807 - (n > 90000)) FROM ("+endless.of(db)+")", "export", "csv").
 		fails("EXECUTION_ERROR", "overflow")
 	c.sql("DELETE FROM items RETURNING *", "export", "json").fails("INVALID_INPUT", "only reads")
-	c.sql("SELECT 1", "export", "../x").fails("INVALID_INPUT", "csv or json")
+	c.sql("SELECT 1", "export", "../x").fails("INVALID_INPUT", "csv, json or xlsx")
 	equal(t, len(u.exports()), 0)
 	equal(t, db.Native(t, itemsProbe), itemsAtFirst)
 

@@ -38,6 +38,7 @@ type commands struct {
 	Scan       scanCommand       `cmd:"" help:"Find connections in the project's files."`
 	SQL        sqlCommand        `cmd:"" name:"sql" help:"Run SQL, under the same rules as the model."`
 	Search     searchCommand     `cmd:"" help:"Show tables and other objects, find a value, or see why a server is slow."`
+	Import     importCommand     `cmd:"" help:"Load a file into a table."`
 	Changes    changesCommand    `cmd:"" help:"List the writes that can be undone, newest first."`
 	Undo       undoCommand       `cmd:"" help:"Take a write back."`
 	Audit      auditCommand      `cmd:"" help:"Show the audit log, newest first."`

@@ -16,7 +16,7 @@ type sqlCommand struct {
 	Params  string        `help:"A JSON array for ?, or an object for :name." placeholder:"JSON"`
 	Format  format        `enum:",table,csv,json" default:"" help:"Print the rows as a table, csv or json. By default a terminal gets a table, and a pipe a JSON array for each row." placeholder:"FORMAT"`
 	MaxRows *int          `help:"The most rows of each result: 200 by default, up to 10000. Without it, csv and json have every row." placeholder:"N"`
-	Export  export.Format `help:"Write the whole result to a new file: csv or json." placeholder:"FORMAT"`
+	Export  export.Format `help:"Write the whole result to a new file: csv, json or xlsx." placeholder:"FORMAT"`
 	DryRun  bool          `help:"Show what a write would do, and change nothing."`
 	Reveal  bool          `help:"Send true values to a pipe or a file too, once you confirm it on a terminal."`
 }

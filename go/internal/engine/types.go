@@ -8,7 +8,7 @@ import (
 
 // Types is what loading rows needs to know of an engine's column types.
 type Types struct {
-	// Read describes a column. Declared is its type in full, and base has no length and is what a domain stands for.
+	// Read describes a column. Declared is its type in full, and base is its bare name, or what a domain stands for.
 	Read func(declared, base string) Type
 	// Spell returns the SQL for a type of the given Class, Digits, Scale and HasZone.
 	Spell func(Type) string

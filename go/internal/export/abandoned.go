@@ -37,7 +37,7 @@ func release(lock *flock.Flock) {
 
 // removeAbandoned removes the unfinished files of exports that were killed. A later export tries again if it fails.
 func removeAbandoned(dir string) {
-	ours := regexp.MustCompile(`.-\d{8}-\d{6}-\d+\.(csv|json)\.partial$`)
+	ours := regexp.MustCompile(`.-\d{8}-\d{6}-\d+\.(csv|json|xlsx)\.partial$`)
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if name := strings.TrimSuffix(entry.Name(), lockSuffix); entry.Type().IsRegular() && ours.MatchString(name) {

@@ -10,40 +10,39 @@ import (
 
 // csvEncoding is RFC 4180 for spreadsheets. encoding/csv cannot write NULL and the empty string differently.
 type csvEncoding struct {
-	// guarded and loneNulls count the cells that the file does not hold exactly.
-	guarded, loneNulls int64
+	holdsText []bool
+	// These count what another reader than ours does not get exactly.
+	guarded, nullRows int64
 }
 
 // startFile writes the mark without which Excel reads the file in the system's code page.
 func (*csvEncoding) startFile(out []byte) []byte { return append(out, "\ufeff"...) }
 
-func (e *csvEncoding) startResult(out []byte, _ string, columns []string) []byte {
-	cells := make([]engine.Cell, len(columns))
-	for i, name := range columns {
-		cells[i] = engine.Cell{Kind: engine.Text, Data: []byte(name)}
-	}
-	return e.row(out, cells)
+func (e *csvEncoding) startResult(out []byte, _ string, columns []engine.Column) []byte {
+	e.holdsText = textColumns(columns)
+	return e.row(out, header(columns))
 }
 
 func (e *csvEncoding) row(out []byte, cells []engine.Cell) []byte {
+	if len(cells) > 0 && isAllNull(cells) {
+		out = append(out, NullMark...)
+		e.nullRows++
+	}
 	for i, cell := range cells {
 		if i > 0 {
 			out = append(out, ',')
 		}
 		switch {
-		case cell.Kind == engine.Null && len(cells) > 1:
-		case cell.Kind == engine.Null: // alone it would make a blank line, and many readers would lose the row
-			out = append(out, `""`...)
-			e.loneNulls++
+		case cell.Kind == engine.Null:
 		case isPlainNumber(cell):
 			out = append(out, cell.Data...)
 		case render.IsBinary(cell):
 			out = render.AppendHex(out, cell.Data)
-		case isFormula(cell.Data):
-			out = appendText(out, append([]byte{'\''}, cell.Data...))
+		case needsGuard(cell.Data):
+			out = appendText(out, append([]byte{'\''}, cell.Data...), false)
 			e.guarded++
 		default:
-			out = appendText(out, cell.Data)
+			out = appendText(out, cell.Data, looksLikeOther(cell.Data, e.holdsText[i]))
 		}
 	}
 	return append(out, "\r\n"...)
@@ -56,19 +55,21 @@ func (*csvEncoding) endFile(out []byte) []byte { return out }
 func (e *csvEncoding) notices() (notices []engine.Notice) {
 	if e.guarded > 0 {
 		notices = append(notices, engine.Notice{Code: "formulasGuarded", Text: phrase.New(
-			"the CSV has a ' before %s that a spreadsheet could run as a formula. A JSON export is exact.",
+			"the CSV has a ' before %s that a spreadsheet could run as a formula. JSON and xlsx exports need none.",
 			phrase.Count(e.guarded, "cell"))})
 	}
-	if e.loneNulls > 0 {
-		notices = append(notices, engine.Notice{Code: "nullsAsEmpty", Text: phrase.New(
-			`the CSV has %s as "", like the empty string, because readers skip a line that holds only a NULL. `+
-				"A JSON export is exact.", phrase.Count(e.loneNulls, "NULL"))})
+	if e.nullRows > 0 {
+		notices = append(notices, engine.Notice{Code: "nullsMarked", Text: phrase.New(
+			`the CSV has \N at the start of %s with only NULLs, because readers skip a blank row.`,
+			phrase.Count(e.nullRows, "row"))})
 	}
 	return notices
 }
 
-func appendText(out, text []byte) []byte {
-	if len(text) > 0 && !needsQuotes(text) {
+func (*csvEncoding) err() error { return nil }
+
+func appendText(out, text []byte, isQuoted bool) []byte {
+	if !isQuoted && !needsQuotes(text) {
 		return append(out, text...)
 	}
 	return append(append(append(out, '"'), bytes.ReplaceAll(text, []byte(`"`), []byte(`""`))...), '"')

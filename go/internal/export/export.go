@@ -13,6 +13,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/phrase"
+	"dsh-dbhub-live/internal/render"
 	"dsh-dbhub-live/internal/result"
 )
 
@@ -21,21 +23,35 @@ const flushBytes = 256 << 10
 // Format is a kind of file.
 type Format string
 
-// The formats. CSV takes a file for each result set, and JSON one for the call.
+// The formats. CSV and XLSX take a file for each result set, and JSON one for the call.
 const (
 	CSV  Format = "csv"
 	JSON Format = "json"
+	XLSX Format = "xlsx"
 )
+
+// IsKnown reports whether an export can have the format.
+func (f Format) IsKnown() bool { return f == CSV || f == JSON || f == XLSX }
 
 // encoding writes one format. A method that takes out appends to it.
 type encoding interface {
 	startFile(out []byte) []byte
-	startResult(out []byte, sql string, columns []string) []byte
+	startResult(out []byte, sql string, columns []engine.Column) []byte
 	row(out []byte, cells []engine.Cell) []byte
 	endResult(out []byte, rows int64) []byte
 	endFile(out []byte) []byte
 	// notices say where the files differ from the results.
 	notices() []engine.Notice
+	// err says why the format cannot hold the results, if it cannot.
+	err() error
+}
+
+func header(columns []engine.Column) []engine.Cell {
+	cells := make([]engine.Cell, len(columns))
+	for i, column := range columns {
+		cells[i] = engine.Cell{Kind: engine.Text, Data: []byte(column.Name)}
+	}
+	return cells
 }
 
 // Writer is the engine.Sink of an export. It also shows the first rows to a preview.
@@ -56,8 +72,10 @@ type Writer struct {
 	locks                []*flock.Flock
 	results              []result.File
 	inResult, previewing bool
-	total                int64
-	err                  error
+	holdsText            []bool
+	// total counts rows, and hexed the cells of columns for text that hold other bytes.
+	total, hexed int64
+	err          error
 }
 
 // New returns a writer whose files are named for the handle and the time.
@@ -67,8 +85,11 @@ func New(dir, handle string, format Format, preview engine.Sink) *Writer {
 	now := time.Now().UTC()
 	stem := filepath.Join(dir, handle+now.Format("-20060102-150405"))
 	w := &Writer{preview: preview, format: format, encoding: &csvEncoding{}, stem: stem}
-	if format == JSON {
+	switch format {
+	case JSON:
 		w.encoding = &jsonEncoding{handle: handle, time: now}
+	case XLSX:
+		w.encoding = &xlsxEncoding{time: now}
 	}
 	return w
 }
@@ -81,7 +102,7 @@ func (w *Writer) MaxRows() int { return 0 }
 
 // Columns implements engine.Sink.
 func (w *Writer) Columns(columns []engine.Column) {
-	if w.format == CSV {
+	if w.format != JSON {
 		w.closeFile()
 	}
 	if w.file == nil && w.err == nil {
@@ -90,7 +111,8 @@ func (w *Writer) Columns(columns []engine.Column) {
 	if w.err != nil {
 		return
 	}
-	w.pending = w.encoding.startResult(w.pending, w.SQL, engine.Names(columns))
+	w.pending = w.encoding.startResult(w.pending, w.SQL, columns)
+	w.holdsText = textColumns(columns)
 	w.results = append(w.results, result.File{Path: w.paths[len(w.paths)-1]})
 	w.inResult, w.previewing = true, true
 	w.preview.Columns(columns)
@@ -109,6 +131,12 @@ func (w *Writer) Row(cells []engine.Cell) bool {
 	if w.pending = w.encoding.row(w.pending, cells); len(w.pending) >= flushBytes {
 		w.flush()
 	}
+	for i, cell := range cells {
+		if w.holdsText[i] && render.IsBinary(cell) {
+			w.hexed++
+		}
+	}
+	w.err = cmp.Or(w.err, w.encoding.err())
 	return true
 }
 
@@ -140,6 +168,10 @@ func (w *Writer) Finish() ([]result.File, error) {
 		w.paths = nil
 		for _, notice := range w.encoding.notices() {
 			w.preview.Notice(notice)
+		}
+		if w.hexed > 0 {
+			w.preview.Notice(engine.Notice{Code: "bytesAsText", Text: phrase.New("columns for text hold other bytes in %s. "+
+				"The export has those in hex, which a load into such a column takes for text.", phrase.Count(w.hexed, "cell"))})
 		}
 	}
 	return w.results, w.err

@@ -14,6 +14,7 @@ type jsonEncoding struct {
 	time   time.Time
 
 	keys             [][]byte
+	holdsText        []bool
 	results, started bool
 }
 
@@ -25,13 +26,13 @@ func (e *jsonEncoding) startFile(out []byte) []byte {
 	return append(appendString(append(out, `{"source":`...), e.handle), `,"statements":[`...)
 }
 
-func (e *jsonEncoding) startResult(out []byte, sql string, columns []string) []byte {
+func (e *jsonEncoding) startResult(out []byte, sql string, columns []engine.Column) []byte {
 	if e.results {
 		out = append(out, ',')
 	}
 	out = append(appendString(append(out, "\n"+`{"sql":`...), sql), `,"columns":[`...)
-	e.keys, e.results, e.started = nil, true, false
-	for i, key := range distinct(columns) {
+	e.keys, e.holdsText, e.results, e.started = nil, textColumns(columns), true, false
+	for i, key := range distinct(engine.Names(columns)) {
 		if i > 0 {
 			out = append(out, ',')
 		}
@@ -69,7 +70,13 @@ func (e *jsonEncoding) row(out []byte, cells []engine.Cell) []byte {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = render.AppendJSON(append(out, e.keys[i]...), cell)
+		out = append(out, e.keys[i]...)
+		if cell.Kind == engine.Text && !e.holdsText[i] && StandsForValue(cell.Data) {
+			// Every parser reads the same string. To a load, the escape says that it is text and stands for nothing.
+			out = fmt.Appendf(out, `"\u%04x%s"`, cell.Data[0], cell.Data[1:])
+		} else {
+			out = render.AppendJSON(out, cell)
+		}
 	}
 	return append(out, '}')
 }
@@ -83,3 +90,5 @@ func (e *jsonEncoding) endFile(out []byte) []byte {
 }
 
 func (*jsonEncoding) notices() []engine.Notice { return nil }
+
+func (*jsonEncoding) err() error { return nil }

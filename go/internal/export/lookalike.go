@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/render"
@@ -45,9 +46,24 @@ func needsGuard(text []byte) bool {
 }
 
 // looksLikeOther reports whether text without quotes would be loaded as something else: NULL, bytes or a number.
-func looksLikeOther(text []byte) bool {
-	return string(text) == NullMark || string(text) == "NULL" || IsHex(text) || IsNumber(text) ||
-		len(bytes.TrimSpace(text)) == 0
+// In a column for text, a number matters only if it looks as if a spreadsheet had shortened it.
+func looksLikeOther(text []byte, holdsText bool) bool {
+	return len(bytes.TrimSpace(text)) == 0 || string(text) == NullMark || string(text) == "NULL" ||
+		!holdsText && (IsHex(text) || IsNumber(text)) || len(text) > 4 && string(text[len(text)-4:len(text)-2]) == "E+"
+}
+
+// textColumns says of each column whether its type is one for text. In another, SQLite can mix kinds of value.
+func textColumns(columns []engine.Column) []bool {
+	holdsText := make([]bool, len(columns))
+	for i, column := range columns {
+		holdsText[i] = typeHas(column, "char", "text", "clob")
+	}
+	return holdsText
+}
+
+func typeHas(column engine.Column, parts ...string) bool {
+	name := strings.ToLower(column.Type)
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
 }
 
 func isAllNull(cells []engine.Cell) bool {

@@ -63,7 +63,7 @@ func (s *Stream) Columns(columns []engine.Column) {
 	if s.hasResults && s.out.Format == CSV {
 		s.pending = append(s.pending, "\r\n"...)
 	}
-	s.pending = s.encoding.startResult(s.pending, s.SQL, engine.Names(columns))
+	s.pending = s.encoding.startResult(s.pending, s.SQL, columns)
 	s.rows, s.inResult, s.hasResults = 0, true, true
 }
 

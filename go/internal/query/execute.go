@@ -124,8 +124,8 @@ func (r Runner) prepare(ctx context.Context, caller door.Caller, request Request
 	if err := request.check(); err != nil {
 		return j, err
 	}
-	if format := request.Export; format != "" && format != export.CSV && format != export.JSON {
-		return j, fault.New(fault.InvalidInput, "export is unknown. Use csv or json.")
+	if request.Export != "" && !request.Export.IsKnown() {
+		return j, fault.New(fault.InvalidInput, "export is unknown. Use csv, json or xlsx.")
 	}
 	if j.snapshot, j.source, err = r.Registry.Usable(ctx, caller, request.Source); err != nil {
 		return j, err

@@ -48,7 +48,9 @@ func exportAll(
 		return none, ran, err
 	}
 	written, err := files.Finish()
-	if err != nil {
+	if fault.Is(err, fault.ExportFailed) {
+		return none, len(script), fault.Append(err, "No file was kept.")
+	} else if err != nil {
 		return none, len(script), fault.New(fault.ExportFailed,
 			"%v. No file was kept. The user frees space, or sets another export folder.", err)
 	}

@@ -65,7 +65,7 @@ const (
 // Column is a column of a table.
 type Column struct {
 	Name string
-	// Type is as the table declares it. BaseType has no length, and is what a domain stands for.
+	// Type is as the table declares it. BaseType is what a domain stands for, and has no length unless it is that.
 	Type, BaseType string
 	// Form is what else the engine needs to give its values exactly, such as the collation.
 	Form    string

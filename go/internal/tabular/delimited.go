@@ -30,7 +30,7 @@ func openDelimited(t *text, p *pass) *delimited {
 		separator = likeliestSeparator(t.start, p.isColumn)
 	}
 	p.isTabbed, p.hasGuards = separator == '\t', t.hasMark && separator == ','
-	p.isExport = p.hasGuards && !bytes.HasPrefix(t.start, []byte(`"`))
+	p.keepsEmpty = p.hasGuards && !bytes.HasPrefix(t.start, []byte(`"`))
 	parser := newParser(bufio.NewReaderSize(t, bufferBytes), separator)
 	return &delimited{text: t, parser: parser, pass: p, skipsFirst: isNamed}
 }

@@ -16,7 +16,8 @@ type habits struct {
 	// escapes is set if it writes a tab as \t, as COPY and mysqldump do.
 	escapes *strings.Replacer
 
-	unguarded int
+	// guarded counts the cells that start with a ' and a formula.
+	guarded int
 }
 
 const nullWord = "NULL"
@@ -24,7 +25,7 @@ const nullWord = "NULL"
 func (r *Rows) learnHabits() {
 	for i := range r.converters {
 		c := &r.converters[i]
-		c.keepsEmpty = c.IsLoose && r.records.isExport
+		c.keepsEmpty = c.IsLoose && r.records.keepsEmpty
 		for _, row := range r.records.ahead {
 			if c.place >= len(row.fields) {
 				continue
@@ -72,9 +73,10 @@ func (r *Rows) applyHabits(fields []field) (column int, cause *phrase.Phrase) {
 			*f = field{}
 		case f.is(nullWord) && h.nullWord == "":
 			return i, because(`NULL could be the word, or no value. Write "NULL" in quotes, or leave the field empty.`)
-		case r.records.hasGuards && export.IsGuarded(f.data):
-			f.data = f.data[1:]
-			h.unguarded++
+		case !r.records.isRagged && export.IsGuarded(f.data):
+			if h.guarded++; r.records.hasGuards {
+				f.data = f.data[1:]
+			}
 		case !r.records.isTabbed || f.form != bare || bytes.IndexByte(f.data, '\\') < 0:
 		case h.escapes != nil:
 			f.data = []byte(h.escapes.Replace(string(f.data)))

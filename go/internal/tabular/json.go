@@ -20,7 +20,8 @@ type objects struct {
 	decoder *jsontext.Decoder
 	pass    *pass
 	// path leads to the array of rows, through the members of objects. An empty name enters an array.
-	path []string
+	path     []string
+	isExport bool
 
 	keys   []string
 	places map[string]int
@@ -54,7 +55,8 @@ func openJSON(f *File, t *text, p *pass) (reader, error) {
 			return nil, err
 		}
 		o.path = newObjects(again, scout).findRows()
-		p.isExport = slices.Equal(o.path, exportPath())
+		o.isExport = slices.Equal(o.path, exportPath())
+		p.keepsEmpty = o.isExport
 	}
 	return o, o.explain(o.enter())
 }
@@ -123,7 +125,7 @@ func (o *objects) enter() error {
 func (o *objects) skipMember(name string) error {
 	depth := o.decoder.StackDepth()
 	token, err := o.decoder.ReadToken()
-	for err == nil && o.pass.isExport && name == "columns" && o.decoder.PeekKind() == '"' {
+	for err == nil && o.isExport && name == "columns" && o.decoder.PeekKind() == '"' {
 		if token, err = o.decoder.ReadToken(); err == nil {
 			o.place([]byte(token.String()))
 		}
@@ -184,7 +186,7 @@ func (o *objects) object() (record, error) {
 
 // finish reads what follows the rows.
 func (o *objects) finish() error {
-	if o.pass.isExport {
+	if o.isExport {
 		if err := o.leave(len(exportStart())); err != nil {
 			return err
 		} else if o.decoder.PeekKind() == '{' {
@@ -227,7 +229,7 @@ func (o *objects) field(value jsontext.Value) field {
 		return field{}
 	case '"':
 		switch data := o.unquote(value); {
-		case !o.pass.isExport:
+		case !o.isExport:
 			return field{jsonString, data}
 		case value[1] != '\\' && export.StandsForValue(data):
 			return field{bare, data}

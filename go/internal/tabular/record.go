@@ -97,9 +97,11 @@ type pass struct {
 	keys *[]string
 	// isRagged means that a record leaves out the empty fields at its end.
 	isRagged bool
-	// hasGuards means that the file has the form of our CSV, and isExport that nothing speaks against its being one.
-	hasGuards, isExport bool
-	isTabbed            bool
+	// hasGuards means that the file has the form of our CSV export.
+	hasGuards bool
+	// keepsEmpty means that quotes around nothing are meant, and not just put around every field.
+	keepsEmpty bool
+	isTabbed   bool
 	// emptyLines counts the lines that a reader has skipped by itself.
 	emptyLines int
 	// merged is the range of merged cells that reaches furthest down, to the row mergedTo.

@@ -166,9 +166,12 @@ func (r *Rows) Notices() []engine.Notice {
 	if len(r.Generated) > 0 {
 		p.notice("generatedColumns", "the server works out %s, so the file's values are not used.", list(r.Generated))
 	}
-	if r.habits.unguarded > 0 {
+	if r.habits.guarded > 0 && r.records.hasGuards {
 		p.notice("guardsRemoved", "the ' that keeps a spreadsheet from running a formula is removed from %s.",
-			phrase.Count(r.habits.unguarded, "cell"))
+			phrase.Count(r.habits.guarded, "cell"))
+	} else if r.habits.guarded > 0 {
+		p.notice("guardsKept", "the ' before a formula is kept in %s, since the file is not a CSV export of ours.",
+			phrase.Count(r.habits.guarded, "cell"))
 	}
 	return p.notices
 }

@@ -17,11 +17,11 @@ import (
 type sheet struct {
 	*workbook
 	part *part
-	// row is the number of the last one, and hasEnded whether the end of all rows has been seen.
-	row      int
-	hasEnded bool
-	fields   []field
-	buffer   []byte
+	// row is the number of the last one, rows counts them, and hasEnded says that the end of all has been seen.
+	row, rows int
+	hasEnded  bool
+	fields    []field
+	buffer    []byte
 }
 
 func (w *workbook) openSheet(name string) (*sheet, error) {
@@ -42,9 +42,10 @@ func (s *sheet) next() (record, error) {
 			switch element.Name.Local {
 			case "row":
 				s.row, s.fields, s.buffer = numberOr(attribute(element, "r"), s.row+1), s.fields[:0], s.buffer[:0]
-				if s.row > export.SheetRows {
+				if s.rows++; s.rows > export.SheetRows {
 					return record{}, errDamaged
 				}
+				s.part.room = mostRowBytes
 			case "c":
 				if err := s.readCell(element); err != nil {
 					return record{}, unreadable(err)
@@ -58,10 +59,7 @@ func (s *sheet) next() (record, error) {
 		case xml.EndElement:
 			s.hasEnded = s.hasEnded || element.Name.Local == "sheetData"
 			if element.Name.Local == "row" && len(s.fields) > 0 {
-				s.part.room = mostRowBytes
 				return record{s.row, s.fields}, nil
-			} else if element.Name.Local == "row" {
-				s.part.room = mostRowBytes
 			}
 		}
 	}

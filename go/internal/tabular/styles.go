@@ -108,5 +108,8 @@ func (f numberFormat) appendDigits(out []byte, value float64) []byte {
 			return shown
 		}
 	}
+	if size := math.Abs(value); size >= 1e21 || size < 1e-21 {
+		return strconv.AppendFloat(out, value, 'g', -1, 64)
+	}
 	return strconv.AppendFloat(out, value, 'f', -1, 64)
 }

@@ -79,7 +79,7 @@ func openWorkbook(f *File, p *pass) (reader, error) {
 	for _, s := range f.spills {
 		s.close()
 	}
-	f.spills, p.isRagged = []*spill{w.strings, w.places}, true
+	f.spills, p.isRagged, p.keepsEmpty = []*spill{w.strings, w.places}, true, true
 	s, err := w.open()
 	if err != nil {
 		return nil, unreadable(err)

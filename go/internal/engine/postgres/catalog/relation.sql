@@ -56,11 +56,12 @@ SELECT 'column', nsp, rel, a.attnum, a.attname::text,
       SELECT 'identity' FROM pg_catalog.pg_depend d JOIN pg_catalog.pg_sequence s ON s.seqrelid = d.objid
       WHERE d.refclassid = 'pg_catalog.pg_class'::regclass AND d.refobjid = r.oid AND d.refobjsubid = a.attnum LIMIT 1) END),
   pg_catalog.format_type(a.atttypid, a.atttypmod),
-  (WITH RECURSIVE base (oid, depth) AS (
-    SELECT a.atttypid, 0
+  (WITH RECURSIVE base (oid, modifier, depth) AS (
+    SELECT a.atttypid, -1, 0
     UNION ALL
-    SELECT (SELECT t.typbasetype FROM pg_catalog.pg_type t WHERE t.oid = b.oid), depth + 1 FROM base b WHERE b.oid <> 0
-  ) SELECT pg_catalog.format_type(oid, -1) FROM base WHERE oid <> 0 ORDER BY depth DESC LIMIT 1),
+    SELECT (SELECT t.typbasetype FROM pg_catalog.pg_type t WHERE t.oid = b.oid),
+      (SELECT t.typtypmod FROM pg_catalog.pg_type t WHERE t.oid = b.oid), depth + 1 FROM base b WHERE b.oid <> 0
+  ) SELECT pg_catalog.format_type(oid, modifier) FROM base WHERE oid <> 0 ORDER BY depth DESC LIMIT 1),
   (SELECT p.proname::text FROM pg_catalog.pg_type t JOIN pg_catalog.pg_proc p ON p.oid = t.typsend
    WHERE t.oid = a.atttypid AND (t.typelem = 0 OR (SELECT e.typsend::oid <> 0 FROM pg_catalog.pg_type e WHERE e.oid = t.typelem))
      AND NOT EXISTS (SELECT FROM pg_catalog.pg_attribute m
