@@ -66,8 +66,14 @@ interface Claim {
   submit(): Promise<{ kind: "success" }>;
 }
 
+export interface ToolViewProps {
+  callId: string;
+  block: ToolBlock;
+  cwd?: string;
+}
+
 /** A tool call in the conversation. Until it has finished it has no `kind`, and while it is being written no arguments. */
-export type ToolBlock =
+type ToolBlock =
   | { kind?: undefined; argsRaw?: string }
   | {
       kind: "tool-result";

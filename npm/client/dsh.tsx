@@ -2,7 +2,7 @@
 
 import type { ComponentType } from "react";
 import { type View, viewVersion } from "../host/binary-operations.ts";
-import type { Context, MenuItem, SlotEntry, ToolBlock, TriggerSource } from "./dsh-types.ts";
+import type { Context, MenuItem, SlotEntry, ToolViewProps, TriggerSource } from "./dsh-types.ts";
 import { type Store, useStore } from "./store.ts";
 import { language } from "./words/translate.ts";
 
@@ -77,6 +77,9 @@ export function addOverlay(ctx: Context, Overlay: ComponentType): void {
 }
 
 export interface ToolCall {
+  callId?: string;
+  /** The conversation's folder. */
+  workspace?: string;
   /** JSON, as the model wrote it. */
   args?: string;
   /** Absent while the call runs. There is no view in a conversation that an earlier version saved. */
@@ -84,12 +87,13 @@ export interface ToolCall {
 }
 
 export function addToolView(ctx: Context, tool: string, Call: ComponentType<ToolCall>): void {
-  fill(ctx, { name: "tool.call.toolview", key: tool }, ({ block }: { block: ToolBlock }) => {
-    if (block.kind !== "tool-result") return <Call args={block.argsRaw} />;
+  fill(ctx, { name: "tool.call.toolview", key: tool }, ({ block, callId, cwd }: ToolViewProps) => {
+    const call = { callId, workspace: cwd };
+    if (block.kind !== "tool-result") return <Call {...call} args={block.argsRaw} />;
     const text = block.content.map((part) => part.text ?? "").join("\n");
     const milliseconds = block.callTime ? block.time - block.callTime : undefined;
     const view = block.meta?.version === viewVersion ? (block.meta as View) : undefined;
-    return <Call args={block.call?.argsRaw} ended={{ text, isError: block.isError, view, milliseconds }} />;
+    return <Call {...call} args={block.call?.argsRaw} ended={{ text, isError: block.isError, view, milliseconds }} />;
   });
 }
 

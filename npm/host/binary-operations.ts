@@ -106,7 +106,7 @@ export interface ChangedField {
 }
 
 export interface ChangedRow {
-  event: string;
+  event: "insert" | "update" | "delete";
   fields: ChangedField[];
 }
 

@@ -27,10 +27,13 @@ export function pageOperations(relay: Relay, host: PageHost): Handlers {
   const forwarded = Object.fromEntries(binaryOperations.map((name) => [name, forward(name, host)]));
   return {
     ...(forwarded as Pick<Handlers, BinaryOperation>),
-    async questions({ seen, language }, hangUp) {
+    async questions({ seen, seenApprovals, language }, hangUp) {
       if (seen !== undefined && !areStrings(seen)) throw new InvalidRequest();
+      if (seenApprovals !== undefined && !areStrings(seenApprovals)) throw new InvalidRequest();
       if (language === "en" || language === "zh") relay.language = language;
-      return { questions: await relay.poll(seen, hangUp) };
+      const isBehind = seenApprovals && seenApprovals.join() !== relay.approvals.map(({ id }) => id).join();
+      const questions = await relay.poll(isBehind ? undefined : seen, hangUp);
+      return seenApprovals ? { questions, approvals: relay.approvals } : { questions };
     },
     async answer({ id, answer, awaitNext }, hangUp) {
       if (typeof id !== "string" || !isAnswer(answer)) throw new InvalidRequest();

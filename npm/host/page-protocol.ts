@@ -24,6 +24,13 @@ export interface PendingQuestion {
   connection?: string;
 }
 
+/** A call that waits in DSH's own approval panel. */
+export interface AwaitedApproval {
+  id: string;
+  sessionId?: string;
+  callId: string;
+}
+
 /** How a call ended. */
 export interface Ending {
   failure?: Failure;
@@ -56,8 +63,14 @@ type ForwardedOperations = {
 };
 
 export interface Operations extends ForwardedOperations {
-  /** A long poll, held while the pending questions' ids are those in `seen`. Without `seen` it returns at once. */
-  questions: { request: { seen?: string[]; language?: keyof Text }; reply: { questions: PendingQuestion[] } };
+  /**
+   * A long poll, held while the pending questions' ids are those in `seen`. Without `seen` it returns at once.
+   * With `seenApprovals` it follows the approvals in the same way.
+   */
+  questions: {
+    request: { seen?: string[]; seenApprovals?: string[]; language?: keyof Text };
+    reply: { questions: PendingQuestion[]; approvals?: AwaitedApproval[] };
+  };
   /**
    * `taken` is false if the question has been answered or withdrawn.
    * With `awaitNext`, the reply is held until the same call asks again or ends, and says which.

@@ -33,7 +33,7 @@ export async function answerQuestion(
   if (!question) {
     // DSH's rejection would be taken for the user's.
     if (caller.rejectsUnasked) throw new Error("DSH does not ask in this session");
-    return caller.askApproval(approval, withdraw);
+    return relay.announce(caller, caller.askApproval(approval, withdraw));
   }
   switch (question.kind) {
     case "variable":

@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import type { Text } from "./binary-operations.ts";
 import { RunningCalls } from "./page-calls.ts";
-import type { Answer, Ending, PendingQuestion } from "./page-protocol.ts";
+import type { Answer, AwaitedApproval, Ending, PendingQuestion } from "./page-protocol.ts";
 
 /** Shorter than the idle limit of a usual reverse proxy. */
 const pollLimitMs = 25_000;
@@ -29,6 +29,7 @@ export class Relay {
   readonly calls = new RunningCalls();
   /** That of the page that polled last. */
   language: keyof Text = "en";
+  approvals: AwaitedApproval[] = [];
   readonly #parked = new Map<string, Parked>();
   /** For each poll that is held, the function that ends it. */
   readonly #polls = new Set<() => void>();
@@ -59,6 +60,19 @@ export class Relay {
       this.#parked.set(id, { shown: { id, connection: running?.connection, ...question }, call: withdraw, settle });
       this.#endPolls();
     });
+  }
+
+  /** Lets the pages know that a call waits in DSH's approval panel, for as long as it does. */
+  async announce<T>({ sessionId, callId }: Omit<AwaitedApproval, "id">, decision: Promise<T>): Promise<T> {
+    const awaited = { id: randomUUID(), sessionId, callId };
+    this.approvals = [...this.approvals, awaited];
+    this.#endPolls();
+    try {
+      return await decision;
+    } finally {
+      this.approvals = this.approvals.filter((other) => other !== awaited);
+      this.#endPolls();
+    }
   }
 
   /** Returns whether the question was still pending. */

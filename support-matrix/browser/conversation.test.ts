@@ -83,7 +83,7 @@ test("a write runs only once it is approved", async () => {
     ["Allow once", "1 row affected", "1"],
   ]) {
     const turn = dsh.chat([executeSql("prod", "INSERT INTO approved VALUES (1)")]);
-    await lastResult().getByText("Running…").waitFor();
+    await lastResult().getByText("Waiting for your approval").waitFor();
     await answerApproval(tab, answer);
     await turn;
     await lastResult().getByText(shown, { exact: true }).waitFor();
@@ -96,7 +96,8 @@ test("a result is a table of exact text, which says that it was cut and can be c
     "9007199254740993 AS big, 0.0000001 AS small, 12.50 AS price, NULL AS absent, 'NULL' AS word, '<img src=x>' AS markup";
   const sql = `SELECT ${values} FROM generate_series(1, 50)`;
   await dsh.chat([executeSql("prod", sql, { maxRows: 40 })]);
-  await lastResult().getByText("Truncated").waitFor();
+  await lastResult().getByText("Rows truncated").waitFor();
+  await lastResult().getByText("The rows were cut after 40 rows, which is the call's limit.").waitFor();
 
   const cells = lastResult().getByRole("row").nth(1).getByRole("cell");
   const shown = await cells.evaluateAll((all) =>

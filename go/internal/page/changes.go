@@ -52,7 +52,12 @@ type RowsOfChange struct {
 }
 
 func (p page) changedRows(ctx context.Context, caller door.Caller, request changedRowsRequest) (RowsOfChange, error) {
-	caller.Reveal = request.Reveal
+	// The user's switch is their yes to revealing, which is still put on record.
+	if caller.Reveal = request.Reveal; request.Reveal {
+		if err := p.app.Setup.ConfirmReveal(ctx, answering(caller, "reveal", nil), request.Source); err != nil {
+			return RowsOfChange{}, err
+		}
+	}
 	rows, err := p.app.Queries.RowsOfChange(ctx, caller, request.Source, request.ID, request.Offset)
 	return RowsOfChange{rows.Tables, request.Offset, query.ChangedRowsPerPage, rows.Total, view.Texts(rows.Omitted)}, err
 }

@@ -16,6 +16,7 @@ import (
 
 	"dsh-dbhub-live/internal/app"
 	"dsh-dbhub-live/internal/registry"
+	"dsh-dbhub-live/internal/result"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/transport"
 	"dsh-dbhub-live/internal/view"
@@ -56,6 +57,7 @@ var specialTypes = map[reflect.Type]string{
 	reflect.TypeFor[[]*string]():     "(string | null)[]",
 	reflect.TypeFor[time.Time]():     "string",
 	reflect.TypeFor[source.Access](): fmt.Sprintf("%q | %q | %q", source.ReadOnly, source.Ask, source.Write),
+	reflect.TypeFor[result.Event]():  fmt.Sprintf("%q | %q | %q", result.Inserted, result.Updated, result.Deleted),
 	reflect.TypeFor[registry.Origin](): fmt.Sprintf("%q | %q | %q",
 		registry.Declared, registry.Stored, registry.Discovered),
 }

@@ -1,11 +1,15 @@
 // The binary's questions that wait for the user.
 
-import type { PendingQuestion } from "../../host/page-protocol.ts";
+import type { AwaitedApproval, PendingQuestion } from "../../host/page-protocol.ts";
 import { post } from "../channel.ts";
 import { Store } from "../store.ts";
 import { language } from "../words/translate.ts";
 
 export const pendingQuestions = new Store<PendingQuestion[]>([]);
+
+export const awaitedApprovals = new Store<AwaitedApproval[]>([]);
+
+type Waiting = { questions: PendingQuestion[]; approvals?: AwaitedApproval[] };
 
 const sharedName = "dsh-dbhub-live/questions";
 const retryAfterMs = 2000;
@@ -41,7 +45,8 @@ export function decline(id: string): void {
   post("answer", { id, answer: { action: "decline" } }).catch(() => {});
 }
 
-function show(questions: PendingQuestion[]): void {
+function show({ questions, approvals = [] }: Waiting): void {
+  awaitedApprovals.set(approvals);
   pendingQuestions.set(questions.filter(({ id }) => !declined.has(id)));
   for (const { id } of questions) if (declined.has(id)) decline(id);
 }
@@ -53,8 +58,8 @@ function show(questions: PendingQuestion[]): void {
 export function watchQuestions(unloaded: AbortSignal): void {
   const tabs = new BroadcastChannel(sharedName);
   let isPolling = false;
-  const share = () => tabs.postMessage(pendingQuestions.get());
-  tabs.onmessage = ({ data }: MessageEvent<PendingQuestion[] | "new tab">) => {
+  const share = () => tabs.postMessage({ questions: pendingQuestions.get(), approvals: awaitedApprovals.get() });
+  tabs.onmessage = ({ data }: MessageEvent<Waiting | "new tab">) => {
     if (data === "new tab" && isPolling) share();
     if (data !== "new tab" && !isPolling) show(data);
   };
@@ -68,9 +73,10 @@ export function watchQuestions(unloaded: AbortSignal): void {
     isPolling = true;
     for (let seen: string[] | undefined; !unloaded.aborted; ) {
       try {
-        const { questions } = await post("questions", { seen, language: language.get() }, unloaded);
-        seen = questions.map(({ id }) => id);
-        show(questions);
+        const seenApprovals = awaitedApprovals.get().map(({ id }) => id);
+        const waiting = await post("questions", { seen, seenApprovals, language: language.get() }, unloaded);
+        seen = waiting.questions.map(({ id }) => id);
+        show(waiting);
         share();
       } catch {
         seen = undefined;

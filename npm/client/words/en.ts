@@ -207,12 +207,10 @@ export const en = {
   "tool.dbhub_list_sources": "Connections",
   "tool.dbhub_configure": "Connection setup",
   "result.saved": "Saved {handle}, {label}. Access: {access}.",
-  "result.exported": "Exported {count} row to {path}|Exported {count} rows to {path}",
   "result.running": "Running…",
   "result.rows": "{count} row|{count} rows",
   "result.affected": "{count} row affected|{count} rows affected",
   "result.done": "Done",
-  "result.truncated": "Truncated",
   "result.copyRows": "Copy the rows",
   "result.copyExact": "Copy the exact cells",
   "result.guarded":

@@ -1,6 +1,8 @@
 import type { ComponentType } from "react";
 import type { Connection } from "../../host/binary-operations.ts";
 import type { Destination } from "../open-workbench.tsx";
+import { ChangesTab } from "./changes/changes.tsx";
+import { HealthTab } from "./health/health.tsx";
 
 export type TabName = NonNullable<Destination["tab"]>;
 
@@ -15,4 +17,7 @@ export interface TabProps {
 }
 
 /** In the order in which they are offered. */
-export const tabs: [TabName, ComponentType<TabProps>][] = [];
+export const tabs: [TabName, ComponentType<TabProps>][] = [
+  ["changes", ChangesTab],
+  ["health", HealthTab],
+];
