@@ -33,6 +33,7 @@ linters:
             - &transport dsh-dbhub-live/internal/transport
             - &view dsh-dbhub-live/internal/view
             - &app dsh-dbhub-live/internal/app
+            - &console dsh-dbhub-live/internal/console
             - &query dsh-dbhub-live/internal/query
             - &inspect dsh-dbhub-live/internal/inspect
             - &setup dsh-dbhub-live/internal/setup
@@ -85,7 +86,8 @@ linters:
         doors:
           <<: *only-what-is-allowed
           files: ["**/internal/{cli,mcpserver,page}/**", "!$test"]
-          allow: [*transport, *view, *app, *query, *inspect, *setup, *audit, *registry, *upgrade, *config, *discover,
+          allow: [*console,
+                  *transport, *view, *app, *query, *inspect, *setup, *audit, *registry, *upgrade, *config, *discover,
                   *door, *export, *render, *result, *store, *tunnel, *update, *policy, *engine, *source, *statement,
                   *words, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
         transport:
@@ -100,8 +102,14 @@ linters:
         app:
           <<: *only-what-is-allowed
           files: ["**/internal/app/**", "!$test"]
-          allow: [*query, *inspect, *setup, *audit, *registry, *session, *upgrade, *store,
+          allow: [*console, *query, *inspect, *setup, *audit, *registry, *session, *upgrade, *store,
                   dsh-dbhub-live/internal/engine/all]
+        # It reaches a database only through the use cases.
+        console:
+          <<: *only-what-is-allowed
+          files: ["**/internal/console/**", "!$test"]
+          allow: [*query, *inspect, *registry, *schema, *door, *export, *result, *store, *policy, *engine, *source,
+                  *statement, *display, *fault, *phrase]
         # They import no door and no other use case, and leave the wording to the doors.
         use-cases:
           <<: *only-what-is-allowed

@@ -9,7 +9,7 @@ import { root } from "./paths.js";
 
 const clientEntry = "npm/client/index.tsx";
 
-const lentByDsh = ["react", "react/jsx-runtime"];
+const lentByDsh = ["react", "react/jsx-runtime", "react-dom"];
 
 /** A module that both bundles import goes in the first alone, which lends it to the second. So its state exists once. */
 export function bundleClient(outdir: string): void {

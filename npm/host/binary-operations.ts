@@ -23,6 +23,12 @@ export const binaryOperations = [
   "health",
   "cleanUp",
   "checkUpdate",
+  "tables",
+  "describeTable",
+  "run",
+  "history",
+  "exportFiles",
+  "importFile",
 ] as const;
 
 export interface BinaryOperations {
@@ -46,6 +52,12 @@ export interface BinaryOperations {
   health: { request: Partial<HealthRequest>; reply: Health };
   cleanUp: { request: Partial<CleanUpRequest>; reply: Finding[] };
   checkUpdate: { request: Partial<UpdateRequest>; reply: News };
+  tables: { request: Partial<TablesRequest>; reply: Outline };
+  describeTable: { request: Partial<DescribeRequest>; reply: TableOutline };
+  run: { request: Partial<RunRequest>; reply: Ran };
+  history: { request: Partial<HistoryRequest>; reply: PastSQL[] };
+  exportFiles: { request: Partial<ExportRequest>; reply: Ran };
+  importFile: { request: Partial<ImportRequest>; reply: Ran };
 }
 
 interface AccessRequest {
@@ -74,6 +86,13 @@ export interface BlockingSession {
   summary?: Text;
   statement?: string;
   ending?: string;
+}
+
+export interface Browse {
+  table: TableOutline;
+  filters: Filter[];
+  sort?: Sort;
+  offset: number;
 }
 
 export interface Candidate {
@@ -161,6 +180,12 @@ export interface ColumnOrigin {
   column: string;
 }
 
+export interface ColumnOutline {
+  name: string;
+  sql?: string;
+  type: string;
+}
+
 export interface Connection {
   handle: string;
   env: string;
@@ -216,6 +241,12 @@ export interface ConnectionForm {
   skipTest: boolean;
 }
 
+interface DescribeRequest {
+  source: string;
+  schema: string;
+  name: string;
+}
+
 export interface Diagnosis {
   findings: Finding[];
   recentErrors: Entry[];
@@ -250,6 +281,17 @@ export interface Entry {
   transaction?: string;
 }
 
+interface ExportRequest {
+  source: string;
+  sql: string;
+  browse?: Browse;
+  maxRows: number;
+  reveal: boolean;
+  folder: string;
+  upload: string;
+  format: string;
+}
+
 export interface Failure {
   code: string;
   layer?: Text;
@@ -266,6 +308,12 @@ export interface Field {
 export interface File {
   path: string;
   rows: number;
+}
+
+export interface Filter {
+  column: string;
+  test: string;
+  value: string;
 }
 
 export interface Finding {
@@ -287,6 +335,19 @@ export interface Health {
 
 interface HealthRequest {
   source: string;
+}
+
+interface HistoryRequest {
+  source: string;
+  forget: boolean;
+}
+
+interface ImportRequest {
+  source: string;
+  folder: string;
+  upload: string;
+  table: string;
+  reveal: boolean;
 }
 
 export interface Listing {
@@ -326,6 +387,12 @@ export interface Notice {
   text: Text;
 }
 
+export interface Outline {
+  tables: TableOutline[];
+  isCut: boolean;
+  highlighting: string;
+}
+
 export interface Overview {
   version: string;
   settings: Settings;
@@ -336,6 +403,11 @@ export interface Overview {
 
 interface OverviewRequest {
   workspaces: Folder[];
+}
+
+export interface PastSQL {
+  sql: string;
+  time: string;
 }
 
 export interface Problem {
@@ -353,7 +425,15 @@ export interface Question {
   remark?: Text;
   fields?: Field[];
   choices?: Choice[];
+  review?: Review;
   engines?: Engine[];
+}
+
+export interface Ran {
+  result: Result;
+  failure?: Failure;
+  notes: Text[];
+  milliseconds: number;
 }
 
 export interface Result {
@@ -388,6 +468,14 @@ export interface Rowset {
   insertId?: string;
   fate?: Text;
   isRolledBack?: boolean;
+}
+
+interface RunRequest {
+  source: string;
+  sql: string;
+  browse?: Browse;
+  maxRows: number;
+  reveal: boolean;
 }
 
 interface SaveRequest {
@@ -462,6 +550,11 @@ export interface SomeSettings {
   exportDir?: string;
 }
 
+export interface Sort {
+  column: string;
+  isDescending: boolean;
+}
+
 export interface Source {
   handle: string;
   name?: string;
@@ -489,6 +582,21 @@ export interface TableColumn {
 export interface TableName {
   schema: string;
   name: string;
+}
+
+export interface TableOutline {
+  schema: string;
+  name: string;
+  sql: string;
+  kind?: string;
+  columns?: ColumnOutline[];
+  key?: string[];
+  rows?: number;
+}
+
+interface TablesRequest {
+  source: string;
+  withColumns: boolean;
 }
 
 interface TestFormRequest {

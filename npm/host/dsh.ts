@@ -115,11 +115,12 @@ export function registerTool(
 export function userCall(
   ctx: Context,
   request: Pick<ToolCall, "name" | "args" | "host" | "signal">,
+  callId: string,
 ): [ToolCall, Caller] {
   return [
     { ...request, command: "page", spawn: (program, args, terminate) => spawn(ctx, program, args, terminate) },
     {
-      callId: "page",
+      callId,
       rejectsUnasked: true,
       askApproval: () => Promise.reject(new Error("DSH asks for approval only during a turn")),
       credentials: () => credentials(ctx),

@@ -16,8 +16,9 @@ import {
 import type { Context } from "./dsh-types.ts";
 import type { Output } from "./mcp-client.ts";
 import { pageOperations } from "./page-operations.ts";
-import { pagePath, workbenchPath } from "./page-protocol.ts";
+import { pagePath, transferPath, workbenchPath } from "./page-protocol.ts";
 import { servePage, serveWorkbench } from "./page-route.ts";
+import { serveTransfer } from "./page-transfer.ts";
 import { accessPolicy, PolicySwitch } from "./policy.ts";
 import { answerQuestion, type Caller } from "./questions.ts";
 import { Relay } from "./relay.ts";
@@ -48,8 +49,14 @@ export function apply(ctx: Context, config?: Config | null): void {
   attachViewsToFailures(ctx);
   for (const definition of definitions) registerTool(ctx, definition, run);
 
-  async function runForUser(name: string, args = {}, host = {}, signal = new AbortController().signal) {
-    const { text } = await run(...userCall(ctx, { name, args, host, signal }));
+  async function runForUser(
+    name: string,
+    args = {},
+    host = {},
+    signal = new AbortController().signal,
+    callId = "page",
+  ) {
+    const { text } = await run(...userCall(ctx, { name, args, host, signal }, callId));
     return JSON.parse(text);
   }
   const policy = new PolicySwitch(
@@ -72,4 +79,5 @@ export function apply(ctx: Context, config?: Config | null): void {
     onRemoved: () => relay.clear(),
   });
   addRoute(ctx, { method: "GET", path: workbenchPath, serve: serveWorkbench });
+  addRoute(ctx, { method: "POST", path: transferPath, serve: (request) => serveTransfer(operations, request) });
 }

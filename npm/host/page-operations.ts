@@ -15,6 +15,7 @@ export interface PageHost {
     args: object,
     host: { workspace?: string; title?: string },
     stop: AbortSignal,
+    callId?: string,
   ): Promise<unknown>;
 }
 
@@ -50,8 +51,9 @@ export function pageOperations(relay: Relay, host: PageHost): Handlers {
 
 /** The binary checks the arguments. */
 function forward(name: BinaryOperation, host: PageHost) {
-  return async ({ args = {}, workspace, sessionId }: Record<string, unknown>, hangUp: AbortSignal) => {
+  return async ({ args = {}, workspace, sessionId, callId }: Record<string, unknown>, hangUp: AbortSignal) => {
     if (!isObject(args) || !isStringOrAbsent(workspace) || !isStringOrAbsent(sessionId)) throw new InvalidRequest();
+    if (!isStringOrAbsent(callId)) throw new InvalidRequest();
     const all = host.workspaces();
     const registered = all.find(({ path, sessionIds }) =>
       sessionId ? sessionIds.includes(sessionId) : path === workspace,
@@ -60,7 +62,7 @@ function forward(name: BinaryOperation, host: PageHost) {
 
     const added = name === "overview" && { workspaces: all.map(({ path, title }) => ({ path, title })) };
     const place = { workspace: registered?.path ?? workspace, title: registered?.title };
-    return host.run(name, { ...args, ...added }, place, hangUp).then(
+    return host.run(name, { ...args, ...added }, place, hangUp, callId).then(
       (value) => ({ value }),
       (error: Error) => ({ failure: failureOf(error) }),
     );

@@ -8,6 +8,14 @@ export const pagePath = "/api/dsh-dbhub-live/page";
 /** Takes a GET, and gives the script of the browser's second bundle. */
 export const workbenchPath = "/api/dsh-dbhub-live/workbench.js";
 
+/** Takes a POST of a form, with the header below, for an import or an export. */
+export const transferPath = "/api/dsh-dbhub-live/transfer";
+
+export const transferHeader = "x-dbhub-live-transfer";
+
+/** DSH holds an upload in memory. */
+export const uploadLimitBytes = 100 * 1024 * 1024;
+
 /** The binary's description of what it needs. The shim reads only `kind` and `name`. */
 export interface Question extends AskedOfUser {
   /** The variable or the credential that the shim is asked for. */
@@ -57,7 +65,8 @@ export interface Place {
 /** What the shim passes on to `dbhub-live page`. */
 type ForwardedOperations = {
   [Name in BinaryOperation]: {
-    request: Place & { args: BinaryOperations[Name]["request"] };
+    /** `callId` is the page's own name for the call, by which it knows the questions that come from it. */
+    request: Place & { args: BinaryOperations[Name]["request"]; callId?: string };
     reply: { value: BinaryOperations[Name]["reply"] } | { failure: Failure };
   };
 };

@@ -16,18 +16,26 @@ export class InvalidRequest extends Error {}
 
 const bodyLimitBytes = 64 * 1024;
 
+/** Room for the longest SQL with every character escaped. The binary has the limit that the user is told of. */
+const runLimitBytes = 7 * 1024 * 1024;
+
+/** They name a folder, which only `serveTransfer` may choose. */
+const transfers = ["importFile", "exportFiles"];
+
 export async function servePage(handlers: Handlers, request: Request): Promise<Response> {
   // Another site can send the other types without a preflight.
   if (!/^application\/json\s*(;|$)/i.test(request.headers.get("content-type") ?? "")) return refusal(415, "NOT_JSON");
   try {
     const body = await request.blob();
-    if (body.size > bodyLimitBytes) return refusal(413, "TOO_LARGE");
+    if (body.size > runLimitBytes) return refusal(413, "TOO_LARGE");
 
     const { op, ...fields } = parseObject(await body.text());
-    if (typeof op !== "string" || !Object.hasOwn(handlers, op)) return refusal(400, "UNKNOWN_OPERATION");
+    if (op !== "run" && body.size > bodyLimitBytes) return refusal(413, "TOO_LARGE");
+    const isKnown = typeof op === "string" && Object.hasOwn(handlers, op) && !transfers.includes(op);
+    if (!isKnown) return refusal(400, "UNKNOWN_OPERATION");
     return Response.json(await handlers[op as keyof Handlers](fields, request.signal));
   } catch (error) {
-    return error instanceof InvalidRequest ? refusal(400, "INVALID_INPUT") : refusal(500, "INTERNAL");
+    return refusalOf(error);
   }
 }
 
@@ -44,7 +52,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function parseObject(text: string): Record<string, unknown> {
+export function parseObject(text: string): Record<string, unknown> {
   try {
     const value: unknown = JSON.parse(text);
     if (isObject(value)) return value;
@@ -54,6 +62,10 @@ function parseObject(text: string): Record<string, unknown> {
   throw new InvalidRequest();
 }
 
-function refusal(status: number, code: string): Response {
+export function refusalOf(error: unknown): Response {
+  return error instanceof InvalidRequest ? refusal(400, "INVALID_INPUT") : refusal(500, "INTERNAL");
+}
+
+export function refusal(status: number, code: string): Response {
   return Response.json({ error: code }, { status });
 }

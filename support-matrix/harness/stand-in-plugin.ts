@@ -43,7 +43,7 @@ function mount(ctx: Context, route: FetchRoute): () => void {
       const hangUp = new AbortController();
       outgoing.on("close", () => outgoing.writableEnded || hangUp.abort());
       const response = await respond(route, incoming, hangUp.signal);
-      outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(await response.text());
+      outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(await response.bytes());
     },
   });
 }

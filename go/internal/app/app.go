@@ -3,6 +3,7 @@ package app
 
 import (
 	"dsh-dbhub-live/internal/audit"
+	"dsh-dbhub-live/internal/console"
 	"dsh-dbhub-live/internal/inspect"
 	"dsh-dbhub-live/internal/query"
 	"dsh-dbhub-live/internal/registry"
@@ -20,6 +21,7 @@ type App struct {
 	Queries   query.Runner
 	Inspector inspect.Inspector
 	Setup     setup.Manager
+	Console   console.Console
 	Log       audit.Log
 
 	sessions *session.Pool
@@ -30,12 +32,14 @@ func New(dir, version string) *App {
 	data, log := store.Store{Dir: dir}, audit.Log{Dir: dir}
 	importer, sessions := &upgrade.Importer{Store: data}, &session.Pool{Store: data}
 	connections := &registry.Registry{Store: data, Upgrade: importer.Run}
-	return &App{
+	a := &App{
 		Dir: dir, Version: version, Registry: connections, Log: log, sessions: sessions,
 		Queries:   query.Runner{Registry: connections, Sessions: sessions, Log: log},
 		Inspector: inspect.Inspector{Registry: connections, Sessions: sessions, Log: log},
 		Setup:     setup.Manager{Registry: connections, Sessions: sessions, Log: log, Importer: importer},
 	}
+	a.Console = console.Console{Registry: connections, Queries: a.Queries, Inspector: a.Inspector}
+	return a
 }
 
 // Close ends the idle sessions.

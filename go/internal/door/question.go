@@ -7,6 +7,7 @@ import (
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/phrase"
+	"dsh-dbhub-live/internal/result"
 )
 
 // Question is put to the user by whichever door the call came through.
@@ -26,6 +27,8 @@ type Question struct {
 	Remark  phrase.Phrase
 	Fields  []Field
 	Choices []Choice
+	// Review is the preview in a question of that kind.
+	Review *result.Review
 }
 
 // QuestionKind says what answer a question needs.
@@ -38,6 +41,8 @@ const (
 	Secret   QuestionKind = "secret"
 	Form     QuestionKind = "form"
 	Pick     QuestionKind = "choice"
+	// Review is an Approval for the console, whose rows come as data, and may hold revealed values.
+	Review QuestionKind = "review"
 )
 
 // Field is something to type.

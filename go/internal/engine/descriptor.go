@@ -14,6 +14,7 @@ type Descriptor struct {
 	Dialect  func() *statement.Dialect
 	Quoting  Quoting
 	Sampling Sampling
+	Browsing Browsing
 	Types    Types
 
 	// CatalogFoldsCase means that a catalog query takes two names that differ only in case for one.

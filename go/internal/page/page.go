@@ -1,5 +1,5 @@
 // Package page is the user's door in DSH: the operations of the plugin's page.
-// Each takes and returns JSON, and none returns a secret or an account name.
+// Each takes and returns JSON, and none returns a login. Only here can a masked value be revealed in DSH.
 package page
 
 import (
@@ -53,6 +53,13 @@ func (p page) table() []operation {
 		define("health", p.health),
 		define("cleanUp", p.cleanUp),
 		define("checkUpdate", p.checkUpdate),
+
+		define("tables", p.tables),
+		define("describeTable", p.describeTable),
+		define("run", p.run),
+		define("history", p.history),
+		define("exportFiles", p.exportFiles),
+		define("importFile", p.importFile),
 	}
 }
 

@@ -10,6 +10,8 @@ const (
 	ModeFullAccess
 	// ModeUnknown may stand for any of the others, so every write is asked about.
 	ModeUnknown
+	// ModeReview is the console's, where a person sees every write first.
+	ModeReview
 )
 
 // Unreadable stands for a permission that DSH failed to give.

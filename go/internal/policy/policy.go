@@ -25,7 +25,7 @@ func Write(access source.Access, mode Mode) Verdict {
 		return RefusedByConnection
 	case mode == ModeReadOnly:
 		return RefusedByHost
-	case mode == ModeUnknown, access == source.Ask && mode != ModeFullAccess:
+	case mode == ModeUnknown, mode == ModeReview, access == source.Ask && mode != ModeFullAccess:
 		return Asks
 	}
 	return Runs

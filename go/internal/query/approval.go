@@ -54,10 +54,14 @@ func askApproval(ctx context.Context, j job, s *session.Session, show previewer)
 	file := overrunFile{j.journal.Store, subject}
 	overruns, forget := file.load(ctx)
 	shown.Recall(overruns)
-	lines := shown.Lines(preview.Frame{First: first, Last: last, Scrub: s.Login.Scrub})
+	frame := preview.Frame{First: first, Last: last, Scrub: s.Login.Scrub}
+	lines := shown.Lines(frame)
 	memo, _ := json.Marshal(agreement{shown.Limits, shown.Promised()})
 	question := door.Question{
 		Kind: door.Approval, Topic: "write", Text: phrase.Join("\n", lines...), Subject: subject, Memo: string(memo),
+	}
+	if j.caller.Mode == policy.ModeReview {
+		question.Kind, question.Review = door.Review, new(reviewOf(shown, frame))
 	}
 	answer, err := j.caller.Ask(ctx, question, what)
 	if err != nil {

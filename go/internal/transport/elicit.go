@@ -78,6 +78,7 @@ type Question struct {
 	Remark      words.Text        `json:"remark,omitzero"`
 	Fields      []door.Field      `json:"fields,omitempty"`
 	Choices     []door.Choice     `json:"choices,omitempty"`
+	Review      *view.Review      `json:"review,omitempty"`
 	// Engines are the options of the field named type, if there is one.
 	Engines []view.Engine `json:"engines,omitempty"`
 }
@@ -87,8 +88,13 @@ func forShim(q door.Question) Question {
 	if slices.ContainsFunc(q.Fields, func(field door.Field) bool { return field.Name == "type" }) {
 		engines = view.Engines()
 	}
+	var review *view.Review
+	if q.Review != nil {
+		review = new(view.OfReview(*q.Review))
+	}
 	return Question{
-		q.Kind, q.Topic, q.Destination, view.OfError(q.Failure), words.ForPage(q.Remark), q.Fields, q.Choices, engines,
+		q.Kind, q.Topic, q.Destination, view.OfError(q.Failure), words.ForPage(q.Remark), q.Fields, q.Choices, review,
+		engines,
 	}
 }
 

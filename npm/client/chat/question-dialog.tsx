@@ -13,7 +13,8 @@ import { type Content, QuestionForm, titleOf } from "./question-form.tsx";
 import { QuestionSubject } from "./question-subject.tsx";
 
 export function QuestionDialog() {
-  const pending = useStore(pendingQuestions);
+  // The console that sent a write shows its review, and no other tab does.
+  const pending = useStore(pendingQuestions).filter(({ question }) => question.kind !== "review");
   /** A question that has been answered, and whose dialog stays up for what follows. */
   const [held, setHeld] = useState<PendingQuestion>();
   /** The call whose dialog is up. Its next question goes before older ones of other calls. */

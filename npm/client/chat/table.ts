@@ -66,7 +66,7 @@ export function toClipboardText({ columns, rows }: Table, guarded: number[] = []
   return [columns.map(({ name }) => name), ...rows].map(line).join("\n");
 }
 
-function quote(cell: string | null): string {
+export function quote(cell: string | null): string {
   if (cell === null) return "NULL";
   return /["\t\r\n]|^NULL$/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
 }

@@ -40,7 +40,7 @@ export function CopyButton(props: { text: string; label: string; icon?: IconName
   );
 }
 
-async function copy(text: string): Promise<boolean> {
+export async function copy(text: string): Promise<boolean> {
   try {
     await navigator.clipboard.writeText(text);
     return true;

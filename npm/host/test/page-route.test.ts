@@ -2,12 +2,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { FakePage, loadPlugin, midCall } from "./fake-dsh.ts";
 
-test("the page has a route for its operations, and one for its second bundle", () => {
+test("the page has a route for its operations, one for its second bundle and one for files", () => {
   assert.deepEqual(
     loadPlugin().routes.map(({ fetch, ...route }) => route),
     [
       { path: "/api/dsh-dbhub-live/page", methods: ["POST"], requestBody: "buffered" },
       { path: "/api/dsh-dbhub-live/workbench.js", methods: ["GET"], requestBody: "buffered" },
+      { path: "/api/dsh-dbhub-live/transfer", methods: ["POST"], requestBody: "buffered" },
     ],
   );
 });

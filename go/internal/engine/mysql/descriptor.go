@@ -38,6 +38,7 @@ var Descriptor = engine.Descriptor{
 	Dialect:  func() *statement.Dialect { return Dialect(FlavorMySQL8, "", "") },
 	Quoting:  engine.Quoting{Open: "`", Close: "`", Reserved: reservedWords},
 	Sampling: sampling,
+	Browsing: browsing,
 	Types:    columnTypes,
 }
 
@@ -61,6 +62,7 @@ var MariaDBDescriptor = engine.Descriptor{
 	Dialect:          func() *statement.Dialect { return Dialect(FlavorMariaDB, "", "") },
 	Quoting:          Descriptor.Quoting,
 	Sampling:         sampling,
+	Browsing:         browsing,
 	Types:            columnTypes,
 	CatalogFoldsCase: true,
 }

@@ -47,5 +47,6 @@ var Descriptor = engine.Descriptor{
 	Dialect:  func() *statement.Dialect { return Dialect(true) },
 	Quoting:  engine.Quoting{Open: `"`, Close: `"`, FoldsCase: true, Reserved: reservedWords},
 	Sampling: sampling,
+	Browsing: browsing,
 	Types:    columnTypes,
 }

@@ -39,6 +39,7 @@ var Descriptor = engine.Descriptor{
 	Dialect:  Dialect,
 	Quoting:  engine.Quoting{Open: "[", Close: "]", Reserved: reservedWords},
 	Sampling: sampling,
+	Browsing: browsing,
 	Types:    columnTypes,
 }
 
