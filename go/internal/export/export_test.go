@@ -113,3 +113,16 @@ func TestEachKindOfCellInEachFormat(t *testing.T) {
 		golden.Assert(t, strings.ReplaceAll(beforeTheTime, "\r", `\r`), string(format)+".golden")
 	}
 }
+
+func TestASheetTakesNoMoreRowsThanASpreadsheetOpens(t *testing.T) {
+	t.Parallel()
+	w := New(t.TempDir(), "db", XLSX, &engine.Table{})
+	defer w.Discard()
+	w.Columns(engine.Named("a"))
+	w.encoding.(*xlsxEncoding).rows = SheetRows - 1
+	w.Row([]engine.Cell{{}})
+	assert.NilError(t, w.Err())
+	w.Row([]engine.Cell{{}})
+	_, err := w.Finish()
+	assert.ErrorContains(t, err, "1048575 rows")
+}

@@ -86,7 +86,9 @@ func (c *converter) convert(f field) (cell engine.Cell, cause *phrase.Phrase) {
 		cell, cause = c.text(f)
 	}
 	if cause == nil && c.Keeps != nil && (cell.Kind == engine.Text || !c.IsLoose) && !c.Keeps(cell.Data) {
-		cause = because("the column cannot hold this value as it is.")
+		if cause = because("the column cannot hold this value as it is."); bytes.IndexByte(cell.Data, 0) >= 0 {
+			cause = because("the text has a zero byte, which the column cannot hold.")
+		}
 	}
 	return cell, cause
 }

@@ -30,7 +30,7 @@ func (f *File) CreateTable(ctx context.Context, name string, d engine.Descriptor
 	}
 	guesses := make([]guess, len(source.header))
 	for place := range guesses {
-		guesses[place] = newGuess(source.ahead, place)
+		guesses[place] = newGuess(source.dateOrder(place))
 	}
 	for range sampledRows {
 		row, err := source.next()
@@ -62,15 +62,9 @@ type guess struct {
 	whole, scale int
 }
 
-func newGuess(ahead []record, place int) guess {
+func newGuess(order dateOrder) guess {
 	const microseconds = 6
 	var g guess
-	order := unknownOrder
-	for _, row := range ahead {
-		if place < len(row.fields) && order == unknownOrder {
-			order = orderOf(row.fields[place].data)
-		}
-	}
 	for _, t := range []engine.Type{
 		engine.Integer(64, false),
 		{Class: engine.DecimalClass, Digits: 38, Scale: 12},
@@ -88,7 +82,7 @@ func newGuess(ahead []record, place int) guess {
 }
 
 func (g *guess) see(f field) {
-	if f.isNothing() || f.is(nullWord) {
+	if f.isNothing() {
 		return
 	}
 	g.hasValues = true

@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"io"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -25,13 +26,15 @@ type delimited struct {
 }
 
 func openDelimited(t *text, p *pass) *delimited {
-	separator, isNamed := namedSeparator(t.start)
-	if !isNamed {
-		separator = likeliestSeparator(t.start, p.isColumn)
+	separator, isSpaced := likeliestSeparator(t.start, p.isColumn)
+	named, isNamed := namedSeparator(t.start)
+	if isNamed {
+		separator, isSpaced = named, false
 	}
 	p.isTabbed, p.hasGuards = separator == '\t', t.hasMark && separator == ','
 	p.keepsEmpty = p.hasGuards && !bytes.HasPrefix(t.start, []byte(`"`))
 	parser := newParser(bufio.NewReaderSize(t, bufferBytes), separator)
+	parser.TrimLeadingSpace = isSpaced && !p.isTabbed
 	return &delimited{text: t, parser: parser, pass: p, skipsFirst: isNamed}
 }
 
@@ -53,10 +56,12 @@ func namedSeparator(start []byte) (separator byte, isNamed bool) {
 }
 
 // likeliestSeparator takes the one that makes a line name the most columns, and then the most lines as wide as that.
-func likeliestSeparator(start []byte, isColumn func(string) bool) (best byte) {
+// IsSpaced means that a space follows each one in that line.
+func likeliestSeparator(start []byte, isColumn func(string) bool) (best byte, isSpaced bool) {
 	bestNames, bestAlike := -1, -1
 	for _, separator := range []byte(",\t;|") {
-		parser, names, width, alike := newParser(bytes.NewReader(start), separator), 0, 0, 0
+		parser := newParser(bytes.NewReader(start), separator)
+		var names, width, spaces, alike int
 		for range headerWithin {
 			cells, err := parser.Read()
 			if err != nil {
@@ -64,6 +69,7 @@ func likeliestSeparator(start []byte, isColumn func(string) bool) (best byte) {
 			}
 			if n := countFunc(cells, isColumn); n > names {
 				names, width, alike = n, len(cells), 0
+				spaces = countFunc(cells[1:], func(cell string) bool { return strings.HasPrefix(cell, " ") })
 			} else if len(cells) == width {
 				alike++
 			}
@@ -73,10 +79,10 @@ func likeliestSeparator(start []byte, isColumn func(string) bool) (best byte) {
 			names = 2 + alike
 		}
 		if names > bestNames || names == bestNames && alike > bestAlike {
-			best, bestNames, bestAlike = separator, names, alike
+			best, bestNames, bestAlike, isSpaced = separator, names, alike, width > 1 && spaces == width-1
 		}
 	}
-	return best
+	return best, isSpaced
 }
 
 func countFunc[T any](items []T, counts func(T) bool) (count int) {
@@ -94,8 +100,8 @@ func (d *delimited) next() (record, error) {
 		return record{}, unreadable(err)
 	}
 	line, _ := d.parser.FieldPos(0)
-	d.pass.emptyLines += line - d.text.line
 	skipped := line - d.text.line
+	d.pass.emptyLines += skipped
 	raw := d.text.take(d.parser.InputOffset())
 	for range skipped {
 		_, raw, _ = bytes.Cut(raw, []byte("\n"))
@@ -115,6 +121,9 @@ func (d *delimited) next() (record, error) {
 	for i, cell := range cells {
 		if i > 0 {
 			raw = raw[1:]
+		}
+		if d.parser.TrimLeadingSpace {
+			raw = bytes.TrimLeftFunc(raw, unicode.IsSpace)
 		}
 		f, length := field{bare, raw[:len(cell)]}, len(cell)
 		switch {

@@ -11,8 +11,9 @@ import (
 
 // habits is what a file's first rows prove about the program that wrote it.
 type habits struct {
-	// nullWord is how it writes NULL, if not as an empty field. That is then the empty string.
-	nullWord string
+	// nullWord is how it writes NULL, if it has a word for that. It may then leave a field empty for the empty string.
+	nullWord    string
+	emptyIsText bool
 	// escapes is set if it writes a tab as \t, as COPY and mysqldump do.
 	escapes *strings.Replacer
 
@@ -23,35 +24,40 @@ type habits struct {
 const nullWord = "NULL"
 
 func (r *Rows) learnHabits() {
+	h, source := &r.habits, r.records
+	var hasEmptyNull, hasEmptyText, hasUnquoted bool
 	for i := range r.converters {
 		c := &r.converters[i]
-		c.keepsEmpty = c.IsLoose && r.records.keepsEmpty
-		for _, row := range r.records.ahead {
-			if c.place >= len(row.fields) {
-				continue
-			}
-			switch f := row.fields[c.place]; {
+		c.keepsEmpty, c.order = c.IsLoose && source.keepsEmpty, source.dateOrder(c.place)
+		for row, f := range source.aheadAt(c.place) {
+			hasUnquoted = hasUnquoted || f.form != quoted
+			switch {
 			// An export has the mark only in a row that would otherwise be blank.
-			case f.is(export.NullMark) && (row.filled() > 1 || r.records.isTabbed):
-				r.habits.nullWord = export.NullMark
-			case f.is(nullWord) && !c.takesText() && r.habits.nullWord == "":
-				r.habits.nullWord = nullWord
-			case c.order == unknownOrder && c.takesDate():
-				c.order = orderOf(f.data)
+			case f.is(export.NullMark) && (source.isTabbed || row.filled() > 1):
+				h.nullWord = export.NullMark
+			case f.is(nullWord) && !c.takesText() && h.nullWord == "":
+				h.nullWord = nullWord
+			case len(f.data) == 0:
+				hasEmptyNull, hasEmptyText = hasEmptyNull || !c.takesText(), hasEmptyText || c.takesText()
 			}
 		}
-		switch name := r.Columns[i].Name; c.order {
-		case dayFirst:
-			r.records.notice("dateOrder", "the dates in %s are read with the day first, as some of them must be.", name)
-		case monthFirst:
-			r.records.notice("dateOrder", "the dates in %s are read with the month first, as some of them must be.", name)
+		switch name := r.Columns[i].Name; {
+		case c.takesDate() && c.order == dayFirst:
+			source.notice("dateOrder", "the dates in %s are read with the day first, as some of them must be.", name)
+		case c.takesDate() && c.order == monthFirst:
+			source.notice("dateOrder", "the dates in %s are read with the month first, as some of them must be.", name)
 		}
 	}
-	if r.habits.nullWord != "" && !r.records.isRagged {
-		r.records.notice("nullWord", "the file writes NULL as %s, so an empty field is read as empty text.", r.habits.nullWord)
+	if source.isRagged {
+		return
 	}
-	if r.records.isTabbed && r.habits.nullWord == export.NullMark {
-		r.habits.escapes = strings.NewReplacer(
+	if h.emptyIsText = h.nullWord != "" && !hasEmptyNull; h.emptyIsText {
+		source.notice("nullWord", "the file writes NULL as %s, so an empty field is read as empty text.", h.nullWord)
+	} else if hasEmptyText && !hasUnquoted && !source.keepsEmpty {
+		source.notice("allQuoted", `every field has quotes, and "" is read as empty text. For NULL, leave the quotes out.`)
+	}
+	if source.isTabbed && h.nullWord == export.NullMark {
+		h.escapes = strings.NewReplacer(
 			`\\`, `\`, `\t`, "\t", `\n`, "\n", `\r`, "\r", `\0`, "\x00", `\b`, "\b", `\f`, "\f", `\v`, "\v")
 	}
 }
@@ -66,7 +72,7 @@ func (r *Rows) applyHabits(fields []field) (column int, cause *phrase.Phrase) {
 		}
 		switch f := &fields[c.place]; {
 		case f.form == absent:
-			if h.nullWord != "" && c.takesText() && !r.records.isRagged {
+			if h.emptyIsText && c.takesText() {
 				f.form = quoted
 			}
 		case f.is(export.NullMark), f.is(nullWord) && (h.nullWord == nullWord || !c.takesText()):

@@ -3,6 +3,7 @@ package tabular
 import (
 	"errors"
 	"io"
+	"iter"
 	"slices"
 
 	"dsh-dbhub-live/internal/export"
@@ -115,12 +116,36 @@ func (r *records) nextFilled() (record, error) {
 	}
 }
 
-// isEmptyAhead reports whether the first rows have nothing at a place.
-func (r *records) isEmptyAhead(place int) bool {
-	return !slices.ContainsFunc(r.ahead, func(row record) bool {
-		return place < len(row.fields) && !row.fields[place].isNothing()
-	})
+// aheadAt gives each of the first rows that has a field at a place, with that field.
+func (r *records) aheadAt(place int) iter.Seq2[record, field] {
+	return func(yield func(record, field) bool) {
+		for _, row := range r.ahead {
+			if place < len(row.fields) && !yield(row, row.fields[place]) {
+				return
+			}
+		}
+	}
 }
 
-// isNothing is true of a field that is blank, or has quotes around nothing.
-func (f field) isNothing() bool { return f.isBlank() || len(f.data) == 0 || f.is(export.NullMark) }
+func (r *records) isEmptyAhead(place int) bool {
+	for _, f := range r.aheadAt(place) {
+		if !f.isNothing() {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *records) dateOrder(place int) dateOrder {
+	for _, f := range r.aheadAt(place) {
+		if order := orderOf(f.data); order != unknownOrder {
+			return order
+		}
+	}
+	return unknownOrder
+}
+
+// isNothing is true of a field that is blank, has quotes around nothing, or may stand for NULL.
+func (f field) isNothing() bool {
+	return f.isBlank() || len(f.data) == 0 || f.is(export.NullMark) || f.is(nullWord)
+}

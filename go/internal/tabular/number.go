@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/width"
+
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/export"
 	"dsh-dbhub-live/internal/phrase"
@@ -160,6 +162,8 @@ var groupedNumber = sync.OnceValue(func() *regexp.Regexp {
 func (c *converter) otherNumber(f field) (cell engine.Cell, cause *phrase.Phrase) {
 	word := strings.ToLower(string(f.data))
 	switch digit, isTruth := truth(f.data); {
+	case narrow(word) != word:
+		return c.number(field{f.form, []byte(narrow(word))})
 	case groupedNumber().Match(f.data):
 		return c.number(field{number, []byte(strings.NewReplacer(",", "", "\u00a0", "", "\u202f", "").Replace(word))})
 	case isTruth && c.Class == engine.IntegerClass && (word[0] == 't' || word[0] == 'f' || f.form == binary):
@@ -175,6 +179,9 @@ func (c *converter) otherNumber(f field) (cell engine.Cell, cause *phrase.Phrase
 	}
 	return cell, because("this is not a number.")
 }
+
+// narrow gives ASCII for the digits and signs that an East Asian keyboard or a typesetter writes.
+func narrow(text string) string { return strings.ReplaceAll(width.Fold.String(text), "−", "-") }
 
 // asShown gives the 15 digits that a spreadsheet shows and keeps. Any further ones come of its arithmetic.
 func (c *converter) asShown(text []byte) ([]byte, *phrase.Phrase) {

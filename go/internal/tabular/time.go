@@ -36,7 +36,7 @@ var dates = sync.OnceValue(func() datePatterns {
 
 // orderOf returns the order that a date must have, if only one will do.
 func orderOf(text []byte) dateOrder {
-	if text = trim(text); isISODate(text) {
+	if text = trim(text); len(text) < len("1/1/24") || text[0]-'0' > 9 || hasShape(text, "000") {
 		return unknownOrder
 	}
 	switch parts := dates().yearLast.FindSubmatch(text); {

@@ -16,7 +16,7 @@ func TestACellIsItsValueOrABadRow(t *testing.T) {
 		"int": {
 			"+007": "7", "-0": "0", "5.0": "5", "1e3": "1000", "-2147483648": "-2147483648", "TRUE": "1",
 			"1,234,567": "1234567", "2147483648": outOfRange, "1.5": rounds, "1,234": comma, "1.000": "!separate thousands",
-			"0x10": "!not a number", "1_0": "!not a number", "1e9999": "!not a number", "-": "!not a number",
+			"0x10": "!not a number", "1_0": "!not a number", "1e9999": "!not a number", "-": "!not a number", "−１２": "-12",
 		},
 		"bigint":   {"9007199254740993": "9007199254740993", "1.23457E+17": "!dropped the last digits"},
 		"unsigned": {"18446744073709551615": "18446744073709551615", "18446744073709551616": outOfRange, "-1": outOfRange},
