@@ -26,7 +26,7 @@ jobs:
       options: --init
     permissions:
       contents: write
-      # For npm's provenance.
+      # npm trusts this workflow by its identity, so there is no token. That also gives each package its provenance.
       id-token: write
     steps:
       - uses: actions/checkout@v5
@@ -39,12 +39,6 @@ jobs:
           pattern: result-*
           merge-multiple: true
           path: dist/results
-      - name: Have npm take the token for its registry from the environment
-        run: |
-          registry=$(npm config get registry)
-          echo "${registry#*:}:_authToken=\${NPM_TOKEN}" >> "$(npm config get userconfig)"
       - run: npm run release -- --results dist/results
         env:
           GITHUB_TOKEN: ${{ github.token }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-          NPM_CONFIG_PROVENANCE: "true"

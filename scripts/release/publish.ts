@@ -1,7 +1,5 @@
 // Publishes tarballs to the registry that npm is configured with.
 
-import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { packageFor, platforms } from "../../npm/host/binary.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { outputOf, succeeds } from "../../toolchain/command.js";
@@ -18,20 +16,29 @@ export function publish(
   const published = [];
   for (const name of names) {
     const tarball = tarballOf(name, { version, folder });
-    const integrity = `sha512-${createHash("sha512").update(readFileSync(tarball)).digest("base64")}`;
-    const existing = outputOf("npm", ["view", `${name}@${version}`, "dist.integrity", "--prefer-online"], { env });
-    if (existing?.trim() === integrity) {
+    if (isPublished(`${name}@${version}`, env)) {
+      requireSameFiles(`${name}@${version}`, tarball, env);
       console.log(`${name}@${version} is already published.`);
       continue;
     }
-    if (existing?.trim()) {
-      throw new Error(`${name}@${version} is already published with other contents. Release a new version.`);
-    }
-    const tag = version.includes("-") ? "next" : "latest";
-    if (!succeeds("npm", ["publish", tarball, "--access=public", `--tag=${tag}`, "--loglevel=error"], { env })) {
+    // Without a tag npm refuses to move `latest` back, as finishing an old release after a newer one would.
+    const tag = version.includes("-") ? ["--tag=next"] : [];
+    if (!succeeds("npm", ["publish", tarball, "--access=public", ...tag, "--loglevel=error"], { env })) {
       throw new Error(`${name}@${version} could not be published. Mend the cause and run the release again.`);
     }
     published.push(name);
   }
   return published;
+}
+
+/** Takes a package's name, with or without a version. */
+export function isPublished(spec: string, env = process.env): boolean {
+  return Boolean(outputOf("npm", ["view", spec, "version", "--prefer-online"], { env })?.trim());
+}
+
+/** Compares the files and not the tarballs, which another version of Node or npm may compress differently. */
+function requireSameFiles(spec: string, tarball: string, env: NodeJS.ProcessEnv): void {
+  const differing = outputOf("npm", ["diff", `--diff=${spec}`, `--diff=${tarball}`, "--diff-name-only"], { env });
+  if (differing === undefined) throw new Error(`${spec} could not be compared. Run the release again.`);
+  if (differing.trim()) throw new Error(`${spec} is already published with other contents. Release a new version.`);
 }

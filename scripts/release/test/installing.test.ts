@@ -2,11 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { appendFileSync, cpSync, existsSync, mkdtempDisposableSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdtempDisposableSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { platformPackage, thisPlatform } from "../../../npm/host/binary.ts";
 import manifest from "../../../package.json" with { type: "json" };
 import { DshHome } from "../../../support-matrix/harness/dsh-home.ts";
@@ -15,7 +16,8 @@ import { runTurn } from "../../../support-matrix/harness/turn.ts";
 import { buildReleasedBinary } from "../../../toolchain/binary.ts";
 import { packWith, tarballOf } from "../../../toolchain/pack.ts";
 import { root } from "../../../toolchain/paths.js";
-import { publish, publishingOrder } from "../publish.ts";
+import { claimNames } from "../claim.ts";
+import { isPublished, publish, publishingOrder } from "../publish.ts";
 import { startRegistry } from "../registry.ts";
 import { createSample, query, row } from "./sample.ts";
 
@@ -58,14 +60,26 @@ test("from a registry, with no Go", async (t) => {
   });
   const saved = connections();
 
+  await t.test("the names that npm lacks are claimed, once", () => {
+    const lacking = publishingOrder.filter((name) => !isPublished(name, env));
+    assert.equal(lacking.length, 5);
+    assert.deepEqual([claimNames(env), claimNames(env)], [lacking, []]);
+  });
+
   await t.test("a release that broke off is finished by running it again", () => {
     publish(publishingOrder.slice(0, 2), { env });
     assert.deepEqual(publish(publishingOrder, { env }), publishingOrder.slice(2));
   });
 
-  await t.test("a published version with other contents stops the release", () => {
-    cpSync(tarballOf(manifest.name, earlier), tarballOf(manifest.name, { folder: scratch.path }));
-    assert.throws(() => publish([manifest.name], { folder: scratch.path, env }), /other contents/);
+  await t.test("the same files, compressed otherwise, count as published", () => {
+    const recompressed = gzipSync(gunzipSync(readFileSync(tarballOf(manifest.name))), { level: 1 });
+    writeFileSync(tarballOf(manifest.name, { folder: scratch.path }), recompressed);
+    assert.deepEqual(publish([manifest.name], { folder: scratch.path, env }), []);
+  });
+
+  await t.test("a published version with another binary stops the release", () => {
+    packWith([{ platform: thisPlatform, path: join(scratch.path, "earlier-binary") }], { folder: earlier.folder });
+    assert.throws(() => publish([platformPackage], { folder: earlier.folder, env }), /other contents/);
   });
 
   await t.test("an update brings the new binary and keeps the connection", async () => {
