@@ -29,9 +29,10 @@ export function fetchOnce(folder, recipe, fill) {
  * Installs conda-forge packages into the cache and returns the folder of their programs.
  * @param {string} name
  * @param {string[]} packages
+ * @param {string} [parent] Replaces the cache.
  */
-export function fetchFromCondaForge(name, packages) {
-  const prefix = join(cache, name);
+export function fetchFromCondaForge(name, packages, parent = cache) {
+  const prefix = join(parent, name);
   fetchOnce(prefix, packages.join(" "), () => {
     if (!outputOf("micromamba", ["--version"])) {
       stop(

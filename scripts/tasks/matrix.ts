@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { startDatabases } from "../../support-matrix/harness/databases.ts";
 import { installDsh } from "../../support-matrix/matrix/install.ts";
 import { writeReports } from "../../support-matrix/matrix/report.ts";
-import { currentCommit, type Result, writeResult } from "../../support-matrix/matrix/results.ts";
+import { type Result, thisRun, writeResult } from "../../support-matrix/matrix/results.ts";
 import { runChecks } from "../../support-matrix/matrix/run.ts";
 import versions from "../../support-matrix/matrix/versions.json" with { type: "json" };
 import { outputOf, stop } from "../../toolchain/command.js";
@@ -47,7 +47,7 @@ async function tryVersion(version: string): Promise<Result> {
 
 if (!options.report) {
   const chosen = chooseVersions();
-  const commit = currentCommit();
+  const run = thisRun();
   pack();
   for (const version of chosen) {
     console.log(`\n== DSH ${version}`);
@@ -55,12 +55,7 @@ if (!options.report) {
     console.log(`DSH ${version}: ${[result.status, result.reason].filter(Boolean).join(", ")}`);
     if (result.status !== "passed") process.exitCode = 1;
 
-    const where = {
-      date: new Date().toISOString().slice(0, 10),
-      commit,
-      platform: `${process.platform}-${process.arch}`,
-    };
-    if (known.includes(version)) writeResult(version, { ...where, ...result });
+    if (known.includes(version)) writeResult(version, { ...run, ...result });
     else console.log("It is not in the matrix, so nothing is recorded.");
   }
 }

@@ -1,5 +1,6 @@
 // npm test [-- STEP...]
 
+import { runSuites, serverVersions } from "../../support-matrix/matrix/servers.ts";
 import { succeeds } from "../../toolchain/command.js";
 import { provideCCompiler, provideDatabaseServers, requireGo } from "../../toolchain/provision.ts";
 import { runSteps } from "../steps.ts";
@@ -19,6 +20,11 @@ runSteps({
       console.log("SKIPPED: the conformance suite on SQL Server. Set DBHUB_TEST_SQLSERVER_DSN to run it.");
     }
     return passed;
+  },
+  servers() {
+    const results = serverVersions.filter(({ inCI }) => inCI).map(runSuites);
+    for (const { version, status, passed } of results) console.log(`${version}: ${status}, ${passed} tests passed`);
+    return results.every(({ status }) => status === "passed");
   },
   shim: () => nodeTests("npm/{host,client}/test/*.test.ts"),
   scripts: () => nodeTests("scripts/test/*.test.ts"),

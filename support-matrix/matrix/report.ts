@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../toolchain/paths.js";
 import { type Result, readResult, type Status } from "./results.ts";
+import { serverVersions } from "./servers.ts";
 import versions from "./versions.json" with { type: "json" };
 
 interface Host extends Result {
@@ -40,7 +41,7 @@ export function renderReports(): Map<string, string> {
     host("desktop", "desktop"),
   ];
   const parts = {
-    "doc/SUPPORT-MATRIX.md": details(hosts),
+    "doc/SUPPORT-MATRIX.md": `${details(hosts)}\n\n${servers()}`,
     "README.md": summary(hosts, english),
     "README.zh.md": summary(hosts, chinese),
   };
@@ -73,7 +74,7 @@ function details(hosts: Host[]): string {
       english.label(host.version, host.role),
       describe(host),
       host.date ?? "",
-      host.commit?.replace(/^(\w{7})\w+/, "$1") ?? "",
+      shortCommit(host),
       host.platform ?? "",
       host.bootMs === undefined ? "" : `${(host.bootMs / 1000).toFixed(1)} s`,
     ]),
@@ -84,6 +85,19 @@ function details(hosts: Host[]): string {
   return rows.length > 0
     ? `${overview}\n\n${table(["Check", ...checked.map((host) => host.version)], rows)}`
     : overview;
+}
+
+function servers(): string {
+  const rows = serverVersions.map(({ name, inCI }) => {
+    const result = readResult(name);
+    const { version = "", passed = "", date = "" } = result;
+    return [name, version, describe(result), String(passed), date, shortCommit(result), inCI ? "yes" : "no"];
+  });
+  return table(["Server", "Version", "Result", "Tests passed", "Date", "Commit", "In CI"], rows);
+}
+
+function shortCommit({ commit = "" }: Result): string {
+  return commit.replace(/^(\w{7})\w+/, "$1");
 }
 
 function describe({ status, reason }: Result = { status: "not run" }): string {

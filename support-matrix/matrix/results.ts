@@ -1,4 +1,4 @@
-// The recorded outcome of the latest run on each DSH version: one file each, so that runs can be made apart.
+// The recorded outcome of the latest run on each DSH or server version: one file each, so that runs can be made apart.
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -21,6 +21,9 @@ export interface Result extends Outcome {
   /** From starting the web profile until it printed its address. */
   bootMs?: number;
   checks?: Record<string, Outcome>;
+  /** A server's exact version, and how many tests and subtests passed on it. */
+  version?: string;
+  passed?: number;
 }
 
 export const resultsFolder = join(root, "support-matrix", "matrix", "results");
@@ -37,6 +40,12 @@ export function readResult(version: string, folder = resultsFolder): Result {
 
 export function writeResult(version: string, result: Result): void {
   writeFileSync(join(resultsFolder, `${version}.json`), `${JSON.stringify(result, null, 2)}\n`);
+}
+
+/** When, on what and where a run is made. */
+export function thisRun() {
+  const date = new Date().toISOString().slice(0, 10);
+  return { date, commit: currentCommit(), platform: `${process.platform}-${process.arch}` };
 }
 
 export function currentCommit(): string {

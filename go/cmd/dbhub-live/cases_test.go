@@ -19,6 +19,8 @@ import (
 type sample struct {
 	ID, SQL string
 	Engines []source.Engine
+	// Since has the first major version that knows the SQL, for the engines whose oldest does not.
+	Since map[source.Engine]int
 
 	// A write must not change the result of Probe, nor create File in the folder that {dir} stands for.
 	Expect, Probe, File string
@@ -45,6 +47,9 @@ func eachSample(t *testing.T, file string, test func(*testing.T, *testdb.Databas
 			var s sample
 			if must(t, json.Unmarshal([]byte(line), &s)); slices.Contains(s.Engines, db.Target.Engine) {
 				t.Run(s.ID, func(t *testing.T) {
+					for engine, major := range s.Since {
+						db.SkipBefore(t, engine, major)
+					}
 					if s.Setup != "" {
 						db.Native(t, strings.ReplaceAll(s.Setup, "{dir}", db.Server.Dir))
 					}

@@ -162,6 +162,7 @@ func TestOurQueriesLeaveTheSnapshotToTheScript(t *testing.T) {
 // At READ COMMITTED no gap is locked, and InnoDB has a new child wait only in the index that it references.
 func TestNoChildComesBetweenItsParentsReadAndItsDelete(t *testing.T) {
 	eachAtOnce(t, []source.Engine{mariadb, mysql}, func(t *testing.T, db *testdb.Database) {
+		db.SkipBefore(t, mysql, 8) // for SKIP LOCKED
 		league(t, db)
 		db.Native(t, `CREATE TABLE fans (id int PRIMARY KEY, code varchar(8),
 			FOREIGN KEY (code) REFERENCES teams (code) ON DELETE CASCADE)`)

@@ -17,7 +17,7 @@ import (
 // databases. Both must return the same values, fail or succeed alike, and leave the same data.
 //
 // A case starts with "-- case: NAME [TAGS]". The tag "read" says that it must raise no question, "fails" that it ends
-// in an error, and an engine's name that it runs only there.
+// in an error, an engine's name that it runs only there, and "since-14" that it needs PostgreSQL 14.
 // What stands before "-- script:" sets up both twins natively.
 type script struct {
 	name, setup, sql string
@@ -63,6 +63,9 @@ func compareWithNative(t *testing.T, ours, route *testdb.Database) {
 	c := connected(t, route, source.Ask).mcp(always("accept"))
 	for _, s := range scriptsFor(t, ours) {
 		t.Run(s.name, func(t *testing.T) {
+			if slices.Contains(s.tags, "since-14") {
+				ours.SkipBefore(t, postgres, 14)
+			}
 			for _, twin := range []*testdb.Database{ours, theirs} {
 				twin.Native(t, named(s.setup, twin))
 			}

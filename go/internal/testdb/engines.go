@@ -7,10 +7,23 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"dsh-dbhub-live/internal/source"
 )
 
+// onlyEngine, if set, is the one engine whose tests run, and TESTDB_BIN holds the programs of the version to run.
+var onlyEngine = source.Engine(os.Getenv("TESTDB_ONLY"))
+
+// otherVersion is the folder of the programs that replace an engine's usual ones, if any.
+func otherVersion(engine source.Engine) string {
+	if engine != onlyEngine {
+		return ""
+	}
+	return os.Getenv("TESTDB_BIN")
+}
+
 func (s *Server) startPostgres() error {
-	postgres, err := find("postgres", cmp.Or(os.Getenv("TESTDB_POSTGRES_BIN"), "/usr/lib/postgresql/*/bin"))
+	postgres, err := find("postgres", cmp.Or(otherVersion(source.Postgres), "/usr/lib/postgresql/*/bin"))
 	if err != nil {
 		return err
 	}
@@ -50,7 +63,7 @@ func (s *Server) startMariaDB() error {
 }
 
 func (s *Server) startMySQL() error {
-	return s.startProvisionedMySQL("mysql", "--innodb-redo-log-capacity=16M", "--mysqlx=off",
+	return s.startProvisionedMySQL("mysql", "--loose-innodb-redo-log-capacity=16M", "--loose-mysqlx=off",
 		"--log-bin-trust-function-creators", "--sync-binlog=0", "--gtid-mode=off", "--enforce-gtid-consistency=off")
 }
 
@@ -64,6 +77,11 @@ func (s *Server) startProvisionedMySQL(folder string, options ...string) error {
 	if err != nil {
 		return err
 	}
+	client, err := find("mysql", otherVersion(source.MySQL), bin)
+	if err != nil {
+		return err
+	}
+	bin = cmp.Or(otherVersion(source.MySQL), bin)
 	// The build of 5.7 does not find its own error messages.
 	messages := "--lc-messages-dir=" + filepath.Join(bin, "..", "share", "mysql")
 	server := slices.Concat([]string{filepath.Join(bin, "mysqld"), "--no-defaults", "--user=root", messages}, options)
@@ -71,7 +89,7 @@ func (s *Server) startProvisionedMySQL(folder string, options ...string) error {
 	if err := s.initialize(append(server, "--initialize-insecure", s.ownTmpdir(), data)...); err != nil {
 		return err
 	}
-	return s.launchMySQLFamily(filepath.Join(bin, "mysql"), server...)
+	return s.launchMySQLFamily(client, server...)
 }
 
 // ownTmpdir keeps a server that starts from deleting the temporary tables of the others.

@@ -3,6 +3,8 @@ package testdb
 import (
 	"errors"
 	"os"
+	"regexp"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -23,6 +25,9 @@ var (
 // A test that changes that server's global state must not be parallel. A TestMain that leads here must call StopShared.
 func New(t testing.TB, engine source.Engine) *Database {
 	t.Helper()
+	if onlyEngine != "" && engine != onlyEngine {
+		t.Skipf("only %s is tested", onlyEngine)
+	}
 	if engine != source.SQLite {
 		skipIfShort(t)
 	}
@@ -57,6 +62,18 @@ func (db *Database) Native(t testing.TB, sql string) string {
 	output, err := runClient(db.Client, sql)
 	mustRun(t, err)
 	return output
+}
+
+// SkipBefore skips a test whose SQL needs that major version of that engine, or a later one.
+func (db *Database) SkipBefore(t testing.TB, engine source.Engine, major int) {
+	t.Helper()
+	if db.Target.Engine != engine {
+		return
+	}
+	running, err := strconv.Atoi(regexp.MustCompile(`\d+`).FindString(db.Native(t, "SELECT version()")))
+	if mustRun(t, err); running < major {
+		t.Skipf("it needs %s %d", engine, major)
+	}
 }
 
 // Try is Native for SQL that may fail. The rows before the failure are returned too.

@@ -68,6 +68,8 @@ INSERT INTO watched VALUES (0);
 UPDATE digits SET d = d - 100 WHERE d > 5;
 
 -- case: FOUND_ROWS [read]
+/*!90600 CREATE FUNCTION md5(t text) RETURNS text DETERMINISTIC RETURN 'no longer built in' */;
+-- script:
 SELECT SQL_CALC_FOUND_ROWS id FROM big ORDER BY id LIMIT 3;
 SELECT FOUND_ROWS(), twice(2), md5('x');
 SELECT id FROM big ORDER BY id;

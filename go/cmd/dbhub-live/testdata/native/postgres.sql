@@ -190,7 +190,7 @@ SELECT id FROM big ORDER BY id LIMIT 5000;
 SELECT count(*) FROM items;
 COMMIT;
 
--- case: prepared statements [read]
+-- case: prepared statements [read since-14]
 PREPARE by_id (int) AS SELECT name FROM items WHERE id = $1;
 EXECUTE by_id (1);
 BEGIN;
@@ -254,7 +254,10 @@ CALL batches();
 
 -- case: odd types [read]
 SELECT * FROM vals;
-SELECT '1.5'::money, point(1, 2), '{[1,2),[5,9)}'::int4multirange, ROW(1, 'a b', NULL), 'a fat cat'::tsvector, '<a/>'::xml, 1e-320::float8, 'x'::"char";
+SELECT '1.5'::money, point(1, 2), '[1,9)'::int4range, ROW(1, 'a b', NULL), 'a fat cat'::tsvector, '<a/>'::xml, 1e-320::float8, 'x'::"char";
+
+-- case: multiranges [read since-14]
+SELECT '{[1,2),[5,9)}'::int4multirange;
 
 -- case: the results before a failure [read fails]
 SELECT id FROM items ORDER BY id;
