@@ -1,6 +1,6 @@
 // The page's one way to the shim.
 
-import { type BinaryOperations, viewVersion } from "../host/binary-operations.ts";
+import { type BinaryOperations, type Failure, viewVersion } from "../host/binary-operations.ts";
 import { CallError, codedError } from "../host/failure.ts";
 import {
   type BinaryOperation,
@@ -53,8 +53,12 @@ export async function transfer<Name extends "importFile" | "exportFiles">(
 }
 
 function valueIn(reply: Operations[BinaryOperation]["reply"]): unknown {
-  if ("failure" in reply) throw new CallError(reply.failure.text.en, { version: viewVersion, failure: reply.failure });
+  if ("failure" in reply) throw errorOf(reply.failure);
   return reply.value;
+}
+
+export function errorOf(failure: Failure): Error {
+  return new CallError(failure.text.en, { version: viewVersion, failure });
 }
 
 async function send<T>(path: string, request: RequestInit, read: (response: Response) => Promise<T>): Promise<T> {

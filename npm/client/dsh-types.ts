@@ -21,11 +21,18 @@ interface Services {
   locale: { getLocale(): { active: string }; subscribe(listener: () => void): () => void };
   sessions: {
     list: {
-      getSnapshot(): { byId: Record<string, { displayTitle?: string } | undefined> };
+      getSnapshot(): { byId: Record<string, ListedSession | undefined>; current?: string };
       subscribe(listener: () => void): () => void;
     };
   };
   inputTriggers: { registerSource(source: TriggerSource): () => void };
+}
+
+interface ListedSession {
+  displayTitle?: string;
+  cwd?: string;
+  /** From 0.1.6, which has no `current`. */
+  retainedBy?: { mainView?: number };
 }
 
 /** A slot that is a list takes `id`, and one that is keyed takes `key`. */

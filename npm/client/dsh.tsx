@@ -35,6 +35,21 @@ export function followSessionTitles(ctx: Context, titleOf: Store<(sessionId: str
   });
 }
 
+/** Keeps `folder` at that of the conversation that is open. Later versions mark it on the session itself. */
+export function followCurrentFolder(ctx: Context, folder: Store<string | undefined>): void {
+  ctx.inject(["sessions"], (scope) => {
+    const { list } = scope.sessions;
+    function follow(): void {
+      const { byId, current } = list.getSnapshot();
+      const open = current ? byId[current] : Object.values(byId).find((session) => session?.retainedBy?.mainView);
+      // No conversation may be open while the page is.
+      if (open) folder.set(open.cwd);
+    }
+    follow();
+    scope.effect(() => list.subscribe(follow));
+  });
+}
+
 export function addSettingsSection(ctx: Context, label: () => string, Page: ComponentType): void {
   fill(ctx, { name: "settings.section", id, order, label }, Page);
 }

@@ -11,6 +11,7 @@ import { Icon } from "./controls/icon.tsx";
 import * as dsh from "./dsh.tsx";
 import type { Context } from "./dsh-types.ts";
 import { OpenedWorkbench } from "./open-workbench.tsx";
+import { currentFolder } from "./page/current-folder.ts";
 import { Page } from "./page/page.tsx";
 import { isInSidebar, updateSidebar } from "./sidebar.ts";
 import { addStyles } from "./styles/add.ts";
@@ -22,6 +23,7 @@ export const inject = ["slots"];
 export function apply(ctx: Context): void {
   dsh.followLanguage(ctx);
   dsh.followSessionTitles(ctx, sessionTitles);
+  dsh.followCurrentFolder(ctx, currentFolder);
   dsh.whileLoaded(ctx, addStyles);
   dsh.whileLoaded(ctx, watchQuestions);
 

@@ -7,6 +7,8 @@ export const binaryOperations = [
   "connections",
   "save",
   "testForm",
+  "readString",
+  "coverage",
   "test",
   "setAccess",
   "duplicate",
@@ -36,6 +38,8 @@ export interface BinaryOperations {
   connections: { request: Partial<Record<string, never>>; reply: Workspace };
   save: { request: Partial<SaveRequest>; reply: Saved };
   testForm: { request: Partial<TestFormRequest>; reply: TestResult };
+  readString: { request: Partial<StringRequest>; reply: Reading };
+  coverage: { request: Partial<CoverageRequest>; reply: Coverage };
   test: { request: Partial<SourceRequest>; reply: TestResult };
   setAccess: { request: Partial<AccessRequest>; reply: Saved };
   duplicate: { request: Partial<DuplicateRequest>; reply: Saved };
@@ -68,13 +72,14 @@ interface AccessRequest {
 }
 
 export interface Activity {
-  entries: Entry[];
+  entries: LoggedCall[];
   truncated: boolean;
 }
 
 interface ActivityRequest {
   source: string;
   outcome: string;
+  recent: boolean;
 }
 
 export interface BlockingSession {
@@ -237,8 +242,71 @@ export interface ConnectionForm {
   readTimeout: string;
   writeTimeout: string;
   keepWarm: boolean;
+  maskLevel: string;
+  maskedColumns: string;
+  shownColumns: string;
+  sshAnswers: string;
   replace: boolean;
   skipTest: boolean;
+}
+
+export interface Coverage {
+  masks: MaskFields;
+  columns: CoveredColumn[];
+  truncated: boolean;
+  notes: Text[];
+  failure?: Failure;
+  sshAnswers?: string;
+}
+
+interface CoverageRequest {
+  env: string;
+  original: string;
+  revision: string;
+  dropOptions: boolean;
+  candidate: number;
+  candidateLabel: string;
+  mise: boolean;
+  url: string;
+  type: string;
+  host: string;
+  port: string;
+  database: string;
+  user: string;
+  password: string;
+  passwordEnv: string;
+  passwordRef: string;
+  searchPath: string;
+  sslMode: string;
+  caFile: string;
+  certFile: string;
+  keyFile: string;
+  sshHost: string;
+  sshPort: string;
+  sshAuth: string;
+  sshKeyPath: string;
+  sshProxyJump: string;
+  sshUser: string;
+  sshPassword: string;
+  sshPassphrase: string;
+  access: "read-only" | "ask" | "write";
+  readTimeout: string;
+  writeTimeout: string;
+  keepWarm: boolean;
+  maskLevel: string;
+  maskedColumns: string;
+  shownColumns: string;
+  sshAnswers: string;
+  replace: boolean;
+  skipTest: boolean;
+  mask: string[];
+  show: string[];
+}
+
+export interface CoveredColumn {
+  name: string;
+  reason: string;
+  canBeListed: boolean;
 }
 
 interface DescribeRequest {
@@ -249,7 +317,6 @@ interface DescribeRequest {
 
 export interface Diagnosis {
   findings: Finding[];
-  recentErrors: Entry[];
   cleanUpOffer?: Text;
 }
 
@@ -266,19 +333,6 @@ export interface Engine {
   title: string;
   isFile: boolean;
   hasSearchPath: boolean;
-}
-
-export interface Entry {
-  time: string;
-  source: string;
-  origin: string;
-  statement: string;
-  kind?: string;
-  decision: string;
-  durationMs: number;
-  rows: number;
-  outcome: string;
-  transaction?: string;
 }
 
 interface ExportRequest {
@@ -355,6 +409,27 @@ export interface Listing {
   lines: string;
   sentences?: Text[];
   count: Text;
+}
+
+export interface LoggedCall {
+  time: string;
+  source: string;
+  origin: string;
+  statement: string;
+  kind?: string;
+  decision: string;
+  durationMs: number;
+  rows: number;
+  outcome: string;
+  transaction?: string;
+  renamedTo?: string;
+  handle: string;
+}
+
+export interface MaskFields {
+  maskLevel: string;
+  maskedColumns: string;
+  shownColumns: string;
 }
 
 export interface Neighbour {
@@ -436,6 +511,17 @@ export interface Ran {
   milliseconds: number;
 }
 
+export interface Reading {
+  label: string;
+  engine: Engine;
+  hasAccount: boolean;
+  hasPassword: boolean;
+  sslMode: string;
+  searchPath: string;
+  options: string[];
+  readOnly: boolean;
+}
+
 export interface Result {
   source: Source;
   kind: string;
@@ -512,6 +598,10 @@ interface SaveRequest {
   readTimeout: string;
   writeTimeout: string;
   keepWarm: boolean;
+  maskLevel: string;
+  maskedColumns: string;
+  shownColumns: string;
+  sshAnswers: string;
   replace: boolean;
   skipTest: boolean;
   agreed: string;
@@ -522,6 +612,8 @@ export interface Saved {
   question?: Text;
   ignored?: Text;
   readOnly?: boolean;
+  failure?: Failure;
+  sshAnswers?: string;
 }
 
 export interface Scan {
@@ -564,6 +656,10 @@ export interface Source {
 
 interface SourceRequest {
   source: string;
+}
+
+interface StringRequest {
+  url: string;
 }
 
 export interface Table {
@@ -633,6 +729,10 @@ interface TestFormRequest {
   readTimeout: string;
   writeTimeout: string;
   keepWarm: boolean;
+  maskLevel: string;
+  maskedColumns: string;
+  shownColumns: string;
+  sshAnswers: string;
   replace: boolean;
   skipTest: boolean;
   tunnelOnly: boolean;
@@ -643,6 +743,7 @@ export interface TestResult {
   failure?: Failure;
   ignored?: Text;
   readOnly?: boolean;
+  sshAnswers?: string;
 }
 
 export interface Text {

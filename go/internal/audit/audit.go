@@ -3,6 +3,7 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -41,6 +42,22 @@ type Entry struct {
 	// Outcome is "ok" or an error's code.
 	Outcome     string `json:"outcome"`
 	Transaction string `json:"transaction,omitempty"`
+	// RenamedTo is the handle that the call gave the connection.
+	RenamedTo string `json:"renamedTo,omitempty"`
+	// Latest is the connection's handle after every later rename. Recent works it out.
+	Latest string `json:"-"`
+}
+
+// renames maps a connection's earlier handles to its latest.
+type renames map[string]string
+
+// follow fills in the entry's Latest. It must be given every entry, newest first.
+func (r renames) follow(entry Entry) Entry {
+	if entry.RenamedTo != "" && entry.Outcome == "ok" {
+		r[entry.Source] = cmp.Or(r[entry.RenamedTo], entry.RenamedTo)
+	}
+	entry.Latest = cmp.Or(r[entry.Source], entry.Source)
+	return entry
 }
 
 // HasOutcome takes ok, error, an error's code, or nothing for any.
@@ -167,13 +184,15 @@ func (l Log) Recent(keep func(Entry) bool, limit int) ([]Entry, error) {
 		return nil, fault.New(fault.StoreError,
 			"the audit log cannot be read: %v. Check the data folder's permissions.", err)
 	}
-	entries := []Entry{}
+	entries, renamed := []Entry{}, renames{}
 	for _, content := range contents {
 		for len(content) > 0 && len(entries) < limit {
 			start := bytes.LastIndexByte(content[:len(content)-1], '\n') + 1
 			var entry Entry
-			if json.Unmarshal(content[start:], &entry) == nil && keep(entry) {
-				entries = append(entries, entry)
+			if json.Unmarshal(content[start:], &entry) == nil {
+				if entry = renamed.follow(entry); keep(entry) {
+					entries = append(entries, entry)
+				}
 			}
 			content = content[:start]
 		}

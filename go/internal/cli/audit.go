@@ -19,7 +19,7 @@ type auditCommand struct {
 func (c auditCommand) Run(e env) error {
 	handle := e.app.Registry.Handle(e.ctx, e.caller, c.Source)
 	entries, err := e.app.Log.Recent(func(entry audit.Entry) bool {
-		return (c.Source == "" || entry.Source == handle) &&
+		return (c.Source == "" || entry.Source == handle || entry.Latest == handle) &&
 			(c.Kind == "" || entry.Kind == c.Kind) &&
 			entry.HasOutcome(c.Outcome) &&
 			(c.Since == 0 || time.Since(entry.Time) <= c.Since)

@@ -33,6 +33,8 @@ type Problem struct {
 	File string
 	// Cause repeats nothing of the file's content, which may be a password.
 	Cause phrase.Phrase
+	// IsPartial means that another connection in the file can be used.
+	IsPartial bool
 }
 
 // Result lists the likeliest candidate first.

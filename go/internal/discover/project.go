@@ -69,11 +69,14 @@ func (c *cache[T]) get(key string, compute func() T) T {
 func search(workspace string, look func(*project)) Result {
 	root, err := os.OpenRoot(workspace)
 	if err != nil {
-		return Result{Problems: []Problem{{workspace, phrase.New("it is not a folder that can be read.")}}}
+		return Result{Problems: []Problem{{File: workspace, Cause: phrase.New("it is not a folder that can be read.")}}}
 	}
 	defer root.Close()
 	p := &project{workspace: workspace, root: root}
 	look(p)
+	for i, problem := range p.problems {
+		p.problems[i].IsPartial = slices.ContainsFunc(p.found, func(r ranked) bool { return r.File == problem.File })
+	}
 	result := Result{Candidates: atMost(p, maxCandidates, merge(p.found)), Problems: p.problems}
 	result.Truncated = p.truncated
 	slices.SortStableFunc(result.Problems, func(a, b Problem) int { return strings.Compare(a.File, b.File) })

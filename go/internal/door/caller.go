@@ -7,9 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
-	"unicode"
 
 	"dsh-dbhub-live/internal/config"
 	"dsh-dbhub-live/internal/fault"
@@ -93,9 +91,7 @@ func CanonicalWorkspace(dir string) (string, error) {
 
 // ErrVariableMissing reports a variable that the host does not have.
 func ErrVariableMissing(name string) error {
-	// What is not shaped like a name may be a piece of a password.
-	isForeign := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	if strings.ToUpper(name) != name || strings.ContainsFunc(name, isForeign) {
+	if !source.IsShapedLikeVariable(name) {
 		return fault.New(fault.SecretMissing,
 			"the variable that it names is not set, or empty. The user sets it where DSH or dbhub-live is started.")
 	}

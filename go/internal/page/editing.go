@@ -35,7 +35,18 @@ type Saved struct {
 	// English as agreed. A yes thus holds only while the question stays the same.
 	Question *words.Text `json:"question,omitempty"`
 	Remarks
+	// Failure takes the place of an error where there are answers to remember for the next try.
+	Failure *view.Failure `json:"failure,omitempty"`
+	remembered
 }
+
+// remembered spares the user from typing an SSH password or passphrase twice for one form.
+type remembered struct {
+	// SSHAnswers goes into the form. It is sealed, and opens only in the binary, for the same SSH route.
+	SSHAnswers string `json:"sshAnswers,omitempty"`
+}
+
+func (r *remembered) keep(sshAnswers string) { r.SSHAnswers = sshAnswers }
 
 // agreement is the question to which the user has said yes, if any.
 type agreement struct {
@@ -69,6 +80,7 @@ type TestResult struct {
 	Milliseconds int64         `json:"milliseconds"`
 	Failure      *view.Failure `json:"failure,omitempty"`
 	Remarks
+	remembered
 }
 
 func tested(elapsed time.Duration, err error) TestResult {
@@ -91,9 +103,15 @@ type saveRequest struct {
 }
 
 func (p page) save(ctx context.Context, caller door.Caller, request saveRequest) (Saved, error) {
-	return request.saving(caller, func(caller door.Caller) (source.Connection, error) {
+	var answers remembered
+	request.Remember = answers.keep
+	saved, err := request.saving(caller, func(caller door.Caller) (source.Connection, error) {
 		return p.app.Setup.Save(ctx, caller, request.ConnectionForm)
 	})
+	if err != nil && answers.SSHAnswers != "" {
+		return Saved{Failure: view.OfError(err), remembered: answers}, nil
+	}
+	return saved, err
 }
 
 type testFormRequest struct {
@@ -102,9 +120,11 @@ type testFormRequest struct {
 }
 
 func (p page) testForm(ctx context.Context, caller door.Caller, request testFormRequest) (TestResult, error) {
+	var answers remembered
+	request.Remember = answers.keep
 	options, elapsed, err := p.app.Setup.TestForm(ctx, caller, request.ConnectionForm, request.TunnelOnly)
 	result := tested(elapsed, err)
-	result.Remarks = remarksOn(options)
+	result.Remarks, result.remembered = remarksOn(options), answers
 	return result, nil
 }
 

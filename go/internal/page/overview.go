@@ -100,23 +100,23 @@ func (p page) connections(ctx context.Context, caller door.Caller, _ nothing) (W
 	title := cmp.Or(caller.Title, filepath.Base(caller.Workspace))
 	workspace := Workspace{Folder: Folder{caller.Workspace, title}, Notes: view.Texts(notes)}
 	for _, src := range own {
-		workspace.Connections = append(workspace.Connections, describe(src))
+		workspace.Connections = append(workspace.Connections, describe(ctx, caller.Host, src))
 	}
 	return workspace, err
 }
 
-func describe(src registry.Source) Connection {
+func describe(ctx context.Context, host door.Host, src registry.Source) Connection {
 	c := Connection{
 		Handle: src.Handle, Env: src.Env, Access: src.Access, Origin: src.Origin, File: src.File,
 		Engine: view.OfEngine(src.Engine), Database: src.Database, Tunnelled: src.SSH != (source.SSH{}),
-		Masks: src.Masks.Label(), Form: setup.Form(src),
+		Masks: src.Masks.Label(), Form: setup.Form(ctx, host, src),
 	}
 	c.Form.SSHProxyJump = source.WithoutAccounts(c.Form.SSHProxyJump)
 	if err := src.Problem(); err != nil {
 		c.Failure = view.OfError(err)
 		return c
 	}
-	c.Label, c.Options = src.String(), setup.OptionList(src)
+	c.Label, c.Options = src.String(), setup.OptionList(src.Target)
 	if src.Engine.IsFile() {
 		c.Place, c.Database = filepath.Split(src.Database)
 	} else {

@@ -37,6 +37,8 @@ func (p page) table() []operation {
 		define("connections", p.connections),
 		define("save", p.save),
 		define("testForm", p.testForm),
+		define("readString", readString),
+		define("coverage", p.coverage),
 		define("test", p.test),
 		define("setAccess", p.setAccess),
 		define("duplicate", p.duplicate),

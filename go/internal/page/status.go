@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"time"
 
 	"dsh-dbhub-live/internal/audit"
 	"dsh-dbhub-live/internal/door"
@@ -11,16 +12,24 @@ import (
 )
 
 const (
-	mostEntries      = 200
-	mostRecentErrors = 5
-	cleanUpTopic     = "cleanUp"
+	mostEntries  = 200
+	mostRecent   = 5
+	recentAge    = 24 * time.Hour
+	cleanUpTopic = "cleanUp"
 )
 
 // Activity is the newest part of the audit log.
 type Activity struct {
-	Entries list[audit.Entry] `json:"entries"`
+	Entries list[LoggedCall] `json:"entries"`
 	// Truncated means that older entries pass the filter too.
 	Truncated bool `json:"truncated"`
+}
+
+// LoggedCall is an entry of the audit log.
+type LoggedCall struct {
+	audit.Entry
+	// Handle is the one that the call's connection has now, and differs from Source after a rename.
+	Handle string `json:"handle"`
 }
 
 // activityRequest is a filter. What is left empty lets everything through.
@@ -28,15 +37,26 @@ type activityRequest struct {
 	Source string `json:"source"`
 	// Outcome is ok, error, or an error's code.
 	Outcome string `json:"outcome"`
+	// Recent keeps to the last few entries of the last day.
+	Recent bool `json:"recent"`
 }
 
 func (r activityRequest) passes(entry audit.Entry) bool {
-	return (r.Source == "" || entry.Source == r.Source) && entry.HasOutcome(r.Outcome)
+	return (r.Source == "" || entry.Latest == r.Source) && entry.HasOutcome(r.Outcome) &&
+		(!r.Recent || time.Since(entry.Time) < recentAge)
 }
 
 func (p page) activity(_ context.Context, _ door.Caller, request activityRequest) (Activity, error) {
-	entries, err := p.app.Log.Recent(request.passes, mostEntries+1)
-	return Activity{entries[:min(len(entries), mostEntries)], len(entries) > mostEntries}, err
+	most := mostEntries
+	if request.Recent {
+		most = mostRecent
+	}
+	entries, err := p.app.Log.Recent(request.passes, most+1)
+	activity := Activity{Truncated: len(entries) > most}
+	for _, entry := range entries[:min(len(entries), most)] {
+		activity.Entries = append(activity.Entries, LoggedCall{entry, entry.Latest})
+	}
+	return activity, err
 }
 
 // Finding is the result of one check.
@@ -52,15 +72,14 @@ func worded(findings []result.Finding) (all list[Finding]) {
 	return all
 }
 
-// Diagnosis is what doctor finds, and the last calls that failed.
+// Diagnosis is what doctor finds.
 type Diagnosis struct {
-	Findings     list[Finding]     `json:"findings"`
-	RecentErrors list[audit.Entry] `json:"recentErrors"`
+	Findings list[Finding] `json:"findings"`
 	// CleanUpOffer asks whether to remove an earlier version's unencrypted passwords, until cleanUp has answered it.
 	CleanUpOffer *words.Text `json:"cleanUpOffer,omitempty"`
 }
 
-func (p page) diagnose(ctx context.Context, caller door.Caller, _ nothing) (diagnosis Diagnosis, err error) {
+func (p page) diagnose(ctx context.Context, caller door.Caller, _ nothing) (diagnosis Diagnosis, _ error) {
 	caller.Prompt = func(_ context.Context, question door.Question) (door.Answer, error) {
 		if question.Topic == cleanUpTopic {
 			diagnosis.CleanUpOffer = new(words.ForPage(question.Text))
@@ -69,8 +88,7 @@ func (p page) diagnose(ctx context.Context, caller door.Caller, _ nothing) (diag
 	}
 	findings := p.app.Setup.Doctor(ctx, caller, false)
 	diagnosis.Findings = worded(findings)
-	diagnosis.RecentErrors, err = p.app.Log.Recent(activityRequest{Outcome: "error"}.passes, mostRecentErrors)
-	return diagnosis, err
+	return diagnosis, nil
 }
 
 type cleanUpRequest struct {

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"slices"
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/phrase"
@@ -21,6 +22,15 @@ func (r *Registry) consentToDiscovered(ctx context.Context, known *Snapshot, src
 		return fault.Append(err, "%s The user can store it with: dbhub-live set default --access ask", effects)
 	}
 	return err
+}
+
+// hasRenamed reports whether the database that discovery finds is already listed, under the name that it was given
+// in place of default. It is found again once that connection is deleted, or the project's files name another.
+func (s *Snapshot) hasRenamed(found source.Target) bool {
+	return slices.ContainsFunc(s.All, func(src Source) bool {
+		return src.Workspace == s.caller.Workspace && src.Entry != nil && src.Entry.WasDefault &&
+			src.Target.String() == found.String()
+	})
 }
 
 // FormerUse says where else a name that no stored connection has leads, or led until the model renamed its connection.

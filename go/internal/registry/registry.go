@@ -126,6 +126,10 @@ func (r *Registry) configuredIn(
 	if problem := caller.Config.Problem; problem != nil {
 		s.Notes = append(s.Notes, fault.From(problem).Phrase())
 	}
+	if rows := caller.Config.DefaultMaxRows; rows != nil && *rows != s.Settings.DefaultMaxRows {
+		s.Notes = append(s.Notes, phrase.New("defaultMaxRows in the config block is out of range, so the limit is %d.",
+			s.Settings.DefaultMaxRows))
+	}
 	s.addDeclared(ctx)
 	declared := s.All
 	s.All = slices.Grow(s.All, len(data.Connections))
@@ -162,6 +166,9 @@ func (s *Snapshot) addDiscovered() {
 	found := discover.Automatic(s.caller.Workspace)
 	s.Notes = append(s.Notes, ProblemNotes(found)...)
 	for _, candidate := range found.Candidates {
+		if s.hasRenamed(candidate.Target) {
+			continue
+		}
 		connection := s.caller.Connection(source.DefaultEnv)
 		connection.Target, connection.Access = candidate.Target, s.Ceiling(candidate.Target)
 		connection.Masks = s.MaskFloor(candidate.Target)
@@ -180,10 +187,14 @@ func (s *Snapshot) addDiscovered() {
 	}
 }
 
-// ProblemNotes says which of a project's files could not be used.
+// ProblemNotes says which of a project's files, or what in them, could not be used.
 func ProblemNotes(found discover.Result) (notes []phrase.Phrase) {
 	for _, problem := range found.Problems {
-		notes = append(notes, phrase.New("%q cannot be used: %s.", problem.File, problem.Cause.WithoutFullStop()))
+		if cause := problem.Cause.WithoutFullStop(); problem.IsPartial {
+			notes = append(notes, phrase.New("Part of %q was left out: %s.", problem.File, cause))
+		} else {
+			notes = append(notes, phrase.New("%q cannot be used: %s.", problem.File, cause))
+		}
 	}
 	return append(notes, found.Guesses...)
 }

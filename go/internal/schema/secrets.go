@@ -39,9 +39,11 @@ func (s style) marksIn(t table, c column) string {
 }
 
 func (s style) isMasked(c column) bool {
-	return c.derivesFromSecret || s.Masker.Hides(mask.Column{
-		Schema: c.table.schema, Table: c.table.name, Name: c.name, Type: c.sqlType, Comment: c.ownComment,
-	})
+	return c.derivesFromSecret || s.Masker.Hides(c.forMasks())
+}
+
+func (c column) forMasks() mask.Column {
+	return mask.Column{Schema: c.table.schema, Table: c.table.name, Name: c.name, Type: c.sqlType, Comment: c.ownComment}
 }
 
 // traceSecrets finds the columns that show a masked one under a name of their own, as a view's can. If that fails,

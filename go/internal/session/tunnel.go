@@ -25,16 +25,18 @@ func (c tunnelPrompter) trustHost(ctx context.Context, host, fingerprint string)
 func (c tunnelPrompter) answer(ctx context.Context, prompt tunnel.Prompt) (string, error) {
 	topic, label := "sshCode", strings.TrimRight(prompt.Text, ": ")
 	text := phrase.New("Log in to the SSH host %s.", prompt.Host)
+	destination := "ssh://" + prompt.Host
 	switch prompt.Kind {
 	case tunnel.Password:
 		topic, label = "sshPassword", "SSH password"
 	case tunnel.Passphrase:
 		topic, label = "sshPassphrase", "Passphrase for "+prompt.Text
 		text = phrase.New("Log in to the SSH host %s with the key %s.", prompt.Host, prompt.Text)
+		destination = "" // it opens a file on this machine, and is sent nowhere
 	}
 	question := door.Question{
 		Kind: door.Secret, Topic: topic, Text: text,
-		Destination: "ssh://" + prompt.Host, Fields: []door.Field{{Name: topic, Label: label, Secret: true}},
+		Destination: destination, Fields: []door.Field{{Name: topic, Label: label, Secret: true}},
 	}
 	if prompt.Retry {
 		question.Remark = phrase.New("That was not accepted.")

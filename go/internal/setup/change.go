@@ -50,12 +50,18 @@ func (m Manager) recordChange(caller door.Caller, before, after *source.Connecti
 	}
 	r := m.Log.Begin(caller, before.Handle)
 	r.Statement, r.Decision = change, audit.Allowed
+	isRename := after != nil && after.Env != before.Env
+	if isRename {
+		r.RenamedTo = caller.Connection(after.Env).Handle // so that the reserved line has room for it
+	}
 	if after == nil || after.Access.LooserThan(before.Access) || after.Masks.LooserThan(before.Masks) {
 		if err := reserve(r); err != nil {
 			return err
 		}
 	}
-	err = apply()
+	if err = apply(); err == nil && isRename {
+		r.RenamedTo = after.Handle
+	}
 	r.Finish(err)
 	return err
 }

@@ -173,22 +173,22 @@ func (c *configuring) saveUnchanged(ctx context.Context) (none source.Connection
 	if err != nil {
 		return none, err
 	}
-	var moved *store.Entry
+	var from *registry.Source
 	if c.RenameFrom != "" && !c.isInPlace() {
-		moved = c.base.Entry
+		from = c.base
 	}
-	return c.save(ctx, d, entry, moved)
+	return c.save(ctx, d, entry, from)
 }
 
 // save looks at the other connections again, since the user may have changed them while a question was open.
 func (c *configuring) save(
-	ctx context.Context, d draft, entry store.Entry, moved *store.Entry,
+	ctx context.Context, d draft, entry store.Entry, from *registry.Source,
 ) (none source.Connection, err error) {
 	if c.known, err = c.manager.Registry.Snapshot(ctx, c.caller); err == nil {
 		err = c.known.CheckEnabled()
 	}
-	if err == nil && moved != nil {
-		err = c.manager.Registry.Store.Vacate(ctx, moved.Connection)
+	if err == nil && from != nil && from.Origin == registry.Stored {
+		err = c.manager.Registry.Store.Vacate(ctx, from.Connection)
 	}
 	if err != nil {
 		return none, err
@@ -196,7 +196,7 @@ func (c *configuring) save(
 	entry.Access, entry.ByModel = c.access(d)
 	entry.Masks, entry.OwnMasks = c.masks(d)
 	c.options = d.Options
-	return c.manager.save(ctx, c.caller, c.place, entry, moved)
+	return c.manager.save(ctx, c.caller, c.place, entry, from)
 }
 
 // draft lays the request over the base, whose secrets are kept only if they would go where they went before.

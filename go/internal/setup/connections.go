@@ -70,17 +70,20 @@ func (m Manager) transfer(
 	if err != nil {
 		return none, err
 	}
-	var moved *store.Entry
+	var from *registry.Source
 	if move {
-		if moved = src.Entry; src.Workspace != caller.Workspace {
+		if from = &src; src.Workspace != caller.Workspace {
 			return none, fault.New(fault.OtherWorkspace,
 				"%s belongs to another workspace. Rename it from there, or copy it.", src.Handle)
 		}
 	}
 	place, err := userSlot(known, env, replace)
-	if place.held != nil && place.held == src.Entry {
+	switch {
+	case place.isHeldBy(src) && move:
 		return src.Connection, nil
-	} else if err != nil {
+	case place.isHeldBy(src):
+		return none, fault.New(fault.InvalidInput, "%q is the connection's own name. Give the copy another.", place.env)
+	case err != nil:
 		return none, err
 	}
 	entry, err := m.storable(ctx, src)
@@ -90,7 +93,7 @@ func (m Manager) transfer(
 	if err != nil {
 		return none, err
 	}
-	return m.save(ctx, caller, place, entry, moved)
+	return m.save(ctx, caller, place, entry, from)
 }
 
 // Remove deletes a connection and returns it.
@@ -179,7 +182,7 @@ func (m Manager) Test(
 	ready, err := src.Unlock(ctx)
 	started := time.Now()
 	if err == nil && tunnelOnly {
-		err = m.testTunnel(ctx, caller, draft{src.Target, ready.Login})
+		_, err = m.testTunnel(ctx, caller, draft{src.Target, ready.Login})
 	}
 	if err != nil || tunnelOnly {
 		return src.Connection, time.Since(started), err
@@ -197,15 +200,17 @@ func (m Manager) Test(
 	return src.Connection, elapsed, err
 }
 
-func (m Manager) testTunnel(ctx context.Context, caller door.Caller, d draft) error {
+// testTunnel returns the draft with the SSH login that worked.
+func (m Manager) testTunnel(ctx context.Context, caller door.Caller, d draft) (draft, error) {
 	if d.SSH == (source.SSH{}) {
-		return fault.New(fault.InvalidInput, "the connection has no tunnel. Test it whole.")
+		return d, fault.New(fault.InvalidInput, "the connection has no tunnel. Test it whole.")
 	}
 	d.login.PasswordEnv, d.login.PasswordRef = "", ""
 	s, err := m.Sessions.Prepare(ctx, caller, d.Target, d.login)
 	if err != nil {
-		return err
+		return d, err
 	}
 	defer s.End()
-	return s.TestTunnel(ctx)
+	d.login.SSHPassword, d.login.SSHPassphrase = s.Login.SSHPassword, s.Login.SSHPassphrase
+	return d, s.TestTunnel(ctx)
 }

@@ -40,6 +40,10 @@ func findSlot(known *registry.Snapshot, name string) (slot, error) {
 	}
 }
 
+func (s slot) isHeldBy(src registry.Source) bool {
+	return s.occupant != nil && s.occupant.Handle == src.Handle
+}
+
 // userSlot is a slot that is free, or that the user said to replace.
 func userSlot(known *registry.Snapshot, name string, replace bool) (slot, error) {
 	place, err := findSlot(known, name)
@@ -60,21 +64,27 @@ func (m Manager) sealed(ctx context.Context, place slot, d draft, access source.
 	return entry, err
 }
 
-// save puts an entry in a slot and deletes the entry moved, if any, unless another process has changed either.
-// It audits what becomes of each. The caller has asked the user about any loosening.
+// save puts an entry in a slot, unless another process has changed either. If the entry is a connection that had another
+// name, from is that connection, and gives up the name. Both changes are audited.
+// The caller has asked the user about any loosening.
 func (m Manager) save(
-	ctx context.Context, caller door.Caller, place slot, entry store.Entry, moved *store.Entry,
+	ctx context.Context, caller door.Caller, place slot, entry store.Entry, from *registry.Source,
 ) (source.Connection, error) {
 	entry.Workspace, entry.Env, entry.Aliases = caller.Workspace, place.env, nil
 	if entry.Options.ReadOnly {
 		entry.Access = source.ReadOnly
 	}
+	entry.WasDefault = place.held != nil && place.held.WasDefault
 	var movedFrom *source.Connection
-	if moved != nil {
-		movedFrom = &moved.Connection
+	var moved *store.Entry
+	if from != nil && !place.isHeldBy(*from) {
+		if movedFrom, moved = &from.Connection, from.Entry; moved != nil {
+			movedFrom = &moved.Connection
+		}
+		entry.WasDefault = from.Env == source.DefaultEnv || moved != nil && moved.WasDefault
 	}
 	before := place.occupant
-	if before == nil && moved == nil && entry.Masks.LooserThan(source.Masks{}) {
+	if before == nil && movedFrom == nil && entry.Masks.LooserThan(source.Masks{}) {
 		// A new connection that masks less than the default is a loosening too.
 		before = new(caller.Connection(place.env))
 		before.Target, before.Access = entry.Target, entry.Access
@@ -89,8 +99,8 @@ func (m Manager) save(
 			})
 		})
 	})
-	if err == nil && moved != nil {
-		note(caller, journal.Journal{Store: m.Registry.Store}.Rename(moved.Handle, entry.Handle))
+	if err == nil && movedFrom != nil {
+		note(caller, journal.Journal{Store: m.Registry.Store}.Rename(movedFrom.Handle, entry.Handle))
 	}
 	return entry.Connection, err
 }

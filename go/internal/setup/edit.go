@@ -9,7 +9,6 @@ import (
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/registry"
 	"dsh-dbhub-live/internal/source"
-	"dsh-dbhub-live/internal/store"
 )
 
 // edit is a form, read against the connections as they are now.
@@ -32,14 +31,8 @@ func (m Manager) Save(ctx context.Context, caller door.Caller, form ConnectionFo
 	if err = cmp.Or(err, form.Access.Check()); err != nil {
 		return none, err
 	}
-	var moved *store.Entry
-	if e.original != nil {
-		moved = e.original.Entry
-	}
 	place, err := userSlot(e.known, form.Env, form.Replace)
-	if place.held != nil && place.held == moved {
-		moved = nil // edited in place
-	} else if err != nil {
+	if isInPlace := e.original != nil && place.isHeldBy(*e.original); err != nil && !isInPlace {
 		return none, err
 	}
 	access := e.access(form, place)
@@ -49,6 +42,12 @@ func (m Manager) Save(ctx context.Context, caller door.Caller, form ConnectionFo
 		before = new(caller.Connection(place.env))
 		before.Target, before.Access, before.Masks = e.Target, access, e.known.MaskFloor(e.Target)
 	}
+	ownsMasks := e.original != nil && masks.LooserThan(e.original.Masks)
+	if ownsMasks {
+		// From now on it no longer follows its neighbours, so the question names what they mask too.
+		before = new(*before)
+		before.Masks = before.Masks.AtLeast(e.known.MasksInUse(ctx, *e.original))
+	}
 	if before != nil && err == nil {
 		err = m.confirmLoosening(ctx, caller, *before, access, masks)
 	}
@@ -56,7 +55,7 @@ func (m Manager) Save(ctx context.Context, caller door.Caller, form ConnectionFo
 		return none, err
 	}
 	if !form.SkipTest {
-		if e.draft, err = m.testEdit(ctx, caller, e); err != nil {
+		if e.draft, err = m.testEdit(ctx, caller, e, form, false); err != nil {
 			return none, fault.Append(err, "Nothing was saved.")
 		}
 	}
@@ -71,9 +70,9 @@ func (m Manager) Save(ctx context.Context, caller door.Caller, form ConnectionFo
 	}
 	// An edit that leaves the access and the server as they were does not lift the ceiling of read-only neighbours.
 	if o := e.original; o != nil && access == o.Access && e.Destination() == o.Destination() {
-		entry.ByModel, entry.OwnMasks = o.IsUnvetted(), o.OwnMasks
+		entry.ByModel, entry.OwnMasks = o.IsUnvetted(), o.IsUnvetted() && (o.OwnMasks || ownsMasks)
 	}
-	saved, err := m.save(ctx, caller, place, entry, moved)
+	saved, err := m.save(ctx, caller, place, entry, e.original)
 	if err == nil && !form.SkipTest {
 		m.checkNamedColumns(ctx, caller, saved.Handle, form.Masks)
 	}
@@ -122,46 +121,68 @@ func (m Manager) TestForm(
 		return source.Options{}, 0, err
 	}
 	started := time.Now()
-	if tunnelOnly {
-		err = m.testTunnel(ctx, caller, e.draft)
-	} else {
-		_, err = m.testEdit(ctx, caller, e)
-	}
+	_, err = m.testEdit(ctx, caller, e, form, tunnelOnly)
 	return e.Options, time.Since(started), err
 }
 
-func (m Manager) testEdit(ctx context.Context, caller door.Caller, e edit) (draft, error) {
-	if e.lostLogin != nil {
+func (m Manager) testEdit(
+	ctx context.Context, caller door.Caller, e edit, form ConnectionForm, tunnelOnly bool,
+) (draft, error) {
+	test := m.testLogin
+	if tunnelOnly {
+		test = m.testTunnel
+	} else if e.lostLogin != nil {
 		return e.draft, e.lostLogin
 	}
-	return m.testLogin(ctx, caller, e.draft)
+	tested, err := test(ctx, caller, e.draft)
+	m.remember(ctx, form, e.draft, tested.login)
+	return tested, err
 }
 
 func (m Manager) readForm(ctx context.Context, caller door.Caller, form ConnectionForm) (e edit, err error) {
 	if e.known, err = m.Registry.Snapshot(ctx, caller); err != nil {
 		return e, err
 	}
-	if e.draft, err = form.draft(ctx, caller); err != nil || form.Original == "" {
-		return e, err
+	if e.draft, err = form.draft(ctx, caller); err == nil && form.Original != "" {
+		err = e.takeFromOriginal(ctx, caller, form)
 	}
+	if err == nil && e.login.Password != "" && e.login.PasswordEnv+e.login.PasswordRef != "" {
+		err = fault.New(fault.InvalidInput, "a password is given, and another place for it is named too. Give only one.")
+	}
+	e.login = m.withRemembered(form, e.draft)
+	return e, err
+}
+
+// takeFromOriginal fills in what the form leaves open from the connection being edited.
+func (e *edit) takeFromOriginal(ctx context.Context, caller door.Caller, form ConnectionForm) error {
 	original, err := findRevision(e.known, form.Original, form.Revision)
 	if err == nil && original.Origin == registry.Declared {
 		err = registry.ErrDeclared(original.Env)
 	}
 	if err != nil {
-		return e, err
+		return err
 	}
 	e.original = &original
 	if !form.DropOptions && original.Engine.Protocol() == e.Engine.Protocol() {
 		e.Target = withOptionsOf(original.Target, e.Target)
 	}
 	// A login that does not open whole, as with a placeholder for its password, may still have its account.
-	switch before, _ := original.Unlock(ctx); {
+	before, _ := original.Unlock(ctx)
+	shown := placeOfPassword(ctx, caller.Host, before.Login)
+	keepsPlace := shown != passwordPlace{} && shown == passwordPlace{e.login.PasswordEnv, e.login.PasswordRef}
+	if shown != (passwordPlace{}) {
+		before.Login.PasswordEnv, before.Login.PasswordRef = "", "" // the form has them, and the user may clear them
+	}
+	switch {
 	case original.Destination() == e.Destination():
 		e.login = e.login.Or(before.Login)
-	case !e.Engine.IsFile() && e.login.User == "" && before.Login.User != "":
+	case !e.Engine.IsFile() && e.login.User == "" && (before.Login.User != "" || keepsPlace):
 		e.lostLogin = fault.New(fault.SecretMissing,
 			"the server or the tunnel has changed, so the stored login is not sent. Type the account and the password.")
 	}
-	return e, nil
+	// A new password takes the place of a variable that was only left in the form.
+	if keepsPlace && (e.login.Password != "" || e.lostLogin != nil || e.Engine.IsFile()) {
+		e.login.PasswordEnv, e.login.PasswordRef = "", ""
+	}
+	return nil
 }

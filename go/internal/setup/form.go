@@ -34,22 +34,56 @@ type ConnectionForm struct {
 	ReadTimeout  string        `json:"readTimeout"`
 	WriteTimeout string        `json:"writeTimeout"`
 	KeepWarm     bool          `json:"keepWarm"`
-	// Masks has no field on the page, where a connection keeps those that it had.
+	MaskFields
+	// Masks is the command line's way to change them, which names only what is to differ.
 	Masks source.MaskChange `json:"-"`
 	// InModelsShell means that the command was run by the model's shell tool.
 	InModelsShell bool `json:"-"`
+
+	// SSHAnswers is what Remember was last given, if anything.
+	SSHAnswers string `json:"sshAnswers"`
+	// Remember, if set, gets the SSH password and passphrase that the user typed during a test, sealed.
+	Remember func(sshAnswers string) `json:"-"`
 
 	// Replace lets it take the name of another connection.
 	Replace  bool `json:"replace"`
 	SkipTest bool `json:"skipTest"`
 }
 
-// Form returns the source as it would be edited. It holds nothing of the login.
-func Form(s registry.Source) ConnectionForm {
-	return ConnectionForm{
+// Form returns the source as it would be edited. Of the login it holds only the name of the password's variable or
+// credential.
+func Form(ctx context.Context, host door.Host, s registry.Source) ConnectionForm {
+	form := ConnectionForm{
 		Env: s.Env, Original: s.Handle, Revision: revisionOf(s), Fields: s.Fields(), Access: s.Access,
 		ReadTimeout: seconds(s.ReadSeconds), WriteTimeout: seconds(s.WriteSeconds), KeepWarm: s.KeepWarm,
+		MaskFields: fieldsOf(s.Masks),
 	}
+	if s.Origin == registry.Stored {
+		ready, _ := s.Unlock(ctx) // a login that does not open is reported when it is used
+		place := placeOfPassword(ctx, host, ready.Login)
+		form.PasswordEnv, form.PasswordRef = place.variable, place.credential
+	}
+	return form
+}
+
+// passwordPlace is where a password is kept, if not in the store.
+type passwordPlace struct{ variable, credential string }
+
+// placeOfPassword is zero unless the name is known to be one, since a password may have been typed in its field.
+func placeOfPassword(ctx context.Context, host door.Host, login source.Login) passwordPlace {
+	isName := source.IsShapedLikeVariable(login.PasswordEnv + login.PasswordRef)
+	switch {
+	case isName:
+	case login.PasswordEnv != "":
+		isName = host.Variable(ctx, login.PasswordEnv) != ""
+	default:
+		password, _ := host.Credential(ctx, login.PasswordRef)
+		isName = password != ""
+	}
+	if !isName {
+		return passwordPlace{}
+	}
+	return passwordPlace{login.PasswordEnv, login.PasswordRef}
 }
 
 // mayBeTheModels reports whether nothing shows that the user is there. It takes no password to save a candidate.
@@ -78,9 +112,6 @@ func (f ConnectionForm) draft(ctx context.Context, caller door.Caller) (d draft,
 		_, _, err = source.Parse("", caller.Workspace)
 	default:
 		d.Target, d.login, err = f.Resolve(caller.Workspace)
-	}
-	if err == nil && d.login.Password != "" && d.login.PasswordEnv+d.login.PasswordRef != "" {
-		err = fault.New(fault.InvalidInput, "a password is given, and another place for it is named too. Give only one.")
 	}
 	return d, err
 }

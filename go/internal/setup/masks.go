@@ -1,8 +1,11 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"dsh-dbhub-live/internal/audit"
 	"dsh-dbhub-live/internal/door"
@@ -36,6 +39,31 @@ func describeMaskChange(from, to source.Masks) string {
 	return fmt.Sprintf("%s masks from %s to %s", direction(to.LooserThan(from)), from.Beside(to), to.Beside(from))
 }
 
+// MaskFields are the whole of a connection's masks, as the page shows them. Without a level they say nothing.
+type MaskFields struct {
+	MaskLevel string `json:"maskLevel"`
+	// The columns have commas between them.
+	MaskedColumns string `json:"maskedColumns"`
+	ShownColumns  string `json:"shownColumns"`
+}
+
+func fieldsOf(masks source.Masks) MaskFields {
+	level := cmp.Or(masks.Level, source.MaskSecrets)
+	return MaskFields{string(level), strings.Join(masks.Masked.List(), ", "), strings.Join(masks.Shown.List(), ", ")}
+}
+
+func (f MaskFields) parse() (source.Masks, error) {
+	// A list that is being edited often has a comma to spare.
+	names := func(list string) []string {
+		all := strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(",，、;；\n", r) })
+		return slices.DeleteFunc(all, func(name string) bool { return strings.TrimSpace(name) == "" })
+	}
+	whole := source.MaskChange{
+		Level: source.MaskLevel(f.MaskLevel), Mask: names(f.MaskedColumns), Show: names(f.ShownColumns),
+	}
+	return whole.Apply(source.Masks{})
+}
+
 // masks are what the connection will have once it is saved. A form starts from those that the connection had.
 func (e edit) masks(form ConnectionForm, place slot) (source.Masks, error) {
 	var masks source.Masks
@@ -47,6 +75,17 @@ func (e edit) masks(form ConnectionForm, place slot) (source.Masks, error) {
 	}
 	if form.mayBeTheModels() {
 		masks = masks.AtLeast(e.known.MaskFloor(e.Target))
+	}
+	if form.MaskLevel != "" {
+		stated, err := form.parse()
+		if err != nil {
+			return masks, err
+		}
+		// A new connection's form starts at the default. To leave it there is no wish to loosen what it takes over.
+		if e.original == nil && !stated.LooserThan(source.Masks{}) {
+			stated = stated.AtLeast(masks)
+		}
+		masks = stated
 	}
 	return form.Masks.Apply(masks)
 }

@@ -64,7 +64,7 @@ func TestEveryWayToLoosenMasksAsks(t *testing.T) {
 			return err
 		},
 		"edit of another": func(p *project) error {
-			form := setup.Form(p.find("other").Source)
+			form := setup.Form(t.Context(), door.OwnProcess{}, p.find("other").Source)
 			form.Env, form.Replace = "db", true
 			_, err := p.Setup.Save(p.t.Context(), p.caller, form)
 			return err
@@ -88,7 +88,7 @@ func TestTheUsersEditsAndCopiesKeepTheMasks(t *testing.T) {
 	for want, change := range map[string]source.MaskChange{everything: toPersonal, "": toOff} {
 		p := newProject(t).with("db", "a.db", "").masked("db", change)
 		// The page's form goes through JSON.
-		sent, err := json.Marshal(setup.Form(p.find("db").Source))
+		sent, err := json.Marshal(setup.Form(t.Context(), door.OwnProcess{}, p.find("db").Source))
 		assert.NilError(t, err)
 		var form setup.ConnectionForm
 		assert.NilError(t, json.Unmarshal(sent, &form))

@@ -3,12 +3,11 @@ package setup
 import (
 	"strings"
 
-	"dsh-dbhub-live/internal/registry"
 	"dsh-dbhub-live/internal/source"
 )
 
-// OptionList shows what a source has from its connection string, and no form has a field for.
-func OptionList(s registry.Source) (list []string) {
+// OptionList shows what a target has from its connection string, and no form has a field for.
+func OptionList(s source.Target) (list []string) {
 	add := func(applies bool, option string) {
 		if applies {
 			list = append(list, option)

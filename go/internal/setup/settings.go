@@ -31,7 +31,7 @@ func (m Manager) Settings(
 	}
 	r, wanted := m.Log.Begin(caller, ""), m.Registry.Apply(stored, change)
 	turnsOn := stored.Disabled && !wanted.Disabled
-	if err = checkSettings(stored, wanted); err == nil && turnsOn {
+	if err = cmp.Or(checkRows(caller, change), checkExportDir(stored, wanted)); err == nil && turnsOn {
 		question := phrase.New("Turn the database tools back on?")
 		err = caller.Confirm(ctx, "enable", question, phrase.New("turning the tools on"))
 	}
@@ -49,11 +49,21 @@ func (m Manager) Settings(
 	return m.Registry.Effective(stored, caller), err
 }
 
-func checkSettings(stored, wanted source.Preferences) error {
-	if wanted.DefaultMaxRows < 0 || wanted.DefaultMaxRows > result.MaxRows {
+// checkRows takes 0 for the default only from the command line, whose help says so. On the page it reads as no limit.
+func checkRows(caller door.Caller, change config.SomeSettings) error {
+	switch rows := change.DefaultMaxRows; {
+	case rows == nil, *rows >= 1 && *rows <= result.MaxRows:
+	case caller.Origin == door.PageOrigin:
+		return fault.New(fault.InvalidInput, "the row limit must be a whole number from 1 to %d. It is %d by default.",
+			result.MaxRows, registry.DefaultRows)
+	case *rows != 0:
 		return fault.New(fault.InvalidInput, "the default row limit is out of range. Give 1 to %d, or 0 for %d.",
 			result.MaxRows, registry.DefaultRows)
 	}
+	return nil
+}
+
+func checkExportDir(stored, wanted source.Preferences) error {
 	if wanted.ExportDir != "" && wanted.ExportDir != stored.ExportDir {
 		if err := checkWritable(wanted.ExportDir); err != nil {
 			return fault.New(fault.InvalidInput, "the export folder cannot be written to: %v. Choose another.", err)

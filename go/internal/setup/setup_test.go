@@ -166,7 +166,7 @@ func TestAFormSavedAsItWasShownChangesNothing(t *testing.T) {
 		assert.Equal(t, before.SearchPath, fields.SearchPath)
 		assert.Assert(t, before.TLS.Mode != source.TLSDisable)
 
-		form := setup.Form(before.Source)
+		form := setup.Form(t.Context(), door.OwnProcess{}, before.Source)
 		assert.Equal(t, form.Login(source.Login{}), source.Login{})
 		form.SkipTest = true
 		_, err = p.Setup.Save(t.Context(), p.caller, form)
@@ -179,7 +179,7 @@ func TestAFormSavedAsItWasShownChangesNothing(t *testing.T) {
 func TestAnEditSendsNoStoredLoginToAnotherServerAndOverwritesNoNewerOne(t *testing.T) {
 	t.Parallel()
 	p := newProject(t).with("prod", "postgres://app:pw@localhost:1/shop", "")
-	form := setup.Form(p.find("prod").Source)
+	form := setup.Form(t.Context(), door.OwnProcess{}, p.find("prod").Source)
 	form.Port = "2"
 	_, err := p.Setup.Save(t.Context(), p.caller, form)
 	assert.ErrorContains(t, err, "SECRET_MISSING: the server or the tunnel has changed")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os/user"
 	"strings"
+	"unicode"
 )
 
 // Login is the secret half of a connection. The account's name counts as a secret too.
@@ -16,6 +17,13 @@ type Login struct {
 	SSHUser, SSHPassword, SSHPassphrase string
 	// SSHJump is a stored route's ProxyJump with its accounts, which the store keeps out of sight.
 	SSHJump string
+}
+
+// IsShapedLikeVariable reports whether a name has only capitals, digits and underscores. Any other may be a password that
+// was put in the wrong place, and is not repeated.
+func IsShapedLikeVariable(name string) bool {
+	isForeign := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.ToUpper(name) == name && !strings.ContainsFunc(name, isForeign)
 }
 
 // LocalUser is the account that ssh and libpq use when none is given, without a Windows domain.

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Connection is one environment of one workspace.
@@ -149,13 +151,19 @@ func (t Timeouts) WriteLimit() time.Duration {
 	return time.Duration(cmp.Or(t.WriteSeconds, 120)) * time.Second
 }
 
-// ParseTimeouts reads limits such as 30s or 5m. An empty one stays zero.
+// ParseTimeouts reads limits such as 30s or 5m. A bare number is seconds, and an empty one stays zero.
 func ParseTimeouts(read, write string) (Timeouts, error) {
 	var seconds [2]int
 	for i, text := range []string{read, write} {
+		// A Chinese keyboard may give full-width digits.
+		text = strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(text)), ""))
+		if _, err := strconv.Atoi(text); err == nil {
+			text += "s"
+		}
 		limit, err := time.ParseDuration(text)
 		if text != "" && (err != nil || limit < time.Second || limit > 10*time.Minute || limit%time.Second != 0) {
-			return Timeouts{}, invalid("a timeout is out of range or has no unit. Give whole seconds from 1s to 10m.")
+			return Timeouts{}, invalid("a timeout must be from 1 second to 10 minutes, in whole seconds. " +
+				"Write it as 30, 30s or 5m.")
 		}
 		seconds[i] = int(limit / time.Second)
 	}

@@ -59,6 +59,8 @@ type Entry struct {
 	Sealed  []byte   `json:"sealed,omitempty"`
 	// Incomplete means that the sealed login still lacks a secret, and cannot be used.
 	Incomplete bool `json:"pending,omitempty"`
+	// WasDefault means that it was renamed from default, which is also the name of what discovery finds.
+	WasDefault bool `json:"wasDefault,omitempty"`
 }
 
 // Equal reports whether nothing of the entry has changed.

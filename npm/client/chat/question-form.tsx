@@ -6,6 +6,7 @@ import { Button } from "../controls/buttons.tsx";
 import { Dialog } from "../controls/dialog.tsx";
 import { Choices, Field, TextInput } from "../controls/inputs.tsx";
 import { Busy, FailureCard } from "../controls/notices.tsx";
+import { ConnectionString } from "../page/connection-string.tsx";
 import { EngineSelect } from "../page/engine-select.tsx";
 import { useTask } from "../task.ts";
 import { say, t, translated } from "../words/translate.ts";
@@ -81,6 +82,8 @@ export function QuestionForm({ asked, kept, onAccept, onCancel }: FormProps) {
         >
           {field.name === "type" ? (
             <EngineSelect engines={engines} {...bound(field.name)} />
+          ) : field.name === "url" ? (
+            <ConnectionString place={{ sessionId: asked.sessionId }} data-autofocus {...bound(field.name)} />
           ) : (
             <TextInput
               secret={field.secret}

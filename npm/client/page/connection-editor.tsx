@@ -1,7 +1,7 @@
 // The dialog that adds or edits a connection.
 
-import { useState } from "react";
-import type { Connection, Engine, TestResult } from "../../host/binary-operations.ts";
+import { useRef, useState } from "react";
+import type { BinaryOperations, Connection, Engine, TestResult } from "../../host/binary-operations.ts";
 import { run } from "../channel.ts";
 import { Button } from "../controls/buttons.tsx";
 import { Dialog } from "../controls/dialog.tsx";
@@ -11,9 +11,11 @@ import { Busy, FailureCard, Passed } from "../controls/notices.tsx";
 import { useTask } from "../task.ts";
 import { duration, t } from "../words/translate.ts";
 import { AccessSelect } from "./access-select.tsx";
+import { ConnectionString } from "./connection-string.tsx";
 import { AdvancedFields, type Draft, type Form, ServerFields, TextField } from "./form-fields.tsx";
 import { lostLogin, type Method, methods, shownFields } from "./form-method.ts";
 import { Kept } from "./kept.tsx";
+import { Masks, maskLevelName } from "./masks.tsx";
 import { Remarks } from "./remarks.tsx";
 import { useSaving } from "./saving.tsx";
 import { ScanChoices } from "./scan-choices.tsx";
@@ -21,6 +23,8 @@ import { type RowDialogProps, WorkspaceField } from "./small-dialogs.tsx";
 
 /** The failures of the test that comes before saving. */
 const untestable = ["SOURCE_UNREACHABLE", "TUNNEL_FAILED", "AUTH_FAILED", "UNKNOWN_DATABASE", "SECRET_MISSING"];
+
+const defaultMasks = { maskLevel: "secrets", maskedColumns: "", shownColumns: "" };
 
 type EditorProps = Omit<RowDialogProps, "connection"> & { connection?: Connection; engines: Engine[] };
 
@@ -31,10 +35,12 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onS
   // Kept apart from the stored values, so that those can be read again without losing these.
   const [typed, setTyped] = useState<Form>({});
   const [tested, setTested] = useState<TestResult & { tunnelOnly: boolean }>();
+  /** The SSH password or passphrase that a dialog asked for, as the binary has sealed it. */
+  const sshAnswers = useRef<string>();
   const testing = useTask();
   const { task: saving, start, question } = useSaving(onDone, onStale);
 
-  const blank: Form = { type: props.engines[0]?.name, access: "ask" };
+  const blank: Form = { type: props.engines[0]?.name, access: "ask", ...defaultMasks };
   // One that was deleted elsewhere can still be saved, as a new connection.
   const stored = connection?.form ?? (opened ? { ...opened.form, original: "", revision: "" } : blank);
   const form = { ...stored, ...typed };
@@ -51,13 +57,24 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onS
   }
   function change(some: Form): void {
     forgetOutcome();
+    if ("sshPassword" in some || "sshPassphrase" in some || "sshAuth" in some) sshAnswers.current = undefined;
     setTyped((before) => ({ ...before, ...some }));
+  }
+  /** Runs an operation that connects as the form says. */
+  async function connect<Name extends "testForm" | "save" | "coverage">(
+    op: Name,
+    request: BinaryOperations[Name]["request"],
+    signal: AbortSignal,
+  ) {
+    const reply = await run(op, { ...request, sshAnswers: sshAnswers.current }, { workspace, signal });
+    sshAnswers.current = reply.sshAnswers ?? sshAnswers.current;
+    if (op !== "save" && reply.failure?.code === "SOURCE_CHANGED") await onStale();
+    return reply;
   }
   function test(tunnelOnly: boolean): void {
     forgetOutcome();
     testing.start(async (signal) => {
-      const result = await run("testForm", { ...shown, tunnelOnly }, { workspace, signal });
-      if (result.failure?.code === "SOURCE_CHANGED") await onStale();
+      const result = await connect("testForm", { ...shown, tunnelOnly }, signal);
       if (!signal.aborted) setTested({ ...result, tunnelOnly });
     });
   }
@@ -65,7 +82,7 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onS
     if (saving.busy) return;
     forgetOutcome();
     const request = { ...shown, skipTest };
-    start({ access, send: (consent, signal) => run("save", { ...request, ...consent }, { workspace, signal }) });
+    start({ access, send: (consent, signal) => connect("save", { ...request, ...consent }, signal) });
   }
 
   const draft: Draft = { form, change, lost: lostLogin(shown, stored) };
@@ -149,17 +166,26 @@ export function ConnectionEditor({ workspaces, connection, onCancel, onDone, onS
           }}
         />
         {method === "string" && (
-          <TextField
-            {...draft}
-            name="url"
-            placeholder="postgres://account:password@host:5432/database"
-            hint={t("form.urlHint")}
-          />
+          <Field label={t("field.url")}>
+            <ConnectionString place={{ workspace }} value={form.url ?? ""} onChange={(url) => change({ url })} />
+          </Field>
         )}
         {method === "fields" && <ServerFields {...draft} engines={props.engines} engine={engine} />}
         {method === "scan" && <ScanChoices key={workspace} workspace={workspace} {...draft} />}
         {connection && <Kept connection={connection} method={method} engine={engine} {...draft} />}
-        <Disclosure summary={t("form.advanced")} startsOpen={opened?.tunnelled}>
+        <Disclosure
+          summary={
+            <>
+              {t("form.masks")} <small>{maskLevelName(form)}</small>
+            </>
+          }
+        >
+          <Masks {...draft} shown={shown} readCoverage={(request, signal) => connect("coverage", request, signal)} />
+        </Disclosure>
+        <Disclosure
+          summary={t("form.advanced")}
+          startsOpen={opened?.tunnelled || Boolean(opened?.form.passwordEnv || opened?.form.passwordRef)}
+        >
           <AdvancedFields {...draft} engine={engine} />
         </Disclosure>
       </Dialog>

@@ -4,6 +4,7 @@ import { CopyButton } from "../controls/buttons.tsx";
 import { Busy, FailureCard, Passed } from "../controls/notices.tsx";
 import { duration, t } from "../words/translate.ts";
 import type { TestState } from "./connection-tests.ts";
+import { maskLevelName } from "./masks.tsx";
 
 interface LineProps {
   connection: Connection;
@@ -30,7 +31,8 @@ export function ConnectionLine({ connection, test, failure, access, actions, chi
         {connection.tunnelled && <span className="dbh-tag">SSH</span>}
         {connection.masks && (
           <span className="dbh-tag" title={connection.masks}>
-            {connection.masks.replace(/ .*/, " …")}
+            {t("row.masks", { level: maskLevelName(connection.form) })}
+            {connection.masks.includes(" ") && " …"}
           </span>
         )}
       </span>

@@ -6,10 +6,12 @@ import { Disclosure } from "../controls/disclosure.tsx";
 import { Icon } from "../controls/icon.tsx";
 import { TextInput } from "../controls/inputs.tsx";
 import { Notes } from "../controls/notices.tsx";
+import { useStore } from "../store.ts";
 import { t } from "../words/translate.ts";
 import { ConnectionEditor } from "./connection-editor.tsx";
 import { type Action, ConnectionRow } from "./connection-row.tsx";
 import { type TestState, useConnectionTests } from "./connection-tests.ts";
+import { currentFolder } from "./current-folder.ts";
 import { DeleteDialog, DuplicateDialog } from "./small-dialogs.tsx";
 
 /** A dialog, with its connection as it was last read: absent for a new one, and for one that has gone since. */
@@ -23,7 +25,9 @@ interface Opened {
 const mostUnfolded = 30;
 
 export function ConnectionList({ overview, onChanged }: { overview: Overview; onChanged(): void }) {
-  const { workspaces, engines } = overview;
+  const current = useStore(currentFolder);
+  // The open conversation's workspace comes first, and so is the one that Add starts with.
+  const workspaces = [...overview.workspaces].sort((a, b) => Number(b.path === current) - Number(a.path === current));
   const [search, setSearch] = useState("");
   const [opened, setOpened] = useState<Opened>();
   const [saved, setSaved] = useState<Saved>();
@@ -39,6 +43,8 @@ export function ConnectionList({ overview, onChanged }: { overview: Overview; on
 
   // Also after Cancel, which may have come too late for a save under way.
   function close(result?: Saved): void {
+    // The editor has tests of its own, which are newer than the line's.
+    if (opened?.action === "edit" && opened.connection) tests.forget(opened.connection);
     setOpened(undefined);
     setSaved(result);
     onChanged();
@@ -114,7 +120,7 @@ export function ConnectionList({ overview, onChanged }: { overview: Overview; on
           </Disclosure>
         );
       })}
-      {dialog?.action === "edit" && <ConnectionEditor {...dialog} engines={engines} />}
+      {dialog?.action === "edit" && <ConnectionEditor {...dialog} engines={overview.engines} />}
       {dialog?.action === "duplicate" && connection && <DuplicateDialog {...dialog} connection={connection} />}
       {dialog?.action === "delete" && connection && <DeleteDialog {...dialog} connection={connection} />}
     </>

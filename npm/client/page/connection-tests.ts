@@ -40,5 +40,9 @@ export function useConnectionTests() {
     for (let worker = 0; worker < testsAtOnce; worker++) void work();
   }
 
-  return { stateOf: ({ form }: Connection) => states.get(form.revision), test };
+  function forget({ form }: Connection): void {
+    setStates((before) => new Map([...before].filter(([revision]) => revision !== form.revision)));
+  }
+
+  return { stateOf: ({ form }: Connection) => states.get(form.revision), test, forget };
 }

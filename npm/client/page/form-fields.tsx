@@ -21,7 +21,7 @@ type TextName = {
     : never;
 }[keyof ConnectionForm];
 
-const secrets: TextName[] = ["url", "password", "sshPassword", "sshPassphrase"];
+const secrets: TextName[] = ["password", "sshPassword", "sshPassphrase"];
 
 /** These come back blank from the binary, which keeps them for a form that leaves them so. */
 const login: TextName[] = ["user", "password", "sshUser", "sshPassword", "sshPassphrase"];
@@ -47,6 +47,7 @@ export function TextField({ form, change, lost, name, label, hint, look, ...attr
 
 export function ServerFields({ engines, engine, ...draft }: Draft & { engines: Engine[]; engine?: Engine }) {
   const { form, change } = draft;
+  const place = form.passwordEnv || form.passwordRef;
   return (
     <div className="dbh-grid">
       <Field label={t("field.type")}>
@@ -60,7 +61,7 @@ export function ServerFields({ engines, engine, ...draft }: Draft & { engines: E
           <TextField {...draft} name="host" />
           <TextField {...draft} name="port" placeholder={t("form.default")} />
           <TextField {...draft} name="user" />
-          <TextField {...draft} name="password" />
+          <TextField {...draft} name="password" {...(place && { placeholder: t("form.passwordFrom", { place }) })} />
         </>
       )}
     </div>

@@ -9,8 +9,8 @@ type KeptProps = Draft & { connection: Connection; method: Method; engine?: Engi
 /** Says what an edit keeps of the stored connection, where no field in sight shows it. */
 export function Kept({ connection: { options }, method, engine, form, change, lost }: KeptProps) {
   const advanced = [
-    form.sslMode && `${t("field.sslMode")}: ${translated(`tls.${form.sslMode}`)}`,
-    form.searchPath && `${t("field.searchPath")}: ${form.searchPath}`,
+    form.sslMode && t("labelled", { label: t("field.sslMode"), value: translated(`tls.${form.sslMode}`) ?? "" }),
+    form.searchPath && t("labelled", { label: t("field.searchPath"), value: form.searchPath }),
   ].filter(Boolean);
   return (
     <>

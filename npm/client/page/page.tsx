@@ -9,6 +9,7 @@ import { t } from "../words/translate.ts";
 import { Activity } from "./activity.tsx";
 import { ConnectionList } from "./connection-list.tsx";
 import { Header } from "./header.tsx";
+import { useRefreshing } from "./refreshing.ts";
 import { SettingsForm } from "./settings-form.tsx";
 import { Status } from "./status.tsx";
 
@@ -17,6 +18,8 @@ const tabs = ["connections", "activity", "settings"] as const;
 export function Page() {
   const [tab, setTab] = useState<(typeof tabs)[number]>("connections");
   const { value: overview, failure, reload } = useLoaded((signal) => run("overview", {}, { signal }), []);
+  // The page comes back by itself once DSH does.
+  useRefreshing(reload, failure?.code === "HOST_UNREACHABLE");
   useEffect(() => overview && updateSidebar(overview.settings), [overview]);
   // Another tab or a terminal may have changed something in the meantime.
   useEffect(() => {

@@ -3,6 +3,7 @@
 import { useState } from "react";
 import type { Saved, Text } from "../../host/binary-operations.ts";
 import { failureOf } from "../../host/failure.ts";
+import { errorOf } from "../channel.ts";
 import { Confirmation } from "../controls/confirmation.tsx";
 import { useTask } from "../task.ts";
 import { say, t } from "../words/translate.ts";
@@ -31,7 +32,8 @@ export function useSaving(onDone: (saved: Saved) => void, onStale: () => unknown
     task.start(async (signal) => {
       try {
         const saved = await change.send(consent, signal);
-        const { question: loosening } = saved;
+        const { question: loosening, failure } = saved;
+        if (failure) throw errorOf(failure);
         if (loosening) setWaiting({ change, consent: { ...consent, agreed: loosening.en }, loosening });
         else onDone(saved);
       } catch (error) {

@@ -15,7 +15,25 @@ export function ScanChoices({ workspace, ...draft }: Draft & { workspace: string
     failure,
     reload,
   } = useLoaded((signal) => run("scan", { mise }, { workspace, signal }), [mise]);
-  if (failure) return <FailureCard failure={failure} />;
+  const again = (
+    <Button
+      look="link"
+      onClick={() => {
+        change({}); // what failed with the earlier scan is no longer of interest
+        reload();
+      }}
+    >
+      {t("scan.again")}
+    </Button>
+  );
+  if (failure) {
+    return (
+      <>
+        <FailureCard failure={failure} />
+        {again}
+      </>
+    );
+  }
   if (busy || !scan) return <Busy>{t("loading")}</Busy>;
   // The files may have changed since the user chose, and put another in that place.
   const chosen = scan.candidates.find(({ label }, place) => place + 1 === candidate && label === form.candidateLabel);
@@ -52,9 +70,7 @@ export function ScanChoices({ workspace, ...draft }: Draft & { workspace: string
       )}
       {scan.candidates.length === 0 && <p>{t("scan.none")}</p>}
       <Notes notes={scan.notes} />
-      <Button look="link" onClick={reload}>
-        {t("scan.again")}
-      </Button>
+      {again}
       {scan.hasMise && (
         <Button look="link" onClick={() => change({ mise: !mise, candidate: 0 })}>
           {t(mise ? "method.scan" : "method.mise")}

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type KeyboardEvent, useRef, useState } from "react";
 import type { Failure, Overview, Settings, SomeSettings } from "../../host/binary-operations.ts";
 import { failureOf } from "../../host/failure.ts";
 import { run } from "../channel.ts";
@@ -40,7 +40,9 @@ export function SettingsForm({ overview: { settings, pinned }, onChanged }: { ov
           type="number"
           saved={String(settings.defaultMaxRows)}
           disabled={"defaultMaxRows" in pinned}
-          onSave={(text) => change({ defaultMaxRows: Number(text) })}
+          onType={() => setFailure(undefined)}
+          // The binary refuses 0 with the range, which also suits what is no whole number.
+          onSave={(text) => change({ defaultMaxRows: Number.isSafeInteger(Number(text)) ? Number(text) : 0 })}
         />
       </Field>
       <Field {...described("exportDir")}>
@@ -48,6 +50,7 @@ export function SettingsForm({ overview: { settings, pinned }, onChanged }: { ov
           type="text"
           saved={settings.exportDir}
           disabled={"exportDir" in pinned}
+          onType={() => setFailure(undefined)}
           onSave={(exportDir) => change({ exportDir })}
         />
       </Field>
@@ -56,29 +59,43 @@ export function SettingsForm({ overview: { settings, pinned }, onChanged }: { ov
   );
 }
 
-/** Shows what is typed until Enter or the loss of focus has saved it, and then the setting as it takes effect. */
+/** Shows what is typed until Enter, Escape or the loss of focus has saved it, and then the setting as it takes effect. */
 function SavedOnLeaving({
   saved,
+  onType,
   onSave,
   ...attributes
 }: {
   type: string;
   saved: string;
   disabled: boolean;
+  onType(): void;
   onSave(text: string): Promise<boolean>;
 }) {
   const [typed, setTyped] = useState<string>();
+  const refused = useRef<string>();
   async function save(): Promise<void> {
-    if (typed === undefined || (typed !== saved && !(await onSave(typed)))) return;
-    setTyped((current) => (current === typed ? undefined : current));
+    if (typed === undefined) return;
+    if (typed !== saved && !(await onSave(typed))) refused.current = typed;
+    else setTyped((current) => (current === typed ? undefined : current));
+  }
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== "Enter" && event.key !== "Escape") return;
+    // On Escape DSH would close Settings, before the user could see whether the value was taken.
+    if (typed !== undefined && typed !== refused.current) event.stopPropagation();
+    void save();
   }
   return (
     <TextInput
       {...attributes}
       value={typed ?? saved}
-      onChange={setTyped}
+      onChange={(text) => {
+        refused.current = undefined;
+        onType();
+        setTyped(text);
+      }}
       onBlur={save}
-      onKeyDown={({ key }) => key === "Enter" && save()}
+      onKeyDown={onKeyDown}
     />
   );
 }

@@ -67,6 +67,10 @@ export function DuplicateDialog({ workspaces, connection, onCancel, onDone, onSt
       send: (consent, signal) =>
         run("duplicate", { source, revision: form.revision, env, ...consent }, { workspace, signal }),
     });
+  const changing = (set: (value: string) => void) => (value: string) => {
+    task.stop();
+    set(value);
+  };
 
   const footer = (
     <div className="dbh-buttons">
@@ -87,10 +91,10 @@ export function DuplicateDialog({ workspaces, connection, onCancel, onDone, onSt
       >
         {/* One that was found in a project's files is known only in that project. */}
         {connection.origin === "stored" && (
-          <WorkspaceField workspaces={workspaces} value={workspace} onChange={setWorkspace} />
+          <WorkspaceField workspaces={workspaces} value={workspace} onChange={changing(setWorkspace)} />
         )}
         <Field label={t("field.env")}>
-          <TextInput data-autofocus value={env} onChange={setEnv} />
+          <TextInput data-autofocus value={env} onChange={changing(setEnv)} />
         </Field>
         <FailureCard failure={task.failure} />
       </Dialog>

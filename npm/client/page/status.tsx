@@ -6,12 +6,13 @@ import { FailureCard, Notes } from "../controls/notices.tsx";
 import { useLoaded, useTask } from "../task.ts";
 import { say, t } from "../words/translate.ts";
 import { Entries } from "./activity.tsx";
+import { useRefreshing } from "./refreshing.ts";
 
 export function Status({ overview }: { overview: Overview }) {
   const { value: diagnosis, failure, reload } = useLoaded((signal) => run("diagnose", {}, { signal }), [overview]);
   const { enabled } = overview.settings;
   const count = overview.workspaces.flatMap(({ connections }) => connections).length;
-  const { findings = [], recentErrors = [], cleanUpOffer } = diagnosis ?? {};
+  const { findings = [], cleanUpOffer } = diagnosis ?? {};
   const problems = findings.filter(({ ok }) => !ok).map(({ text }) => say(text));
 
   const summary = (
@@ -31,11 +32,26 @@ export function Status({ overview }: { overview: Overview }) {
           <FailureCard failure={failure} />
           {problems.length > 0 && <p className="dbh-lines dbh-warning">{problems.join("\n")}</p>}
           <Notes notes={findings.filter(({ ok }) => ok).map(({ text }) => text)} />
-          <h3>{t("status.recentErrors")}</h3>
-          {recentErrors.length > 0 ? <Entries entries={recentErrors} /> : <small>{t("status.noErrors")}</small>}
+          <RecentErrors overview={overview} />
         </div>
       </Disclosure>
       {cleanUpOffer && <CleanUpOffer offer={cleanUpOffer} onAnswered={reload} />}
+    </>
+  );
+}
+
+function RecentErrors({ overview }: { overview: Overview }) {
+  const { value, busy, failure, reload } = useLoaded(
+    (signal) => run("activity", { outcome: "error", recent: true }, { signal }),
+    [overview],
+  );
+  useRefreshing(reload, !busy);
+  return (
+    <>
+      <h3>{t("status.recentErrors")}</h3>
+      <FailureCard failure={failure} />
+      {value?.entries.length === 0 && <small>{t("status.noErrors")}</small>}
+      {value && <Entries entries={value.entries} workspaces={overview.workspaces} />}
     </>
   );
 }
