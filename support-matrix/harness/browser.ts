@@ -40,9 +40,10 @@ export async function visit(tab: Page, url: string): Promise<void> {
 export async function openInBrowser(home: DshHome, options: DshOptions = {}) {
   const scripts = new Map<string, ScriptedCall[]>();
   await using started = new AsyncDisposableStack();
-  const web = started.use(
-    await startWebDsh(home, (prompt) => scripts.get(prompt), { limitMs: runLimitMs, ...options }),
-  );
+  const boot = (port?: string) =>
+    startWebDsh(home, (prompt) => scripts.get(prompt), { limitMs: runLimitMs, ...options }, port);
+  let web = await boot();
+  started.defer(() => web[Symbol.asyncDispose]());
   await addWorkspace(web.origin, home.workspace);
   const browser = started.use(await launchChromium(home));
 
@@ -117,6 +118,12 @@ export async function openInBrowser(home: DshHome, options: DshOptions = {}) {
         .filter(({ tools }) => tools)
         .map(toolResults);
       return steps.at(-1)?.slice(steps[0]?.length) ?? [];
+    },
+    /** Ends DSH, and after `whileDown` starts it again on the same port. The tabs stay open. */
+    async restart(whileDown: () => Promise<void>): Promise<void> {
+      await web[Symbol.asyncDispose]();
+      await whileDown();
+      web = await boot(new URL(web.origin).port);
     },
     /** Presses Stop from outside the page, as another device would. */
     stopTurn: () => web.dsh.child.send("stop"),

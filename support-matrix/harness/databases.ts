@@ -19,6 +19,8 @@ export interface Database {
   password: string;
   /** The native client's command line. */
   client: [string, ...string[]];
+  /** The PEM files of a server that offers TLS. */
+  certificates: Record<"CA" | "OtherCA" | "ClientCert" | "ClientKey", string> | null;
 }
 
 /** A real OpenSSH server on loopback that takes a password or a key. Starting one needs root. */
@@ -30,9 +32,11 @@ export interface Bastion {
   key: string;
   /** A name for the loopback address that only the bastion can resolve. */
   privateHost: string;
+  /** For a bastion that asks for one after the password. Each works once, and in this order. */
+  codes: string[];
 }
 
-type Servers = Record<Engine, Database> & { sshd: Bastion };
+type Servers = Record<Engine | "postgres-tls", Database> & Record<"sshd" | "sshd-code", Bastion>;
 
 export async function startDatabases<Name extends keyof Servers = Engine>(names?: Name[]) {
   provideDatabaseServers();

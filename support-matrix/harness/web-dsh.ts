@@ -6,10 +6,10 @@ import { type DshOptions, type RunningDsh, startDsh } from "./dsh-process.ts";
 import { type Script, startScriptedModel } from "./scripted-model.ts";
 
 /** `home` must have the web profile. */
-export async function startWebDsh(home: DshHome, script: Script, options: DshOptions = {}) {
+export async function startWebDsh(home: DshHome, script: Script, options: DshOptions = {}, port = "0") {
   await using started = new AsyncDisposableStack();
   const model = started.use(await startScriptedModel(script));
-  const dsh = started.use(startDsh(home, model.url, ["--no-open", "--port", "0"], options));
+  const dsh = started.use(startDsh(home, model.url, ["--no-open", "--port", port], options));
   const crashed = dsh.ended.then((ending) => Promise.reject(new Error(`DSH ended with ${ending}:\n${dsh.output()}`)));
   const url = await Promise.race([printedUrl(dsh), crashed]);
 

@@ -1,6 +1,7 @@
 // Command serve starts the named engines' test databases for the JavaScript
 // tests and the benchmark. It prints them as one line of JSON and stops them
-// when its stdin closes. The name sshd starts a bastion that takes a password or a key.
+// when its stdin closes. The name sshd starts a bastion that takes a password or a key,
+// and sshd-code one that takes a password and then a one-time code.
 package main
 
 import (
@@ -16,6 +17,11 @@ import (
 	"dsh-dbhub-live/internal/testdb"
 )
 
+var bastions = map[string]testdb.SSHMethods{
+	"sshd":      testdb.ByPassword + " " + testdb.ByKey,
+	"sshd-code": testdb.ByPasswordAndCode,
+}
+
 func main() {
 	if err := serve(os.Args[1:]); err != nil {
 		log.Fatal(err)
@@ -27,12 +33,13 @@ func serve(engines []string) error {
 	defer stop()
 	databases := map[string]any{}
 	for _, engine := range engines {
-		if engine == "sshd" {
+		if methods, isBastion := bastions[engine]; isBastion {
 			lifetime := &lifetime{}
 			defer lifetime.end()
-			bastion := testdb.NewBastion(lifetime, testdb.ByPassword+" "+testdb.ByKey)
+			bastion := testdb.NewBastion(lifetime, methods)
 			databases[engine] = map[string]any{"port": bastion.Route.Port, "user": bastion.Login.SSHUser,
-				"password": bastion.Login.SSHPassword, "key": bastion.KeyPath, "privateHost": testdb.PrivateHost}
+				"password": bastion.Login.SSHPassword, "key": bastion.KeyPath, "privateHost": testdb.PrivateHost,
+				"codes": []string{bastion.NextCode(), bastion.NextCode(), bastion.NextCode()}}
 			continue
 		}
 		server, err := testdb.Start(source.Engine(engine))
@@ -45,7 +52,7 @@ func serve(engines []string) error {
 			return err
 		}
 		databases[engine] = map[string]any{"url": db.URL(), "user": db.Login.User, "password": db.Login.Password,
-			"client": db.Client}
+			"client": db.Client, "certificates": server.Certificates}
 	}
 	if err := json.NewEncoder(os.Stdout).Encode(databases); err != nil {
 		return err
