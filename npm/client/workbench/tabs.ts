@@ -2,6 +2,7 @@ import type { ComponentType } from "react";
 import type { Connection } from "../../host/binary-operations.ts";
 import type { Destination } from "../open-workbench.tsx";
 import { ChangesTab } from "./changes/changes.tsx";
+import { Console } from "./console/console.tsx";
 import { HealthTab } from "./health/health.tsx";
 
 export type TabName = NonNullable<Destination["tab"]>;
@@ -18,6 +19,7 @@ export interface TabProps {
 
 /** In the order in which they are offered. */
 export const tabs: [TabName, ComponentType<TabProps>][] = [
+  ["console", Console],
   ["changes", ChangesTab],
   ["health", HealthTab],
 ];
