@@ -63,15 +63,19 @@ export function RowsetView({ set, isExported, number, startsOpen }: RowsetProps)
   );
 }
 
-function Facts({ table, affected, insertId, fate }: Rowset) {
+export function factsOf({ table, affected, insertId }: Rowset): string {
   const facts = [
     table && pageWords("result.rows", { count: table.rows.length }),
     affected !== undefined && pageWords("result.affected", { count: affected }),
     insertId && pageWords("result.insertId", { id: insertId }),
   ];
+  return facts.filter(Boolean).join(" · ") || pageWords("result.done");
+}
+
+function Facts({ fate, ...set }: Rowset) {
   return (
     <>
-      <small className="dbh-facts">{facts.filter(Boolean).join(" · ") || pageWords("result.done")}</small>
+      <small className="dbh-facts">{factsOf(set)}</small>
       {fate && <span className="dbh-tag dbh-warning dbh-fate">{say(fate)}</span>}
     </>
   );
