@@ -69,6 +69,8 @@ export function provideDatabaseServers(): void {
     "openssh-server",
     "openssh-client",
     "libpam-oath",
+    "zsh", // with fish, for the tests of completion
+    "fish",
     "libreoffice-calc", // opens the workbooks that we export, and writes some for us to load
   ]);
   // Its package is named after the server's version.

@@ -95,7 +95,7 @@ func newPlan(ctx context.Context, catalog *relation.Catalog, script []*statement
 			return p, &obstacle{c.Unread}
 		}
 		for _, target := range c.Targets {
-			returns := p.rules.Returning != nil && c == last && len(rest) == 0 && c.Verb != "MERGE"
+			returns := p.rules.Returning != nil && c == last && len(rest) == 0 && c.Verb != "MERGE" && !c.IsCopy()
 			if err := p.addPart(ctx, &part{Change: c, target: target, returns: returns}); err != nil {
 				return p, err
 			}

@@ -99,6 +99,8 @@ func (p *plan) planQueries(part *part) error {
 		return cannot("the server does not say how many rows of %s a write inside WITH changes", part.table.Name.Name)
 	case part.onlyReturns():
 		return nil
+	case part.IsCopy():
+		return p.planCopy(part)
 	case part.Kind == change.Insert && part.returns && !part.Unread.IsZero():
 		p.isUnsure = true // it is kept if it turns out to update no row but those that its values lead to
 		if part.Values == nil || part.Conflict.Columns == nil || !part.table.MayLock {

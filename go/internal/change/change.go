@@ -123,6 +123,8 @@ func Read(st *statement.Statement) (changes []*Change, rest statement.Tokens) {
 	switch code := st.Code(); {
 	case st.RunsLater():
 		return nil, code
+	case st.Input != nil:
+		changes = []*Change{r.copyIn(code)}
 	case st.Dialect().Batches:
 		changes, rest = r.batch(code)
 	default:

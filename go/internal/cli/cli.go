@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -73,7 +74,7 @@ func Run(ctx context.Context, version string, servers Servers, args []string) in
 		return 0
 	}
 	if !errors.Is(err, errReported) && !errors.Is(err, syscall.EPIPE) {
-		fmt.Fprintln(os.Stderr, words.Person.Say(fault.From(err)))
+		complain(words.Person.Say(fault.From(err)))
 	}
 	return 1
 }
@@ -143,11 +144,12 @@ func usageError(err error) error {
 	if source.LooksLikeConnectionString(err.Error()) {
 		return source.ErrNotAName
 	}
+	message := strings.Replace(err.Error(), `one of "",`, "one of ", 1) // the empty choice only marks a flag as optional
 	command := "dbhub-live"
 	if failed, is := errors.AsType[*kong.ParseError](err); is && failed.Context.Selected() != nil {
 		command += " " + failed.Context.Selected().Name
 	}
-	return fault.New(fault.InvalidInput, "%v. See %s --help.", err, command)
+	return fault.New(fault.InvalidInput, "%v. See %s --help.", message, command)
 }
 
 type mcpCommand struct{}

@@ -104,6 +104,8 @@ func (s *shell) check(name string) {
 	for _, change := range [][2]string{
 		{`shop_[0-9a-z]+`, "shop_HASH"}, {`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d`, "TIME"}, {` {2,}`, "  "},
 		{`\d+ ?ms\b`, "N ms"}, {`(?m)^(TIME.*?  \d+)  \d+`, "$1  N"}, {`undo: \w+`, "undo: ID"},
+		{`"exportedAt":"[^"]*"`, `"exportedAt":"TIME"`}, {`⟨[a-z]+:\w+⟩|\[masked:?[^\]]*\]`, "MASKED"}, {"\r", "<CR>"},
+		{"\ufeff", "<BOM>"},
 	} {
 		text = regexp.MustCompile(change[0]).ReplaceAllString(text, change[1])
 	}

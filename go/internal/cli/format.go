@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/term"
 
-	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/export"
 	"dsh-dbhub-live/internal/fault"
@@ -36,7 +35,7 @@ func (f format) execute(e env, request query.Request) error {
 	res, err := withProgress(e, request)
 	text, _ := f.layout().Reply(res, err, words.Person)
 	if err != nil {
-		fmt.Fprintln(os.Stderr, text)
+		complain(text)
 		return errReported
 	}
 	_, err = fmt.Println(text)
@@ -74,7 +73,7 @@ func (f format) executeForData(e env, request query.Request) error {
 		return errReported
 	} else if err != nil {
 		text, _ := tables(widestTable).Reply(res, err, words.Person)
-		fmt.Fprintln(os.Stderr, text)
+		complain(text)
 		return errReported
 	}
 	if res.Kind != result.Streamed {
@@ -105,7 +104,7 @@ func printSets(output export.Output, res result.Result, sql string) ([]engine.No
 		cells := make([]engine.Cell, len(set.Columns))
 		for _, row := range set.Rows {
 			for i, cell := range row {
-				cells[i] = render.Printed(cell)
+				cells[i] = render.Decode(cell)
 			}
 			stream.Row(cells)
 		}
@@ -132,10 +131,7 @@ type dataWriter struct {
 func (w *dataWriter) Write(rows []byte) (int, error) {
 	shown := rows
 	if w.isTerminal {
-		shown = nil
-		for line := range strings.Lines(string(rows)) {
-			shown = append(shown, display.Visible(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))+"\n"...)
-		}
+		shown = []byte(visibleLines(string(rows)))
 	}
 	_, w.err = os.Stdout.Write(shown)
 	return len(rows), w.err

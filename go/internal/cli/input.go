@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -25,9 +26,46 @@ import (
 func readText(ctx context.Context, limit int) (string, error) {
 	return interruptible(ctx, func() (string, error) {
 		decoded := transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop))
-		text, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
-		return string(text), err
+		// A dump can be large. A file is read in one piece, and a pipe in pieces that are copied only once.
+		var pieces []string
+		for rest := int64(limit) + 1; rest > 0; {
+			var piece strings.Builder
+			size := min(max(sizeOf(os.Stdin)+1, 1<<20), rest)
+			piece.Grow(int(size))
+			_, err := io.CopyN(&piece, decoded, size)
+			if pieces, rest = append(pieces, piece.String()), rest-size; errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				return "", err
+			}
+		}
+		return strings.Join(pieces, ""), nil
 	})
+}
+
+// sizeOf returns 0 for what is not a file.
+func sizeOf(file *os.File) int64 {
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		return info.Size()
+	}
+	return 0
+}
+
+// visibleLines spells out what a terminal would obey, but for the ends of lines.
+func visibleLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = display.Visible(strings.TrimSuffix(line, "\r"))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// complain prints a failure. A server's message may quote a value.
+func complain(text string) {
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		text = visibleLines(text)
+	}
+	fmt.Fprintln(os.Stderr, text)
 }
 
 // readSecret reads stdin, with a prompt and without echo if it is a terminal.
@@ -59,7 +97,7 @@ func askOnTerminal(ctx context.Context, question door.Question) (door.Answer, er
 		return nil, door.ErrNobodyToAsk
 	}
 	if question.Failure != nil {
-		fmt.Fprintln(os.Stderr, words.Person.Say(fault.From(question.Failure)))
+		complain(words.Person.Say(fault.From(question.Failure)))
 	}
 	fmt.Fprintln(os.Stderr, words.Person.Say(phrase.Join("\n", question.Remark, question.Text)))
 

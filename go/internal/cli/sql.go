@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+	"fmt"
 	"os"
 
 	"dsh-dbhub-live/internal/export"
@@ -22,7 +24,7 @@ type sqlCommand struct {
 }
 
 func (c sqlCommand) Run(e env) (err error) {
-	request := query.Request{Source: c.Source, MaxRows: c.MaxRows, Export: c.Export, DryRun: c.DryRun}
+	request := query.Request{Source: c.Source, MaxRows: c.MaxRows, Export: c.Export, DryRun: c.DryRun, MayBeDump: true}
 	if c.Format.isData() && (c.Export != "" || c.DryRun) {
 		return fault.New(fault.InvalidInput,
 			"--format %s prints rows, which --export and --dry-run do not. Leave one out.", string(c.Format))
@@ -34,7 +36,7 @@ func (c sqlCommand) Run(e env) (err error) {
 	}
 	if c.SQL != nil && *c.SQL != "-" {
 		request.SQL = *c.SQL
-	} else if request.SQL, err = readText(e.ctx, statement.MaxBytes); err != nil {
+	} else if request.SQL, err = readScript(e.ctx); err != nil {
 		return err
 	}
 	// Only a terminal is sure to be read by a person. An export is a file, wherever its path is printed.
@@ -46,4 +48,15 @@ func (c sqlCommand) Run(e env) (err error) {
 		e.caller.Reveal = true
 	}
 	return c.Format.execute(e, request)
+}
+
+// readScript refuses a file that is too long without reading it.
+func readScript(ctx context.Context) (string, error) {
+	if sizeOf(os.Stdin) > statement.MaxDumpBytes {
+		return "", statement.ErrDumpTooLong
+	}
+	if isWatched(os.Stdin) {
+		fmt.Fprintln(os.Stderr, "Type the SQL, and end it with Ctrl-D (on Windows, Ctrl-Z and Enter).")
+	}
+	return readText(ctx, statement.MaxDumpBytes)
 }

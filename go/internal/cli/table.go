@@ -30,9 +30,12 @@ type text struct {
 
 func textOf(cell engine.Cell) text {
 	value := string(cell.Data)
-	if cell.Kind == engine.Null {
+	switch {
+	case cell.Kind == engine.Null:
 		value = "NULL"
-	} else if value == "NULL" {
+	case cell.Kind == engine.Binary:
+		value = string(render.AppendHex(nil, cell.Data))
+	case value == "NULL":
 		value = `"NULL"`
 	}
 	t := text{lines: strings.Split(value, "\n"), isNumber: cell.Kind == engine.Number}
@@ -83,7 +86,7 @@ func newGrid(set result.Set) grid {
 	for _, cells := range set.Rows {
 		row := make([]text, len(cells))
 		for i, cell := range cells {
-			row[i] = textOf(render.Printed(cell))
+			row[i] = textOf(render.Decode(cell))
 			g.widths[i] = max(g.widths[i], row[i].width)
 			g.names[i].isNumber = g.names[i].isNumber || row[i].isNumber
 		}

@@ -72,6 +72,8 @@ func (b *builder) tallies(j *job) (all []tally) {
 		j.Rows = Exactly(int64(len(c.Values)))
 		return nil
 	case !whyNot.IsZero():
+	case c.IsCopy():
+		j.Rows = Exactly(c.Statement.Input.Count())
 	case c.Values != nil:
 		j.Rows = Exactly(int64(len(c.Values)))
 	case b.isLost(j.step):
@@ -166,7 +168,7 @@ func (j *job) qualify() {
 		j.Collisions.Is = AtLeast
 	}
 	if j.follows > 0 {
-		if j.Collisions.Is = min(j.Collisions.Is, ForNow); c.Values == nil {
+		if j.Collisions.Is = min(j.Collisions.Is, ForNow); c.Values == nil && !c.IsCopy() {
 			j.Rows.Is = ForNow
 		}
 		if c.Follows && j.follows == j.step.Number {

@@ -131,6 +131,9 @@ func (b *builder) inserted(p *probe) string {
 	}) {
 		return ""
 	}
+	if c.IsCopy() {
+		c = c.AsInsert(j.insertable(), names, SampleRows)
+	}
 	if c.Values == nil {
 		p.rows = [][]slot{nil}
 		for i, name := range names {

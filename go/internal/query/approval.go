@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 
@@ -49,7 +50,9 @@ func askApproval(ctx context.Context, j job, s *session.Session, show previewer)
 		what = phrase.New("%s (DSH's permission mode cannot be read)", what)
 	}
 	first := phrase.New("Write to %s (%s, %s)?", j.source.Handle, display.Visible(j.source.Env), j.source.Target)
-	request, _ := json.Marshal(j.Request)
+	asked := j.Request
+	asked.SQL = fmt.Sprintf("%x", sha256.Sum256([]byte(j.SQL))) // a dump is too large to copy
+	request, _ := json.Marshal(asked)
 	subject := fmt.Sprintf("%v %s", j.source.Connection, request)
 	file := overrunFile{j.journal.Store, subject}
 	overruns, forget := file.load(ctx)

@@ -44,6 +44,8 @@ type Request struct {
 	Export export.Format `json:"export"`
 	// Output, if set, takes all the rows of a call of reads as they arrive. Those of a write stay in the result.
 	Output *export.Output `json:"-"`
+	// MayBeDump lets the SQL be as long as the command line allows.
+	MayBeDump bool `json:"-"`
 	// DryRun asks what the SQL would do, and runs none of it.
 	DryRun bool `json:"dryRun"`
 	// Undo, given in place of SQL, is the ID of a change to take back.
@@ -111,7 +113,7 @@ func defaultDialect(name source.Engine) *statement.Dialect {
 
 // summary is the SQL as the audit log shows it.
 func summary(sql string, dialect *statement.Dialect, login source.Login) string {
-	if statement.Check(sql) != nil {
+	if statement.CheckDump(sql) != nil {
 		return ""
 	}
 	return dialect.Summary(sql, login.Scrub, audit.MaxStatementBytes)
@@ -200,6 +202,7 @@ func parse(j job, s *session.Session) ([]*statement.Statement, error) {
 		return nil, err
 	}
 	script[len(script)-1].EndsSession = true
+	j.countInput(script)
 	// On a read-only connection, that a statement would be refused anyway matters more.
 	if statement.OnlySetsUp(script) && (j.source.Access != source.ReadOnly || firstWrite(script).IsZero()) {
 		return nil, fault.New(fault.InvalidInput, "each call is a new session, and all that this SQL does would end "+

@@ -18,7 +18,9 @@ import (
 
 // check refuses SQL that no server should be sent, and arguments that an undo would have to ignore.
 func (request Request) check() error {
-	if request.Undo == "" {
+	if request.Undo == "" && request.MayBeDump {
+		return statement.CheckDump(request.SQL)
+	} else if request.Undo == "" {
 		return statement.Check(request.SQL)
 	}
 	if strings.TrimSpace(request.SQL) != "" || len(request.Params) > 0 || request.Export != "" {

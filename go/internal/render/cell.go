@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"encoding/hex"
 	"fmt"
 	"unicode/utf8"
 
@@ -28,13 +29,16 @@ func encode(buffer *[]byte, value engine.Cell, limit int) result.Cell {
 
 const bufferBytes = 64 << 10
 
-// Printed returns a cell as the native client prints it, with bytes in hex.
-func Printed(c result.Cell) engine.Cell {
+// Decode returns the value that a cell was made from or, if it is cut, the text of its start and its mark.
+func Decode(c result.Cell) engine.Cell {
 	switch {
 	case c.Kind == engine.Null:
 		return engine.Cell{}
 	case c.Kind == engine.Number && !c.IsCut:
 		return engine.Cell{Kind: engine.Number, Data: bytes.Trim(c.JSON, `"`)}
+	case c.Kind == engine.Binary && !c.IsCut:
+		data, _ := hex.AppendDecode([]byte{}, c.JSON[len(`"0x`):len(c.JSON)-1])
+		return engine.Cell{Kind: engine.Binary, Data: data}
 	}
 	return engine.Cell{Kind: engine.Text, Data: []byte(*c.Text())}
 }

@@ -28,5 +28,5 @@ func (ts Tokens) followsTableKeyword(i int) bool {
 	for ts.At(i - 1).Is(".") {
 		i -= 2
 	}
-	return ts.At(i-1).Is("into", "insert", "replace", "ignore", "table")
+	return ts.At(i-1).Is("into", "insert", "replace", "ignore", "table") || i == 1 && ts[0].Is("copy")
 }

@@ -41,6 +41,7 @@ type Syntax struct {
 	ClosingCommands  Names // a native client's commands that do, such as \g
 	DelimiterCommand bool  // DELIMITER chooses another ending
 	UseEndsAtLine    bool  // a USE needs no ending
+	PsqlScripts      bool  // rows follow a COPY FROM stdin, and \restrict lines are left out
 	Batches          bool  // only GO does, since statements need no semicolon and share their variables
 
 	// Parameters. Every dialect takes ? and :name.
@@ -64,8 +65,7 @@ type Grammar struct {
 	NestedBlocks bool      // a body may hold further blocks
 
 	// Mistakes.
-	Verbs           Names     // every word that a statement can start with; empty where any word can
-	TakesClientFile Sequences // statements that ask the client for a file
+	Verbs Names // every word that a statement can start with; empty where any word can
 
 	// Reads.
 	Queries    Sequences // how a query starts

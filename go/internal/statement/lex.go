@@ -30,6 +30,10 @@ func (d *Dialect) lex(sql string) (Tokens, error) {
 		l.start = l.pos
 		l.next()
 	}
+	return l.finish()
+}
+
+func (l *lexer) finish() (Tokens, error) {
 	if l.condition != 0 {
 		l.unclosed(phrase.New("comment"))
 	}
@@ -79,9 +83,8 @@ func (l *lexer) next() {
 // endsUse reports whether a line holds a whole USE and nothing else.
 func (l *lexer) endsUse() bool {
 	last := len(l.tokens) - 1
-	before := l.tokens.At(last - 2)
 	return l.UseEndsAtLine && l.condition == 0 && l.tokens.At(last-1).Is("use") && l.tokens[last].IsName() &&
-		(before.Kind == NoToken || before.Kind == boundary || before.Is(";"))
+		l.tokens.At(last-2).endsStatement()
 }
 
 // emit takes the next length bytes as a token, and returns it for its text to be changed.
@@ -90,7 +93,7 @@ func (l *lexer) emit(kind Kind, length int) *Token {
 	l.pos += length
 	if count := len(l.tokens); count == cap(l.tokens) {
 		// Room for the rest at the rate so far, since append would copy a long script's tokens many times.
-		l.tokens = slices.Grow(l.tokens, 1+count*(len(l.sql)-start)/l.pos)
+		l.tokens = slices.Grow(l.tokens, 1+count*min(len(l.sql)-start, maxCodeBytes/2)/l.pos+count/4)
 	}
 	l.tokens = append(l.tokens, Token{
 		Kind: kind, Text: l.sql[start:l.pos], Start: int32(start), End: int32(l.pos), condition: l.condition,

@@ -6,7 +6,16 @@ import (
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/nearest"
+	"dsh-dbhub-live/internal/phrase"
 )
+
+const (
+	loadsLocalFile = Sequences("load data local, load data * local, load xml local, load xml * local")
+	// othersLoads are the ways to load a file that is on the server, for an engine that lacks them.
+	othersLoads = Sequences("load data, load xml, bulk insert, copy")
+)
+
+var loadWithInto = phrase.New("To load a file, pass into and file, without sql.")
 
 // checkIsSQL refuses what no server would run, so that the user is not asked to approve a typo as a write.
 func (s *Statement) checkIsSQL() error {
@@ -17,15 +26,16 @@ func (s *Statement) checkIsSQL() error {
 		return s.clientCommand(first)
 	case backslash >= 0:
 		return s.clientCommand(s.code[backslash])
-	case d.TakesClientFile.starts(s.code) || first.Is("copy") && s.code.After("from").At(0).Is("stdin"):
-		return fault.New(fault.InvalidInput,
-			"the statement on line %d reads from the client, which sends no file. Use INSERT.", line())
+	case loadsLocalFile.starts(s.code), s.code.copiesFromClient() && s.Input == nil:
+		return errTakesFile(line())
 	case d.Verbs == "", first.Kind == Ambiguous, s.tokens.HasConditionalComment():
 		return nil
 	case first.Kind != Word:
 		return mistake("the statement on line %d does not start with a keyword.", line())
 	case d.Verbs.has(first.Text):
 		return nil
+	case othersLoads.starts(s.code):
+		return fault.New(fault.InvalidInput, "the statement on line %d is another database's. %s", line(), loadWithInto)
 	}
 	// Only edits count here: a word that merely holds a verb, as "settings" does, is no typo of it.
 	edits := func(verb string) int { return nearest.Between(first.Text, verb).Edits }
@@ -40,9 +50,27 @@ func (s *Statement) checkIsSQL() error {
 }
 
 func (s *Statement) clientCommand(first Token) error {
-	command := strings.Fields(s.script[first.Start:s.end])[0]
-	return mistake("%.20s on line %d is a command of the native client, and not SQL.",
-		command, lineAt(s.script, first.Start))
+	line, _, _ := strings.Cut(s.script[first.Start:s.end], "\n")
+	command, number := strings.Fields(line)[0], lineAt(s.script, first.Start)
+	var instead phrase.Phrase
+	switch name := LowerASCII(command); {
+	case name == `\copy` && s.code.After("to") != nil:
+		instead = phrase.New("To write rows to a file, send the query with export.")
+	case name == `\copy`, name == ".import":
+		instead = loadWithInto
+	case name == `\connect`, name == `\c`:
+		instead = phrase.New("A call stays in its connection's database, so make a dump without --create.")
+	}
+	if !instead.IsZero() {
+		return fault.New(fault.InvalidInput, "%.20s on line %d is a command of the native client, and not SQL. %s",
+			command, number, instead)
+	}
+	return mistake("%.20s on line %d is a command of the native client, and not SQL.", command, number)
+}
+
+func errTakesFile(line int) error {
+	return fault.New(fault.InvalidInput, "the statement on line %d reads from the client, which sends no file. %s",
+		line, loadWithInto)
 }
 
 func mistake(format string, args ...any) error {

@@ -19,6 +19,8 @@ type Statement struct {
 	SQL string
 	// Args are the placeholders' values: nil, bool, string or json.Number, or with ArrayParameters a list.
 	Args []any
+	// Input is set for a COPY that its rows follow.
+	Input *Input
 	Verdict
 	// EndsSession may be set by the caller, if nothing will use the session after this statement.
 	EndsSession bool
@@ -42,9 +44,20 @@ type Statement struct {
 
 // Check refuses text that no server should be sent. It needs no connection.
 func Check(sql string) error {
+	if len(sql) > MaxBytes {
+		return fault.New(fault.InvalidInput, "the SQL is longer than the limit of 1 MiB. Split it over several calls, "+
+			"or the user runs its file with: dbhub-live sql SOURCE < FILE")
+	}
+	return checkText(sql)
+}
+
+func checkText(sql string) error {
 	switch {
-	case len(sql) > MaxBytes:
-		return fault.New(fault.InvalidInput, "the SQL is longer than the limit of 1 MiB. Split it over several calls.")
+	case strings.HasPrefix(sql, "PGDMP"):
+		return fault.New(fault.InvalidInput, "that is an archive of pg_dump, and not SQL. "+
+			"Turn it into a script with: pg_restore -f - FILE")
+	case strings.HasPrefix(sql, "\x1f\x8b"):
+		return fault.New(fault.InvalidInput, "that is a compressed file, and not SQL. Unpack it with: gunzip -c FILE")
 	case strings.TrimSpace(sql) == "":
 		return fault.New(fault.InvalidInput, "the SQL is empty. Give at least one statement.")
 	case !utf8.ValidString(sql) || strings.ContainsRune(sql, 0):
@@ -57,7 +70,7 @@ func Check(sql string) error {
 // Parse splits a script, classifies each statement and binds the parameters.
 func (d *Dialect) Parse(sql string, params Params) ([]*Statement, error) {
 	sql = strings.TrimPrefix(sql, "\ufeff")
-	all, err := d.lex(sql)
+	all, err := d.lexScript(sql)
 	if err != nil {
 		return nil, err
 	}
@@ -72,6 +85,9 @@ func (d *Dialect) Parse(sql string, params Params) ([]*Statement, error) {
 			st.end = all[span.to].Start
 		}
 		if st.code = st.tokens.reading(everyCondition); len(st.code) > 0 {
+			if err := st.attachInput(all.At(span.to + 1)); err != nil {
+				return nil, err
+			}
 			if err := st.checkIsSQL(); err != nil {
 				return nil, err
 			}
@@ -95,7 +111,10 @@ func (d *Dialect) Parse(sql string, params Params) ([]*Statement, error) {
 func checkSpaces(sql string, ts Tokens) error {
 	isOddSpace := func(r rune) bool { return r > unicode.MaxASCII && unicode.In(r, unicode.Z, unicode.Cf) }
 	for _, t := range ts {
-		if at := strings.IndexFunc(t.Text, isOddSpace); at >= 0 && t.Kind == Word {
+		if t.Kind != Word {
+			continue
+		}
+		if at := strings.IndexFunc(t.Text, isOddSpace); at >= 0 {
 			odd, _ := utf8.DecodeRuneInString(t.Text[at:])
 			return fault.New(fault.InvalidInput, "line %d has the invisible character %U outside quotes. "+
 				"Replace it by a space.", lineAt(sql, t.Start), odd)
@@ -151,5 +170,6 @@ func (s *Statement) Reduces() bool {
 
 // ChangesRows reports whether the statement has a count of rows affected.
 func (s *Statement) ChangesRows() bool {
-	return changes.starts(s.code) || s.code[0].Is("load") || s.code[0].Is("with") && s.code.changeInWith() != ""
+	return changes.starts(s.code) || s.code[0].Is("load") || s.Input != nil ||
+		s.code[0].Is("with") && s.code.changeInWith() != ""
 }

@@ -43,17 +43,18 @@ func UnknownEngine() *Dialect {
 // The script may be meant for another engine than d's, or be quoted wrongly.
 func (d *Dialect) Summary(sql string, scrub func(string) string, maxBytes int) string {
 	sql = strings.TrimPrefix(sql, "\ufeff")
-	ts, err := d.lex(sql)
+	ts, err := d.lexScript(sql)
 	if err != nil {
 		return "(SQL with an unclosed quote or comment)"
 	}
+	ts, code, isCut := ts.withoutRows(sql)
 	s := summary{sql: sql, Tokens: ts[:min(len(ts), maxBytes)]}
-	if !ts.mayHoldSecret(sql) && !s.startsLogin(0) {
-		return display.Shorten(scrub(s.show(s.sql, nil)), maxBytes)
+	end, isHidden := len(s.Tokens), func(int) bool { return false }
+	if ts.mayHoldSecret(code) || s.startsLogin(0) {
+		end, isHidden = s.trustedLength(), s.isValue
 	}
-	end := s.trustedLength()
-	text := s.Tokens[:end].show(s.sql, s.isValue)
-	if end < len(s.Tokens) {
+	text := s.Tokens[:end].show(s.sql, isHidden)
+	if end < len(s.Tokens) || isCut {
 		text = strings.TrimPrefix(text+" "+mask+"…", " ")
 	}
 	return display.Shorten(scrub(text), maxBytes)

@@ -31,6 +31,8 @@ type Token struct {
 	Kind       Kind
 	// condition numbers the version test of the /*! */ comment around the token, from 1.
 	condition uint8
+	// isInput marks a boundary whose Text is the rows of the COPY before it.
+	isInput bool
 	// reason says why an ambiguous token makes its statement a write.
 	reason *phrase.Phrase
 }

@@ -77,7 +77,7 @@ func (s *Statement) IsBare() bool {
 
 // IsLasting reports whether the statement may have an effect that no rollback undoes.
 func (s *Statement) IsLasting() bool {
-	if s.dialect.RunLater.starts(s.code) {
+	if s.dialect.RunLater.starts(s.code) || s.dialect.SetConfig && configCalls(s.code) != nil {
 		return false
 	}
 	return s.setsGlobal() || !s.ChangesRows() && s.dialect.Lasting.anywhere(s.code) ||

@@ -87,7 +87,6 @@ func grammar(builtins string, hasSequences bool) *statement.Grammar {
 			backup declare if case loop while repeat for admin trace split flashback recover restore batch plan query
 			calibrate traffic recommend distribute merge export cancel pause resume refresh sync switch submit build
 			clean warm unset add copy`,
-		TakesClientFile: "load data local, load data * local, load xml local, load xml * local",
 
 		UseCommand:      true,
 		AssignmentLists: true,

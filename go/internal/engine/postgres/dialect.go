@@ -24,6 +24,7 @@ func Dialect(standardStrings bool) *statement.Dialect {
 		LineEnds:            "\r\n",
 		NestedComments:      true,
 		ClosingCommands:     `\g \G \gx`,
+		PsqlScripts:         true,
 		PlaceholderPrefix:   "$",
 		MaxParameters:       65535,
 		DollarNumbers:       true,

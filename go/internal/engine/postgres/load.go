@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -154,15 +155,27 @@ func describeRejection(err error, load engine.Load) error {
 	if isPlain && (answer.Where == "" || strings.HasPrefix(answer.Where, "COPY ")) {
 		r.Bare = fmt.Sprintf("%s (%s)", answer.Message, r.Bare)
 	}
-	// In English, the context is: COPY orders, line 5, column total: "abc".
-	place := regexp.MustCompile(`(?m)^COPY ` + regexp.QuoteMeta(load.Name) + `\D+(\d+)([^:：\n]*)`)
-	if found := place.FindStringSubmatch(answer.Where); found != nil {
-		r.Row, _ = strconv.ParseInt(found[1], 10, 64)
-		for _, field := range load.Columns {
-			if strings.HasSuffix(strings.TrimSpace(found[2]), " "+field.Name) && len(field.Name) > len(r.Column) {
-				r.Column = field.Name
-			}
+	names := make([]string, len(load.Columns))
+	for i, field := range load.Columns {
+		names[i] = field.Name
+	}
+	var column string
+	r.Row, column = placeInCopy(answer.Where, load.Name, names)
+	r.Column = cmp.Or(column, r.Column)
+	return r
+}
+
+// placeInCopy reads the context of an error, which in English is: COPY orders, line 5, column total: "abc".
+func placeInCopy(where, table string, columns []string) (line int64, column string) {
+	found := regexp.MustCompile(`(?m)^COPY ` + regexp.QuoteMeta(table) + `\D+(\d+)([^:：\n]*)`).FindStringSubmatch(where)
+	if found == nil {
+		return 0, ""
+	}
+	line, _ = strconv.ParseInt(found[1], 10, 64)
+	for _, name := range columns {
+		if strings.HasSuffix(strings.TrimSpace(found[2]), " "+name) && len(name) > len(column) {
+			column = name
 		}
 	}
-	return r
+	return line, column
 }

@@ -36,7 +36,7 @@ func (c *conn) Exec(ctx context.Context, st *statement.Statement, sink engine.Si
 	}
 	c.remember(st.Cleanup())
 	isOutside := !c.inTransaction() && st.Control() != statement.Begin
-	err := c.ownError(ctx, st, c.execLimited(ctx, st, step{sql: st.SQL, args: st.Args, sink: sink}))
+	err := c.ownError(ctx, st, c.execOrCopy(ctx, st, sink))
 	wasRefused := fault.Is(err, fault.ExecutionError) || fault.Is(err, fault.LockTimeout)
 	switch {
 	case isOutside && (err == nil || st.Control() == statement.OutsideTransaction && wasRefused):
