@@ -33,8 +33,8 @@ type File struct {
 	// Expect is the Digest that a pass must end with. If it is empty, the first whole pass sets it.
 	Expect string
 
-	file   *os.File
-	spills []*spill
+	file    *os.File
+	strings sharedStrings
 }
 
 // readFlags keep a named pipe from holding up the call.
@@ -123,9 +123,7 @@ func unreadable(err error) error {
 // Close ends every pass.
 func (f *File) Close() {
 	_ = f.file.Close()
-	for _, s := range f.spills {
-		s.close()
-	}
+	f.strings.close()
 }
 
 // records picks the reader by how the file starts, since a name often lies.

@@ -2,9 +2,7 @@ package tabular
 
 import (
 	"archive/zip"
-	"bufio"
 	"cmp"
-	byteorder "encoding/binary"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -17,7 +15,7 @@ import (
 )
 
 // workbook is an xlsx file. The libraries for it keep a whole sheet or its strings in memory, so the few parts that
-// hold values are read here with archive/zip and encoding/xml.
+// hold values are read here, with libraries for zip and XML.
 type workbook struct {
 	archive *zip.Reader
 	pass    *pass
@@ -27,8 +25,7 @@ type workbook struct {
 	startsIn1904 bool
 	// formats has the number format of each style.
 	formats []numberFormat
-	// strings holds the shared strings, and places the offset and the length of each.
-	strings, places *spill
+	strings *sharedStrings
 }
 
 type workbookPart struct {
@@ -75,11 +72,8 @@ func openWorkbook(f *File, p *pass) (reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &workbook{archive: archive, pass: p, weight: float64(f.Size) / unpacked, strings: &spill{}, places: &spill{}}
-	for _, s := range f.spills {
-		s.close()
-	}
-	f.spills, p.isRagged, p.keepsEmpty = []*spill{w.strings, w.places}, true, true
+	w := &workbook{archive: archive, pass: p, weight: float64(f.Size) / unpacked, strings: &f.strings}
+	p.isRagged, p.keepsEmpty = true, true
 	s, err := w.open()
 	if err != nil {
 		return nil, unreadable(err)
@@ -122,15 +116,16 @@ func (w *workbook) open() (*sheet, error) {
 		}
 	}
 	w.startsIn1904, w.formats = book.Properties.Date1904, styles.formats()
-	if part := related.find(folder, "sharedStrings", ""); part != "" {
-		if err := w.readStrings(part); err != nil {
-			return nil, err
-		}
+	if err := w.strings.read(w.entry(related.find(folder, "sharedStrings", "")), w.pass); err != nil {
+		return nil, err
 	}
+	return w.openOnlySheet(book, func(id string) string { return related.find(folder, "worksheet", id) })
+}
 
+func (w *workbook) openOnlySheet(book workbookPart, partOf func(id string) string) (*sheet, error) {
 	var names, parts, hidden []string
 	for _, listed := range book.Sheets {
-		part := related.find(folder, "worksheet", listed.ID)
+		part := partOf(listed.ID)
 		switch hasData, err := w.hasData(part); {
 		case err != nil:
 			return nil, err
@@ -171,31 +166,21 @@ func (w *workbook) hasData(part string) (bool, error) {
 	return false, err
 }
 
-// part is a stream of XML, of which a parser may take only so much before it has something to show for it.
-type part struct {
-	*xml.Decoder
-	source io.Reader
-	room   int
-}
-
-func (p *part) Read(buffer []byte) (int, error) {
-	if p.room < 0 {
-		return 0, fault.New(fault.InvalidInput, "a row or a list in the workbook is longer than %d MB.", mostRowBytes>>20)
+func (w *workbook) entry(name string) *zip.File {
+	i := slices.IndexFunc(w.archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, name) })
+	if i < 0 {
+		return nil
 	}
-	n, err := p.source.Read(buffer)
-	p.room -= n
-	return n, err
+	return w.archive.File[i]
 }
 
 func (w *workbook) openPart(name string) (*part, error) {
-	i := slices.IndexFunc(w.archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, name) })
-	if i < 0 {
+	entry := w.entry(name)
+	if entry == nil {
 		return nil, errNoWorkbook
 	}
-	source, err := w.archive.File[i].Open()
-	p := &part{source: watched{source, w.pass, w.weight}, room: mostRowBytes}
-	p.Decoder = xml.NewDecoder(bufio.NewReaderSize(p, bufferBytes))
-	return p, err
+	source, err := entry.Open()
+	return &part{source: watched{source, w.pass, w.weight}, room: mostRowBytes}, err
 }
 
 func (w *workbook) decode(name string, into any) error {
@@ -203,41 +188,7 @@ func (w *workbook) decode(name string, into any) error {
 	if err != nil {
 		return err
 	}
-	return p.Decode(into)
-}
-
-func (w *workbook) readStrings(name string) error {
-	p, err := w.openPart(name)
-	var value, place []byte
-	for err == nil {
-		var token xml.Token
-		token, err = p.RawToken()
-		if start, isStart := token.(xml.StartElement); !isStart || start.Name.Local != "si" {
-			continue
-		}
-		if value, err = p.appendString(value[:0], "si"); err == nil {
-			place = byteorder.LittleEndian.AppendUint64(place[:0], uint64(w.strings.size)<<32|uint64(len(value)))
-			p.room, err = mostRowBytes, cmp.Or(w.places.add(place), w.strings.add(value))
-		}
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
+	return xml.NewDecoder(p).Decode(into)
 }
 
 var errDamaged = fault.New(fault.InvalidInput, "the workbook is damaged. Open it in a spreadsheet, and save it again.")
-
-func (w *workbook) appendShared(out []byte, index int) ([]byte, error) {
-	var place [8]byte
-	if index < 0 || int64(index) >= w.places.size/int64(len(place)) {
-		return nil, errDamaged
-	}
-	if err := w.places.read(place[:], int64(index*len(place))); err != nil {
-		return nil, err
-	}
-	packed := byteorder.LittleEndian.Uint64(place[:])
-	start, length := len(out), int(uint32(packed))
-	out = slices.Grow(out, length)[:start+length]
-	return out, w.strings.read(out[start:], int64(packed>>32))
-}

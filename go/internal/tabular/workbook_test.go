@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"testing"
 
@@ -54,6 +55,7 @@ func TestAWorkbooksCells(t *testing.T) {
 	for _, c := range [][3]string{
 		{"text", `t="s"><v>1</v>`, `"東京"`},
 		{"text", `t="inlineStr"><is><t>a_x000D_&amp;_x005F_x0041__xD83D__xDE00_</t></is>`, `"a\r&_x0041_😀"`},
+		{"text", `x='>' t = 'inlineStr'><x:is><!-- <t> --><x:t><![CDATA[<a>]]>&#x597D;</x:t></x:is>`, `"<a>好"`},
 		{"text", `t="str"><f>A1</f><v>cached</v>`, `"cached"`},
 		{"text", `s="5"><v>1234</v>`, `"01234"`},
 		{"text", `><v>13800138000</v>`, `"13800138000"`},
@@ -98,7 +100,12 @@ func TestSharedStringsPastTheMemoryComeFromAFile(t *testing.T) {
 	shared := "<si><t>" + strings.Repeat("x", spillAfter-2) + "</t></si><si><t>abc</t></si><si><t>d</t></si>"
 	f := save(t, "a.xlsx", book(t, "", shared, row(`t="s"><v>3</v>`)+row(`t="s"><v>2</v>`)))
 	assert.Equal(t, load(t.Context(), f, "v text"), `"d" / "abc"`)
-	assert.Assert(t, f.spills[0].file != nil)
+	assert.Assert(t, f.strings.texts.file != nil)
+	assert.Equal(t, load(t.Context(), f, "v text"), `"d" / "abc"`)
+
+	changed := book(t, "", strings.Replace(shared, "abc", "abd", 1), row(`t="s"><v>3</v>`)+row(`t="s"><v>2</v>`))
+	assert.NilError(t, os.WriteFile(f.Path, []byte(changed), 0o600))
+	assert.Assert(t, strings.HasPrefix(load(t.Context(), f, "v text"), "PREVIEW_STALE"))
 }
 
 func TestAPackedWorkbookIsRefusedByItsDirectory(t *testing.T) {
@@ -109,4 +116,13 @@ func TestAPackedWorkbookIsRefusedByItsDirectory(t *testing.T) {
 	assert.NilError(t, err)
 	assert.NilError(t, archive.Close())
 	expect(t, "packed", load(t.Context(), save(t, "a.xlsx", packed.String()), "v text"), "!unpacks to 1024 MB")
+}
+
+func FuzzAnySheetGivesRowsOrACause(f *testing.F) {
+	f.Add(row(`r="B3" s="2"><f>1</f><v>45322.5</v>`), `<si><r><t>a&amp;_x000D_</t></r></si>`)
+	f.Add(row(`t="s"><v>1</v>`)+`<mergeCell ref="A1:B2"/><!-- --><?a ?>`, `<si><t><![CDATA[a]]></t></si>`)
+	f.Fuzz(func(t *testing.T, rows, shared string) {
+		got := load(t.Context(), save(t, "a.xlsx", book(t, "", shared, rows)), "v any")
+		assert.Assert(t, !strings.HasPrefix(got, "INTERNAL"), got)
+	})
 }
