@@ -42,6 +42,7 @@ linters:
             - &diagnose dsh-dbhub-live/internal/diagnose
             - &hazard dsh-dbhub-live/internal/hazard
             - &lineage dsh-dbhub-live/internal/lineage
+            - &load dsh-dbhub-live/internal/load
             - &lock dsh-dbhub-live/internal/lock
             - &preview dsh-dbhub-live/internal/preview
             - &profile dsh-dbhub-live/internal/profile
@@ -117,7 +118,7 @@ linters:
           allow: [*capture, *hazard, *preview, *undo, *journal, *diagnose, *join, *notes, *plan, *profile, *lineage,
                   *change, *relation, *mask, *audit, *registry, *routine, *schema, *session, *txn, *upgrade, *config,
                   *discover, *door, *export, *render, *result, *store, *tunnel, *update, *policy, *engine, *source,
-                  *statement, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
+                  *statement, *load, *tabular, *crash, *diagnostic, *display, *fault, *nearest, *phrase]
         # Seeing a write first, and taking it back.
         writes:
           <<: *only-what-is-allowed
@@ -129,6 +130,11 @@ linters:
           <<: *only-what-is-allowed
           files: ["**/internal/tabular/**", "!$test"]
           allow: [*relation, *export, *render, *engine, *display, *fault, *nearest, *phrase]
+        load:
+          <<: *only-what-is-allowed
+          files: ["**/internal/load/**", "!$test"]
+          allow: [*capture, *preview, *tabular, *change, *relation, *lineage, *mask, *secret, *txn, *engine, *statement,
+                  *crash, *display, *fault, *phrase]
         # What a search shows.
         searches:
           <<: *only-what-is-allowed

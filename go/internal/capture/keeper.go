@@ -26,6 +26,8 @@ type Keeper struct {
 	record  *journal.Writer
 	// promised holds the statements of which the user was told that they can be undone.
 	promised map[int]bool
+	// input is set if the script is a load.
+	input *Input
 
 	// marks holds where the record stood before each statement that may still be rolled back.
 	marks map[int]journal.Mark
@@ -80,7 +82,10 @@ func (k *Keeper) before(ctx context.Context, step *txn.Step) error {
 	k.marks[step.Index] = k.record.Mark()
 	k.record.Step()
 	r := &running{step: step}
-	if r.plan, r.err = newPlan(ctx, k.catalog, k.script, step.Index); r.err == nil && len(r.plan.parts) > 0 {
+	if r.plan, r.err = newPlan(ctx, k.catalog, k.script, step.Index); r.err == nil {
+		r.err = r.plan.adopt(k.input)
+	}
+	if r.err == nil && len(r.plan.parts) > 0 {
 		r.rows = k.collector(r.plan)
 		r.err = r.rows.before(ctx, step)
 	}

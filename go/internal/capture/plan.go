@@ -56,6 +56,8 @@ type part struct {
 	finder   finder
 	// inserted holds the columns that an insert gives values for, once they are known.
 	inserted []string
+	// input, if set, has the rows of an insert in place of its query.
+	input *Input
 }
 
 // obstacle is why a statement's rows cannot be kept. It does not keep the statement from running.

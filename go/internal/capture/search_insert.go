@@ -24,7 +24,7 @@ func (s *search) prepareInsert(ctx context.Context, part *part) error {
 				return true
 			})
 	}
-	if part.Values == nil {
+	if part.Values == nil && part.input == nil {
 		s.askForProposed(reads, part)
 	}
 	if err := s.flush(reads); err != nil {
@@ -80,7 +80,7 @@ func (s *search) askForProposed(reads *relation.Reads, part *part) {
 // askByKey asks for the rows that have the same value of a key as one that an INSERT gives.
 func (s *search) askByKey(reads *relation.Reads, part *part, key relation.Unique, ending string, sink engine.EachRow) {
 	head, fields := s.head(s.tracked(part.table), key.Columns, ""), part.table.Fields(key.Columns)
-	if part.Values == nil {
+	if part.Values == nil && part.input == nil {
 		places := part.table.Places(part.table.Fields(part.sought()), key.Columns)
 		reads.Among(head, fields, func(yield func(relation.Tuple) bool) {
 			for _, proposed := range s.proposed[part] {
@@ -91,23 +91,50 @@ func (s *search) askByKey(reads *relation.Reads, part *part, key relation.Unique
 		}, ending, sink)
 		return
 	}
-	for rows := range slices.Chunk(part.Values, max(relation.MaxListed/len(fields), 1)) {
-		terms := make([]string, len(rows))
-		for i, values := range rows {
-			terms[i] = engine.Spell(fields, " AND ", func(_ int, field engine.Field) string {
-				value := s.rules.Stored(field, part.Statement.SQLOf(values[part.placeOf(field.Name)]))
-				if len(fields) == 1 {
-					return value
-				}
-				return s.catalog.Quote(field.Name) + " = (" + value + ")"
-			})
+	var terms []string
+	ask := func() {
+		if len(terms) == 0 {
+			return
 		}
 		condition := s.catalog.Quote(fields[0].Name) + " IN (" + strings.Join(terms, ", ") + ")"
 		if len(fields) > 1 {
 			condition = change.AnyOf(terms)
 		}
-		s.ask(reads, part, head+" WHERE "+condition+" "+ending, sink)
+		if sql := head + " WHERE " + condition + " " + ending; part.input != nil {
+			reads.AddOwn(sql, engine.Arguments{}, sink)
+		} else {
+			s.ask(reads, part, sql, sink)
+		}
+		terms = terms[:0]
 	}
+	reads.Fail(part.eachGiven(key.Columns, func(values []string) {
+		terms = append(terms, engine.Spell(fields, " AND ", func(i int, field engine.Field) string {
+			value := s.rules.Stored(field, values[i])
+			if len(fields) == 1 {
+				return value
+			}
+			return s.catalog.Quote(field.Name) + " = (" + value + ")"
+		}))
+		if len(terms) >= relation.MaxListed/len(fields) {
+			ask()
+		}
+	}))
+	ask()
+}
+
+// eachGiven visits the SQL for each row's values of some columns.
+func (p *part) eachGiven(columns []string, visit func(values []string)) error {
+	if p.input != nil {
+		return p.input.Constants(columns, visit)
+	}
+	values := make([]string, len(columns))
+	for _, row := range p.Values {
+		for i, column := range columns {
+			values[i] = p.Statement.SQLOf(row[p.placeOf(column)])
+		}
+		visit(values)
+	}
+	return nil
 }
 
 // findInserted reads the rows that an INSERT has added, given the id that the server reported.

@@ -99,9 +99,13 @@ func sayUndo(steps []*Step, verdicts []capture.Verdict) {
 	for i, step := range steps {
 		verdict := verdicts[i].Within(counted)
 		verdict.IsSure = verdict.IsSure && verdict.Within(possible).IsSure
-		step.verdict, step.Undo, step.IsPromised = verdict, verdict.Phrase(), verdict.IsPromise()
-		step.IsFinal = !verdict.Keeps && !step.Undo.IsZero()
+		step.judge(verdict)
 	}
+}
+
+func (s *Step) judge(verdict capture.Verdict) {
+	s.verdict, s.Undo, s.IsPromised = verdict, verdict.Phrase(), verdict.IsPromise()
+	s.IsFinal = !verdict.Keeps && !s.Undo.IsZero()
 }
 
 // copies says which masked columns the script would copy to where they are not masked.

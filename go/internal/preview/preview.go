@@ -23,6 +23,8 @@ type Preview struct {
 	Notices []engine.Notice
 	// Limits hold the script to the counts that are shown.
 	Limits Limits
+	// Fingerprint stands for what else was shown, and must not change before the write.
+	Fingerprint string
 }
 
 // Promised says, by a statement's index, whether the preview says that it can be undone.

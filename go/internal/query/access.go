@@ -28,7 +28,7 @@ func (r Runner) authorize(
 	if err := checkWritable(ctx, j, whyWrite); err != nil {
 		return agreed, err
 	}
-	if policy.Write(j.source.Access, j.caller.Mode) == policy.Runs {
+	if policy.Write(j.source.Access, j.caller.Mode) == policy.Runs && !j.movesSecrets {
 		record.Decision = audit.Allowed
 		protectOtherFiles(j, s, false)
 		return agreed, nil

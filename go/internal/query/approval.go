@@ -32,8 +32,9 @@ func previewScript(j job, s *session.Session, script []*statement.Statement) pre
 
 // agreement is what a yes holds a write to.
 type agreement struct {
-	Limits   preview.Limits
-	Promised map[int]bool
+	Limits      preview.Limits
+	Promised    map[int]bool
+	Fingerprint string
 }
 
 // askApproval shows the user a write. They may take long, so it first ends the session, and with it any lock.
@@ -59,12 +60,14 @@ func askApproval(ctx context.Context, j job, s *session.Session, show previewer)
 	shown.Recall(overruns)
 	frame := preview.Frame{First: first, Last: last, Scrub: s.Login.Scrub}
 	lines := shown.Lines(frame)
-	memo, _ := json.Marshal(agreement{shown.Limits, shown.Promised()})
+	memo, _ := json.Marshal(agreement{shown.Limits, shown.Promised(), shown.Fingerprint})
 	question := door.Question{
 		Kind: door.Approval, Topic: "write", Text: phrase.Join("\n", lines...), Subject: subject, Memo: string(memo),
 	}
 	if j.caller.Mode == policy.ModeReview {
 		question.Kind, question.Review = door.Review, new(reviewOf(shown, frame))
+	} else if j.movesSecrets { // under full access, DSH would put an approval to nobody
+		question.Kind, what = door.Confirm, phrase.New("copying masked values to %s", j.source.Handle)
 	}
 	answer, err := j.caller.Ask(ctx, question, what)
 	if err != nil {
@@ -81,5 +84,5 @@ func askApproval(ctx context.Context, j job, s *session.Session, show previewer)
 		overruns.BrokePromise = overruns.BrokePromise || !hasOutgrown
 		file.save(ctx, overruns)
 	}
-	return terms{hooks: []txn.Hook{hook}, promised: agreed.Promised, onStale: onStale}, err
+	return terms{hooks: []txn.Hook{hook}, promised: agreed.Promised, onStale: onStale, fingerprint: agreed.Fingerprint}, err
 }

@@ -66,6 +66,8 @@ type job struct {
 	maxRows  int
 
 	previewTime time.Duration
+	// movesSecrets means that the write needs the user's own yes, whatever the policy says.
+	movesSecrets bool
 }
 
 // Execute runs a request. With an error, it still returns the results that came before the failure.
@@ -77,6 +79,8 @@ func (r Runner) Execute(ctx context.Context, caller door.Caller, request Request
 	record.Source = cmp.Or(j.source.Handle, record.Source)
 	if err == nil && request.Undo != "" {
 		res, err = r.undo(ctx, j, record)
+	} else if err == nil && request.isLoad() {
+		res, err = r.load(ctx, j, record)
 	} else if err == nil {
 		res, err = r.run(ctx, j, record)
 	}

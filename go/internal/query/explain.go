@@ -26,9 +26,13 @@ func explain(ctx context.Context, s *session.Session, limit time.Duration, err e
 	if !fault.Is(err, fault.ExecutionError) || fault.From(err).Missing == (fault.Missing{}) {
 		return withLeftovers(ctx, s, err, st)
 	}
+	return withNearest(ctx, s, err, st.SQL)
+}
+
+func withNearest(ctx context.Context, s *session.Session, err error, sql string) error {
 	ctx, cancel := context.WithTimeout(ctx, suggestLimit)
 	defer cancel()
-	near, lookupErr := schema.NewCatalog(s.Conn, s.Target.Engine).Nearest(ctx, fault.From(err).Missing, st.SQL)
+	near, lookupErr := schema.NewCatalog(s.Conn, s.Target.Engine).Nearest(ctx, fault.From(err).Missing, sql)
 	if lookupErr != nil || ctx.Err() != nil || len(near) == 0 {
 		return err
 	}

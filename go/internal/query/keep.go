@@ -1,6 +1,7 @@
 package query
 
 import (
+	"dsh-dbhub-live/internal/capture"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/result"
@@ -15,6 +16,10 @@ type terms struct {
 	promised map[int]bool
 	// onStale is called if the write is rolled back for not being as it was shown.
 	onStale func()
+	// fingerprint is that of the preview that was answered.
+	fingerprint string
+	// input is set if the write is a load.
+	input *capture.Input
 }
 
 // offerUndo adds the ID of a write's record, which may be empty, and what an undo cannot take back. After a failure

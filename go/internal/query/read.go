@@ -9,6 +9,7 @@ import (
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/lineage"
+	"dsh-dbhub-live/internal/load"
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/profile"
 	"dsh-dbhub-live/internal/render"
@@ -71,8 +72,12 @@ func readEach(
 		return 0, explain(ctx, s, limit, err, script[0])
 	}
 	defer masked.Finish()
+	read := guard.Read
+	if copied, isCopy := sink.(*load.Copy); isCopy {
+		read = copied.Tap(read)
+	}
 	for ; ran < len(script) && goOn(script[ran].SQL); ran++ {
-		err := masked.Read(ctx, script[ran], guard.Read)
+		err := masked.Read(ctx, script[ran], read)
 		if err := explain(ctx, s, limit, err, script[ran]); err != nil {
 			return ran, err
 		}

@@ -18,6 +18,9 @@ import (
 
 // check refuses SQL that no server should be sent, and arguments that an undo would have to ignore.
 func (request Request) check() error {
+	if request.isLoad() {
+		return request.checkLoad()
+	}
 	if request.Undo == "" && request.MayBeDump {
 		return statement.CheckDump(request.SQL)
 	} else if request.Undo == "" {

@@ -23,6 +23,7 @@ func write(
 	kept := j.journal.Begin(j.source.Connection, journal.Note{Statement: record.Statement})
 	defer kept.Close()
 	keeper := capture.NewKeeper(s.Conn, script, kept, agreed.promised)
+	keeper.Load(agreed.input)
 	res, err := transact(ctx, j, s, script, record, append([]txn.Hook{keeper.Hook()}, agreed.hooks...))
 	if fault.Is(err, fault.PreviewStale) && agreed.onStale != nil {
 		agreed.onStale()

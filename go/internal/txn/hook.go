@@ -28,6 +28,10 @@ type Step struct {
 	// Statement and Sink are what the engine is given. Before may replace them.
 	Statement *statement.Statement
 	Sink      engine.Sink
+	// Run, if Before sets it, does the statement's work in place of the engine's Exec, and leaves the transaction open.
+	Run func(ctx context.Context, sink engine.Sink) error
+	// RollsBack, if Before sets it, vouches that all the tables that the script writes to have transactions.
+	RollsBack bool
 
 	// Affected is the sum of the statement's counts of rows, or negative if it gave none.
 	Affected int64

@@ -58,6 +58,7 @@ type transaction struct {
 	// autocommitOff means that the script has taken it upon itself to commit.
 	autocommitOff bool
 	savepoints    []savepoint
+	rollsBack     bool
 
 	// A procedure can end the transaction without the server saying so. A savepoint of ours, the mark, tells: it is
 	// gone afterwards. lastCall is the index of the script's last statement that runs a procedure, and uncheckedCall
@@ -163,7 +164,12 @@ func (t *transaction) exec(ctx context.Context, i int, control statement.Control
 	if err != nil {
 		return err
 	}
-	state, err := t.conn.Exec(ctx, step.Statement, counter{step.Sink, step})
+	state := engine.Pending
+	if t.rollsBack = step.RollsBack; step.Run != nil {
+		err = step.Run(ctx, counter{step.Sink, step})
+	} else {
+		state, err = t.conn.Exec(ctx, step.Statement, counter{step.Sink, step})
+	}
 	t.ledger.ran(i)
 	if st.HasWord("autocommit") && st.IsSetting() {
 		t.autocommitOff = st.TurnsAutocommitOff()
@@ -291,7 +297,7 @@ func (t *transaction) abort(ctx context.Context) error {
 	err := t.rollback(ctx)
 	switch {
 	case err == nil:
-	case t.conn.Dialect().TablesWithoutTransactions:
+	case t.conn.Dialect().TablesWithoutTransactions && !t.rollsBack:
 		t.settle(result.Lost)
 	default:
 		t.settle(result.Abandoned)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
 )
 
 // Lend implements engine.Lender. Only a prepared statement gets all the digits of a FLOAT.
@@ -105,8 +106,8 @@ func (all periods) withOffset(value engine.Cell) (engine.Cell, error) {
 		}
 	}
 	if len(offsets) != 1 {
-		return value, engine.Cause("the source's time zone has this time twice, so start the SQL with " +
-			"SET time_zone = '+00:00';")
+		return value, fault.New(fault.InvalidInput, "the source's time zone has this time twice. "+
+			"To tell which it is, put SET time_zone = '+00:00'; before the query.")
 	}
 	value.Data = local.In(time.FixedZone("", int(offsets[0]))).AppendFormat(slices.Clip(value.Data), "-07:00")
 	return value, nil

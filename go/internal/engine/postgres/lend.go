@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
 )
 
 // Lend implements engine.Lender. These are the defaults of today's servers. How a date is read stays as it is.
@@ -37,7 +38,7 @@ func recodeBytes(value engine.Cell) (engine.Cell, error) {
 	digits, isHex := bytes.CutPrefix(value.Data, []byte(`\x`))
 	raw, err := hex.AppendDecode(value.Data[:0], digits)
 	if err != nil || !isHex {
-		return value, engine.Cause("bytea_output must stay hex")
+		return value, fault.New(fault.InvalidInput, "the bytes are not in hex. Leave bytea_output as it is.")
 	}
 	return engine.Cell{Kind: engine.Binary, Data: raw}, nil
 }

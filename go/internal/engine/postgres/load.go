@@ -33,7 +33,7 @@ func (c *conn) Load(ctx context.Context, load engine.Load) (inserted int64, err 
 		return 0, err
 	}
 	// No rollback moves a sequence back, so the deferred constraints have their say first.
-	if err := c.run(ctx, []step{{sql: "SET CONSTRAINTS ALL IMMEDIATE"}}); err != nil {
+	if err := c.run(ctx, []step{{sql: "SET CONSTRAINTS ALL IMMEDIATE", sink: counted}}); err != nil {
 		return 0, describeRejection(err, load)
 	}
 	return counted.rows, c.advance(ctx, sequences)
@@ -50,7 +50,7 @@ func (r *rowCounter) Done(affected int64) { r.rows += max(affected, 0) }
 func (c *conn) loadByCopy(ctx context.Context, load engine.Load) error {
 	input := &copyReader{next: load.Next}
 	err := c.copyIn(ctx, "COPY "+load.Target(quoteName)+" FROM STDIN", input, load.Sink)
-	if input.err != nil && !errors.Is(input.err, io.EOF) {
+	if !fault.Is(err, fault.SourceUnreachable) && input.err != nil && !errors.Is(input.err, io.EOF) {
 		return input.err
 	}
 	return describeRejection(err, load)

@@ -50,6 +50,10 @@ func (c *conn) Load(ctx context.Context, load engine.Load) (int64, error) {
 }
 
 func (l *loader) prepare() error {
+	if l.hasNoJournal {
+		return fault.New(fault.InvalidInput, "the connection string turns the journal off, so a load that failed could "+
+			"not be rolled back. Use a connection without that option.")
+	}
 	if l.rows = (rowWatch{latest: map[int32]rowChange{}}); l.watcher.isSet() {
 		lib.Xsqlite3_preupdate_hook(l.tls, l.db, callback(watchRow), 0)
 	}

@@ -21,7 +21,7 @@ SELECT 'table', CAST(table_schema AS BINARY), CAST(table_name AS BINARY), 0,
       UNION ALL
       SELECT grantee, privilege_type, 0 FROM information_schema.table_privileges
       WHERE table_schema = COALESCE(NULLIF(:schema, ''), DATABASE()) AND table_name = :table
-    ) granted WHERE CAST(REPLACE(grantee, CHAR(39 USING utf8mb4), SPACE(0)) AS BINARY) = CAST(CURRENT_USER() AS BINARY)
+    ) granted WHERE CAST(REPLACE(grantee, LEFT(grantee, 1), SPACE(0)) AS BINARY) = CAST(CURRENT_USER() AS BINARY)
   )) AS BINARY),
   CAST(table_rows AS BINARY), CAST(data_length AS BINARY), CAST(UNIX_TIMESTAMP(create_time) AS BINARY), NULL
 FROM information_schema.tables

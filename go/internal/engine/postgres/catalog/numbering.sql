@@ -10,4 +10,4 @@ WHERE a.attrelid = :table::text::pg_catalog.regclass AND s.seqrelid = ANY (ARRAY
   SELECT d.refobjid FROM pg_catalog.pg_attrdef f
   JOIN pg_catalog.pg_depend d ON d.classid = 'pg_catalog.pg_attrdef'::regclass AND d.objid = f.oid
   WHERE f.adrelid = a.attrelid AND f.adnum = a.attnum AND d.refclassid = 'pg_catalog.pg_class'::regclass
-    AND pg_catalog.pg_get_expr(f.adbin, 0) LIKE 'nextval(%)'))
+    AND pg_catalog.pg_get_expr(f.adbin, f.adrelid) LIKE 'nextval(%)'))

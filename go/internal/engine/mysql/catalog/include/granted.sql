@@ -9,4 +9,4 @@ FROM (
   FROM information_schema.schema_privileges
 ) p
 LEFT JOIN information_schema.schemata s ON s.schema_name IN (:schemas) AND CAST(s.schema_name AS BINARY) LIKE CAST(p.pattern AS BINARY)
-WHERE CAST(REPLACE(p.grantee, CHAR(39 USING utf8mb4), SPACE(0)) AS BINARY) = CAST(CURRENT_USER() AS BINARY) AND (p.pattern IS NULL OR s.schema_name IS NOT NULL)
+WHERE CAST(REPLACE(p.grantee, LEFT(p.grantee, 1), SPACE(0)) AS BINARY) = CAST(CURRENT_USER() AS BINARY) AND (p.pattern IS NULL OR s.schema_name IS NOT NULL)

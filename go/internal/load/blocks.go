@@ -1,0 +1,106 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"sync"
+	"unsafe"
+
+	"dsh-dbhub-live/internal/crash"
+	"dsh-dbhub-live/internal/engine"
+)
+
+// blockBytes bounds a block's memory, unless it has one row. It is worth a round trip, and its SQL fits in the 4 MB
+// that MySQL 5.7 takes.
+const blockBytes = 1 << 20
+
+// block is rows whose values it holds itself.
+type block struct {
+	rows  [][]engine.Cell
+	cells []engine.Cell
+	data  []byte
+}
+
+func (b *block) hasRoomFor(cells []engine.Cell) bool {
+	const cellBytes = int(unsafe.Sizeof(engine.Cell{}))
+	return len(b.rows) == 0 || len(b.data)+dataBytes(cells)+(len(b.cells)+len(cells))*cellBytes <= blockBytes
+}
+
+func (b *block) add(cells []engine.Cell) {
+	first := len(b.cells)
+	for _, cell := range cells {
+		start := len(b.data)
+		b.data = append(b.data, cell.Data...)
+		b.cells = append(b.cells, engine.Cell{Kind: cell.Kind, Data: b.data[start:]})
+	}
+	b.rows = append(b.rows, b.cells[first:])
+}
+
+// blocks reads the input in one goroutine while the engine writes in another. A few blocks go round between them.
+type blocks struct {
+	full, empty chan *block
+	current     *block
+	progress    func(rows int64)
+	sent        int64
+	// stop ends the reading, and waits for that.
+	stop func()
+	// pass and err are set before full is closed.
+	pass rows
+	err  error
+}
+
+func (l *Load) readAhead(ctx context.Context, progress func(int64)) *blocks {
+	const count = 3
+	b := &blocks{full: make(chan *block, count), empty: make(chan *block, count), progress: progress}
+	for range count - 1 {
+		b.empty <- &block{}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var reading sync.WaitGroup
+	b.stop = func() {
+		cancel()
+		reading.Wait()
+	}
+	reading.Go(func() {
+		defer close(b.full)
+		defer crash.Recover(&b.err)
+		b.pass, b.err = b.fill(ctx, l)
+	})
+	return b
+}
+
+func (b *blocks) fill(ctx context.Context, l *Load) (rows, error) {
+	filling := &block{}
+	pass, err := l.each(ctx, func(cells []engine.Cell) error {
+		if !filling.hasRoomFor(cells) {
+			b.full <- filling
+			select {
+			case filling = <-b.empty:
+				*filling = block{filling.rows[:0], filling.cells[:0], filling.data[:0]}
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+		filling.add(cells)
+		return nil
+	})
+	if err == nil && len(filling.rows) > 0 {
+		b.full <- filling
+	}
+	return pass, err
+}
+
+// next implements engine.Load.Next.
+func (b *blocks) next() ([][]engine.Cell, error) {
+	if b.current != nil {
+		if b.sent += int64(len(b.current.rows)); b.progress != nil {
+			b.progress(b.sent)
+		}
+		b.empty <- b.current
+	}
+	if b.current = <-b.full; b.current == nil {
+		return nil, cmp.Or(b.err, io.EOF)
+	}
+	return b.current.rows, nil
+}

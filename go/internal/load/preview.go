@@ -1,0 +1,119 @@
+package load
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dsh-dbhub-live/internal/capture"
+	"dsh-dbhub-live/internal/change"
+	"dsh-dbhub-live/internal/display"
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/mask"
+	"dsh-dbhub-live/internal/phrase"
+	"dsh-dbhub-live/internal/preview"
+	"dsh-dbhub-live/internal/relation"
+)
+
+// Preview reads and checks every row, so that nobody is asked about a load that a bad value would fail.
+func (l *Load) Preview(ctx context.Context, conn engine.Conn) (preview.Preview, error) {
+	effect, masks := &preview.Effect{Kind: change.Insert, Table: l.Table.Name.Name}, l.masks()
+	l.size = capture.Input{}
+	pass, err := l.each(ctx, func(cells []engine.Cell) error {
+		if l.count(cells); len(effect.Sample) < preview.SampleRows {
+			effect.Sample = append(effect.Sample, l.sample(masks, cells))
+		}
+		return nil
+	})
+	if err != nil {
+		return preview.Preview{}, err
+	}
+	effect.Rows = preview.Exactly(l.size.Rows)
+	if l.Table.Rows > 0 {
+		effect.TableRows = preview.Count{N: l.Table.Rows, Is: preview.Estimated}
+	}
+	for _, trigger := range l.Table.Fires(relation.Insert) {
+		effect.Triggers = append(effect.Triggers, trigger.Name)
+	}
+	effect.Remarks = append(l.dangers(), l.input.origin())
+
+	shown := preview.OfLoad(effect, capture.JudgeLoad(ctx, relation.NewCatalog(conn), l.Statement, &l.size), l.Fingerprint())
+	shown.Remarks = l.sayMapping()
+	for _, notice := range l.notices(pass) {
+		shown.Remarks = append(shown.Remarks, phrase.New("Note: %s", notice.Text))
+	}
+	return shown, nil
+}
+
+// Fingerprint stands for what Preview has shown.
+func (l *Load) Fingerprint() string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(l.input.fingerprint()+shape(l.Table))))
+}
+
+// sample masks a row for both connections, and puts its key first.
+func (l *Load) sample(masks *mask.Rows, cells []engine.Cell) preview.Row {
+	var key, rest preview.Row
+	for i, value := range masks.Mask(cells) {
+		if standIn, isMasked := l.input.mask(l.mapping.Headers[i], cells[i]); isMasked {
+			value = standIn
+		}
+		value.Data = bytes.Clone(value.Data)
+		field := preview.Field{Column: l.mapping.Columns[i].Name, After: &preview.Value{Cell: value}}
+		if slices.Contains(l.Table.Key, field.Column) {
+			key = append(key, field)
+		} else {
+			rest = append(rest, field)
+		}
+	}
+	return append(key, rest...)
+}
+
+func (l *Load) dangers() (sentences []phrase.Phrase) {
+	masked, exposed := l.Secrets()
+	if len(masked) > 0 {
+		sentences = append(sentences, phrase.New("It copies the true values of these masked columns: %s.", list(masked)))
+	}
+	if len(exposed) > 0 {
+		sentences = append(sentences, phrase.New("Here %s will not be masked by name, so the model may read the values.",
+			list(exposed)))
+	}
+	if l.Table.Kind == relation.NonTransactional {
+		sentences = append(sentences,
+			phrase.New("The table has no transactions: if the server rejects a row, those before it stay."))
+	}
+	return sentences
+}
+
+// sayMapping gives the columns whose names differ first, since a long list is cut.
+func (l *Load) sayMapping() []phrase.Phrase {
+	var renamed, same []string
+	for i, column := range l.mapping.Columns {
+		if header := l.mapping.Headers[i]; header == column.Name {
+			same = append(same, header)
+		} else {
+			renamed = append(renamed, header+" → "+column.Name)
+		}
+	}
+	lines := []phrase.Phrase{phrase.New("Columns: %s.", list(append(renamed, same...)))}
+	if len(l.mapping.Omitted) > 0 {
+		lines = append(lines, phrase.New("Left to the server: %s.", list(l.mapping.Omitted)))
+	}
+	return lines
+}
+
+// list shows as many names as fit in a part of a question, and counts the rest.
+func list(names []string) phrase.Phrase {
+	const room = 600
+	fitting := 0
+	for length := 0; fitting < len(names) && length < room; fitting++ {
+		length += len(names[fitting]) + len(", ")
+	}
+	shown := phrase.Plain(display.Visible(strings.Join(names[:fitting], ", ")))
+	if fitting < len(names) {
+		return phrase.New("%s, and %s more", shown, display.Number(int64(len(names)-fitting)))
+	}
+	return shown
+}
