@@ -94,14 +94,21 @@ func (p page) importFile(ctx context.Context, caller door.Caller, r importReques
 	})
 }
 
-// inConsole does some work for the person. Their switch is the yes to revealing, which is still put on record.
+// revealing takes the person's switch as their yes. It must still be put on record first, which a shell in DSH's
+// sandbox cannot do.
+func (p page) revealing(ctx context.Context, caller door.Caller, source string, reveal bool) (door.Caller, error) {
+	if caller.Reveal = reveal; !reveal {
+		return caller, nil
+	}
+	return caller, p.app.Setup.ConfirmReveal(ctx, answering(caller, "reveal", nil), source)
+}
+
+// inConsole does some work for the person, and words how it ended.
 func (p page) inConsole(
 	ctx context.Context, caller door.Caller, source string, reveal bool, work func(door.Caller) (result.Result, error),
 ) (ran Ran, err error) {
-	if caller.Reveal = reveal; reveal {
-		if err := p.app.Setup.ConfirmReveal(ctx, answering(caller, "reveal", nil), source); err != nil {
-			return ran, err
-		}
+	if caller, err = p.revealing(ctx, caller, source, reveal); err != nil {
+		return ran, err
 	}
 	caller.Note = func(note phrase.Phrase) { ran.Notes = append(ran.Notes, words.ForPage(note)) }
 	// The time that the person takes over a question is not the database's.

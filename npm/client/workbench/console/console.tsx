@@ -40,12 +40,15 @@ export function Console({ workspace, connection, destination, go }: TabProps) {
   const [table, setTable] = useState<TableName>();
   /** Where there is room for only one, the tree takes the place of the panes. */
   const [isTreeOpen, setTreeOpen] = useState(false);
+  function show(chosen: typeof pane): void {
+    setPane(chosen);
+    setTreeOpen(false);
+  }
   const [followed, setFollowed] = useState<object>();
   if (followed !== destination) {
     setFollowed(destination);
-    setTreeOpen(false);
     setTable(destination.table ?? table);
-    setPane(destination.table && destination.sql === undefined ? "table" : "sql");
+    show(destination.table && destination.sql === undefined ? "table" : "sql");
   }
   const [isImporting, setImporting] = useState(false);
   const changes = useChangesNoted();
@@ -61,13 +64,7 @@ export function Console({ workspace, connection, destination, go }: TabProps) {
             {t("tree")}
           </Button>
         </span>
-        <Choices
-          look="segments"
-          label={t("pane")}
-          options={panes}
-          value={pane}
-          onChange={(chosen) => setPane(chosen)}
-        />
+        <Choices look="segments" label={t("pane")} options={panes} value={pane} onChange={show} />
         <span className="dbh-grow" />
         <label htmlFor={revealId} className={reveal ? "dbh-warning" : undefined} title={t("reveal.hint")}>
           {t("reveal")}

@@ -68,11 +68,14 @@ export function Editor(props: EditorProps) {
         keymap.of([...closeBracketsKeymap, ...historyKeymap, ...defaultKeymap.filter(({ key }) => key !== "Escape")]),
         [history(), lineNumbers(), bracketMatching(), closeBrackets(), autocompletion({ icons: false })],
         [language.of([]), syntaxHighlighting(highlighting), placeholder(t("editor.hint"))],
+        EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": t("editor") }),
         EditorView.updateListener.of(({ state }) => latest.current.onSelect(!state.selection.main.empty)),
       ],
     });
     view.current = editor;
+    // On a phone, the keyboard would cover half of what has just opened.
+    if (!matchMedia("(pointer: coarse)").matches) editor.focus();
     return () => {
       drafts.set(draft, editor.state.doc.toString());
       editor.destroy();

@@ -2,8 +2,10 @@
 
 import { useState } from "react";
 import type { Ran } from "../../../host/binary-operations.ts";
+import { useIsUndone } from "../../chat/known-changes.ts";
 import { factsOf } from "../../chat/rowset-view.tsx";
 import { UndoButton } from "../../chat/undo.tsx";
+import { t as chatWords } from "../../chat/words.ts";
 import { Button } from "../../controls/buttons.tsx";
 import { Select } from "../../controls/inputs.tsx";
 import { duration, say } from "../../words/translate.ts";
@@ -49,7 +51,7 @@ export function Results({ ended, target, go }: { ended: Partial<Ran>; target: Ta
               <Button look="link" onClick={() => go({ tab: "changes", change })}>
                 {t("result.seeChange")}
               </Button>
-              <UndoButton source={target.source} place={{ workspace: target.workspace }} change={change} />
+              <UndoOffer key={change} target={target} change={change} />
             </>
           )}
         </div>
@@ -57,5 +59,15 @@ export function Results({ ended, target, go }: { ended: Partial<Ran>; target: Ta
       <Remarks ended={ended} sets={sets} />
       {set?.table ? <Grid table={set.table}>{facts}</Grid> : set && <div className="dbh-console-foot">{facts}</div>}
     </section>
+  );
+}
+
+export function UndoOffer({ target: { source, workspace }, change }: { target: Target; change: string }) {
+  const isUndone = useIsUndone(source, { workspace }, change);
+  return (
+    <>
+      {isUndone && <span className="dbh-tag dbh-warning">{chatWords("undone")}</span>}
+      <UndoButton source={source} place={{ workspace }} change={change} isUndone={isUndone} />
+    </>
   );
 }

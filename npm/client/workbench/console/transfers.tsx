@@ -4,13 +4,13 @@ import { type ReactNode, useId, useState } from "react";
 import type { Browse, Failure, TableOutline } from "../../../host/binary-operations.ts";
 import { uploadLimitBytes } from "../../../host/page-protocol.ts";
 import { transfer } from "../../channel.ts";
-import { UndoButton } from "../../chat/undo.tsx";
 import { Button } from "../../controls/buttons.tsx";
 import { Dialog } from "../../controls/dialog.tsx";
 import { Choices, Field, TextInput } from "../../controls/inputs.tsx";
 import { Busy, FailureCard, Passed } from "../../controls/notices.tsx";
 import { t as pageWords } from "../../words/translate.ts";
 import { Remarks } from "./remarks.tsx";
+import { UndoOffer } from "./results.tsx";
 import { t } from "./words.ts";
 import { type Target, useWork } from "./work.tsx";
 
@@ -76,7 +76,7 @@ interface ImportProps {
 }
 
 export function ImportDialog({ target, tables, into = "", onWritten, onClose }: ImportProps) {
-  const { source, workspace, reveal } = target;
+  const { source, reveal } = target;
   const [file, setFile] = useState<File>();
   const [table, setTable] = useState(into);
   const work = useWork(target);
@@ -100,7 +100,7 @@ export function ImportDialog({ target, tables, into = "", onWritten, onClose }: 
       work={work}
       onSubmit={isDone ? undefined : () => isTooLarge || send()}
       onClose={onClose}
-      action={result?.undo && <UndoButton source={source} place={{ workspace }} change={result.undo} />}
+      action={result?.undo && <UndoOffer target={target} change={result.undo} />}
     >
       {isDone ? (
         <Passed>{t("import.done", { count, table })}</Passed>
@@ -112,6 +112,7 @@ export function ImportDialog({ target, tables, into = "", onWritten, onClose }: 
               data-autofocus
               className="dbh-console-file"
               type="file"
+              ref={keepCancel}
               onChange={({ target }) => setFile(target.files?.[0])}
             />
           </Field>
@@ -128,6 +129,11 @@ export function ImportDialog({ target, tables, into = "", onWritten, onClose }: 
       )}
     </TransferDialog>
   );
+}
+
+/** Dismissing the browser's file picker sends the same event as Escape does to a dialog. */
+function keepCancel(field: HTMLInputElement | null): void {
+  field?.addEventListener("cancel", (event) => event.stopPropagation());
 }
 
 interface TransferProps {

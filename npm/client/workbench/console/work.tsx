@@ -71,6 +71,14 @@ export function useWork({ workspace, reveal }: Target) {
     else hangUp?.abort();
   }
 
+  // Escape would close the workbench, and so stop the write with nowhere to say how it ended.
+  useEffect(() => {
+    const keepOpen = (event: KeyboardEvent) =>
+      event.key === "Escape" && current.current?.agreed && event.preventDefault();
+    window.addEventListener("keydown", keepOpen, true);
+    return () => window.removeEventListener("keydown", keepOpen, true);
+  }, []);
+
   const asked = useStore(pendingQuestions).find(({ callId, question }) => callId === call?.id && question.review);
   function agree({ id }: PendingQuestion): void {
     if (!call || call.agreed) return;

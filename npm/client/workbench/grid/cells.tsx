@@ -36,13 +36,11 @@ export function layOut(table: Table): ColumnLayout[] {
 interface RowProps {
   gridId: string;
   row: number;
-  /** What the first cell shows. */
-  number?: number;
   /** Absent from the header. */
   cells?: (string | null)[];
   sort?: Sort;
   layout: ColumnLayout[];
-  /** The columns in sight, and the room that those before them take. */
+  /** The columns in sight, and the room before them. */
   first: number;
   last: number;
   skipped: number;
@@ -50,6 +48,19 @@ interface RowProps {
   selectedFrom: number;
   selectedTo: number;
   focused: number;
+}
+
+/** One column that sticks, which the browser draws faster than a cell that sticks in each row. */
+export function RowNumbers({ rows, offset }: { rows: number[]; offset: number }) {
+  return (
+    <div className="dbh-cells-numbers" aria-hidden="true">
+      {rows.map((row) => (
+        <span key={row} style={{ top: row * rowHeight }}>
+          {offset + row + 1}
+        </span>
+      ))}
+    </div>
+  );
 }
 
 export const cellId = (gridId: string, row: number, column: number) => `${gridId}-${row}-${column}`;
@@ -62,11 +73,8 @@ export const Row = memo(({ gridId, row, cells, layout, first, last, ...props }: 
       role="row"
       aria-rowindex={row + 2}
       className={isHeader ? "dbh-cells-header" : "dbh-cells-row"}
-      style={isHeader ? undefined : { top: (row + 1) * rowHeight }}
+      style={{ top: (row + 1) * rowHeight, paddingLeft: props.skipped }}
     >
-      <span className="dbh-cells-number" aria-hidden="true" style={{ marginRight: props.skipped }}>
-        {props.number}
-      </span>
       {layout.slice(first, last + 1).map(({ name, type, width, isNumeric }, place) => {
         const column = first + place;
         const isSorted = isHeader && props.sort?.column === name;

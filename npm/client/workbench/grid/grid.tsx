@@ -16,7 +16,7 @@ import { Button, CopyButton, copy, IconButton } from "../../controls/buttons.tsx
 import { Dialog } from "../../controls/dialog.tsx";
 import { t as pageWords } from "../../words/translate.ts";
 import { t } from "../console/words.ts";
-import { cellId, layOut, Row, rowHeight } from "./cells.tsx";
+import { cellId, layOut, Row, RowNumbers, rowHeight } from "./cells.tsx";
 import styles from "./grid.css";
 import { boundsOf, headerRow, lastPlace, moved, type Place, type Selection, textOf } from "./selection.ts";
 
@@ -107,6 +107,7 @@ export function Grid({ table, offset = 0, sort, onSort, children }: GridProps) {
   }
 
   const inSight = columns.getVirtualItems();
+  const rowsInSight = rows.getVirtualItems().map(({ index }) => index);
   const bounds = selection && boundsOf(selection);
   function draw(row: number) {
     const selected = bounds && row >= bounds.top && row <= bounds.bottom ? bounds : undefined;
@@ -114,10 +115,10 @@ export function Grid({ table, offset = 0, sort, onSort, children }: GridProps) {
       <Row
         key={row}
         {...{ gridId, row, layout }}
-        {...(row === headerRow ? { sort } : { cells: table.rows[row], number: offset + row + 1 })}
+        {...(row === headerRow ? { sort } : { cells: table.rows[row] })}
         first={inSight[0]?.index ?? 0}
         last={inSight.at(-1)?.index ?? -1}
-        skipped={(inSight[0]?.start ?? numberWidth) - numberWidth}
+        skipped={inSight[0]?.start ?? 0}
         selectedFrom={selected?.left ?? -1}
         selectedTo={selected?.right ?? -1}
         focused={selection?.focus.row === row ? selection.focus.column : -1}
@@ -153,7 +154,8 @@ export function Grid({ table, offset = 0, sort, onSort, children }: GridProps) {
       >
         <div style={size}>
           {draw(headerRow)}
-          {rows.getVirtualItems().map(({ index }) => draw(index))}
+          {rowsInSight.map(draw)}
+          <RowNumbers rows={rowsInSight} offset={offset} />
         </div>
       </div>
       <div className="dbh-console-foot">
