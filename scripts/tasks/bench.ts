@@ -21,6 +21,7 @@ import { shim } from "../bench/shim.ts";
 import { tokens } from "../bench/tokens.ts";
 import { besideToolbox } from "../bench/toolbox.ts";
 import { warmCall } from "../bench/warm-call.ts";
+import { workbench } from "../bench/workbench.ts";
 
 const benchmarks: Record<string, (rig: Rig, options: Options) => Promise<void>> = {
   "cold-call": coldCall,
@@ -41,6 +42,7 @@ const benchmarks: Record<string, (rig: Rig, options: Options) => Promise<void>> 
   masks: maskCost,
   keeping,
   breadth,
+  workbench,
 };
 
 const { values, positionals } = parseArgs({

@@ -158,6 +158,13 @@ func TestOnlyTheConsoleRevealsAndItSaysSoInTheAuditLog(t *testing.T) {
 	model.sql(sql, "reveal", true).fails("INVALID_INPUT")
 	reply{t: t, text: string(model.await(model.request("tools/list", nil)))}.lacks(`"run"`, "reveal")
 	equal(t, len(decoded[[]console.PastSQL](c.call("history", object{"source": "db"}))), 1)
+
+	must(t, os.Remove(u.dataFile("audit.jsonl")))
+	must(t, os.Mkdir(u.dataFile("audit.jsonl"), 0o700))
+	equal(t, c.call("run", object{"source": "db", "sql": sql, "reveal": true}).has("audit log").lacks(secret).failed, true)
+
+	u.env = append(u.env, "DSH_SHELL=1")
+	u.run("", "page").fails("INVALID_INPUT", "not for the model's shell")
 }
 
 func TestAnExportThatIsTooLargeToDownloadIsStopped(t *testing.T) {

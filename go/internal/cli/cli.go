@@ -159,7 +159,13 @@ func (mcpCommand) Run(e env) error { return e.servers.MCP(e.ctx, e.app, e.caller
 // pageCommand is what the shim runs for the plugin's page.
 type pageCommand struct{}
 
-func (pageCommand) Run(e env) error { return e.servers.Page(e.ctx, e.app, e.caller.Workspace) }
+// Run refuses the model's shell, since the page's door reveals masked values and loosens connections.
+func (pageCommand) Run(e env) error {
+	if inModelsShell() {
+		return fault.New(fault.InvalidInput, "this command serves the plugin's page, and is not for the model's shell.")
+	}
+	return e.servers.Page(e.ctx, e.app, e.caller.Workspace)
+}
 
 // output is the flag of the commands that programs call too.
 type output struct {

@@ -52,11 +52,9 @@ type RowsOfChange struct {
 }
 
 func (p page) changedRows(ctx context.Context, caller door.Caller, request changedRowsRequest) (RowsOfChange, error) {
-	// The user's switch is their yes to revealing, which is still put on record.
-	if caller.Reveal = request.Reveal; request.Reveal {
-		if err := p.app.Setup.ConfirmReveal(ctx, answering(caller, "reveal", nil), request.Source); err != nil {
-			return RowsOfChange{}, err
-		}
+	caller, err := p.revealing(ctx, caller, request.Source, request.Reveal)
+	if err != nil {
+		return RowsOfChange{}, err
 	}
 	rows, err := p.app.Queries.RowsOfChange(ctx, caller, request.Source, request.ID, request.Offset)
 	return RowsOfChange{rows.Tables, request.Offset, query.ChangedRowsPerPage, rows.Total, view.Texts(rows.Omitted)}, err
