@@ -1,8 +1,9 @@
 // Package tabular reads the rows of a CSV, TSV, JSON, JSON Lines or xlsx file as values for a table's columns.
 //
 // A reader for each format gives records of fields, and says of each field only how it was written. Rows finds the
-// header among the first records, and a Mapping turns each field into its column's value. Nothing is guessed: what could
-// be read in two ways, or what the column would not keep as it is, ends the pass with an error that says where and why.
+// header among the first records, and a Mapping turns each field into its column's value. Nothing is guessed: what
+// could be read in two ways, or what the column would not keep as it is, ends the pass with an error that says where
+// and why.
 package tabular
 
 import (

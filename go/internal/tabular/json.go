@@ -124,8 +124,9 @@ func (o *objects) enter() error {
 // skipMember passes over a value, but takes the names of an export's columns, which it has even without rows.
 func (o *objects) skipMember(name string) error {
 	depth := o.decoder.StackDepth()
-	token, err := o.decoder.ReadToken()
+	_, err := o.decoder.ReadToken()
 	for err == nil && o.isExport && name == "columns" && o.decoder.PeekKind() == '"' {
+		var token jsontext.Token
 		if token, err = o.decoder.ReadToken(); err == nil {
 			o.place([]byte(token.String()))
 		}
@@ -231,10 +232,12 @@ func (o *objects) field(value jsontext.Value) field {
 		switch data := o.unquote(value); {
 		case !o.isExport:
 			return field{jsonString, data}
-		case value[1] != '\\' && export.StandsForValue(data):
+		case value[1] == '\\' || !export.StandsForValue(data):
+			return field{quoted, data}
+		case export.IsHex(data):
 			return field{bare, data}
 		default:
-			return field{quoted, data}
+			return field{number, data}
 		}
 	case '0':
 		written = number

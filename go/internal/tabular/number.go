@@ -155,7 +155,8 @@ func (c *converter) float(text []byte, d digits, bits int) (engine.Cell, *phrase
 
 // groupedNumber has separators between its thousands that can be nothing else: 1,234.5, 1,234,567 or 1 234.
 var groupedNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(?:(?:,\d{3})+\.\d+|(?:,\d{3}){2,}|(?:[\x{A0}\x{202F}]\d{3})+(?:\.\d+)?)$`)
+	return regexp.MustCompile(`^[-+]?[1-9]\d{0,2}` +
+		`(?:(?:,\d{3})+\.\d+|(?:,\d{3}){2,}|(?:[\x{A0}\x{202F}]\d{3})+(?:\.\d+)?)$`)
 })
 
 // otherNumber reads what is more than a sign, digits and a point.

@@ -122,11 +122,9 @@ func isInCalendar(date []byte) bool {
 }
 
 func (c *converter) timestamp(f field) (cell engine.Cell, cause *phrase.Phrase) {
-	if c.IsLoose {
-		// Such a column often counts seconds or days.
-		if _, isNumber := readDigits(f.data); isNumber && f.form != sheetNumber || f.form == sheetNumber && len(f.data) > 5 {
-			return c.asItIs(f)
-		}
+	// A loose column often counts seconds or days.
+	if d, isNumber := readDigits(f.data); c.IsLoose && isNumber && (f.form == number || !isSheetDay(d)) {
+		return c.asItIs(f)
 	}
 	if c.HasInfinity && isBeyondCalendar(f.data) {
 		return textCell(f.data), nil
@@ -150,12 +148,16 @@ func (c *converter) timestamp(f field) (cell engine.Cell, cause *phrase.Phrase) 
 	if cause := c.checkClock(t); cause != nil {
 		return cell, cause
 	}
-	out := append(c.scratch.bytes, date...)
+	out := c.scratch.bytes
+	out = append(out, date...)
 	if c.Class == engine.TimestampClass && (len(rest) > 0 || !c.IsLoose) {
 		out = c.appendClock(append(out, ' '), t)
 	}
 	return textCell(c.scratch.keep(out)), nil
 }
+
+// isSheetDay reports whether a number is how a spreadsheet counts a day of our times, from 1982 to 2064.
+func isSheetDay(d digits) bool { return len(d.whole) == 5 && d.whole[0] >= '3' && d.whole[0] <= '5' }
 
 // isBeyondCalendar is true of what PostgreSQL prints outside the years 1 to 9999.
 func isBeyondCalendar(text []byte) bool {

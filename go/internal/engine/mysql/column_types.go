@@ -30,9 +30,7 @@ func readColumnType(declared, base string) engine.Type {
 		return engine.Integer(64, isUnsigned)
 	case "year":
 		// The server would add a century to two digits.
-		t := engine.Integer(16, true)
-		t.Keeps = func(value []byte) bool { return len(value) == len("2000") }
-		return t
+		return engine.Type{Keeps: regexp.MustCompile(`^\d{4}$`).Match}
 	case "decimal":
 		return engine.Type{Class: engine.DecimalClass, Digits: length, Scale: scale}
 	case "float":
