@@ -486,6 +486,7 @@ export interface PastSQL {
 }
 
 export interface Problem {
+  kind: string;
   severity: string;
   evidence: Text;
   sql?: string;

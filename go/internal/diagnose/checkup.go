@@ -21,6 +21,8 @@ type Checkup struct {
 
 // Finding is something that is wrong.
 type Finding struct {
+	// Kind is a code that like findings share.
+	Kind string
 	// Severity is low, medium, high or critical.
 	Severity string
 	Evidence phrase.Phrase
@@ -54,7 +56,8 @@ func Examine(ctx context.Context, conn engine.Conn, r Request) (checkup Checkup,
 	}
 	findings, unseen, err := examine(ctx, conn, activity, r)
 	for _, f := range findings {
-		checkup.Findings = append(checkup.Findings, Finding{f.severity.Phrase().String(), f.evidence, f.sql, f.advice})
+		severity := f.severity.Phrase().String()
+		checkup.Findings = append(checkup.Findings, Finding{f.kind, severity, f.evidence, f.sql, f.advice})
 	}
 	if waiter, hasSessions := conn.(engine.Waiter); hasSessions {
 		walkQueues(activity.Sessions, func(s *lock.Session, depth int) {
@@ -86,11 +89,14 @@ func walkQueues(sessions []*lock.Session, visit func(s *lock.Session, depth int)
 			list(child, depth+1)
 		}
 	}
-	// The sessions of a deadlock all wait for somebody, so they come last and any of them heads its queue.
 	heads := slices.DeleteFunc(slices.Clone(sessions), func(s *lock.Session) bool { return s.BlockedBy != nil })
 	for _, head := range slices.Concat(heads, sessions) {
-		if isPlaced[head] || behind[head] == nil && (!head.WaitsForLock || head.BlockedBy != nil) {
+		if isPlaced[head] || behind[head] == nil && head.BlockedBy == nil && !head.WaitsForLock {
 			continue
+		}
+		// What no head has reached is in a deadlock or behind one. Any of the deadlock's sessions then heads the queue.
+		for isPassed := (map[*lock.Session]bool{}); head.BlockedBy != nil && !isPassed[head]; head = head.BlockedBy[0] {
+			isPassed[head] = true
 		}
 		isPlaced[head] = true
 		for queue := []*lock.Session{head}; len(queue) > 0; queue = queue[1:] {

@@ -10,7 +10,7 @@ import (
 	"dsh-dbhub-live/internal/words"
 )
 
-const mostProblems = 500
+const mostProblemsOfAKind = 200
 
 type neighboursRequest struct {
 	Source string            `json:"source"`
@@ -38,6 +38,7 @@ type Health struct {
 
 // Problem is a finding about a database. Its fix is SQL, advice, both or neither.
 type Problem struct {
+	Kind     string      `json:"kind"`
 	Severity string      `json:"severity"`
 	Evidence words.Text  `json:"evidence"`
 	SQL      string      `json:"sql,omitempty"`
@@ -62,14 +63,19 @@ type BlockingSession struct {
 
 func (p page) health(ctx context.Context, caller door.Caller, request healthRequest) (Health, error) {
 	checkup, err := p.app.Inspector.Checkup(ctx, caller, request.Source)
-	shown := checkup.Findings[:min(len(checkup.Findings), mostProblems)]
-	health := Health{MoreProblems: len(checkup.Findings) - len(shown), NotSeen: view.Optional(checkup.NotSeen)}
-	for _, f := range shown {
-		health.Problems = append(health.Problems, Problem{f.Severity, view.Line(f.Evidence), f.SQL, view.Optional(f.Advice)})
+	health, ofKind := Health{NotSeen: view.Optional(checkup.NotSeen)}, map[string]int{}
+	for _, f := range checkup.Findings {
+		if ofKind[f.Kind]++; ofKind[f.Kind] > mostProblemsOfAKind {
+			health.MoreProblems++
+			continue
+		}
+		health.Problems = append(health.Problems,
+			Problem{f.Kind, f.Severity, view.Line(f.Evidence), f.SQL, view.Optional(f.Advice)})
 	}
 	for _, w := range checkup.Blocking {
 		health.Blocking = append(health.Blocking, BlockingSession{
-			w.ID, w.Depth, w.IsWaiting, w.BlockedBy, w.IsGuess, view.Optional(w.Summary), display.Visible(w.Statement), w.Ending,
+			w.ID, w.Depth, w.IsWaiting, w.BlockedBy, w.IsGuess, view.Optional(w.Summary),
+			display.Visible(w.Statement), w.Ending,
 		})
 	}
 	return health, err

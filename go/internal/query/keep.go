@@ -25,8 +25,8 @@ type terms struct {
 // offerUndo adds the ID of a write's record, which may be empty, and what an undo cannot take back. After a failure
 // they go in the error, which is all that a caller is sure to read.
 func offerUndo(res result.Result, err error, id string, notUndone phrase.Phrase) (result.Result, error) {
-	if err == nil {
-		res.Undo, res.NotUndone = id, notUndone
+	if res.Undo = id; err == nil {
+		res.NotUndone = notUndone
 		return res, nil
 	}
 	return res, fault.Reword(err, func(text phrase.Phrase) phrase.Phrase {

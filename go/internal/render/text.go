@@ -56,12 +56,12 @@ func (appendSet Layout) Reply(r result.Result, err error, reader words.Reader) (
 	if text = reader.Say(fault.From(err)); len(r.Sets) == 0 {
 		return text, r
 	}
-	// The error has said what became of a write.
+	// The error has said what became of a write, and how to undo it.
 	shown = r
-	shown.Outcome = nil
+	shown.Outcome, shown.Undo = nil, ""
 	shown = Fit(shown, len(text)+1)
 	text += "\n" + appendSet.text(shown, reader)
-	shown.Outcome = r.Outcome
+	shown.Outcome, shown.Undo = r.Outcome, r.Undo
 	return text, shown
 }
 

@@ -285,6 +285,8 @@ export const en = {
   "error.EXECUTION_ERROR": "The statement failed",
   "error.TRANSACTION_LEFT_OPEN": "The transaction was left open",
   "error.OUTCOME_UNKNOWN": "The outcome is unknown",
+  "error.UNDO_CONFLICT": "The undo conflicts with what happened since",
+  "error.PREVIEW_STALE": "The write was no longer as its preview showed",
   "error.TIMEOUT": "Timed out",
   "error.LOCK_TIMEOUT": "The wait for a lock ran out",
   "error.CANCELLED": "Stopped",

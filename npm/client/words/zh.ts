@@ -284,6 +284,8 @@ export const zh: typeof en = {
   "error.EXECUTION_ERROR": "语句执行失败",
   "error.TRANSACTION_LEFT_OPEN": "事务未结束",
   "error.OUTCOME_UNKNOWN": "执行结果未知",
+  "error.UNDO_CONFLICT": "撤销与之后的变更冲突",
+  "error.PREVIEW_STALE": "写入的情况已与预览不符",
   "error.TIMEOUT": "已超时",
   "error.LOCK_TIMEOUT": "等待锁超时",
   "error.CANCELLED": "已停止",

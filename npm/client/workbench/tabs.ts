@@ -3,6 +3,7 @@ import type { Connection } from "../../host/binary-operations.ts";
 import type { Destination } from "../open-workbench.tsx";
 import { ChangesTab } from "./changes/changes.tsx";
 import { Console } from "./console/console.tsx";
+import { DiagramTab } from "./diagram/diagram.tsx";
 import { HealthTab } from "./health/health.tsx";
 
 export type TabName = NonNullable<Destination["tab"]>;
@@ -21,5 +22,6 @@ export interface TabProps {
 export const tabs: [TabName, ComponentType<TabProps>][] = [
   ["console", Console],
   ["changes", ChangesTab],
+  ["diagram", DiagramTab],
   ["health", HealthTab],
 ];

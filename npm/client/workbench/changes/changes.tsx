@@ -22,7 +22,8 @@ export function ChangesTab({ workspace, connection: { handle: source }, destinat
   const mark = useChangesNoted();
   const list = useLoaded((signal) => run("changes", { source, pages }, { workspace, signal }), [pages, mark, isShown]);
   const { changes = [], hasMore } = list.value ?? {};
-  const lacksWanted = destination.change && !list.busy && !changes.some(({ id }) => id === destination.change);
+  const lacksWanted =
+    destination.change && !list.busy && !list.failure && !changes.some(({ id }) => id === destination.change);
   useEffect(() => {
     if (lacksWanted && hasMore) setPages((earlier) => earlier + 1);
   }, [lacksWanted, hasMore]);
@@ -44,7 +45,7 @@ export function ChangesTab({ workspace, connection: { handle: source }, destinat
         </div>
       )}
       {changes.length > 0 && (
-        <ul className="dbh-entries">
+        <ul className="dbh-boxed">
           {changes.map((change) => (
             <ChangeEntry
               key={change.id}
@@ -97,7 +98,6 @@ function ChangeEntry({ change, workspace, wanting, onGo }: EntryProps) {
     <li ref={element} className="dbh-change" aria-label={t("change", { id })} data-undone={Boolean(undoneBy)}>
       <Disclosure summary={summary}>
         <div className="dbh-change-body">
-          {!undoes && <pre>{statement}</pre>}
           <div className="dbh-toolbar">
             <small>{t("change", { id })}</small>
             {link(undoes, "undoes")}

@@ -1,8 +1,9 @@
 // What is wrong with a database, and who blocks whom there. A fix is only offered: the user runs it in the console.
 
+import { useState } from "react";
 import type { BlockingSession, Problem } from "../../../host/binary-operations.ts";
 import { run } from "../../channel.ts";
-import { CopyButton, IconButton } from "../../controls/buttons.tsx";
+import { Button, CopyButton, IconButton } from "../../controls/buttons.tsx";
 import { Busy, FailureCard } from "../../controls/notices.tsx";
 import { useLoaded } from "../../task.ts";
 import { moment, say } from "../../words/translate.ts";
@@ -39,9 +40,9 @@ export function HealthTab({ workspace, connection: { handle: source }, go }: Tab
             {value.problems.length === 0 ? (
               <p className="dbh-muted">{t("noFindings")}</p>
             ) : (
-              <ul className="dbh-entries">
-                {value.problems.map((problem, place) => (
-                  <Finding key={place} {...problem} go={go} />
+              <ul className="dbh-boxed">
+                {[...alike(value.problems)].map(([key, problems]) => (
+                  <Findings key={key} problems={problems} go={go} />
                 ))}
               </ul>
             )}
@@ -51,6 +52,33 @@ export function HealthTab({ workspace, connection: { handle: source }, go }: Tab
         </>
       )}
     </div>
+  );
+}
+
+/** Like findings come one after another, so their groups keep the order. */
+function alike(problems: Problem[]): Map<string, Problem[]> {
+  return Map.groupBy(problems, ({ severity, kind }) => `${severity} ${kind}`);
+}
+
+const firstAlike = 3;
+
+/** Many of one kind must not push the other kinds out of sight. */
+function Findings({ problems, go }: { problems: Problem[] } & Go) {
+  const [showsAll, setShowsAll] = useState(false);
+  const shown = showsAll || problems.length === firstAlike + 1 ? problems : problems.slice(0, firstAlike);
+  return (
+    <>
+      {shown.map((problem, place) => (
+        <Finding key={place} {...problem} go={go} />
+      ))}
+      {shown.length < problems.length && (
+        <li className="dbh-finding">
+          <Button look="link" onClick={() => setShowsAll(true)}>
+            {t("moreAlike", { count: problems.length - shown.length })}
+          </Button>
+        </li>
+      )}
+    </>
   );
 }
 
@@ -82,7 +110,7 @@ function Queue({ sessions, depth, go }: { sessions: BlockingSession[]; depth: nu
   const heads = sessions.flatMap((session, place) => (session.depth === depth ? [{ session, place }] : []));
   if (heads.length === 0) return null;
   return (
-    <ul className={depth === 0 ? "dbh-entries dbh-queue" : "dbh-queue"}>
+    <ul className={depth === 0 ? "dbh-boxed dbh-queue" : "dbh-queue"}>
       {heads.map(({ session, place }, index) => (
         <li key={session.id} aria-label={t("session", { id: session.id })}>
           <SessionLine {...session} go={go} />

@@ -1,0 +1,36 @@
+import { translator } from "../../words/translate.ts";
+
+export const t = translator({
+  en: {
+    find: "Find a table",
+    pick: "Pick a table to see its neighbours by foreign key.",
+    noTables: "No table was found.",
+    moreTables: "{count} more table. Type more of its name.|{count} more tables. Type more of the name.",
+    back: "Back to {table}",
+    showRows: "Show its rows",
+    parents: "References",
+    children: "Referenced by",
+    none: "No table",
+    itself: "itself",
+    primary: "Primary key",
+    more: "Show {count} more",
+    filter: "Filter",
+    mayLack: "The account cannot see every table, so others may reference this one too.",
+  },
+  zh: {
+    find: "查找表",
+    pick: "选择一张表，查看通过外键与它相连的表。",
+    noTables: "没有找到表。",
+    moreTables: "另有 {count} 张表。请输入更完整的名称。",
+    back: "返回 {table}",
+    showRows: "查看表中的行",
+    parents: "它引用的表",
+    children: "引用它的表",
+    none: "没有",
+    itself: "自身",
+    primary: "主键",
+    more: "显示其余 {count} 个",
+    filter: "筛选",
+    mayLack: "该账号看不到所有的表，可能还有其他表引用这张表。",
+  },
+});
