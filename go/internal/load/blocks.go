@@ -5,15 +5,14 @@ import (
 	"context"
 	"io"
 	"sync"
-	"unsafe"
 
 	"dsh-dbhub-live/internal/crash"
 	"dsh-dbhub-live/internal/engine"
 )
 
-// blockBytes bounds a block's memory, unless it has one row. It is worth a round trip, and its SQL fits in the 4 MB
-// that MySQL 5.7 takes.
-const blockBytes = 1 << 20
+// These bound a block, unless it has one row. It is worth a round trip, and its SQL fits in the 4 MB that MySQL 5.7
+// takes.
+const blockBytes, blockCells = 512 << 10, 16 << 10
 
 // block is rows whose values it holds itself.
 type block struct {
@@ -22,9 +21,12 @@ type block struct {
 	data  []byte
 }
 
+func newBlock() *block {
+	return &block{cells: make([]engine.Cell, 0, blockCells), data: make([]byte, 0, blockBytes)}
+}
+
 func (b *block) hasRoomFor(cells []engine.Cell) bool {
-	const cellBytes = int(unsafe.Sizeof(engine.Cell{}))
-	return len(b.rows) == 0 || len(b.data)+dataBytes(cells)+(len(b.cells)+len(cells))*cellBytes <= blockBytes
+	return len(b.rows) == 0 || len(b.data)+dataBytes(cells) <= blockBytes && len(b.cells)+len(cells) <= blockCells
 }
 
 func (b *block) add(cells []engine.Cell) {
@@ -54,7 +56,7 @@ func (l *Load) readAhead(ctx context.Context, progress func(int64)) *blocks {
 	const count = 3
 	b := &blocks{full: make(chan *block, count), empty: make(chan *block, count), progress: progress}
 	for range count - 1 {
-		b.empty <- &block{}
+		b.empty <- newBlock()
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	var reading sync.WaitGroup
@@ -71,7 +73,7 @@ func (l *Load) readAhead(ctx context.Context, progress func(int64)) *blocks {
 }
 
 func (b *blocks) fill(ctx context.Context, l *Load) (rows, error) {
-	filling := &block{}
+	filling := newBlock()
 	pass, err := l.each(ctx, func(cells []engine.Cell) error {
 		if !filling.hasRoomFor(cells) {
 			b.full <- filling
