@@ -223,6 +223,16 @@ func TestAGeneratedColumnIsSaidToGoWithItsSource(t *testing.T) {
 	reply{t: t, text: hazardsOn(t, db)("ALTER TABLE t DROP n CASCADE")}.has("also removes 1 column (public.t.twice)")
 }
 
+func TestDropOwnedListsTheRowsAndTheDependentsThatGo(t *testing.T) {
+	t.Parallel()
+	db := testdb.New(t, postgres)
+	role := owner(t, db).Login.User
+	db.Native(t, "CREATE VIEW stock AS TABLE items")
+	find := hazardsOn(t, db)
+	reply{t: t, text: find("DROP OWNED BY " + role)}.has("1 table (items) with 3 rows", "fails while these", "stock")
+	reply{t: t, text: find("DROP OWNED BY nobody, " + role + " CASCADE")}.has("CASCADE also removes", "stock", "3 rows")
+}
+
 func TestRowsThatAreHiddenAreNotTakenToFit(t *testing.T) {
 	t.Parallel()
 	db := testdb.New(t, postgres)

@@ -11,7 +11,8 @@ import (
 //
 // It also has the catalog query dependents, of what goes with the object that :kind, :schema and :name give, or with
 // its :column. The kind is a DDL's Object; or constraint, with its table and its name as the :column; or function, with
-// its parameters there. If other databases can hold some, dependents_elsewhere lists those. Each row has:
+// its parameters there; or owned, with a role. If other databases can hold some, dependents_elsewhere lists those.
+// Each row has:
 //
 //	fate:   self for the object, if it exists; dropped; cascaded if only with CASCADE, without which the statement
 //	        fails; restricts if it makes the statement fail, or checked if only while foreign keys are checked; or

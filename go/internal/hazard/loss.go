@@ -25,6 +25,10 @@ func (f *finder) losses(ctx context.Context, ddl statement.DDL) {
 			}
 			f.cascade(ctx, "function", name, f.st.Source(rest))
 		}
+	case ddl.Verb == "drop" && ddl.Rest.Starts("owned by"):
+		for _, role := range ddl.Rest[2:].List() {
+			f.dropOwned(ctx, role, ddl.Rest.Has("cascade"))
+		}
 	case ddl.Verb == "drop" && ddl.Object == "index" && ddl.Rest.Has("cascade"):
 		for _, name := range ddl.Names {
 			f.cascade(ctx, "index", name, "")
@@ -79,6 +83,15 @@ func (f *finder) drop(ctx context.Context, ddl statement.DDL, name statement.Obj
 	others, rows := f.describe(ctx, d, ddl.Rest.Has("cascade"))
 	f.add(Destroys, max(own.rows, 0)+rows,
 		phrase.New("DROP %s removes %s.", strings.ToUpper(ddl.Object), subject), others)
+}
+
+func (f *finder) dropOwned(ctx context.Context, role statement.Tokens, cascades bool) {
+	name, _ := f.st.ObjectName(role)
+	if d := f.dependents(ctx, "owned", name, ""); !d.isMissing {
+		others, rows := f.describe(ctx, d, cascades)
+		f.add(Destroys, rows,
+			phrase.New("DROP OWNED takes away the rights of %s, and what it owns here.", visible(name.SQL)), others)
+	}
 }
 
 // cascade is for an object that holds no rows itself, so that only what goes with it needs saying.

@@ -2,7 +2,15 @@
 WITH RECURSIVE named AS (
   SELECT CASE :schema::text WHEN '' THEN '' ELSE pg_catalog.quote_ident(:schema) || '.' END || pg_catalog.quote_ident(:name) AS name
 ),
+owner AS (
+  SELECT oid, rolname FROM pg_catalog.pg_roles WHERE :kind = 'owned' AND rolname = CASE :name::text
+    WHEN 'current_user' THEN current_user WHEN 'current_role' THEN current_user WHEN 'session_user' THEN session_user ELSE :name::text END
+),
 root (classid, objid, objsubid) AS (
+  SELECT classid, objid, objsubid FROM pg_catalog.pg_shdepend
+  WHERE refclassid = 'pg_catalog.pg_authid'::regclass AND refobjid = (SELECT oid FROM owner) AND deptype = 'o'
+    AND dbid = (SELECT oid FROM pg_catalog.pg_database WHERE datname = pg_catalog.current_database())
+  UNION ALL
   SELECT 'pg_catalog.pg_class'::regclass::oid, c.oid, COALESCE(a.attnum, 0)::int
   FROM pg_catalog.pg_class c LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attname = :column
   WHERE :kind IN ('table', 'view', 'sequence', 'index') AND c.oid = pg_catalog.to_regclass((TABLE named)) AND (:column = '' OR a.attnum > 0)
@@ -34,8 +42,8 @@ walk (classid, objid, objsubid, deptype, cascaded) AS (
 reached AS (
   SELECT classid, objid, objsubid, bool_and(cascaded) AS cascaded, array_agg(deptype::text) AS ways FROM walk GROUP BY 1, 2, 3
 )
-SELECT CASE WHEN 'r' = ANY (ways) THEN 'self' WHEN cascaded THEN 'cascaded' ELSE 'dropped' END AS fate,
-  CASE WHEN c.relispartition AND c.relkind IN ('r', 'p', 'f') AND :kind <> 'schema' THEN 'partition' WHEN k.contype = 'f' THEN 'foreign key'
+SELECT CASE WHEN 'r' = ANY (ways) AND :kind <> 'owned' THEN 'self' WHEN cascaded THEN 'cascaded' ELSE 'dropped' END AS fate,
+  CASE WHEN c.relispartition AND c.relkind IN ('r', 'p', 'f') AND :kind NOT IN ('schema', 'owned') THEN 'partition' WHEN k.contype = 'f' THEN 'foreign key'
     WHEN o.type IN ('table column', 'table constraint', 'materialized view') THEN split_part(o.type, ' ', 2) ELSE o.type END AS kind,
   CASE WHEN k.conrelid <> 0 THEN k.conrelid::regclass || '.' || k.conname WHEN c.oid IS NOT NULL THEN c.oid::regclass::text
     ELSE o.identity END AS name,
@@ -54,4 +62,6 @@ UNION ALL
 SELECT 'self', 'database', datname, NULL, NULL,
   CASE WHEN pg_catalog.has_database_privilege(oid, 'CONNECT') THEN pg_catalog.pg_database_size(oid) END, NULL
 FROM pg_catalog.pg_database WHERE :kind = 'database' AND datname = :name
+UNION ALL
+SELECT 'self', 'role', rolname, NULL, NULL, NULL, NULL FROM owner
 ORDER BY 2, 3
