@@ -270,6 +270,23 @@ func TestALongScriptIsFoldedAroundItsWorstStatement(t *testing.T) {
 	})
 }
 
+func TestAWriteToMoreTablesThanAQuestionHoldsNeedsAYesToEachPart(t *testing.T) {
+	t.Parallel()
+	db := testdb.New(t, sqlite)
+	var sql strings.Builder
+	for i := range 150 {
+		fmt.Fprintf(&sql, "CREATE TABLE t%d_1_with_a_name_that_is_rather_long (n);", i)
+	}
+	answers := []string{"accept", "decline", "accept", "accept"}
+	c := connected(t, db, source.Ask).mcp(func(string) (answer string) {
+		answer, answers = answers[0], answers[1:]
+		return answer
+	})
+	c.sql(sql.String()).fails("APPROVAL_DENIED")
+	c.sql(sql.String()).ok("committed")
+	reply{t: t, text: c.questions[3]}.has("part 2 of 2", "t149_1_with")
+}
+
 func TestAPreviewDoesNotWaitForASlowCount(t *testing.T) {
 	t.Parallel()
 	testdb.Each(t, oneOfEachFamily, func(t *testing.T, db *testdb.Database) {

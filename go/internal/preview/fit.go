@@ -67,6 +67,12 @@ type Frame struct {
 
 // Lines words the preview as fully as fits. DSH folds line breaks, so each line starts with a mark or a label.
 func (p Preview) Lines(frame Frame) []phrase.Phrase {
+	lines, _ := p.fit(frame)
+	return lines
+}
+
+// fit also returns the lists of the names that the lines only count.
+func (p Preview) fit(frame Frame) (lines []phrase.Phrase, unnamed []*listing) {
 	undo, isForAll := p.undo()
 	w := wording{Preview: p, Frame: frame, summary: sentences(p.summary(), undo), saysUndo: !isForAll}
 	arranged := map[folding][]group{}
@@ -81,7 +87,7 @@ func (p Preview) Lines(frame Frame) []phrase.Phrase {
 		}
 		shown := min(len(groups), d.groups)
 		if lines := w.lines(d, groups[:shown], listByKind(groups[shown:]), naming{most: unlimited}); fitsQuestion(lines) {
-			return lines
+			return lines, nil
 		}
 	}
 	return w.tersely(arranged[byTable])
@@ -96,7 +102,7 @@ type wording struct {
 }
 
 // tersely spends the room on names, which are the last thing to be left out.
-func (w wording) tersely(groups []group) []phrase.Phrase {
+func (w wording) tersely(groups []group) (_ []phrase.Phrase, unnamed []*listing) {
 	shown := min(len(groups), 1)
 	listings, fits := listByKind(groups[shown:]), fitsQuestion
 	if w.IsReply {
@@ -107,19 +113,19 @@ func (w wording) tersely(groups []group) []phrase.Phrase {
 	}
 	for _, n := range []naming{{unlimited, false}, {unlimited, true}} {
 		if lines := with(n); fits(lines) {
-			return lines
+			return lines, nil
 		}
 	}
 	most := sort.Search(replyBytes, func(n int) bool { return !fits(with(naming{n + 1, true})) })
 	lines := with(naming{max(most, 1), true})
 	if most > 0 {
-		return lines
+		return lines, slices.Concat(beyond(listByKind(groups[:shown]), most), beyond(listings, most))
 	}
 	last := phrase.Join("\n", phrase.New("There is no room for the rest."), w.Last)
 	for len(lines) > 1 && !fits(append(slices.Clip(lines), last)) {
 		lines = lines[:len(lines)-1]
 	}
-	return append(lines, last)
+	return append(lines, last), listByKind(groups)
 }
 
 // fitsQuestion measures as a browser does.

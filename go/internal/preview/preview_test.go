@@ -132,6 +132,22 @@ func TestNamesFillAQuestionAndADryRunHasTheRest(t *testing.T) {
 	}
 }
 
+func TestTheNamesThatDoNotFitFollowInFurtherQuestions(t *testing.T) {
+	t.Parallel()
+	frame := Frame{First: phrase.Plain("Write?"), Scrub: strings.Clone}
+	assert.Equal(t, len(scripted(t, repeat(400, "DELETE FROM t%d_1 WHERE a;"), nil).Questions(frame)), 1)
+
+	parts := scripted(t, repeat(1000, "DELETE FROM t%d_1 WHERE a; DROP TABLE u%[1]d_1;"), nil).Questions(frame)
+	all := strings.NewReplacer(",", " ", ".", " ", "\n", " ").Replace(phrase.Join(" ", parts...).String())
+	for name := range strings.FieldsSeq(repeat(1000, "t%d_1 u%[1]d_1 ")) {
+		assert.Assert(t, strings.Contains(all, " "+name+" "), name)
+	}
+	for _, part := range parts {
+		assert.Assert(t, length(part.String()) < 4000 && strings.HasPrefix(part.String(), "Write?"), part)
+	}
+	assert.Assert(t, len(parts) <= 5 && strings.Contains(parts[0].String(), "A yes shows the rest"), len(parts))
+}
+
 func numbered(n int) statement.Params {
 	params := statement.Params{}
 	for i := range n {

@@ -59,22 +59,25 @@ func askApproval(ctx context.Context, j job, s *session.Session, show previewer)
 	overruns, forget := file.load(ctx)
 	shown.Recall(overruns)
 	frame := preview.Frame{First: first, Last: last, Scrub: s.Login.Scrub}
-	lines := shown.Lines(frame)
 	memo, _ := json.Marshal(agreement{shown.Limits, shown.Promised(), shown.Fingerprint})
-	question := door.Question{
-		Kind: door.Approval, Topic: "write", Text: phrase.Join("\n", lines...), Subject: subject, Memo: string(memo),
-	}
-	if j.caller.Mode == policy.ModeReview {
-		question.Kind, question.Review = door.Review, new(reviewOf(shown, frame))
-	} else if j.movesSecrets { // under full access, DSH would put an approval to nobody
-		question.Kind, what = door.Confirm, phrase.New("copying masked values to %s", j.source.Handle)
-	}
-	answer, err := j.caller.Ask(ctx, question, what)
-	if err != nil {
-		return terms{}, err
-	}
 	var agreed agreement
-	err = json.Unmarshal([]byte(question.MemoAnswered(answer)), &agreed)
+	for i, text := range shown.Questions(frame) {
+		question := door.Question{
+			Kind: door.Approval, Topic: "write", Text: text, Subject: fmt.Sprint(i, subject), Memo: string(memo),
+		}
+		if j.caller.Mode == policy.ModeReview && i == 0 {
+			question.Kind, question.Review = door.Review, new(reviewOf(shown, frame))
+		} else if j.movesSecrets { // under full access, DSH would put an approval to nobody
+			question.Kind, what = door.Confirm, phrase.New("copying masked values to %s", j.source.Handle)
+		}
+		answer, err := j.caller.Ask(ctx, question, what)
+		if err == nil && i == 0 { // it has the counts
+			err = json.Unmarshal([]byte(question.MemoAnswered(answer)), &agreed)
+		}
+		if err != nil {
+			return terms{}, err
+		}
+	}
 	forget()
 	hasOutgrown := false
 	hook := agreed.Limits.Hook(func(index int, reached preview.Extent) {
@@ -84,5 +87,7 @@ func askApproval(ctx context.Context, j job, s *session.Session, show previewer)
 		overruns.BrokePromise = overruns.BrokePromise || !hasOutgrown
 		file.save(ctx, overruns)
 	}
-	return terms{hooks: []txn.Hook{hook}, promised: agreed.Promised, onStale: onStale, fingerprint: agreed.Fingerprint}, err
+	return terms{
+		hooks: []txn.Hook{hook}, promised: agreed.Promised, onStale: onStale, fingerprint: agreed.Fingerprint,
+	}, nil
 }
