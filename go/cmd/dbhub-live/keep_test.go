@@ -81,6 +81,7 @@ func TestEachFormOfWriteIsKeptWhole(t *testing.T) {
 			},
 			{mysql: "SET sql_select_limit = 1, auto_increment_increment = 5; DELETE FROM teams WHERE id = 1; " +
 				"INSERT INTO posts (id) VALUES (NULL), (0), (DEFAULT)"},
+			{mysql: "SET foreign_key_checks = 0; DELETE FROM teams WHERE id = 1"},
 			{mysql: "DELETE FROM tickets ORDER BY day DESC, team LIMIT 2"},
 			{postgres: "DELETE FROM tickets WHERE random() < 2"},
 			{postgres: `WITH gone AS (DELETE FROM seats WHERE team = 1 RETURNING *)
@@ -167,8 +168,6 @@ func TestAReplySaysWhatCannotBeUndone(t *testing.T) {
 			kept("Statements 1-2 cannot be undone: fans has no primary key.")
 		c.sql("DELETE FROM teams WHERE id = 2").kept("leaves out what foreign keys do to fans")
 		c.sql("UPDATE teams SET points = twice(points)").kept("leaves out what twice may change")
-		c.sql(per{postgres: "UPDATE teams SET points = 7 WHERE random() < 2", mysql: "DELETE FROM tickets WHERE RAND() < 2"}.
-			of(db)).ok("cannot be found before it runs").lacks("undo:")
 		if family(db) == mysql {
 			c.sql("CREATE TABLE plain (id int PRIMARY KEY) ENGINE MyISAM; INSERT INTO plain VALUES (1)").
 				ok("Statement 2 cannot be undone: plain has no transactions.").lacks("undo:")
@@ -239,13 +238,17 @@ func TestKeepingAWriteOfOneRowCostsAtMostFiveRoundTrips(t *testing.T) {
 			c.sql(sql).ok()
 			return trips.Load()
 		}
-		// A statement that is no change of rows is sent as it is.
-		count("TRUNCATE flags") // MySQL's first login takes longer
-		bare := count(per{postgres: "NOTIFY nobody", mysql: "TRUNCATE flags"}.of(db))
+		// Of a table without a key, only the definition is read.
+		db.Native(t, "CREATE TABLE keyless (n int)")
+		count("DELETE FROM keyless") // MySQL's first login takes longer
+		bare := count("DELETE FROM keyless") - 1
+		withChild := int32(5)
+		if db.Target.Engine == mariadb {
+			withChild++ // it is asked for the keys to each table in turn
+		}
 		for sql, most := range map[string]int32{
 			"UPDATE children SET parent = 3 WHERE id = 1": 5, "INSERT INTO parents VALUES (4, 0)": 5,
-			"DELETE FROM children WHERE id = 2": 5,
-			"DELETE FROM parents WHERE id = 2":  9, // it has a child, and so is more than one row
+			"DELETE FROM children WHERE id = 2": 5, "DELETE FROM parents WHERE id = 2": withChild,
 		} {
 			if more := count(sql) - bare; more > most {
 				t.Errorf("%s took %d more", sql, more)

@@ -37,7 +37,7 @@ func TestAMatchWithEffectsRunsOnce(t *testing.T) {
 	t.Parallel()
 	db := testdb.New(t, postgres)
 	c, _ := league(t, db)
-	c.sql("UPDATE teams SET points = 1 WHERE nextval('ticket_seq') > 0").ok("cannot be undone")
+	c.sql("UPDATE teams SET points = 1 WHERE nextval('ticket_seq') > 0").kept()
 	c.sql("INSERT INTO teams SELECT 100 + nextval('ticket_seq'), code || '2' FROM teams").kept()
 	c.sql("UPDATE teams SET points = nextval('ticket_seq') WHERE id = 1").kept()
 	equal(t, db.Native(t, "SELECT last_value FROM ticket_seq"), "11")
@@ -95,7 +95,8 @@ func whileLocked(t *testing.T, db *testdb.Database, c *client, held, write, mean
 	eventually(t, "the wait for the lock", func() bool {
 		return db.Native(t, per{
 			postgres: "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'",
-			mysql:    "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE '%FOR UPDATE'",
+			mysql: "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND " +
+				"info LIKE '%teams%FOR UPDATE'",
 		}.of(db)) == "1"
 	})
 	other.ask(meanwhile + "; COMMIT; SELECT 1;")
@@ -132,7 +133,11 @@ func TestATriggerThatChangesAKeyIsFollowedOrSaid(t *testing.T) {
 				CREATE TRIGGER shifts_old BEFORE UPDATE ON items FOR EACH ROW SET NEW.id = NEW.id + 100`,
 		}.of(db))
 		c := connected(t, db, source.Write).mcp(nil)
-		c.sql("UPDATE items SET qty = 0 WHERE id > 1").ok("cannot be undone").lacks("undo:")
+		if moved := c.sql("UPDATE items SET qty = 0 WHERE id > 1"); db.Target.Engine == postgres {
+			c.undo(moved.kept()).fails("UNDO_CONFLICT", "by a trigger") // it moves them again
+		} else {
+			moved.ok("cannot be undone").lacks("undo:")
+		}
 		// The key in the statement is that of a row which the undo must not delete.
 		inserted := c.sql("INSERT INTO items VALUES (1, 'pin', 1, NULL)").ok()
 		if db.Target.Engine == postgres {
@@ -147,11 +152,13 @@ func TestATriggerThatChangesAKeyIsFollowedOrSaid(t *testing.T) {
 func TestOurQueriesLeaveTheSnapshotToTheScript(t *testing.T) {
 	eachAtOnce(t, []source.Engine{mariadb, mysql}, func(t *testing.T, db *testdb.Database) {
 		c, _ := league(t, db)
-		db.Native(t, "CREATE PROCEDURE idle() DO 1")
+		db.Native(t, "CREATE PROCEDURE idle() DO 1; CREATE TABLE log (id serial, n int)")
 		const waits = "UPDATE teams SET points = points + 1 WHERE id = 4;"
 		for slug, sql := range map[string]string{
 			"subquery": "DELETE FROM copies WHERE id IN (SELECT max(id) FROM originals);" + waits,
 			"call":     waits + "CALL idle();",
+			"ids":      "INSERT INTO log (n) SELECT id FROM originals;" + waits,
+			"keys":     "INSERT INTO copies VALUES (100 + RAND() * 99);" + waits,
 		} {
 			whileLocked(t, db, c, "UPDATE teams SET points = 70 WHERE id = 4", sql+"SELECT slug FROM posts WHERE id = 4",
 				"UPDATE posts SET slug = '"+slug+"' WHERE id = 4").kept(`["` + slug + `"]`)

@@ -209,23 +209,28 @@ func TestAnUndoNamesTheRowThatADeferredConstraintRejects(t *testing.T) {
 func TestAnUndoKeepsTheTypesWithinADocument(t *testing.T) {
 	eachAtOnce(t, []source.Engine{mysql, testdb.MySQL57}, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, `CREATE TABLE events (id bit(64) PRIMARY KEY, doc json, b blob, flags bit(3),
-				v varbinary(9) DEFAULT X'00FF');
+				v varbinary(9) DEFAULT X'00FF', seen timestamp(3) NULL DEFAULT '2024-03-02 01:00:00.5');
 			INSERT INTO events (id, doc, b, flags)
 			VALUES (X'FFFFFFFFFFFFFFFF', NULL, X'CAFE', NULL), (2, CAST(CURDATE() AS JSON), NULL, 5);
 			UPDATE events SET doc = JSON_OBJECT('a "b"', JSON_ARRAY('2024-02-03', DATE '2024-02-03', TIME '-04:05:06'),
-				'at', TIMESTAMP '2024-02-03 04:05:06.7', 'blob', b, 'bytes', v, 'price', 19.99,
+				'at', TIMESTAMP '2024-02-03 04:05:06.7', 'blob', b, 'bytes', v, 'price', 19.99, 'seen', seen,
 				'ratio', 0.5e0, 'text', 'base64:type15:AP8=', '数', 'x') WHERE doc IS NULL;`)
 		probe := "SELECT doc, JSON_TYPE(doc), JSON_SEARCH(doc, 'all', '%'), JSON_TYPE(doc->'$.ratio')"
-		if !strings.HasPrefix(db.Native(t, "SELECT VERSION()"), "5") {
-			probe += ", JSON_TYPE(doc->'$.price')"
+		c, isOld := connected(t, db, source.Write).mcp(nil), strings.HasPrefix(db.Native(t, "SELECT VERSION()"), "5")
+		if !isOld {
+			probe += ", JSON_TYPE(doc->'$.price'), JSON_TYPE(doc->'$.seen'), JSON_TYPE(doc->'$.at')"
 		}
-		c := connected(t, db, source.Write).mcp(nil)
 		dump := func() string { return db.Native(t, probe+" FROM events ORDER BY id") }
 		undoesExactly(t, c, dump, "DELETE FROM events")
 		undoesExactly(t, c, dump, "UPDATE events SET doc = '[]', flags = 1")
 
 		db.Native(t, "UPDATE events SET doc = JSON_ARRAY(flags) WHERE id = 2")
-		id := c.sql("DELETE FROM events").kept()
+		shown, deleted := c.sql("DELETE FROM events", "dryRun", true), c.sql("DELETE FROM events")
+		if isOld {
+			shown.ok("the type of a DECIMAL or a TIMESTAMP within doc")
+			deleted.ok("the type of a DECIMAL or a TIMESTAMP within doc")
+		}
+		id := deleted.kept()
 		c.undo(id, "dryRun", true).ok("Within doc of events, a value comes back in another type")
 		c.undo(id).ok("Within doc of events")
 	})
@@ -237,6 +242,7 @@ func TestARowThatWasAnOrphanGoesBackAsOne(t *testing.T) {
 			"INSERT INTO children VALUES (8, 88), (9, 99);")
 		c, dump := connected(t, db, source.Write).mcp(nil), dumper(t, db, "children")
 		undoesExactly(t, c, dump, "UPDATE children SET parent = NULL WHERE id = 8; DELETE FROM children WHERE id <> 8")
+		undoesExactly(t, c, dump, "DELETE FROM children WHERE id = 8")
 		c.undo(c.sql("DELETE FROM children WHERE id > 7").kept()).ok("again reference a row of parents")
 
 		id := c.sql("DELETE FROM children").kept()

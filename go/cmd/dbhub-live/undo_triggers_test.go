@@ -33,7 +33,7 @@ func TestAnUndoSetsATriggersStampsBackWhereItMay(t *testing.T) {
 	eachAtOnce(t, []source.Engine{postgres, sqlite}, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, stampedDocs(db))
 		c, dump := connected(t, db, source.Write).mcp(nil), dumper(t, db, "docs")
-		id := c.sql("UPDATE docs SET body = 'new'").kept()
+		id := c.sql("UPDATE docs SET body = 'new'").lacks("the old value").kept()
 		c.undo(id, "dryRun", true).ok("count_versions").lacks("does not come back")
 		c.undo(id).ok("version, updated_at of docs anew, so that was set back")
 		equal(t, db.Native(t, "SELECT body, version, updated_at FROM docs;"), "old\t1\t2020-02-03 04:05:06")
@@ -53,7 +53,9 @@ func TestAStampThatStaysIsForetoldAndBarsNoEarlierUndo(t *testing.T) {
 		db.Native(t, per{postgres: "GRANT ALL ON docs TO " + limited.Login.User, "": "SELECT 1"}.of(db))
 		c := connected(t, limited, source.Ask).mcp(always("accept"))
 		first, second := c.sql("UPDATE docs SET body = 'one'").kept(), c.sql("UPDATE docs SET body = 'two'").kept()
-		c.undo(second).ok("A trigger has set version", "not as it was")
+		const foretold = "the old value of version, updated_at of docs, if a trigger sets that anew"
+		reply{t, c.questions[0], false}.has(foretold)
+		c.undo(second).ok(foretold, "A trigger has set version", "not as it was")
 		reply{t, c.questions[2], false}.has("If a trigger sets version, updated_at of docs anew")
 		again := c.undo(first).kept()
 		equal(t, db.Native(t, "SELECT body, version FROM docs"), "old\t5")

@@ -2,6 +2,7 @@ package capture
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"dsh-dbhub-live/internal/change"
@@ -11,22 +12,34 @@ import (
 )
 
 // A batch is sent whole, so no query can come between its changes. The rows of all are read before it and after it,
-// which is right as long as none of them decides which rows a later one finds.
+// which is right as long as none of them decides which rows a later one finds. Otherwise its tables are held whole.
 
-var errDependent error = &obstacle{phrase.New(
-	"one change of the batch may decide which rows a later one finds (with GO lines between them, they are kept)")}
+var errDependent = errors.New("one change of the batch may decide which rows a later one finds")
 
-// isPlainBatch reports whether a batch runs each change once, in our transaction, under the settings of our queries.
-func isPlainBatch(st *statement.Statement, rest statement.Tokens) bool {
+// isContained reports whether a batch stays in our transaction, and writes only by the changes that it spells out.
+func isContained(st *statement.Statement, rest statement.Tokens) bool {
+	return st.Control() == statement.Transactional && (!rest.Has("into") || rest.Has("fetch")) && !rest.Has(
+		"exec", "execute", "create", "alter", "drop", "truncate", "use", "bulk", "tran", "transaction", "commit",
+		"rollback", "grant", "deny", "revoke", "revert", "setuser", "dbcc", "kill", "backup", "restore", "writetext",
+		"updatetext", "enable", "disable")
+}
+
+// isPlainBatch reports whether a batch runs each change once, under the settings of our queries.
+func isPlainBatch(rest statement.Tokens) bool {
 	for i, t := range rest {
 		next := rest.At(i + 1)
 		if t.Is("set") && next.Kind != statement.Variable && !next.Is("nocount", "xact_abort", "identity_insert") {
 			return false
 		}
 	}
-	return st.Control() == statement.Transactional && change.IsInert(rest) && !rest.Has(
-		"if", "while", "goto", "return", "begin", "commit", "rollback", "save", "waitfor", "cursor", "grant", "deny",
-		"revoke", "revert", "setuser", "dbcc", "kill", "backup", "restore", "writetext", "updatetext", "enable", "disable")
+	return change.IsInert(rest) && !rest.Has("if", "while", "goto", "return", "begin", "waitfor", "cursor")
+}
+
+// planWhole holds all the rows of a part's table, under locks that keep every other writer out.
+func (p *plan) planWhole(part *part) error {
+	part.mayStray = part.cause().Changes(part.table.Key)
+	part.finder.byScan = part.mayStray || part.Kind == change.Insert
+	return p.widen(part, phrase.New("that depends on the rest of its batch"))
 }
 
 // checkSequence fails if a part may change rows that were not read before the batch.
@@ -68,7 +81,7 @@ func (p *part) affects(later *part, sources []*relation.Table) bool {
 			return true
 		}
 		return slices.ContainsFunc(e.Table.ColumnNames(), func(name string) bool {
-			return e.Changes([]string{name}) && (isInKey(e.Table, name) || later.DependsOn(name))
+			return e.Changes([]string{name}) && (e.Table.IsInKey(name) || later.DependsOn(name))
 		})
 	})
 }

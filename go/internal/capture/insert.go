@@ -37,6 +37,10 @@ func (p *plan) planInsert(part *part, cause phrase.Phrase) error {
 		part.inTheWay = slices.DeleteFunc(slices.Clone(given), func(u relation.Unique) bool { return !part.collidesOn(u) })
 		p.isUnsure = p.isUnsure || p.mayMiscount(part)
 	}
+	if part.mayCollideUnseen() {
+		// If this fails, the statement is still kept when it hits no such row.
+		_ = p.widen(part, phrase.New("it may collide on a key that its values do not give"))
+	}
 	if part.returns {
 		return nil
 	}
@@ -75,6 +79,23 @@ func (p *plan) planInsert(part *part, cause phrase.Phrase) error {
 	return nil
 }
 
+// planUnreadInsert is for an INSERT of whose rows no query can tell anything.
+func (p *plan) planUnreadInsert(part *part) error {
+	p.isUnsure = true
+	switch part.finder.byScan = p.mayScan(part); {
+	case part.returns && part.Values != nil && part.Conflict.Columns != nil && part.table.MayLock:
+		return p.planInsert(part, part.Unread)
+	case part.returns:
+		_ = p.widen(part, part.Unread) // or else it is kept if it turns out to update no row
+		return nil
+	case !part.finder.byScan:
+		return &obstacle{part.Unread}
+	case part.events() == relation.Insert:
+		return nil
+	}
+	return p.widen(part, part.Unread)
+}
+
 // reportsIDs reports whether all the ids that an INSERT generates follow from the one that the server gives.
 func (p *plan) reportsIDs(part *part) bool {
 	switch st := part.Statement; {
@@ -90,13 +111,19 @@ func unknownKeys(table *relation.Table) error {
 	return cannot("the server does not say which keys the new rows of %s get", table.Name.Name)
 }
 
+// missedKeys returns those on which an upsert may hit a row that is not found first.
+func (p *part) missedKeys() []relation.Unique {
+	return slices.DeleteFunc(slices.Clone(p.table.Uniques), func(u relation.Unique) bool {
+		isFound := slices.ContainsFunc(p.inTheWay, func(found relation.Unique) bool { return found.Name == u.Name })
+		identity := p.table.IdentityColumn()
+		isNumbered := identity != nil && slices.Equal(u.Columns, []string{identity.Name}) && p.countGiven(identity) == 0
+		return !p.collidesOn(u) || isFound || isNumbered
+	})
+}
+
 // mayMiscount reports whether an upsert may update a row that is not found first, or one row twice.
 func (p *plan) mayMiscount(part *part) bool {
-	missed := slices.ContainsFunc(part.table.Uniques, func(u relation.Unique) bool {
-		isFound := slices.ContainsFunc(part.inTheWay, func(found relation.Unique) bool { return found.Name == u.Name })
-		isNumbered := len(u.Columns) == 1 && part.table.Column(u.Columns[0]) == part.table.IdentityColumn()
-		return part.collidesOn(u) && !isFound && !isNumbered
-	})
+	missed := len(part.missedKeys()) > 0
 	setsKey := slices.ContainsFunc(part.Conflict.Set, func(a change.Assignment) bool { return part.isInKey(a.Column) })
 	isSelfish := slices.ContainsFunc(part.table.Parents, func(k *relation.ForeignKey) bool { return k.Parent == k.Child })
 	return part.table.HasTrigger(relation.Before, relation.Insert) || part.Conflict.Action != change.Skip &&
@@ -165,7 +192,7 @@ func (p *part) driftOfKey(unique relation.Unique) change.Drift {
 	for _, name := range unique.Columns {
 		place := p.placeOf(name)
 		for _, values := range p.Values {
-			if len(values[place]) == 1 && values[place][0].Kind == statement.Number {
+			if place < 0 || place >= len(values) || len(values[place]) == 1 && values[place][0].Kind == statement.Number {
 				continue
 			}
 			drift, _ := p.DriftOf(values[place])

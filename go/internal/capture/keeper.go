@@ -137,7 +137,7 @@ func (k *Keeper) finish(ctx context.Context) error {
 	if r.err == nil {
 		for _, gap := range r.plan.allGaps() {
 			if gap.table == nil || r.rows != nil && r.rows.hasRows(gap.table) {
-				k.omit(omission{i, gap.why, true})
+				k.omit(omission{i, gap.why, true, gap.isSentence})
 			}
 		}
 		return nil

@@ -1,9 +1,11 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/journal"
@@ -23,22 +25,13 @@ type references struct {
 func (k *Keeper) noteOrphans(ctx context.Context) error {
 	restorer, can := k.catalog.Exact().(engine.Restorer)
 	mayHaveTakenParents := slices.ContainsFunc(k.omissions, func(o omission) bool { return !o.isPart })
-	// On a server, a write of one row has no round trip to spare.
-	_, isLocal := restorer.(engine.RowWatcher)
-	if !can || !restorer.Restoring().SuspendsForeignKeys || mayHaveTakenParents || !isLocal && k.record.Rows() <= 1 {
+	if !can || !restorer.Restoring().SuspendsForeignKeys || mayHaveTakenParents {
 		return nil
 	}
 	all, err := k.removedReferences(ctx)
 	reads := k.catalog.NewReads(ctx)
 	reads.Fail(err)
-	for _, r := range all {
-		maps.DeleteFunc(r.counts, func(_ relation.Tuple, count int) bool { return count < 0 })
-		head := "SELECT " + k.catalog.List(r.fields, "") + " FROM " + k.catalog.Qualified(r.key.Parent)
-		reads.Among(head, r.fields, maps.Keys(r.counts), restorer.Restoring().AllRows, func(parent []engine.Cell) bool {
-			delete(r.counts, tupleOf(parent))
-			return true
-		})
-	}
+	k.askForParents(reads, all, restorer.Restoring().AllRows)
 	// A deadlock ends the transaction, so only a plain refusal is passed over.
 	if err := reads.Flush(); err != nil {
 		if _, isHarmless := whyLost(err); !isHarmless {
@@ -52,6 +45,41 @@ func (k *Keeper) noteOrphans(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// askForParents drops the references that lead to a row. A few share one query, whatever their keys.
+func (k *Keeper) askForParents(reads *relation.Reads, all []*references, ending string) {
+	const few = 16
+	var args engine.Arguments
+	var tests []string
+	var drops []func()
+	for _, r := range all {
+		from := " FROM " + k.catalog.Qualified(r.key.Parent)
+		if len(tests)+len(r.counts) > few {
+			head := "SELECT " + k.catalog.List(r.fields, "") + from
+			reads.Among(head, r.fields, maps.Keys(r.counts), ending, func(parent []engine.Cell) bool {
+				delete(r.counts, tupleOf(parent))
+				return true
+			})
+			continue
+		}
+		for value := range r.counts {
+			condition := k.catalog.Exact().Among(r.fields, "", [][]engine.Cell{value.Cells()}, args.Bind)
+			tests = append(tests, "(SELECT 1"+from+" WHERE "+condition+" LIMIT 1)")
+			drops = append(drops, func() { delete(r.counts, value) })
+		}
+	}
+	if tests == nil {
+		return
+	}
+	reads.AddOwn("SELECT "+strings.Join(tests, ", ")+" "+ending, args, func(found []engine.Cell) bool {
+		for i, drop := range drops {
+			if found[i].Kind != engine.Null {
+				drop()
+			}
+		}
+		return true
+	})
 }
 
 func (k *Keeper) removedReferences(ctx context.Context) (all []*references, _ error) {
@@ -76,10 +104,41 @@ func (k *Keeper) removedReferences(ctx context.Context) (all []*references, _ er
 	if all == nil {
 		return nil, nil
 	}
-	return all, k.record.EachRow(func(row journal.Row) {
+	err := k.record.EachRow(func(row journal.Row) {
 		for _, r := range byTable[row.Table] {
 			r.count(row.Before, 1)
 			r.count(row.After, -1)
+		}
+	})
+	for _, r := range all {
+		maps.DeleteFunc(r.counts, func(_ relation.Tuple, count int) bool { return count < 0 })
+	}
+	return all, cmp.Or(err, k.dropKeptParents(ctx, all))
+}
+
+// dropKeptParents drops the references to rows that are in the record themselves, as after a cascade.
+func (k *Keeper) dropKeptParents(ctx context.Context, all []*references) error {
+	drops := map[int][]func(journal.Values){}
+	for i, kept := range k.record.ChangedTables() {
+		t, err := k.catalog.Table(ctx, relation.Name{Schema: kept.Schema, Name: kept.Name})
+		if err != nil {
+			return err
+		}
+		for _, r := range all {
+			places := t.Places(kept.Columns, r.key.ParentColumns)
+			if r.key.Parent == t.Name && len(r.counts) > 0 && !slices.Contains(places, -1) {
+				drops[i] = append(drops[i], func(parent journal.Values) { delete(r.counts, tupleOf(parent.At(places))) })
+			}
+		}
+	}
+	if len(drops) == 0 {
+		return nil
+	}
+	return k.record.EachRow(func(row journal.Row) {
+		for _, drop := range drops[row.Table] {
+			if row.Before != nil {
+				drop(row.Before)
+			}
 		}
 	})
 }

@@ -29,8 +29,14 @@ type plan struct {
 	isCounted bool
 	// isSequence means that the parts are statements of one batch, which run one after another.
 	isSequence bool
+	// isWhole means that they are of a batch that may do anything to its tables, which are therefore held whole.
+	isWhole bool
 	// mostScanned is how many rows a table may have whose keys are all read.
 	mostScanned int
+	// tooMany is set if a part is wide, and is the failure for more rows than that.
+	tooMany error
+	// sparesSnapshot means that a query without a lock would fix the snapshot that a later statement reads.
+	sparesSnapshot bool
 }
 
 // gap is something that an undo will not take back.
@@ -38,6 +44,8 @@ type gap struct {
 	why phrase.Phrase
 	// table, if set, makes it a gap only if some of that table's rows change.
 	table *relation.Table
+	// isSentence means that why is a whole one, and does not name something that is left out.
+	isSentence bool
 }
 
 // part is one change to one table.
@@ -49,8 +57,14 @@ type part struct {
 	assigned []change.Assignment
 	reach    *relation.Reach
 	drift    change.Drift
-	// returns means that the statement is made to return the rows.
-	returns bool
+	// returns means that the statement is made to return the rows, and returnsBoth as they were too.
+	returns, returnsBoth bool
+	// wide, if set, matches all the rows that it might change.
+	wide *change.Change
+	// isLoose means that a row which is held need not be one that it matches.
+	isLoose bool
+	// mayStray means that a row may get a key that is not known beforehand.
+	mayStray bool
 	// inTheWay are the keys by which an insert's collisions are looked for, and finder how its own rows are.
 	inTheWay []relation.Unique
 	finder   finder
@@ -69,10 +83,20 @@ func cannot(format string, fields ...any) error { return &obstacle{phrase.New(fo
 
 // newPlan fails with an obstacle if nothing of the statement can be kept.
 func newPlan(ctx context.Context, catalog *relation.Catalog, script []*statement.Statement, i int) (*plan, error) {
-	st, p := script[i], &plan{catalog: catalog}
+	p := &plan{catalog: catalog}
+	err := p.fill(ctx, script, i)
+	if errors.Is(err, errDependent) {
+		p = &plan{catalog: catalog, isWhole: true}
+		err = p.fill(ctx, script, i)
+	}
+	return p, err
+}
+
+func (p *plan) fill(ctx context.Context, script []*statement.Statement, i int) error {
+	st, catalog := script[i], p.catalog
 	changes, rest := change.Read(st)
 	if len(changes) == 0 {
-		return p, judgeOther(st)
+		return judgeOther(st)
 	}
 	keeper, asks := engine.Bare(catalog.Conn()).(engine.Keeper)
 	if p.watcher, _ = engine.Bare(catalog.Conn()).(engine.RowWatcher); asks {
@@ -81,25 +105,28 @@ func newPlan(ctx context.Context, catalog *relation.Catalog, script []*statement
 	isBatch := st.Dialect().Batches
 	switch {
 	case !asks && p.watcher == nil:
-		return p, cannot("undo is not supported on this engine")
-	case isBatch && !isPlainBatch(st, rest):
-		return p, cannot("the batch holds more than changes and queries (a change that stands alone between GO lines " +
-			"is kept)")
+		return cannot("undo is not supported on this engine")
+	case isBatch && !isContained(st, rest):
+		return cannot("the batch also runs a procedure, a schema change or a transaction of its own (a change that " +
+			"stands alone between GO lines is kept)")
+	case isBatch && !p.isWhole && !isPlainBatch(rest):
+		return errDependent
 	case asks && (newAudience(ctx, catalog, script).observes(i) || p.isObservedByTrigger(ctx, script, i)):
-		return p, cannot("reading its rows would alter what the script can see of a statement, such as ROW_COUNT()")
+		return cannot("reading its rows would alter what the script can see of a statement, such as ROW_COUNT()")
 	}
 	last := changes[len(changes)-1]
 	p.isSequence = isBatch && last.Follows
 	p.isCounted = isBatch || len(rest) == 0 && changes[0].Code[0] == last.Code[0]
 	p.mostScanned = min(maxScanned, maxScannedInCall/(len(script)*len(changes)))
+	p.sparesSnapshot = p.rules.LockToRead != "" && readsSnapshot(script[i+1:])
 	for _, c := range changes {
 		if len(c.Targets) == 0 || c.Kind == 0 {
-			return p, &obstacle{c.Unread}
+			return &obstacle{c.Unread}
 		}
 		for _, target := range c.Targets {
 			returns := p.rules.Returning != nil && c == last && len(rest) == 0 && c.Verb != "MERGE" && !c.IsCopy()
 			if err := p.addPart(ctx, &part{Change: c, target: target, returns: returns}); err != nil {
-				return p, err
+				return err
 			}
 		}
 		if c.ReturnsInto {
@@ -109,10 +136,10 @@ func newPlan(ctx context.Context, catalog *relation.Catalog, script []*statement
 	if called := st.Called(); called != "" {
 		p.leaveOut(nil, routineEffects(called))
 	}
-	if p.isSequence {
-		return p, p.checkSequence(ctx)
+	if p.isSequence && !p.isWhole {
+		return p.checkSequence(ctx)
 	}
-	return p, nil
+	return nil
 }
 
 // judgeOther passes a statement that is no change of rows only if it leaves nothing to undo.
@@ -149,6 +176,11 @@ func (p *plan) addPart(ctx context.Context, part *part) (err error) {
 	} else if err != nil {
 		return err
 	}
+	if part.returns {
+		if part.returns, err = p.mayReturn(ctx, part); err != nil {
+			return err
+		}
+	}
 	if p.watcher == nil {
 		if err := p.planQueries(part); err != nil {
 			return err
@@ -157,14 +189,14 @@ func (p *plan) addPart(ctx context.Context, part *part) (err error) {
 	p.noteTriggers(part.table, part.events(), nil)
 	p.pruneCascades(part.reach)
 	p.parts = append(p.parts, part)
-	return nil
+	return p.noteCaveats(ctx, part)
 }
 
 // resolve returns nil for a temporary table, which ends with the call.
 func (p *plan) resolve(ctx context.Context, part *part) (*relation.Table, error) {
 	name := relation.Name{Schema: part.target.Schema, Name: part.target.Name}
 	if part.Statement.Dialect().Batches && strings.HasPrefix(name.Name, "#") {
-		if p.isSequence {
+		if p.isSequence && !p.isWhole {
 			return nil, errDependent // its count would be added to the others'
 		}
 		return nil, nil
@@ -200,7 +232,7 @@ func (p *part) cause() relation.Effect {
 	for _, assignment := range slices.Concat(p.assigned, p.Conflict.Set) {
 		cause.Sets = append(cause.Sets, assignment.Column)
 	}
-	if !p.Unread.IsZero() && p.mayUpdate() {
+	if !p.KnowsAssignments() && p.mayUpdate() {
 		cause.Sets = p.table.ColumnNames()
 	}
 	return cause

@@ -17,6 +17,8 @@ type omission struct {
 	why   phrase.Phrase
 	// isPart means that why names what is left out of the statement. It is otherwise why all of it is.
 	isPart bool
+	// isSentence means that why needs no more words.
+	isSentence bool
 }
 
 // NotUndone says what of the script stays done whatever is undone, and why. It is empty if nothing does.
@@ -24,7 +26,7 @@ func (k *Keeper) NotUndone() phrase.Phrase {
 	var kinds []omission
 	statements := map[string][]int{}
 	for _, o := range k.omissions {
-		if o.isPart && k.record.ID() == "" {
+		if o.isPart && !o.isSentence && k.record.ID() == "" {
 			o.why, o.isPart = notKept(o.why), false
 		}
 		text := o.why.String()
@@ -46,6 +48,8 @@ func (k *Keeper) NotUndone() phrase.Phrase {
 // phrase words the omission as one that all these statements of a script share.
 func (o omission) phrase(scriptLength int, statements []int) phrase.Phrase {
 	switch {
+	case o.isSentence:
+		return o.why
 	case o.isPart:
 		return phrase.New("An undo leaves out %s.", o.why)
 	case scriptLength == 1:

@@ -27,15 +27,19 @@ func (s *search) askToReturn(ctx context.Context, part *part, step *txn.Step) er
 	if isWhole {
 		take = func(cells []engine.Cell) error {
 			if part.Kind == change.Delete {
-				t.untracked.altered++
+				t.untracked.Altered++
 				return s.record.Changed(t.number, cells, nil)
 			}
-			t.untracked.inserted++
+			t.untracked.Inserted++
 			return s.record.Changed(t.number, nil, cells)
 		}
 	}
-	step.Statement = s.rules.Returning(step.Statement, s.catalog.List(t.Columns, part.target.Qualifier))
-	step.Sink = &splitter{Sink: step.Sink, own: len(t.Columns), take: s.each(take)}
+	list, width := s.catalog.List(t.Columns, part.target.Qualifier), len(t.Columns)
+	if part.returnsBoth {
+		list, width = list+", "+s.oldRow(part), 2*width+1
+	}
+	step.Statement = s.rules.Returning(step.Statement, list)
+	step.Sink = &splitter{Sink: step.Sink, own: width, take: s.each(take)}
 	return nil
 }
 
@@ -57,7 +61,7 @@ func (s *search) checkSize(ctx context.Context, part *part) error {
 		return nil
 	}
 	reads := s.catalog.NewReads(ctx)
-	s.ask(reads, part, fmt.Sprintf("SELECT 1 FROM (%s\n) AS dbhub_rows LIMIT 1 OFFSET %d", rows, journal.MaxRows),
+	s.ask(reads, part.Change, fmt.Sprintf("SELECT 1 FROM (%s\n) AS dbhub_rows LIMIT 1 OFFSET %d", rows, journal.MaxRows),
 		s.each(func([]engine.Cell) error { return journal.ErrTooLarge }))
 	if err := s.flush(reads); !engine.IsRefusal(err) {
 		return err
@@ -67,14 +71,15 @@ func (s *search) checkSize(ctx context.Context, part *part) error {
 
 // returned checks a row that the statement has changed against those that were held.
 func (s *search) returned(part *part, t *tracked, cells []engine.Cell, isFinal bool) error {
-	r := t.find(cells)
-	if r == nil && part.Kind == change.Insert {
-		r = t.add(relation.Digest(cells, t.Key), cells, isNew)
+	if part.returnsBoth {
+		if err := s.holdReturned(t, cells[len(t.Columns):]); err != nil {
+			return err
+		}
+		cells = cells[:len(t.Columns)]
 	}
-	if r == nil && part.Kind == change.Update && len(t.rows) == 1 && part.drift <= change.WithTransaction &&
-		part.table.HasTrigger(relation.Before, relation.Update) && !t.rows[0].is(wasReturned) {
-		r = &t.rows[0] // the trigger gave the only row another key
-		t.expect(r, relation.NewTuple(cells, t.Key))
+	r := t.find(cells)
+	if r == nil && (part.Kind == change.Insert || part.mayStray) {
+		r = t.add(relation.Digest(cells, t.Key), cells, isNew)
 	}
 	if r == nil || !r.is(isOwn|isNew) {
 		return errUnforeseen

@@ -16,6 +16,11 @@ type tracked struct {
 	facts  *relation.Table
 	record *journal.Writer
 	number int
+	// aside, if set, takes the rows that are held, of which only those that change go to the record.
+	aside       *journal.Writer
+	asideNumber int
+	// strays is set if rows may get keys that are not known beforehand.
+	strays *strays
 
 	rows []row
 	// keys holds the rows' old keys, one after another.
@@ -27,7 +32,7 @@ type tracked struct {
 	// asked counts the rows that have been looked for since the statement.
 	asked int
 	// untracked counts the rows that went to the record whole.
-	untracked written
+	untracked relation.Written
 }
 
 type row struct {
@@ -50,9 +55,13 @@ const (
 	wasFound
 	isChanged
 	wasReturned
+	wasInTheWay // of an upsert, which has updated it
+	isPaired    // it is not new after all, but a missing row under another key
 )
 
 func (r *row) is(s state) bool { return r.state&s != 0 }
+
+func (r *row) isAsItWas() bool { return r.is(wasFound) && !r.is(isChanged|isNew) }
 
 // move is how a row's key may change.
 type move struct {
@@ -72,8 +81,11 @@ type tie struct {
 	values map[uint64]relation.Tuple
 }
 
-func newTracked(table *relation.Table, record *journal.Writer) *tracked {
-	t := &tracked{Table: Describe(table), facts: table, record: record}
+func newTracked(table *relation.Table, record, aside *journal.Writer) *tracked {
+	t := &tracked{Table: Describe(table), facts: table, record: record, aside: aside}
+	if aside != nil {
+		t.asideNumber = aside.Table(t.Table)
+	}
 	t.number, t.byKey, t.byNewKey = record.Table(t.Table), map[uint64]int32{}, map[uint64]int32{}
 	return t
 }
@@ -100,6 +112,9 @@ func (t *tracked) hold(id uint64, cells []engine.Cell, s state) (*row, error) {
 			tie.values[r.move.ends[i][1]] = ""
 		}
 	}
+	if t.aside != nil {
+		return r, t.aside.Before(t.asideNumber, cells)
+	}
 	return r, t.record.Before(t.number, cells)
 }
 
@@ -108,7 +123,11 @@ func (t *tracked) add(id uint64, cells []engine.Cell, s state) *row {
 	at := len(t.keys)
 	t.keys = relation.AppendTuple(t.keys, cells, t.Key)
 	t.rows = append(t.rows, row{keyAt: uint32(at), keySize: uint32(len(t.keys) - at), state: s})
-	return &t.rows[len(t.rows)-1]
+	r := &t.rows[len(t.rows)-1]
+	if t.strays != nil {
+		t.strays.note(t, r, cells)
+	}
+	return r
 }
 
 // expect says which key a row is going to have.
@@ -152,10 +171,8 @@ func (t *tracked) arrive(r *row, cells []engine.Cell) error {
 	if relation.Digest(cells, nil) != r.digest {
 		r.state |= isChanged
 	}
-	for i, tie := range t.ties {
-		if tie.parent == t {
-			tie.values[r.move.ends[i][1]] = relation.NewTuple(cells, tie.from)
-		}
+	if t.lead(r, cells); t.aside != nil && r.isAsItWas() {
+		return nil
 	}
 	if r.move != nil && relation.Digest(cells, t.Key) != relation.Digest(t.oldKey(r).Cells(), nil) {
 		if err := t.record.Rekeyed(t.number, t.oldKey(r).Cells(), relation.NewTuple(cells, t.Key).Cells()); err != nil {
@@ -163,6 +180,26 @@ func (t *tracked) arrive(r *row, cells []engine.Cell) error {
 		}
 	}
 	return t.record.After(t.number, cells)
+}
+
+// lead tells a row's children what it has become.
+func (t *tracked) lead(r *row, cells []engine.Cell) {
+	for i, tie := range t.ties {
+		if tie.parent == t {
+			tie.values[r.move.ends[i][1]] = relation.NewTuple(cells, tie.from)
+		}
+	}
+}
+
+// count is how many rows the statement is known to have reached.
+func (t *tracked) count() int64 {
+	rows := t.untracked.Inserted + t.untracked.Altered
+	for i := range t.rows {
+		if r := &t.rows[i]; !r.is(isPaired) && (t.aside == nil || r.is(wasAsked) && !r.isAsItWas()) {
+			rows++
+		}
+	}
+	return rows
 }
 
 // due returns the keys of the rows that can be looked for now. One whose parent has not been found yet must wait,

@@ -3,7 +3,6 @@ package capture
 import (
 	"context"
 
-	"dsh-dbhub-live/internal/change"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/journal"
 	"dsh-dbhub-live/internal/relation"
@@ -16,8 +15,7 @@ import (
 const maxScanned, maxScannedInCall = 100_000, 2_000_000
 
 func (p *plan) mayScan(part *part) bool {
-	return part.Kind == change.Insert && part.Verb != "MERGE" && part.events() == relation.Insert &&
-		!part.returns && part.table.Rows <= int64(p.mostScanned)
+	return part.Verb != "MERGE" && !part.returns && part.table.Rows <= int64(p.mostScanned)
 }
 
 func (s *search) scanBefore(ctx context.Context, part *part) error {
@@ -47,12 +45,30 @@ func (s *search) scanAfter(ctx context.Context, part *part) (added []relation.Tu
 
 func (s *search) scan(ctx context.Context, table *relation.Table, take func(key []engine.Cell) error) error {
 	reads := s.catalog.NewReads(ctx)
-	reads.AddOwn("SELECT "+s.catalog.List(table.Fields(table.Key), "")+s.fromUnlocked(table)+s.rules.AllRows,
+	reads.AddOwn("SELECT "+s.catalog.List(table.Fields(table.Key), "")+s.glance(table, "1 = 1"),
 		engine.Arguments{}, s.each(take))
 	return s.flush(reads)
 }
 
-// fromUnlocked is the FROM of a query that neither takes locks nor waits for them.
+// glance ends a query for the rows that may be new. It takes no lock, unless that keeps the snapshot for the script.
+func (s *search) glance(table *relation.Table, condition string) string {
+	if s.rules.IsOwnRow != "" {
+		condition += " AND " + s.rules.IsOwnRow
+	}
+	return s.fromUnlocked(table) + " WHERE " + condition + " " + s.glanceEnding()
+}
+
 func (s *search) fromUnlocked(table *relation.Table) string {
 	return " FROM " + s.catalog.Qualified(table.Name) + " " + s.rules.PastLocks
+}
+
+func (s *search) glanceEnding() string {
+	switch {
+	case !s.sparesSnapshot:
+		return s.rules.AllRows
+	case s.isRetry:
+		return s.rules.AllRows + " " + s.rules.LockToRead
+	}
+	// Two such scripts would deadlock if they shared the lock.
+	return s.rules.AllRows + " " + s.rules.LockToUpdate
 }

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -16,7 +17,8 @@ import (
 // it, they read those again and find the new ones. The difference must then match the server's own count.
 type search struct {
 	*plan
-	record *journal.Writer
+	// aside is set if a part is wide.
+	record, aside *journal.Writer
 	// isAlone means that no other statement is in the script.
 	isAlone bool
 
@@ -33,7 +35,7 @@ type search struct {
 	// matches counts a row once for each part that matches it.
 	matches int64
 	// written is the server's count of the transaction's rows before the statement, where its own says too little.
-	written written
+	written relation.Written
 	// err is the first failure of a sink.
 	err error
 }
@@ -45,16 +47,16 @@ func newSearch(p *plan, record *journal.Writer, isAlone bool) *search {
 func (s *search) tracked(table *relation.Table) *tracked {
 	i := slices.IndexFunc(s.tables, func(t *tracked) bool { return t.facts == table })
 	if i < 0 {
-		i, s.tables = len(s.tables), append(s.tables, newTracked(table, s.record))
+		i, s.tables = len(s.tables), append(s.tables, newTracked(table, s.record, s.aside))
 	}
 	return s.tables[i]
 }
 
-func (s *search) hasRows(table *relation.Table) bool { return len(s.tracked(table).rows) > 0 }
+func (s *search) hasRows(table *relation.Table) bool { return s.tracked(table).count() > 0 }
 
 func (s *search) reached() (rows int64) {
 	for _, t := range s.tables {
-		rows += int64(len(t.rows)) + t.untracked.inserted + t.untracked.altered
+		rows += t.count()
 	}
 	return rows
 }
@@ -67,6 +69,9 @@ func (s *search) before(ctx context.Context, step *txn.Step) error {
 			err = s.holdAll(ctx)
 		}
 	}
+	if s.tooMany != nil && errors.Is(err, journal.ErrTooLarge) {
+		return s.tooMany
+	}
 	if err == nil && s.needsWritten() {
 		s.written, err = s.countWritten(ctx)
 	}
@@ -78,27 +83,38 @@ func (s *search) before(ctx context.Context, step *txn.Step) error {
 
 func (s *search) holdAll(ctx context.Context) error {
 	s.tables, s.proposed, s.highest = nil, map[*part][]relation.Tuple{}, map[*part]relation.Tuple{}
-	s.matches = 0
+	if s.matches = 0; s.tooMany != nil {
+		s.aside = s.record.Scratch()
+	}
 	for _, part := range s.parts {
-		s.tracked(part.table)
+		if t := s.tracked(part.table); part.mayStray {
+			t.expectStrays(part.cause())
+		}
 		s.tie(part.reach)
 	}
 	for _, part := range s.parts {
-		var err error
-		switch {
-		case part.onlyReturns():
-		case part.finder.byScan:
-			err = s.scanBefore(ctx, part)
-		case part.Kind == change.Insert:
-			err = s.prepareInsert(ctx, part)
-		default:
-			err = s.holdMatches(ctx, part)
-		}
-		if err != nil {
+		if err := s.prepare(ctx, part); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// prepare reads what cannot be known of a part once it has run.
+func (s *search) prepare(ctx context.Context, part *part) (err error) {
+	if part.onlyReturns() || part.returnsBoth {
+		return nil
+	}
+	if part.Kind != change.Insert || part.wide != nil {
+		err = s.holdMatches(ctx, part)
+	}
+	if err == nil && part.Kind == change.Insert {
+		err = s.prepareInsert(ctx, part)
+	}
+	if err == nil && part.finder.byScan {
+		err = s.scanBefore(ctx, part)
+	}
+	return err
 }
 
 // tie notes the foreign keys that can change a child's key.
@@ -124,7 +140,7 @@ func (s *search) tie(reach *relation.Reach) {
 // holdMatches keeps the rows of an UPDATE or a DELETE. In the query each is followed by its new key, if it gets one.
 func (s *search) holdMatches(ctx context.Context, part *part) error {
 	list := s.catalog.List(s.tracked(part.table).Columns, part.target.Qualifier)
-	if part.setsKey() {
+	if part.expectsKey() {
 		for _, field := range s.tracked(part.table).keyFields() {
 			value := part.Column(part.target, field.Name)
 			for _, assignment := range part.assigned {
@@ -136,23 +152,23 @@ func (s *search) holdMatches(ctx context.Context, part *part) error {
 			list += ", " + exact
 		}
 	}
-	ending := s.lock(part.reach, 0)
-	if part.Limit == "" {
+	matcher, ending := cmp.Or(part.wide, part.Change), s.lock(part.reach, 0)
+	if matcher.Limit == "" {
 		ending = s.rules.AllRows + " " + ending
 	}
-	selection := change.Selection{List: list, Key: part.table.Key, Hint: s.rules.Hint, Lock: ending}
-	sql, whyNot := part.Matches(part.target, selection)
+	selection := change.Selection{List: list, Key: part.table.Key, Hint: s.rules.Hint, Lock: ending, Join: s.rules.OrderedJoin}
+	sql, whyNot := matcher.Matches(part.target, selection)
 	if !whyNot.IsZero() {
 		return &obstacle{whyNot}
 	}
-	return s.hold(ctx, part, func(reads *relation.Reads, sink engine.EachRow) { s.ask(reads, part, sql, sink) })
+	return s.hold(ctx, part, func(reads *relation.Reads, sink engine.EachRow) { s.ask(reads, matcher, sql, sink) })
 }
 
 // ask adds a query that holds parts of the statement.
-func (s *search) ask(reads *relation.Reads, part *part, sql string, sink engine.EachRow) {
-	query, err := part.Derive(sql)
+func (s *search) ask(reads *relation.Reads, from *change.Change, sql string, sink engine.EachRow) {
+	query, err := from.Derive(sql)
 	if err == nil && !s.isAlone && !s.isRetry && s.rules.LockToRead != "" {
-		query, err = lockSubqueries(part.Statement, query, s.rules.LockToRead)
+		query, err = lockSubqueries(from.Statement, query, s.rules.LockToRead)
 	}
 	if err == nil {
 		reads.Add(query, sink)
@@ -175,12 +191,15 @@ func (s *search) lock(reach *relation.Reach, effect int) string {
 
 // hold keeps the rows that first asks for, and those that foreign keys reach from them.
 func (s *search) hold(ctx context.Context, part *part, first func(*relation.Reads, engine.EachRow)) error {
-	tables, setsKey := make([]*tracked, len(part.reach.Effects)), part.setsKey()
+	tables, setsKey := make([]*tracked, len(part.reach.Effects)), part.expectsKey()
 	return s.catalog.Walk(ctx, relation.Walk{
 		Reach:   part.reach,
 		Columns: func(table *relation.Table) []engine.Field { return s.tracked(table).Columns },
 		Clauses: func(effect int) (hint, ending string) {
-			return s.rules.Hint, s.rules.AllRows + " " + s.lock(part.reach, effect)
+			if s.isSureToCascade(part) {
+				ending = "AND " + s.rules.Cascades + " "
+			}
+			return s.rules.Hint, ending + s.rules.AllRows + " " + s.lock(part.reach, effect)
 		},
 		BeforeChildren: func(reads *relation.Reads, link relation.Link, parents []relation.Tuple) {
 			s.barNewChildren(reads, part.reach, link, parents)
@@ -192,7 +211,9 @@ func (s *search) hold(ctx context.Context, part *part, first func(*relation.Read
 			t, state := tables[effect], isCascaded
 			if effect == 0 {
 				state = isOwn
-				s.matches++
+				if s.matches++; part.wide != nil && len(t.rows) > s.mostScanned {
+					return journal.ErrTooLarge
+				}
 			}
 			if part.reach.Effects[effect].Deletes {
 				state |= mayVanish

@@ -16,23 +16,48 @@ import (
 
 func (s *search) after(ctx context.Context, step *txn.Step) error {
 	if s.err != nil {
-		return s.err
+		return s.blame(s.err)
 	}
 	if step.Affected == 0 && s.rules.CountsChanged {
 		return s.record.Rewind(s.start)
 	}
 	s.skipDeleted(step.Affected)
+	for _, part := range s.parts {
+		if err := s.findStrays(ctx, part, step); err != nil {
+			return err
+		}
+	}
 	if err := s.readAgain(ctx); err != nil {
 		return err
 	}
 	for _, part := range s.parts {
-		if part.Kind == change.Insert && !part.returns && step.Affected != 0 {
+		if part.Kind == change.Insert && !part.returns && !part.mayStray && (step.Affected != 0 || s.isWhole) {
 			if err := s.findInserted(ctx, part, step.InsertID); err != nil {
 				return err
 			}
 		}
 	}
-	return s.verify(ctx, step)
+	if err := s.verify(ctx, step); err != nil {
+		return s.blame(err)
+	}
+	return s.keepChanged()
+}
+
+// findStrays comes before the other rows are read, since children follow these to their new keys.
+func (s *search) findStrays(ctx context.Context, part *part, step *txn.Step) error {
+	if !part.mayStray {
+		return nil
+	}
+	t, reads := s.tracked(part.table), s.catalog.NewReads(ctx)
+	s.askAgain(reads, t, t.due(true))
+	err := s.flush(reads)
+	if err == nil && !part.returns {
+		err = s.findInserted(ctx, part, step.InsertID)
+	}
+	if err != nil {
+		return err
+	}
+	return t.pair()
 }
 
 // skipDeleted saves looking for the rows of a plain DELETE. They were locked, so it has matched them again.
@@ -40,16 +65,33 @@ func (s *search) skipDeleted(affected int64) {
 	p := s.parts[0]
 	t := s.tracked(p.table)
 	isPlain := len(s.parts) == 1 && p.Kind == change.Delete && p.Conflict.Action == change.Fail && p.Limit == "" &&
-		p.drift <= change.WithTransaction && len(p.table.Fires(relation.Delete)) == 0 && len(p.Sources()) == 0
+		p.drift <= change.WithTransaction && len(p.table.Fires(relation.Delete)) == 0 && len(p.Sources()) == 0 &&
+		!p.isLoose && !p.table.HasRowSecurity
 	// The query is also the proof that no column is hidden from the account.
 	if !isPlain || !s.isCounted || affected != s.matches || s.allColumns(t) != "" {
 		return
 	}
-	for i := range t.rows {
-		if t.rows[i].is(isOwn) {
-			t.rows[i].state |= wasAsked
+	gone := isOwn
+	if s.isSureToCascade(p) {
+		gone = mayVanish
+	}
+	for _, t := range s.tables {
+		for i := range t.rows {
+			if t.rows[i].is(gone) {
+				t.rows[i].state |= wasAsked
+			}
 		}
 	}
+}
+
+// isSureToCascade reports whether the children that a query finds under the rule Cascades go with their parents.
+func (s *search) isSureToCascade(p *part) bool {
+	isUnsure := func(link relation.Link) bool {
+		child := p.reach.Effects[link.To].Table
+		return link.Key.OnDelete == relation.UnknownAction || child.HidesTriggers
+	}
+	return s.rules.Cascades != "" && p.Kind == change.Delete && len(p.table.Fires(relation.Delete)) == 0 &&
+		!p.table.HidesTriggers && p.drift <= change.WithTransaction && !slices.ContainsFunc(p.reach.Links, isUnsure)
 }
 
 // readAgain reads the rows that were held, parents before the children that follow them to a new key.
@@ -71,7 +113,7 @@ func (s *search) readAgain(ctx context.Context) error {
 
 // askAgain asks for rows by their keys. A range of them is read several times as fast as a list.
 func (s *search) askAgain(reads *relation.Reads, t *tracked, keys iter.Seq[relation.Tuple]) {
-	head, sink := s.head(t, t.facts.Key, s.marksCollisions(t)), s.arrivals(t, false)
+	head, sink := s.head(t, t.facts.Key, s.marksCollisions(t)), s.arrivals(t, t.strays != nil)
 	var ranges []string
 	// A scan also locks the row after its range. So the range stops short of the last, which must still be there.
 	isWhole := strings.Contains(t.facts.Column(t.facts.Key[0]).BaseType, "int")
@@ -155,13 +197,13 @@ func (s *search) allColumns(t *tracked) string {
 func (s *search) arrivals(t *tracked, mayBeNew bool) engine.EachRow {
 	return s.each(func(cells []engine.Cell) error {
 		r := t.find(cells)
-		switch wasInTheWay := len(cells) > len(t.Columns) && string(cells[len(t.Columns)].Data) == "1"; {
-		case r == nil && mayBeNew:
+		if r == nil && mayBeNew {
 			r = t.add(relation.Digest(cells, t.Key), cells, isNew)
-		case r == nil: // its key is spelled otherwise now, and verify misses it
+		} else if r == nil { // its key is spelled otherwise now, and verify misses it
 			return nil
-		case r.is(isNew) && wasInTheWay:
-			return errCollided
+		}
+		if len(cells) > len(t.Columns) && string(cells[len(t.Columns)].Data) == "1" {
+			r.state |= wasInTheWay
 		}
 		return t.arrive(r, cells[:len(t.Columns)])
 	})

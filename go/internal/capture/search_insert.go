@@ -16,18 +16,18 @@ import (
 func (s *search) prepareInsert(ctx context.Context, part *part) error {
 	reads := s.catalog.NewReads(ctx)
 	if column := part.finder.byGrowth; column != nil {
-		// Under REPEATABLE READ this also fixes the snapshot, in which no later rows show but our own.
+		// Under REPEATABLE READ this also fixes the snapshot, in which no later rows show but our own, or locks them out.
 		highest, _ := s.catalog.Exact().Select(column.Field(), "MAX("+s.catalog.Quote(column.Name)+")")
-		reads.AddOwn("SELECT "+highest+s.fromUnlocked(part.table)+s.rules.AllRows, engine.Arguments{},
+		reads.AddOwn("SELECT "+highest+s.fromUnlocked(part.table)+s.glanceEnding(), engine.Arguments{},
 			func(cells []engine.Cell) bool {
 				s.highest[part] = relation.NewTuple(cells, []int{0})
 				return true
 			})
 	}
-	if part.Values == nil && part.input == nil {
+	if part.Values == nil && part.input == nil && part.Unread.IsZero() {
 		s.askForProposed(reads, part)
 	}
-	if err := s.flush(reads); err != nil {
+	if err := s.flush(reads); err != nil || part.wide != nil {
 		return err
 	}
 	// Rows that are only skipped are not changed, and so take no stronger lock than the statement's own.
@@ -67,7 +67,7 @@ func (s *search) askForProposed(reads *relation.Reads, part *part) {
 	locking := *part.Change // an INSERT reads the latest rows, not the snapshot's
 	locking.Query += "\n" + s.rules.LockToRead
 	all := places(0, len(fields))
-	s.ask(reads, part, "SELECT "+list+" FROM "+locking.Proposed(part.table.Insertable())+s.rules.AllRows,
+	s.ask(reads, part.Change, "SELECT "+list+" FROM "+locking.Proposed(part.table.Insertable())+s.rules.AllRows,
 		s.each(func(cells []engine.Cell) error {
 			if len(s.proposed[part]) == journal.MaxRows {
 				return journal.ErrTooLarge
@@ -103,7 +103,7 @@ func (s *search) askByKey(reads *relation.Reads, part *part, key relation.Unique
 		if sql := head + " WHERE " + condition + " " + ending; part.input != nil {
 			reads.AddOwn(sql, engine.Arguments{}, sink)
 		} else {
-			s.ask(reads, part, sql, sink)
+			s.ask(reads, part.Change, sql, sink)
 		}
 		terms = terms[:0]
 	}
@@ -137,7 +137,7 @@ func (p *part) eachGiven(columns []string, visit func(values []string)) error {
 	return nil
 }
 
-// findInserted reads the rows that an INSERT has added, given the id that the server reported.
+// findInserted reads the rows that have a key which was not there, given the id that the server reported.
 func (s *search) findInserted(ctx context.Context, part *part, firstID string) error {
 	t, reads := s.tracked(part.table), s.catalog.NewReads(ctx)
 	switch finder, sink := part.finder, s.arrivals(t, true); {
@@ -162,14 +162,13 @@ func (s *search) findInserted(ctx context.Context, part *part, firstID string) e
 			reads.AddOwn(start+strings.Join(some, ", ")+") "+s.ending(t), engine.Arguments{}, sink)
 		}
 	default:
-		// Without a lock, which would wait for other sessions' new rows and then take them for ours.
 		var args engine.Arguments
 		condition := " IS NOT NULL "
 		if highest := s.highest[part].Cells()[0]; highest.Kind != engine.Null {
 			condition = " > " + s.catalog.Exact().Literal(finder.byGrowth.Field(), highest, args.Bind) + " "
 		}
-		reads.AddOwn("SELECT "+s.catalog.List(t.Columns, "")+s.fromUnlocked(t.facts)+
-			" WHERE "+s.catalog.Quote(finder.byGrowth.Name)+condition+s.allColumns(t)+s.rules.AllRows, args, sink)
+		condition = s.catalog.Quote(finder.byGrowth.Name) + condition + s.allColumns(t)
+		reads.AddOwn("SELECT "+s.catalog.List(t.Columns, "")+s.glance(t.facts, condition), args, sink)
 	}
 	return s.flush(reads)
 }

@@ -1,8 +1,6 @@
 package capture
 
 import (
-	"slices"
-
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/journal"
 	"dsh-dbhub-live/internal/relation"
@@ -12,7 +10,7 @@ import (
 func Describe(t *relation.Table) journal.Table {
 	described := journal.Table{Schema: t.Schema, Name: t.Name.Name, Identity: t.Identity}
 	for _, column := range t.Columns {
-		if !column.IsGenerated || !column.IsVirtual && isInKey(t, column.Name) {
+		if !column.IsGenerated || !column.IsVirtual && t.IsInKey(column.Name) {
 			described.Columns = append(described.Columns, column.Field())
 		}
 	}
@@ -24,12 +22,6 @@ func Describe(t *relation.Table) journal.Table {
 		described.Columns = append(described.Columns, engine.Field{Name: name, Type: "INTEGER"})
 	}
 	return described
-}
-
-// isInKey reports whether a column is in a unique or a foreign key.
-func isInKey(t *relation.Table, name string) bool {
-	return slices.ContainsFunc(t.Uniques, func(u relation.Unique) bool { return slices.Contains(u.Columns, name) }) ||
-		slices.ContainsFunc(t.Parents, func(k *relation.ForeignKey) bool { return slices.Contains(k.Columns, name) })
 }
 
 // rowIDName returns a name for the row's number, unless there is none or a column holds it.

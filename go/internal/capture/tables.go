@@ -30,7 +30,7 @@ func (p *plan) whyNotKept(t *relation.Table, events relation.Event) phrase.Phras
 		return phrase.New("other tables inherit from %s, and its key does not cover them", name)
 	case len(described.Key) == 0 || slices.Contains(described.Key, -1):
 		return phrase.New("%s has no primary key", name)
-	case t.HasRowSecurity:
+	case t.HasRowSecurity && p.rules.IsOwnRow == "": // a hidden row of ours could pass for another session's
 		return phrase.New("row security may hide rows or values of %s", name)
 	case !t.MayRead:
 		return phrase.New("the account may not read all of %s", name)
@@ -80,12 +80,12 @@ func (p *plan) noteTriggers(t *relation.Table, events relation.Event, onlyIfChan
 }
 
 func (p *plan) leaveOut(onlyIfChanged *relation.Table, what phrase.Phrase) {
-	p.gaps = append(p.gaps, gap{what, onlyIfChanged})
+	p.gaps = append(p.gaps, gap{why: what, table: onlyIfChanged})
 }
 
 // planQueries checks that queries can find the rows of a part.
 func (p *plan) planQueries(part *part) error {
-	var cause phrase.Phrase
+	cause := part.Unread
 	if part.Unread.IsZero() {
 		part.drift, cause = part.Drift(part.table.Key)
 	}
@@ -94,6 +94,7 @@ func (p *plan) planQueries(part *part) error {
 			return cannot("%s is an identity column, which no UPDATE can set back", column.Name)
 		}
 	}
+	part.mayStray = part.Kind == change.Insert && part.cause().Changes(part.table.Key)
 	switch {
 	case !p.isCounted && p.rules.Written == nil:
 		return cannot("the server does not say how many rows of %s a write inside WITH changes", part.table.Name.Name)
@@ -101,17 +102,10 @@ func (p *plan) planQueries(part *part) error {
 		return nil
 	case part.IsCopy():
 		return p.planCopy(part)
-	case part.Kind == change.Insert && part.returns && !part.Unread.IsZero():
-		p.isUnsure = true // it is kept if it turns out to update no row but those that its values lead to
-		if part.Values == nil || part.Conflict.Columns == nil || !part.table.MayLock {
-			return nil
-		}
-		return p.planInsert(part, cause)
-	case !part.Unread.IsZero() && p.mayScan(part):
-		part.finder.byScan, p.isUnsure = true, true
-		return nil
-	case !part.Unread.IsZero():
-		return &obstacle{part.Unread}
+	case p.isWhole:
+		return p.planWhole(part)
+	case part.Kind == change.Insert && !part.Unread.IsZero():
+		return p.planUnreadInsert(part)
 	case !part.table.MayLock && part.events() != relation.Insert:
 		return &obstacle{mayNotLock(part.table)}
 	}
@@ -119,13 +113,16 @@ func (p *plan) planQueries(part *part) error {
 	if part.Kind == change.Insert {
 		return p.planInsert(part, cause)
 	}
-	// Where only the matched rows are counted, as many others could have been changed in their place.
-	isProven := part.returns || p.rules.CountsChanged || part.Kind == change.Delete
-	if part.drift >= change.Unknowable || part.drift == change.Unordered && !isProven {
-		return unrepeatable(cause)
-	}
 	p.isUnsure = p.isUnsure || part.drift >= change.WithTime
-	if part.Kind == change.Update {
+	// Where the matched rows are counted, as many others could have been changed in their place.
+	isProven := part.returns || p.rules.CountsChanged || part.Kind == change.Delete
+	part.isLoose = part.drift == change.Unordered && !isProven
+	if !part.Unread.IsZero() || part.drift >= change.Unknowable || part.SkipsLocked() && p.mayReturnBoth(part) {
+		if err := p.widen(part, cause); err != nil {
+			return err
+		}
+	}
+	if part.Kind == change.Update && !part.returnsBoth {
 		return p.planNewKey(part)
 	}
 	return nil
@@ -138,39 +135,4 @@ func unrepeatable(cause phrase.Phrase) error {
 // onlyReturns reports whether what the statement returns is all that need be known.
 func (p *part) onlyReturns() bool {
 	return p.returns && !p.mayUpdate() && (p.Kind == change.Insert || len(p.reach.Links) == 0)
-}
-
-// planNewKey checks that each row can be followed to the key that an UPDATE gives it.
-func (p *plan) planNewKey(part *part) error {
-	p.isUnsure = p.isUnsure || part.cause().Changes(part.table.Key) && !part.setsKey()
-	if !part.setsKey() {
-		return nil
-	}
-	unknown := cannot("the new key of each row of %s cannot be told beforehand", part.table.Name.Name)
-	if part.IsJoin() || !part.returns && part.table.HasTrigger(relation.Before, relation.Update) {
-		return unknown
-	}
-	for i, assignment := range part.assigned {
-		if !part.isInKey(assignment.Column) {
-			continue
-		}
-		if drift, _ := part.DriftOf(assignment.Value); assignment.Value == nil || drift > change.WithTransaction {
-			return unknown
-		}
-		seesEarlier := slices.ContainsFunc(part.assigned[:i], func(earlier change.Assignment) bool {
-			return mentions(assignment.Value, earlier.Column)
-		})
-		if seesEarlier && part.Statement.Dialect().Changes.AssignsInOrder {
-			return unknown
-		}
-		isCast := p.rules.Stored(part.table.Column(assignment.Column).Field(), "") != ""
-		p.isUnsure = p.isUnsure || part.Conflict.Action != change.Fail || !isCast
-	}
-	return nil
-}
-
-func (p *part) isInKey(column string) bool { return p.IndexOf(p.table.Key, column) >= 0 }
-
-func (p *part) setsKey() bool {
-	return slices.ContainsFunc(p.assigned, func(a change.Assignment) bool { return p.isInKey(a.Column) })
 }

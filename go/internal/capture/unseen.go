@@ -106,6 +106,19 @@ func (k *Keeper) lookAhead(ctx context.Context, i int) error {
 	return nil
 }
 
+// readsSnapshot reports whether one of the statements may read a table without locks, before the transaction ends.
+func readsSnapshot(later []*statement.Statement) bool {
+	for _, st := range later {
+		switch control := st.Control(); {
+		case control == statement.Commit, control == statement.Rollback, control == statement.CommitsImplicitly:
+			return false
+		case st.Called() != "", !st.ChangesRows() && st.HasWord("from", "table", "call", "execute", "handler"):
+			return true
+		}
+	}
+	return false
+}
+
 // lockSubqueries has each subquery read the latest rows, as it does in a write. Otherwise it would read the
 // transaction's snapshot, and fix that for the script's own reads.
 func lockSubqueries(st, query *statement.Statement, lock string) (*statement.Statement, error) {

@@ -19,6 +19,8 @@ type Verdict struct {
 	Keeps, IsSure bool
 	// Gaps holds what an undo leaves out or, if nothing is kept, why.
 	Gaps []phrase.Phrase
+	// notes are whole sentences that follow.
+	notes []phrase.Phrase
 
 	// rowBytes is the size of an average row of its table, or 0.
 	rowBytes int64
@@ -35,8 +37,14 @@ func Judge(ctx context.Context, catalog *relation.Catalog, script []*statement.S
 	}
 	v := Verdict{Keeps: len(p.parts) > 0}
 	v.IsSure = v.Keeps && isSettled && !p.isUnsure && p.mayReadAllColumns(ctx)
+	if p.tooMany != nil {
+		v.notes = append(v.notes, phrase.New("To keep its rows, all that it might change are locked until the commit."))
+	}
 	for _, gap := range p.allGaps() {
-		if !v.Keeps {
+		if gap.isSentence {
+			v.notes = append(v.notes, gap.why)
+			continue
+		} else if !v.Keeps {
 			gap.why = notKept(gap.why)
 		}
 		v.Gaps = append(v.Gaps, gap.why)
@@ -105,6 +113,13 @@ func (v Verdict) IsPromise() bool { return v.Keeps && v.IsSure }
 
 // Phrase words the verdict for a question. It is empty if there is nothing to undo.
 func (v Verdict) Phrase() phrase.Phrase {
+	if len(v.notes) == 0 {
+		return v.headline()
+	}
+	return phrase.Join(" ", v.headline(), phrase.Join(" ", v.notes...))
+}
+
+func (v Verdict) headline() phrase.Phrase {
 	gaps := phrase.Join("; ", v.Gaps...)
 	switch {
 	case !v.Keeps && gaps.IsZero():

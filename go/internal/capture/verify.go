@@ -2,11 +2,10 @@ package capture
 
 import (
 	"context"
+	"errors"
 	"slices"
-	"strconv"
 
 	"dsh-dbhub-live/internal/change"
-	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/relation"
 	"dsh-dbhub-live/internal/txn"
@@ -15,8 +14,8 @@ import (
 var errUnforeseen error = &obstacle{phrase.New(
 	"the rows that it changed are not exactly those that were read for it, as when another session writes meanwhile")}
 
-var errCollided error = &obstacle{phrase.New("not every row in its way was known beforehand, as when one is hit " +
-	"twice, by a key on an expression or a default, or was just added by another session")}
+var errCollided error = &obstacle{phrase.New("not every row in its way was known beforehand, as when it is " +
+	"hit by a key that is left to a default, or was just added by another session")}
 
 // census counts what became of the statement's own rows.
 type census struct {
@@ -28,16 +27,31 @@ type census struct {
 // verify proves that no row changed but those in the record. Each that is in it was locked, or is new, so if they are
 // as many as the server counts, they are the same.
 func (s *search) verify(ctx context.Context, step *txn.Step) error {
+	for _, part := range s.parts {
+		if part.isLoose {
+			s.disown(part)
+		}
+	}
 	var c census
 	for _, t := range s.tables {
-		c.inserted, c.matched = c.inserted+t.untracked.inserted, c.matched+t.untracked.altered
+		c.inserted, c.matched = c.inserted+t.untracked.Inserted, c.matched+t.untracked.Altered
+		mayGrow := slices.ContainsFunc(s.parts, func(p *part) bool { return p.table == t.facts && p.Kind == change.Insert })
 		for i := range t.rows {
-			r := &t.rows[i]
-			if !r.is(wasFound | mayVanish | isNew) {
+			switch r := &t.rows[i]; {
+			case r.is(isPaired):
+			case !r.is(wasFound | mayVanish | isNew):
 				return cannot("a row of %s got a key that was not foreseen", t.Name)
+			case r.is(isNew) && r.is(wasInTheWay):
+				return errCollided
+			case r.is(isNew) && !mayGrow:
+				return errUnforeseen
+			default:
+				c.add(r)
 			}
-			c.add(r)
 		}
+	}
+	if s.isWhole {
+		return nil // no other session can have written to its tables
 	}
 	affected := step.Affected
 	if s.needsWritten() {
@@ -46,17 +60,17 @@ func (s *search) verify(ctx context.Context, step *txn.Step) error {
 			return err
 		}
 		// In a sum, a row that another session has just added and we have updated would pass for one of our own.
-		if now.inserted-s.written.inserted != c.inserted {
+		if now.Inserted-s.written.Inserted != c.inserted {
 			return errUnforeseen
 		}
 		if !s.isCounted {
-			affected = c.inserted + now.altered - s.written.altered
+			affected = c.inserted + now.Altered - s.written.Altered
 		}
 	} else if s.parts[0].returns {
 		return nil // it has named each row
 	}
 	if least, most := s.expected(c); affected < least || affected > most {
-		if s.isBeyondCounting(affected) {
+		if s.isBeyondCounting(affected) || s.hitsRowsAgain(c, affected-least) {
 			return nil
 		} else if s.parts[0].Kind == change.Insert && s.parts[0].events() != relation.Insert {
 			return errCollided
@@ -88,7 +102,7 @@ func (s *search) expected(c census) (least, most int64) {
 	first := s.parts[0]
 	unchanged := c.matched - c.changed - c.deleted
 	switch {
-	case s.isSequence:
+	case s.isSequence && !slices.ContainsFunc(s.parts, func(p *part) bool { return p.isLoose }):
 		return s.matches + c.inserted, s.matches + c.inserted
 	case first.Kind == change.Insert && len(s.parts) == 1 && first.Conflict.Action == change.Replace:
 		// A row that is replaced counts twice, but perhaps once if it stays the same.
@@ -105,37 +119,52 @@ func (s *search) expected(c census) (least, most int64) {
 	return c.matched + c.inserted, c.matched + c.inserted
 }
 
+// hitsRowsAgain reports whether an upsert's count is only so much higher as its rows that hit the same one explain.
+func (s *search) hitsRowsAgain(c census, excess int64) bool {
+	p := s.parts[0]
+	if p.Kind != change.Insert || !s.rules.CountsChanged || p.wide == nil && len(p.missedKeys()) > 0 ||
+		p.table.HasTrigger(relation.Before, relation.Insert) {
+		return false
+	}
+	proposed := int64(len(p.Values) + len(s.proposed[p]))
+	switch repeats := proposed - c.inserted - c.changed; p.Conflict.Action {
+	case change.Replace:
+		return excess > 0 && excess <= 2*repeats
+	case change.Merge: // another session's new row, taken for ours, would make it odd
+		return excess > 0 && excess <= 2*repeats && excess%2 == 0
+	}
+	return false
+}
+
+// blame names the likely cause where rows do not add up under row security.
+func (s *search) blame(err error) error {
+	i := slices.IndexFunc(s.parts, func(p *part) bool { return p.table.HasRowSecurity })
+	if _, isObstacle := errors.AsType[*obstacle](err); !isObstacle || i < 0 {
+		return err
+	}
+	return cannot("row security hides some of its rows in %s from the account, or does not let it lock them",
+		s.parts[i].table.Name.Name)
+}
+
 // isBeyondCounting reports whether the server's count says nothing, and the locks alone are proof. That is so where
 // they keep new rows out, under SET NOCOUNT or with a trigger whose own counts are added.
 func (s *search) isBeyondCounting(affected int64) bool {
 	return s.rules.Hint != "" && !slices.ContainsFunc(s.parts, func(p *part) bool {
 		isKnown := p.Kind != change.Insert || p.Values != nil && len(s.tracked(p.table).rows) == len(p.Values)
 		isCounted := affected >= 0 && !p.table.HasTrigger(relation.After, p.events())
-		return isCounted || p.drift > change.WithTransaction || !isKnown
+		return isCounted || p.drift > change.WithTransaction && p.wide == nil || !isKnown
 	})
 }
-
-// written counts rows. Those that are altered are updated or deleted.
-type written struct{ inserted, altered int64 }
 
 func (s *search) needsWritten() bool {
 	return s.rules.Written != nil && (!s.isCounted || len(s.parts) > 1)
 }
 
 // countWritten adds up the server's counts for the statement's own tables.
-func (s *search) countWritten(ctx context.Context) (sum written, _ error) {
-	add := func(cells []engine.Cell) bool {
-		inserted, _ := strconv.ParseInt(string(cells[0].Data), 10, 64)
-		altered, _ := strconv.ParseInt(string(cells[1].Data), 10, 64)
-		sum = written{sum.inserted + inserted, sum.altered + altered}
-		return true
-	}
-	reads := s.catalog.NewReads(ctx)
+func (s *search) countWritten(ctx context.Context) (relation.Written, error) {
+	tables := make([]*relation.Table, len(s.parts))
 	for i, p := range s.parts {
-		if !slices.ContainsFunc(s.parts[:i], func(earlier *part) bool { return earlier.table == p.table }) {
-			reads.AddOwn(s.rules.Written(s.catalog.Qualified(p.table.Name)), engine.Arguments{}, add)
-		}
+		tables[i] = p.table
 	}
-	err := reads.Flush()
-	return sum, err
+	return s.catalog.Written(ctx, tables...)
 }

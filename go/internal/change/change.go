@@ -64,7 +64,10 @@ type Change struct {
 	others  string // the joined tables, where the target is not one of them
 	isJoin  bool
 	joined  []Table
+	where   statement.Tokens
 	orderBy statement.Tokens
+	// isWholeButForQuery means that it is Unread only because no query can stand for it.
+	isWholeButForQuery bool
 	// deciding holds all that decides which rows are changed.
 	deciding []statement.Tokens
 }
@@ -133,7 +136,7 @@ func Read(st *statement.Statement) (changes []*Change, rest statement.Tokens) {
 	isAmbiguous := func(t statement.Token) bool { return t.Kind == statement.Ambiguous }
 	if code := st.Code(); code.HasConditionalComment() || slices.ContainsFunc(code, isAmbiguous) {
 		for _, c := range changes {
-			c.Unread = phrase.New("servers differ in how they read its text")
+			c.Unread, c.isWholeButForQuery = phrase.New("servers differ in how they read its text"), false
 		}
 	}
 	return changes, rest
@@ -157,6 +160,9 @@ func (c *Change) IndexOf(columns []string, name string) int {
 	return slices.IndexFunc(columns, func(column string) bool { return strings.EqualFold(column, name) })
 }
 
+// KnowsAssignments reports whether Set and Conflict.Set are complete, as they may be in a change that is Unread.
+func (c *Change) KnowsAssignments() bool { return c.Unread.IsZero() || c.isWholeButForQuery }
+
 // IsJoin reports whether the change reads other tables beside its target, other than in subqueries.
 func (c *Change) IsJoin() bool { return c.isJoin }
 
@@ -166,7 +172,7 @@ func (t Table) isCalled(name string) bool {
 
 // giveUp marks the change as one whose form is not known, unless there is a better reason already.
 func (c *Change) giveUp() {
-	if c.Unread.IsZero() {
+	if c.isWholeButForQuery = false; c.Unread.IsZero() {
 		c.Unread = phrase.New("this form of %s is not understood", c.Verb)
 	}
 }

@@ -17,7 +17,7 @@ const (
 	WithSession           // the same on one session, as @x is
 	WithTransaction       // the same in one transaction, as PostgreSQL's now() is
 	WithTime              // it follows the clock
-	Unordered             // a limit may pick other rows
+	Unordered             // a limit may pick other rows, or other rows may be locked
 	Unknowable            // a routine decides, which may do anything
 	AtRandom              // it differs, or running it has an effect
 )
@@ -75,8 +75,8 @@ func (c *Change) DriftOf(code statement.Tokens) (worst Drift, cause phrase.Phras
 		return worst, cause
 	}
 	for i, t := range code {
-		if startsWith(code[i:], "skip", "locked") {
-			return AtRandom, phrase.New("it uses %s", "SKIP LOCKED")
+		if startsWith(code[i:], "skip", "locked") && worst <= Unordered {
+			worst, cause = Unordered, phrase.New("it uses %s", "SKIP LOCKED")
 		}
 		if drift := c.driftAt(code, i); drift > worst && drift == Unordered {
 			worst, cause = drift, phrase.New("a subquery picks rows in no certain order")

@@ -125,14 +125,14 @@ func (r reader) conflict(c *Change, ts tokens) {
 			list, predicate := enclosed(key)
 			var isPlain bool
 			if c.Conflict.Columns, isPlain = r.names(list); c.Unread.IsZero() && (!isPlain || len(predicate) > 0) {
-				c.Unread = unreadKey
+				c.Unread, c.isWholeButForQuery = unreadKey, true
 			}
 		}
 		action = ts.From(do + 1)
 	}
 	switch {
 	case find(action, "on", "conflict") < len(action), c.Conflict.Action == Replace:
-		c.Unread = phrase.New("it has more than one answer to a conflict")
+		c.Unread, c.isWholeButForQuery = phrase.New("it has more than one answer to a conflict"), false
 	case action.At(0).Is("nothing"):
 		c.Conflict.Action = Skip
 	case action.At(0).Is("update"):

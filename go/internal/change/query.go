@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,8 @@ type Selection struct {
 	Key []string
 	// Hint follows the target, as in WITH (UPDLOCK). Lock ends the query, as in FOR UPDATE.
 	Hint, Lock string
+	// Join, if set, is a JOIN that reads its left side first, and so locks no other rows of the target.
+	Join string
 }
 
 // Column returns the SQL for a column of one of the Targets.
@@ -56,7 +59,7 @@ func (c *Change) Matches(target Table, s Selection) (query string, whyNot phrase
 	}
 	// MySQL reads a subquery from its snapshot unless that has a lock of its own.
 	found := "SELECT DISTINCT" + strings.TrimPrefix(c.Joined(strings.Join(keys, ", ")), "SELECT")
-	return words("SELECT", s.List, "FROM ("+words(found, s.Lock)+") AS dbhub_keys JOIN", table,
+	return words("SELECT", s.List, "FROM ("+words(found, s.Lock)+") AS dbhub_keys", cmp.Or(s.Join, "JOIN"), table,
 		"ON", strings.Join(same, " AND "), s.Lock), whyNot
 }
 

@@ -135,7 +135,7 @@ func (r reader) filter(c *Change, ts tokens, keywords ...string) map[string]toke
 	if hasWhere && len(where) == 0 || startsWith(where, "current", "of") {
 		c.giveUp()
 	}
-	c.orderBy = parts["order"].From(1)
+	c.where, c.orderBy = where, parts["order"].From(1)
 	c.Where, c.OrderBy = r.SQLOf(where), r.SQLOf(c.orderBy)
 	if limit, isLimited := parts["limit"]; isLimited {
 		c.Limit = "LIMIT " + r.SQLOf(limit)

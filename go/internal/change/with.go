@@ -101,6 +101,7 @@ func (w with) give(c *Change) {
 		}
 	}
 	if name := w.missing(c.Code); name != "" {
+		c.isWholeButForQuery = c.KnowsAssignments()
 		c.Unread = phrase.New("it uses the rows that the write in %s returns", name)
 	}
 }

@@ -23,6 +23,8 @@ type Keeping struct {
 	AllRows string
 	// ByIndex returns the hint that keeps a locking query to an index, and so from locking other rows.
 	ByIndex func(index string) string
+	// OrderedJoin is the JOIN that does the same, by reading its left side first.
+	OrderedJoin string
 	// Stored returns an expression's value as a column would store it, or the expression if that is not known.
 	Stored func(field Field, expression string) string
 	// AllColumns returns a condition that always holds, and is refused if the account may not read every column.
@@ -35,16 +37,26 @@ type Keeping struct {
 
 	// CountsChanged means that the rows affected are only those that got a new value.
 	CountsChanged bool
+	// Cascades is a condition that holds only if foreign keys act, where nothing else can keep them from it.
+	Cascades string
 	// CascadesQuietly means that what a foreign key does fires no trigger.
 	CascadesQuietly bool
+	// HidesTypes reports whether the exact form of a column cannot tell a DECIMAL or a TIMESTAMP within it.
+	HidesTypes func(Field) bool
 	// IDStep is the distance between the ids that one INSERT of a list of rows generates.
 	IDStep string
 
 	// Returning makes a statement return the list too, after what it returns already.
 	Returning func(st *statement.Statement, list string) *statement.Statement
+	// OldRow returns a list for Returning: the columns as they were, and then 1 if the statement is sure to have found
+	// them so, 0 if not, or NULL for a new row. It is empty if the table allows no such list.
+	OldRow func(table, qualifier string, key, columns []Field) string
+	// IsOwnRow holds for a row that the statement before has written, and for none of another session's.
+	IsOwnRow string
 	// WasInTheWay holds for a row that an upsert of this transaction has updated.
 	WasInTheWay string
 	// Written returns the query for how many rows of a table this transaction has inserted, and updated or deleted.
+	// It has no row if the server does not count.
 	Written func(table string) string
 }
 

@@ -27,6 +27,8 @@ type Writer struct {
 	standsFor map[uint64]uint64
 	orphans   []uint64
 
+	scratch *Writer
+
 	file *sealedFile
 	// err is the first failure to write, after which the record cannot be trusted with more.
 	err error
@@ -58,6 +60,15 @@ func (j Journal) Begin(connection source.Connection, note Note) *Writer {
 	return &Writer{journal: j, handle: connection.Handle, header: header{
 		Note: note, Time: time.Now().UTC().Truncate(time.Millisecond), Database: databaseOf(connection.Target),
 	}}
+}
+
+// Scratch returns an empty record for rows that may not be needed. It lasts until the next one, or until Close.
+func (w *Writer) Scratch() *Writer {
+	if w.scratch != nil {
+		w.scratch.Close()
+	}
+	w.scratch = &Writer{journal: w.journal, handle: w.handle, header: w.header}
+	return w.scratch
 }
 
 // Table returns the number under which a table's rows are kept.
@@ -230,6 +241,9 @@ func (w *Writer) ID() string {
 
 // Close ends the record, and removes it if there is nothing to undo. It may also remove old ones.
 func (w *Writer) Close() {
+	if w.scratch != nil {
+		w.scratch.Close()
+	}
 	if w.file == nil {
 		return
 	}

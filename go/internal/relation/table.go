@@ -45,6 +45,9 @@ type Table struct {
 	isCaseless bool
 	// findsChildren means that "references_to" can be asked for the children, and hasChildren that it was.
 	findsChildren, hasChildren bool
+	// These are nil until they have been asked for.
+	policy  *Policy
+	mayMute *bool
 }
 
 // Kind is how a table stores its rows.
@@ -165,6 +168,12 @@ func (t *Table) ColumnNames() []string {
 		names[i] = column.Name
 	}
 	return names
+}
+
+// IsInKey reports whether a column is in a unique or a foreign key.
+func (t *Table) IsInKey(name string) bool {
+	return slices.ContainsFunc(t.Uniques, func(u Unique) bool { return slices.Contains(u.Columns, name) }) ||
+		slices.ContainsFunc(t.Parents, func(k *ForeignKey) bool { return slices.Contains(k.Columns, name) })
 }
 
 // Insertable returns the columns that an INSERT without a list gives values for.

@@ -26,9 +26,17 @@ func (s *session) compare(ctx context.Context, p *plan, end func(*history) journ
 		if slices.ContainsFunc(p.histories[t], exists) {
 			lock = s.how.Lock
 		}
-		err := s.among(ctx, t, "t", rows, func(condition string) string {
+		query := func(condition string) string {
 			return fmt.Sprintf("SELECT %s FROM %s t %s WHERE %s %s", s.exactly("t", t.Columns), t.sql, hint, condition, lock)
-		}, func(found journal.Values) {
+		}
+		// Row security may show rows that it does not let the account lock.
+		if t.facts.HasRowSecurity && lock != "" {
+			if err := s.among(ctx, t, "t", rows, query, func(journal.Values) {}); err != nil {
+				return nil, err
+			}
+			lock = ""
+		}
+		err := s.among(ctx, t, "t", rows, query, func(found journal.Values) {
 			// A key that differs only in case or padding finds a row too. The server will reject its twin.
 			key := found.Join(t.Key)
 			d, isExpected := expected[key]

@@ -53,6 +53,8 @@ func changedSince(differences []difference) (conflicts []conflict) {
 			why = phrase.New("has been inserted since")
 		} else if d.found != nil {
 			why = phrase.New("has a new %s", d.table.names(differing(d.wanted, d.found, d.table.compared)))
+		} else if d.table.facts.HasRowSecurity {
+			why = phrase.New("has been deleted since, or is hidden by row security")
 		}
 		conflicts = append(conflicts, conflict{d.table, d.row(), why})
 	}

@@ -18,6 +18,8 @@ type plan struct {
 	stayed []*relation.ForeignKey
 	// orphaned holds those with children that have gone back without a parent, as they were.
 	orphaned []*relation.ForeignKey
+	// unseen holds those whose actions could reach children that the account may not see.
+	unseen []*relation.ForeignKey
 }
 
 // move takes one row back over one statement. It inserts the row if from is nil, and deletes it if to is.

@@ -7,7 +7,6 @@ import (
 
 	"dsh-dbhub-live/internal/capture"
 	"dsh-dbhub-live/internal/engine"
-	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/journal"
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/relation"
@@ -46,7 +45,9 @@ func (s *session) childrenBy(
 		return nil, err
 	}
 	if facts.HasRowSecurity || !facts.MayRead {
-		return nil, s.checkUnseen(key)
+		if err := s.noteUnseen(p, key); err != nil || !facts.MayRead {
+			return nil, err
+		}
 	}
 	vacated := map[string]journal.Values{}
 	for _, row := range rows {
@@ -100,15 +101,6 @@ func (s *session) shifted(p *plan, t *table, key *relation.ForeignKey) map[strin
 		}
 	}
 	return values
-}
-
-// checkUnseen lets an undo go on without a look at some children only if the server will refuse it for them.
-func (s *session) checkUnseen(key *relation.ForeignKey) error {
-	if !s.how.SuspendsForeignKeys && key.OnDelete == relation.NoAction && key.OnUpdate == relation.NoAction {
-		return nil
-	}
-	return fault.New(fault.UndoConflict, "the account may not see all rows of %s, which could have come to reference "+
-		"those of %s since the change.", visible(key.Child.Name), visible(key.Parent.Name))
 }
 
 // vacated returns the rows that will give up the values that a foreign key references.

@@ -3,7 +3,6 @@ package undo
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/journal"
@@ -11,53 +10,25 @@ import (
 	"dsh-dbhub-live/internal/relation"
 )
 
-// A stamp is a column in which a trigger notes when, how often or by whom a row was changed. The undo's own writes
-// fire that trigger too. So the stamps are set back afterwards with triggers muted, where the session may do that.
-// Any other value that a trigger alters, such as a total, may have to agree with other rows, and is never forced.
-var stampWords = []string{"timestamp", "datetime", "update", "modif", "version", "revision"}
-
-// findStamps sorts the stamps of the plan's tables into those that can be set back, and those that stay.
+// findStamps notes the stamps of the plan's tables, and those of them that stay.
 func (s *session) findStamps(ctx context.Context, p *plan) error {
 	for t, events := range p.events() {
 		events &^= relation.Delete
 		if t.stamps, t.lasting = nil, nil; events == 0 || len(t.facts.Fires(events)) == 0 && !t.facts.HidesTriggers {
 			continue
 		}
-		t.stamps = slices.DeleteFunc(slices.Clone(t.compared), func(place int) bool { return !t.isStamp(place) })
-		mayMute := false
-		if t.stamps != nil && s.how.MayMute != nil {
-			err := s.query(ctx, &engine.Arguments{}, s.how.MayMute(t.sql), func(journal.Values) { mayMute = true })
-			if err != nil {
-				return err
-			}
+		stamps, lasting, err := s.catalog.Stamps(ctx, t.facts)
+		if err != nil {
+			return err
 		}
-		for _, place := range t.stamps {
-			// Muting would keep PostgreSQL from checking the keys too.
-			if !mayMute || t.isInKey(place) {
-				t.lasting = append(t.lasting, place)
-			}
-		}
+		t.stamps, t.lasting = t.places(stamps), t.places(lasting)
 	}
 	return nil
 }
 
-func (t *table) isStamp(place int) bool {
-	column := t.column(place)
-	words := strings.ToLower(column.Name + " " + column.BaseType)
-	return !slices.Contains(t.Key, place) &&
-		slices.ContainsFunc(stampWords, func(word string) bool { return strings.Contains(words, word) })
-}
-
-func (t *table) isInKey(place int) bool {
-	name := t.Columns[place].Name
-	isUnique := func(key relation.Unique) bool { return slices.Contains(key.Columns, name) }
-	isForeign := func(key *relation.ForeignKey) bool { return slices.Contains(key.Columns, name) }
-	return slices.ContainsFunc(t.facts.Uniques, isUnique) || slices.ContainsFunc(t.facts.Parents, isForeign)
-}
-
 // stampWarning is for the question, when it is not known yet which stamps the triggers set.
 func (t *table) stampWarning() phrase.Phrase {
-	if t.lasting == nil {
+	if len(t.lasting) == 0 {
 		return phrase.Phrase{}
 	}
 	return phrase.New("If a trigger sets %s of %s anew, the old value does not come back, since the undo cannot "+

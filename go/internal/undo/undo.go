@@ -140,7 +140,7 @@ func (u Undo) carryOut(ctx context.Context, s *session, p *plan, w *journal.Writ
 	if err := s.findStamps(ctx, p); err != nil {
 		return err
 	}
-	if err := s.restore(ctx, p); err != nil {
+	if err := s.restoreSparingUnseen(ctx, p); err != nil {
 		return err
 	}
 	if s.how.SuspendsForeignKeys {

@@ -24,7 +24,10 @@ func (s *session) verify(ctx context.Context, p *plan, w *journal.Writer) (notes
 	stamped := map[*table][]int{}
 	for _, d := range differences {
 		t := d.table
-		if d.wanted == nil || d.found == nil {
+		if t.facts.HasRowSecurity && (d.found == nil || slices.EqualFunc(d.found, d.history.left, journal.Same)) {
+			conflicts = append(conflicts, conflict{t, d.row(), phrase.New("is kept from this account by row security")})
+			continue
+		} else if d.wanted == nil || d.found == nil {
 			conflicts = append(conflicts, conflict{t, d.row(), phrase.New("would be put back or taken away by a trigger")})
 			continue
 		}

@@ -16,33 +16,33 @@ import (
 )
 
 // A document can hold values of SQL's own types, which its text shows as strings and numbers. So its exact form has
-// three lines: the text, the paths of the true strings if there are others, and the numbers that are a DECIMAL.
+// three lines: the text, the paths of the true strings if there are others, and each DECIMAL and TIMESTAMP.
 // CONCAT gives NULL for more than fits in a packet.
 const (
 	documentForm = `COALESCE(CONCAT(CONVERT(CONVERT(%[1]s USING utf8mb4) USING binary), X'0A',
 		IF(%[1]s = CAST(CONVERT(%[1]s USING utf8mb4) AS JSON), X'', IFNULL(CONVERT(CONVERT(
 			JSON_SEARCH(%[1]s, 'all', _utf8mb4 '%%', _utf8mb4 '!') USING utf8mb4) USING binary), X'5B5D')), X'0A', %[2]s),
 		CONVERT(CONVERT(%[1]s USING utf8mb4) USING binary))`
-	decimalsForm = `IFNULL(CONVERT(CONVERT((SELECT JSON_ARRAYAGG(dbhub_value)
+	typedForm = `IFNULL(CONVERT(CONVERT((SELECT JSON_ARRAYAGG(dbhub_value)
 		FROM JSON_TABLE(JSON_EXTRACT(%s, _utf8mb4 '$', _utf8mb4 '$**.*', _utf8mb4 '$**[*]'), '$[*]'
 			COLUMNS (dbhub_value JSON PATH '$')) dbhub_values
-		WHERE JSON_TYPE(dbhub_value) = 'DECIMAL') USING utf8mb4) USING binary), X'')`
+		WHERE JSON_TYPE(dbhub_value) IN ('DECIMAL', 'TIMESTAMP')) USING utf8mb4) USING binary), X'')`
 )
 
 func (c *conn) selectDocument(column string) string {
 	if c.flavor != FlavorMySQL8 {
 		return fmt.Sprintf(documentForm, column, "X''") // it has no JSON_TABLE
 	}
-	return fmt.Sprintf(documentForm, column, fmt.Sprintf(decimalsForm, column))
+	return fmt.Sprintf(documentForm, column, fmt.Sprintf(typedForm, column))
 }
 
 // speller spells a document. The JSON parser gives only JSON's types, and may miss a long DOUBLE by its last digit.
 // So such values are put in afterwards, as SQL's own.
 type speller struct {
 	bind engine.Bind
-	// strings holds the paths of the true ones, or is nil if all are. Decimals counts those of each spelling.
-	strings  map[string]bool
-	decimals map[json.Number]int
+	// strings holds the paths of the true ones, or is nil if all are. Typed counts each DECIMAL and TIMESTAMP.
+	strings map[string]bool
+	typed   map[any]int
 
 	replacements []string
 	// isInexact means that SQL has no expression of some value's type, or that its place is not known.
@@ -51,16 +51,17 @@ type speller struct {
 
 func spellDocument(form []byte, bind engine.Bind) (literal string, isInexact bool) {
 	lines := append(bytes.Split(form, []byte("\n")), nil, nil)
-	s := speller{bind: bind, decimals: map[json.Number]int{}}
+	s := speller{bind: bind, typed: map[any]int{}}
 	if found := parseJSON(lines[1]); found != nil {
 		s.strings = map[string]bool{}
 		for _, path := range listOf(found) {
 			s.strings[quoteKeys(fmt.Sprint(path))] = true
 		}
 	}
-	for _, decimal := range listOf(parseJSON(lines[2])) {
-		if number, is := decimal.(json.Number); is {
-			s.decimals[number]++
+	for _, value := range listOf(parseJSON(lines[2])) {
+		switch value.(type) {
+		case json.Number, string:
+			s.typed[value]++
 		}
 	}
 	s.walk("$", parseJSON(lines[0]))
@@ -135,20 +136,26 @@ func (s *speller) walk(path string, value any) {
 	}
 }
 
+// isTyped uses up one DECIMAL or TIMESTAMP that prints as the value, if the document has one left.
+func (s *speller) isTyped(value any) bool {
+	left, isListed := s.typed[value]
+	if left > 0 {
+		s.typed[value]--
+	} else if isListed {
+		s.isInexact = true // it is in the document in two types
+	}
+	return left > 0
+}
+
 // number returns nothing for one that the parser gets right.
 func (s *speller) number(number json.Number) string {
 	const safeLength = 15
 	text := string(number)
 	value, _ := number.Float64()
 	shortest := strconv.FormatFloat(value, 'f', -1, 64)
-	left, isDecimal := s.decimals[number]
-	switch {
-	case left > 0:
-		s.decimals[number]--
+	if s.isTyped(number) {
 		_, fraction, _ := strings.Cut(text, ".")
 		return fmt.Sprintf("CAST(%s AS DECIMAL(65, %d))", text, len(fraction))
-	case isDecimal:
-		s.isInexact = true // it is in the document in two types
 	}
 	switch {
 	case strings.ContainsAny(text, "eE"), strings.Contains(text, ".") && text != shortest && text != shortest+".0":
@@ -184,6 +191,10 @@ func (s *speller) opaque(text string) string {
 			return ""
 		}
 		return s.binary(name, data)
+	}
+	if s.isTyped(text) { // no cast gives that type
+		return "(SELECT t FROM JSON_TABLE(" + encoded("utf8mb4", []byte(strconv.Quote(text)), s.bind) +
+			", '$' COLUMNS (t TIMESTAMP(6) PATH '$')) t)"
 	}
 	sqlType := "DATE"
 	if strings.Contains(text, " ") {

@@ -14,7 +14,7 @@ func TestOnlyNumbersThatJSONWouldAlterAreSpelledAsSQL(t *testing.T) {
 		"12345678901234567890.123": "12345678901234567890.123", "123456789012345678901": "123456789012345678901",
 		"19.99": "CAST(19.99 AS DECIMAL(65, 2))",
 	} {
-		s := speller{decimals: map[json.Number]int{"19.99": 1}}
+		s := speller{typed: map[any]int{json.Number("19.99"): 1}}
 		assert.Equal(t, s.number(text), want, text)
 	}
 }

@@ -12,14 +12,15 @@ func (c *conn) Keeping() engine.Keeping {
 	return engine.Keeping{
 		LockToDelete: "FOR UPDATE", LockToUpdate: "FOR UPDATE", LockToRead: "LOCK IN SHARE MODE", AllRows: allRows,
 		ByIndex: func(index string) string { return "FORCE INDEX (" + quote(index) + ")" },
-		Stored:  stored,
+		Stored:  stored, OrderedJoin: "STRAIGHT_JOIN",
 		AllColumns: func(table string) string {
 			return "NOT EXISTS (SELECT 1 FROM (SELECT * FROM " + table + " LIMIT 0) AS dbhub_all)"
 		},
 		BeforeTransaction: c.beforeTransaction,
 		IsTemporary:       c.isTemporary,
-		CountsChanged:     true, CascadesQuietly: true,
-		IDStep: "@@auto_increment_increment",
+		CountsChanged:     true, CascadesQuietly: true, Cascades: "@@foreign_key_checks",
+		IDStep:     "@@auto_increment_increment",
+		HidesTypes: func(field engine.Field) bool { return c.flavor == FlavorMySQL5 && familyOf(field) == document },
 	}
 }
 

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"dsh-dbhub-live/internal/engine"
@@ -15,16 +16,38 @@ func (c *conn) Keeping() engine.Keeping {
 		Stored: func(field engine.Field, expression string) string {
 			return "CAST((" + expression + ") AS " + field.Type + ")"
 		},
-		Returning: returning,
+		Returning: returning, OldRow: c.oldRow,
+		// A session holds a lock on the id of its transaction, and on that of each savepoint that is open.
+		IsOwnRow: `xmin = ANY (ARRAY(SELECT transactionid FROM pg_catalog.pg_locks
+WHERE pid = pg_catalog.pg_backend_pid() AND locktype = 'transactionid' AND mode = 'ExclusiveLock'))`,
 		// An upsert locks the row first, and the new version inherits the lock.
 		WasInTheWay: "(xmax::text <> '0')::int",
 		Written: func(table string) string {
 			return `SELECT pg_catalog.pg_stat_get_xact_tuples_inserted(t),
 pg_catalog.pg_stat_get_xact_tuples_updated(t) + pg_catalog.pg_stat_get_xact_tuples_deleted(t)
 FROM CAST(` + quoteString(table) + ` AS pg_catalog.regclass) named,
-LATERAL (SELECT named UNION SELECT relid FROM pg_catalog.pg_partition_tree(named)) parts (t)`
+LATERAL (SELECT named UNION SELECT relid FROM pg_catalog.pg_partition_tree(named)) parts (t)
+WHERE pg_catalog.current_setting('track_counts')::boolean`
 		},
 	}
+}
+
+// oldRow uses subqueries, which see the table as it was when the statement began. Another session may have changed a
+// row since, but then that session has ended the old version.
+func (c *conn) oldRow(table, qualifier string, key, columns []engine.Field) string {
+	const mostColumns = 500                                                                 // a statement returns at most 1,664
+	isOffPath := func(field engine.Field) bool { return strings.Contains(field.Type, ".") } // and so is its = operator
+	if len(columns) > mostColumns || slices.ContainsFunc(key, isOffPath) {
+		return ""
+	}
+	from := " FROM " + table + " dbhub_old WHERE " + engine.Spell(key, " AND ", func(_ int, field engine.Field) string {
+		return "dbhub_old." + quoteName(field.Name) + " = " + qualifier + "." + quoteName(field.Name)
+	})
+	list := engine.Spell(columns, ", ", func(_ int, field engine.Field) string {
+		exact, _ := c.Select(field, "dbhub_old."+quoteName(field.Name))
+		return "(SELECT " + exact + from + ")"
+	})
+	return list + ", (SELECT (" + qualifier + ".xmin IN (dbhub_old.xmax, dbhub_old.xmin))::int" + from + ")"
 }
 
 // ownList starts what we add to a statement. Its line break ends a comment.

@@ -37,33 +37,36 @@ func describeShop(request seenRequest) answer {
 	return says(texts(facts...))
 }
 
-func TestABatchIsKeptUnlessOneChangeDecidesWhatTheNextFinds(t *testing.T) {
+func TestABatchHoldsItsTablesWholeIfOneChangeDecidesWhatTheNextFinds(t *testing.T) {
 	t.Parallel()
-	const kept, dependent, tooMuch = "", "may decide which rows", "more than changes and queries"
+	const kept, dependent, tooMuch = "undone", "all that it might change are locked", "also runs a procedure"
 	const both = "DELETE orders WHERE id = 1; DELETE other"
 	conn, _ := sessionOn(t, &responder{catalog: describeShop})
 	catalog := relation.NewCatalog(conn)
 	for sql, want := range map[string]string{
-		"UPDATE orders SET a = 1 WHERE id = 1 UPDATE orders SET a = 2 WHERE id = 2":       kept,
-		"SET NOCOUNT ON; UPDATE orders SET a = 1; SELECT @@ROWCOUNT":                      kept,
-		"DELETE lines WHERE parent IN (SELECT id FROM orders WHERE a = 1); DELETE orders": kept,
-		"INSERT orders (id) VALUES (1); INSERT lines (id, parent) VALUES (1, 1)":          kept,
-		"UPDATE orders SET a = 1; DELETE orders WHERE a = 1":                              dependent,
-		"UPDATE lines SET parent = 1; DELETE orders WHERE id = 1":                         dependent,
-		"INSERT orders (id) VALUES (1); UPDATE orders SET a = 1":                          dependent,
-		"DELETE orders; DELETE other WHERE NOT EXISTS (SELECT 1 FROM lines)":              dependent,
-		"DELETE orders; DELETE other WHERE id IN (SELECT id FROM v)":                      dependent,
-		"DELETE orders WHERE id = 1; DELETE TOP (1) FROM orders":                          dependent,
-		"UPDATE logged SET a = 1; DELETE other":                                           dependent,
-		"DELETE #t; DELETE other":                                                         dependent,
-		"SET DATEFORMAT dmy; " + both:                                                     tooMuch,
-		"IF 1 = 1 " + both:                                                                tooMuch,
-		"BEGIN TRAN; " + both + "; COMMIT":                                                tooMuch,
-		both + "; EXEC p":                                                                 tooMuch,
+		"UPDATE orders SET a = 1 WHERE id = 1 UPDATE orders SET a = 2 WHERE id = 2":             kept,
+		"SET NOCOUNT ON; UPDATE orders SET a = 1; SELECT @@ROWCOUNT":                            kept,
+		"DELETE lines WHERE parent IN (SELECT id FROM orders WHERE a = 1); DELETE orders":       kept,
+		"INSERT orders (id) VALUES (1); INSERT lines (id, parent) VALUES (1, 1)":                kept,
+		"UPDATE orders SET a = 1; DELETE orders WHERE a = 1":                                    dependent,
+		"UPDATE lines SET parent = 1; DELETE orders WHERE id = 1":                               dependent,
+		"INSERT orders (id) VALUES (1); UPDATE orders SET a = 1":                                dependent,
+		"DELETE orders; DELETE other WHERE NOT EXISTS (SELECT 1 FROM lines)":                    dependent,
+		"DELETE orders; DELETE other WHERE id IN (SELECT id FROM v)":                            dependent,
+		"DELETE orders WHERE id = 1; DELETE TOP (1) FROM orders":                                dependent,
+		"UPDATE logged SET a = 1; DELETE other":                                                 dependent,
+		"DELETE #t; DELETE other":                                                               dependent,
+		"SET DATEFORMAT dmy; " + both:                                                           dependent,
+		"IF 1 = 1 " + both:                                                                      dependent,
+		"DECLARE @n int = 0; WHILE @n < 3 BEGIN INSERT other (id) VALUES (@n); SET @n += 1 END": dependent,
+		"BEGIN TRY UPDATE orders SET id = 2 END TRY BEGIN CATCH DELETE other END CATCH":         dependent,
+		"BEGIN TRAN; " + both + "; COMMIT":                                                      tooMuch,
+		both + "; EXEC p":                                                                       tooMuch,
 	} {
 		verdict := capture.Judge(t.Context(), catalog, []*statement.Statement{parse(t, sql, nil)}, 0)
 		said := verdict.Phrase().String()
-		assert.Check(t, verdict.Keeps == (want == kept) && strings.Contains(said, want), "%s: %s", sql, said)
+		assert.Check(t, verdict.Keeps == (want != tooMuch) && strings.Contains(said, want), "%s: %s", sql, said)
+		assert.Check(t, strings.Contains(said, dependent) == (want == dependent), "%s: %s", sql, said)
 	}
 }
 
