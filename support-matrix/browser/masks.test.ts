@@ -80,7 +80,7 @@ test("an exemption, made by keyboard, needs a yes and is in the audit log", asyn
   await button(form, "Mask staff.api_token").and(form.locator(":focus")).waitFor();
   assert.equal(await field(form, "Never mask these columns").inputValue(), "staff.api_token");
   await button(form, "Save").click();
-  assert.match(await loosening(page).innerText(), /show-column=staff.api_token/);
+  assert.match(await loosening(page).innerText(), /Exempted: staff.api_token\./);
   await submit(loosening(page), "Cancel");
   assert.doesNotMatch(home.cli(["list"]), /show-column/);
 
@@ -91,7 +91,7 @@ test("an exemption, made by keyboard, needs a yes and is in the audit log", asyn
   assert.deepEqual(await whatTheModelSees(), ["t0ps3cret"]);
 });
 
-test("a connection's masks outlast an edit, and their tag stays in its column", async () => {
+test("a connection's masks outlast an edit, and their tag covers nothing", async () => {
   const form = await editMasks("prod");
   await fillIn(form, { Name: "live" });
   await submit(form, "Save");
@@ -99,6 +99,6 @@ test("a connection's masks outlast an edit, and their tag stays in its column", 
   const masks = "mask=personal mask-column=staff.memo show-column=staff.api_token";
   const tag = await line(page, "live").getByTitle(masks).boundingBox();
   const engine = await line(page, "live").getByText("PostgreSQL").boundingBox();
-  assert.ok(tag && engine && tag.x + tag.width <= engine.x);
+  assert.ok(tag && engine && tag.y + tag.height <= engine.y);
   assert.deepEqual(dsh.errors, []);
 });

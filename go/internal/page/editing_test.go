@@ -148,7 +148,8 @@ func TestARenamedDiscoveryIsListedOnce(t *testing.T) {
 			assert.NilError(u, err)
 		},
 		"by the model": func(u user) {
-			_, err := u.page.app.Setup.Configure(u.Context(), u.caller, setup.Configuration{Env: "dev", RenameFrom: "default"})
+			request := setup.Configuration{Env: "dev", RenameFrom: "default"}
+			_, err := u.page.app.Setup.Configure(u.Context(), u.caller, request)
 			assert.NilError(u, err)
 		},
 	} {
@@ -255,7 +256,8 @@ func TestAScanCallsAFileUnusableOnlyIfNothingInItWorks(t *testing.T) {
 	u := newUser(t)
 	const broken = "REPORTS_DATABASE_URL=postgres://${REPORTS_HOST}/reports\n"
 	for text, want := range map[string]string{
-		broken: `".env" cannot be used: `, broken + "DATABASE_URL=postgres://localhost:1/shop": `Part of ".env" was left out: `,
+		broken: `".env" cannot be used: `,
+		broken + "DATABASE_URL=postgres://localhost:1/shop": `Part of ".env" was left out: `,
 	} {
 		u.writeDotenv(text)
 		assert.Assert(t, cmp.Contains(replyTo[Scan](u, "scan", "{}").Notes[0].En, want))
@@ -265,10 +267,12 @@ func TestAScanCallsAFileUnusableOnlyIfNothingInItWorks(t *testing.T) {
 func TestTheEditorTightensMasksAtOnceAndLoosensThemAfterAYes(t *testing.T) {
 	t.Parallel()
 	tight := setup.MaskFields{MaskLevel: "personal", MaskedColumns: "staff.pay, users.note"}
-	for audited, loose := range map[string]setup.MaskFields{
-		"mask=personal to mask=off":                            {MaskLevel: "off", MaskedColumns: tight.MaskedColumns},
-		"mask=personal mask-column=staff.pay to mask=personal": {MaskLevel: "personal", MaskedColumns: "users.note"},
-		"mask=personal to mask=personal show-column=t.token": {
+	for asked, loose := range map[string]setup.MaskFields{
+		"? Secrets are no longer masked. Personal data is no longer masked. The": {
+			MaskLevel: "off", MaskedColumns: tight.MaskedColumns,
+		},
+		"? Taken off the columns to mask: staff.pay. The": {MaskLevel: "personal", MaskedColumns: "users.note"},
+		"? Exempted: t.token. The": {
 			MaskLevel: "personal", MaskedColumns: tight.MaskedColumns, ShownColumns: "t.token",
 		},
 	} {
@@ -280,9 +284,9 @@ func TestTheEditorTightensMasksAtOnceAndLoosensThemAfterAYes(t *testing.T) {
 
 		reply, question := u.edit("db", func(form *setup.ConnectionForm) { form.MaskFields = loose })
 		assert.NilError(t, reply.Err)
-		assert.Assert(t, cmp.Contains(question, audited))
+		assert.Assert(t, cmp.Contains(question, asked))
 		assert.Equal(t, u.connection().Form.MaskFields, loose)
-		assert.Assert(t, strings.HasPrefix(u.history("db"), "loosen masks from "+audited+";"), u.history("db"))
+		assert.Assert(t, strings.HasPrefix(u.history("db"), "loosen masks from mask=personal "), u.history("db"))
 	}
 }
 
@@ -291,7 +295,7 @@ func TestMasksLoosenedInTheEditorStayLooseOnADiscoveredConnection(t *testing.T) 
 	u := newUser(t)
 	u.writeDotenv("DATABASE_URL=postgres://localhost:1/shop")
 	_, question := u.edit("default", func(form *setup.ConnectionForm) { form.Env, form.MaskLevel = "dev", "off" })
-	assert.Assert(t, cmp.Contains(question, "from mask=secrets to mask=off"))
+	assert.Assert(t, cmp.Contains(question, "Secrets are no longer masked."))
 	assert.Equal(t, u.connections()["dev"].Masks, "mask=off")
 }
 

@@ -26,7 +26,7 @@ func (m Manager) confirmLoosening(
 		changes = append(changes, describeAccessChange(before.Access, access))
 	}
 	if masks.LooserThan(before.Masks) {
-		questions = append(questions, maskQuestion(before, masks))
+		questions = append(questions, maskQuestion(caller, before, masks))
 		changes = append(changes, describeMaskChange(before.Masks, masks))
 	}
 	if questions == nil {

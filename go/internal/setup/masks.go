@@ -30,9 +30,31 @@ func (m Manager) ConfirmReveal(ctx context.Context, caller door.Caller, name str
 	return err
 }
 
-func maskQuestion(before source.Connection, to source.Masks) phrase.Phrase {
+// maskQuestion names the change as the command line's flags do, except on the page, which has none.
+func maskQuestion(caller door.Caller, before source.Connection, to source.Masks) phrase.Phrase {
+	if caller.Origin == door.PageOrigin {
+		return phrase.New("Loosen the masks of %q, %s? %s The model and its provider can then read those values.",
+			before.Env, before.Target, phrase.Join(" ", unmasked(before.Masks, to)...))
+	}
 	return phrase.New("Loosen the masks of %s from %s to %s? The model and its provider can then read those values.",
 		before.Heading(), before.Masks.Beside(to), to.Beside(before.Masks))
+}
+
+// unmasked says what a change of masks lets through.
+func unmasked(from, to source.Masks) (effects []phrase.Phrase) {
+	if to.Level == source.MaskOff && from.Level != source.MaskOff {
+		effects = append(effects, phrase.New("Secrets are no longer masked."))
+	}
+	if from.Level == source.MaskPersonal && to.Level != source.MaskPersonal {
+		effects = append(effects, phrase.New("Personal data is no longer masked."))
+	}
+	if names := from.Masked.Without(to.Masked).List(); len(names) > 0 {
+		effects = append(effects, phrase.New("Taken off the columns to mask: %s.", strings.Join(names, ", ")))
+	}
+	if names := to.Shown.Without(from.Shown).List(); len(names) > 0 {
+		effects = append(effects, phrase.New("Exempted: %s.", strings.Join(names, ", ")))
+	}
+	return effects
 }
 
 func describeMaskChange(from, to source.Masks) string {

@@ -73,7 +73,7 @@ func (m Masks) Label() string {
 
 // Beside is String without the columns that other lists too, so that a change stands out.
 func (m Masks) Beside(other Masks) string {
-	return Masks{m.Level, m.Masked.without(other.Masked), m.Shown.without(other.Shown)}.String()
+	return Masks{m.Level, m.Masked.Without(other.Masked), m.Shown.Without(other.Shown)}.String()
 }
 
 // Lists reports whether the user has named a column, and to what end. An empty schema or table is not known, and counts
@@ -89,8 +89,8 @@ func (m Masks) LooserThan(other Masks) bool {
 	if m == other {
 		return false
 	}
-	return m.Level.rank() < other.Level.rank() || other.Masked.without(m.Masked) != "" ||
-		!other.HideNothing() && m.Shown.without(other.Shown) != ""
+	return m.Level.rank() < other.Level.rank() || other.Masked.Without(m.Masked) != "" ||
+		!other.HideNothing() && m.Shown.Without(other.Shown) != ""
 }
 
 // AtLeast returns masks that hide all that either hides.
@@ -99,7 +99,7 @@ func (m Masks) AtLeast(other Masks) Masks {
 	case m.HideNothing():
 		m.Shown = other.Shown
 	case !other.HideNothing():
-		m.Shown = m.Shown.without(m.Shown.without(other.Shown))
+		m.Shown = m.Shown.Without(m.Shown.Without(other.Shown))
 	}
 	if m.Level.rank() < other.Level.rank() {
 		m.Level = other.Level
@@ -125,13 +125,13 @@ func (c MaskChange) Apply(m Masks) (Masks, error) {
 	if err := cmp.Or(c.Level.Check(), errMasked, errShown); err != nil {
 		return m, err
 	}
-	if masked.without(shown) != masked {
+	if masked.Without(shown) != masked {
 		return m, invalid("a column is named both to be masked and to be shown. Name it once.")
 	}
 	if m.Level = cmp.Or(c.Level, m.Level); m.Level == MaskSecrets {
 		m.Level = ""
 	}
-	m.Masked, m.Shown = m.Masked.without(shown).with(masked), m.Shown.without(masked).with(shown)
+	m.Masked, m.Shown = m.Masked.Without(shown).with(masked), m.Shown.Without(masked).with(shown)
 	return m, nil
 }
 
@@ -184,7 +184,8 @@ func (c Columns) List() []string {
 
 func (c Columns) with(other Columns) Columns { return columnSet(append(c.List(), other.List()...)) }
 
-func (c Columns) without(other Columns) Columns {
+// Without leaves out the names that other has too.
+func (c Columns) Without(other Columns) Columns {
 	others := other.List()
 	return columnSet(slices.DeleteFunc(c.List(), func(name string) bool { return slices.Contains(others, name) }))
 }
