@@ -73,6 +73,8 @@ test("the error of a change goes once a test has passed", async () => {
     .getByText(/^[\d.]+ m?s$/)
     .waitFor();
   assert.equal(await line(page, "spare").getByRole("alert").count(), 0);
+  const { height } = await line(page, "spare").getByText(publicFacts(postgres).database).boundingBox();
+  assert.ok(height < 30, "the test's result leaves the database's name on one line");
 });
 
 test("a timeout may be a bare number, and a password's variable shows in the editor", async () => {
