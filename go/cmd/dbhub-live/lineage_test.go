@@ -155,7 +155,23 @@ func TestAViewOfAnAttachedFileIsFollowed(t *testing.T) {
 		u := withSecrets(t, db)
 		other := filepath.Join(t.TempDir(), "other.db")
 		db.Native(t, "VACUUM INTO '"+other+"'; DROP VIEW nested; DROP VIEW renamed")
-		u.mcp(nil).sql("ATTACH '"+other+"' AS o; SELECT * FROM o.renamed").ok("ann", "users.api_token").lacks("quok")
+		db.Native(t, "ATTACH '"+other+`' AS o;
+			CREATE VIEW o.computed AS SELECT w, 'is ' || u AS said, substr(target, 16) AS rest FROM nested, hooks`)
+		c := u.mcp(nil)
+		c.sql("ATTACH '"+other+"' AS o; SELECT * FROM o.renamed").ok("ann", "users.api_token").lacks("quok")
+		for _, attach := range []string{"'" + other + "'", "DATABASE 'file:" + other + "?mode=ro'"} {
+			for _, view := range []string{"o.computed", "computed"} {
+				c.sql("ATTACH "+attach+" AS o; SELECT * FROM "+view).ok(`["ann","[masked:`, "users.api_token", "hooks.target").
+					lacks("quok", "QUOK")
+			}
+		}
+		c.sql("ATTACH ? AS o; SELECT * FROM o.computed", "params", []string{other}).ok("ann").lacks("quok", "QUOK")
+		c.sql("ATTACH '"+other+"' || '' AS o; SELECT * FROM o.computed").ok("did not tell").lacks("quok", "QUOK")
+
+		db.Native(t, "CREATE VIEW shouted AS SELECT name, upper(api_token) AS x FROM users")
+		c.sql(fmt.Sprintf("VACUUM INTO '%s2'; ATTACH '%[1]s2' AS o; SELECT * FROM o.shouted", other)).ok("ann").lacks("QUOK")
+		c.sql("ATTACH ':memory:' AS o; CREATE TABLE o.t AS SELECT upper(name) AS n FROM users; SELECT * FROM o.t").
+			ok("ANN").lacks("masked")
 	})
 }
 
@@ -197,19 +213,5 @@ func TestOtherSessionsStatementsShowNoStrings(t *testing.T) {
 			})
 			listed.has("SELECT '[masked:").lacks("quok", " 98765,")
 		}
-	})
-}
-
-func TestRoundTripsOfTheLookUpForMasks(t *testing.T) {
-	t.Parallel()
-	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
-		plant(t, db)
-		roundTrips := counted(t, db)
-		roundTrips("SELECT 1")
-		none := roundTrips("SELECT 1")
-		forTables := per{postgres: "0", mysql: "1"}.of(db)
-		equal(t, fmt.Sprint(roundTrips("SELECT * FROM users")-none), forTables)
-		equal(t, fmt.Sprint(roundTrips("SELECT * FROM users, posts, settings")-none), forTables)
-		equal(t, fmt.Sprint(roundTrips("SELECT * FROM nested")-none), per{postgres: "1", mysql: "3"}.of(db))
 	})
 }

@@ -78,7 +78,7 @@ func TestNothingPassesFromOneCallToTheNext(t *testing.T) {
 			first := c.sessionID(db)
 			for range 2 {
 				c.sql("SELECT * FROM visits").ok("[1]")
-				equal(t, db.Native(t, "SELECT is_free_lock(DATABASE())"), "1")
+				eventually(t, "the lock is free", func() bool { return db.Native(t, "SELECT is_free_lock(DATABASE())") == "1" })
 			}
 			equal(t, c.sessionID(db), first)
 		}
@@ -127,16 +127,21 @@ func TestATunnelIsKeptAcrossWrites(t *testing.T) {
 	equal(t, strings.Count(bastion.Log(), "Accepted publickey"), 1)
 }
 
-// counted connects through a proxy that counts what the client sends, but for its goodbye.
-func counted(t *testing.T, db *testdb.Database) (roundTrips func(sql string) int32) {
+// counted connects through a proxy that counts what the client sends and waits for, which is all but its goodbye and
+// MySQL's reset and closing of a statement.
+func counted(t *testing.T, db *testdb.Database, flags ...string) (roundTrips func(sql string) int32) {
 	t.Helper()
 	var trips atomic.Int32
-	c := through(t, db.Proxy(t, func(chunk []byte) ([]byte, bool) {
-		if isGoodbye := len(chunk) == 5 && (chunk[0] == 'X' || chunk[4] == 1); !isGoodbye {
+	relayed := db.Proxy(t, func(chunk []byte) ([]byte, bool) {
+		isGoodbye := len(chunk) == 5 && (chunk[0] == 'X' || chunk[4] == 1) || len(chunk) == 9 && chunk[4] == 0x19
+		if isReset := len(chunk) > 5 && string(chunk[:5]) == "\x01\x00\x00\x00\x1f"; !isGoodbye && !isReset {
 			trips.Add(1)
 		}
 		return chunk, false
-	}), source.ReadOnly)
+	})
+	u := newUser(t)
+	u.add("db", relayed.URL()+"?sslmode=disable", append(flags, "--access", "read-only")...)
+	c := u.mcp(nil)
 	return func(sql string) int32 {
 		trips.Store(0)
 		c.sql(sql).ok()
@@ -149,8 +154,7 @@ func TestRoundTrips(t *testing.T) {
 	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
 		roundTrips := counted(t, db)
 		cold, warm := roundTrips("SELECT id FROM items"), roundTrips("SELECT id FROM items")
-		// On MySQL, one of each looks up the table for the masks.
-		equal(t, fmt.Sprint(cold, warm), per{postgres: "4 1", mysql: "7 5"}.of(db))
+		equal(t, fmt.Sprint(cold, warm), per{postgres: "4 1", mysql: "4 1"}.of(db))
 		// Built-ins cost none.
 		equal(t, roundTrips(`WITH t(n) AS (SELECT lower(i.name) FROM items i WHERE id IN (1, 2) AND NOT (qty < abs(-1)))
 			SELECT count(*) OVER (ORDER BY n), coalesce(n, concat('a', now())), CAST(1 AS decimal(5, 2)) FROM t`), warm)

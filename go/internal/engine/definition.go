@@ -21,21 +21,28 @@ type Definer interface {
 	Define(ctx context.Context, wanted Wanted, found *Table) error
 	// Echoes lists where the server itself shows values that belong to other tables.
 	Echoes() []Echo
-	// Sample reads the first values of a table's column.
-	Sample(ctx context.Context, table Name, column string, rows int, sink Sink) error
+	// Sample reads the first rows of a table's columns.
+	Sample(ctx context.Context, table Name, columns []string, rows int, sink Sink) error
+	// Sampling is how the engine spells such reads.
+	Sampling() Sampling
 }
 
 // DeniedSQL stands for the SQL of a view or a routine that the account may use but not read.
 const DeniedSQL = "?"
 
-// Glancer is a Definer that can describe plain tables without a round trip of its own.
+// Glancer is a Definer that can describe tables without a round trip of its own.
 type Glancer interface {
-	// Glance makes the next Read look the tables up first. If no more than their columns need be known, it calls answer
-	// with the rows of Define, before the read has any output.
-	Glance(tables []Name, answer func(rows [][]string))
+	// Glance makes the next Read look the tables up first, and reports whether it will try. Before the read has any
+	// output it calls answer with the rows of Define, for the tables that it could describe.
+	Glance(tables []Name, answer Answer) bool
 }
 
-// Name is that of a table or a routine, without quotes. What a statement leaves out is empty.
+// Answer takes the rows of a glance, and says whether they are enough. If they are not, it may name further tables.
+// A Glancer that can still look those up for nothing does so, and calls it again.
+type Answer func(rows [][]string) (further []Name, isEnough bool)
+
+// Name is that of a table or a routine, without quotes. What a statement leaves out is empty. The Database of one in a
+// file that the script attaches is that file's name.
 type Name struct{ Database, Schema, Name string }
 
 // Quoted spells the name for a statement.
@@ -49,19 +56,36 @@ func (n Name) Quoted(quote func(string) string) string {
 	return strings.Join(parts, ".")
 }
 
+// OwnFile stands for a file that the script makes as a copy of the session's own. No file has this name.
+const OwnFile = "\x00"
+
 // AnySchema stands for every schema in the name of a table.
 const AnySchema = "*"
 
 // AnyTable stands for all the tables and views of a schema. Only an engine that has answered DeniedSQL is asked for it.
 const AnyTable = "*"
 
-// First reads the first values of a column, for a Definer's Sample. The names are quoted.
-func (s Sampling) First(ctx context.Context, conn Conn, table, column string, rows int, sink Sink) error {
-	script, err := conn.Dialect().Parse(fmt.Sprintf(s.Limited, column+" FROM "+table, rows), nil)
+// First reads the first rows of some columns, for a Definer's Sample.
+func (s Sampling) First(
+	ctx context.Context, conn Conn, quote func(string) string, table Name, columns []string, rows int, sink Sink,
+) error {
+	quoted := make([]string, len(columns))
+	for i, column := range columns {
+		quoted[i] = quote(column)
+	}
+	sql := fmt.Sprintf(s.Limited, strings.Join(quoted, ", ")+" FROM "+table.Quoted(quote), rows)
+	script, err := conn.Dialect().Parse(sql, nil)
 	if err != nil {
 		return err
 	}
 	return conn.Read(ctx, script[0], sink)
+}
+
+// Found is what a call has already learnt of its routines.
+type Found struct {
+	// Rows are as those of Define, and Absent are the names that no stored routine has.
+	Rows   [][]string
+	Absent []Name
 }
 
 // Wanted is what a Definer is asked for.

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"dsh-dbhub-live/internal/statement"
 )
@@ -61,10 +62,12 @@ func CatalogFile(folder fs.FS, query string) ([]byte, error) {
 	return readWithIncludes(folder, "catalog/"+query+".sql")
 }
 
+var placeholders = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:+\w+`) })
+
 // mentioned keeps the params that sql uses, and gives each item of a list a placeholder of its own.
 func mentioned(sql string, params statement.Params) (string, statement.Params) {
 	used := statement.Params{}
-	sql = regexp.MustCompile(`:+\w+`).ReplaceAllStringFunc(sql, func(placeholder string) string {
+	sql = placeholders().ReplaceAllStringFunc(sql, func(placeholder string) string {
 		name := placeholder[1:]
 		value, given := params[name]
 		list, isList := value.([]string)
@@ -77,12 +80,12 @@ func mentioned(sql string, params statement.Params) (string, statement.Params) {
 		if len(list) == 0 {
 			list = []string{""} // IN takes no empty list
 		}
-		placeholders := make([]string, len(list))
+		items := make([]string, len(list))
 		for i, item := range list {
 			numbered := name + strconv.Itoa(i)
-			used[numbered], placeholders[i] = item, ":"+numbered
+			used[numbered], items[i] = item, ":"+numbered
 		}
-		return strings.Join(placeholders, ", ")
+		return strings.Join(items, ", ")
 	})
 	return sql, used
 }
@@ -106,6 +109,8 @@ type FileGuard interface {
 type Routine struct {
 	Schema string
 	statement.Verdict
+	// Defined is its row as a Definer would give it, if the engine has that at hand.
+	Defined []string
 }
 
 // FindRoutines returns the rows of a RoutineReader's catalog query.

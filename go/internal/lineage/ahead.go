@@ -14,48 +14,81 @@ import (
 // mostHeld bounds the bytes that wait for a look-up. A larger page is read again after it.
 const mostHeld = 16 << 20
 
-// MaskReads is Mask for a script whose statements will go through the sink's Read. The look-up for a single page
-// is then sent with the read, if the engine can do that.
+// Reader runs a statement as a read.
+type Reader func(context.Context, *statement.Statement, engine.Sink) error
+
+// MaskReads is Mask for a script whose statements will go through the sink's Read, and whose routines have been found.
+// The look-up for a single page is sent with the read, if the engine can do that.
 func MaskReads(
-	ctx context.Context, conn engine.Conn, masker *mask.Masker, script []*statement.Statement, next engine.Sink,
+	ctx context.Context, conn engine.Conn, masker *mask.Masker, script []*statement.Statement, routines engine.Found,
+	next engine.Sink,
 ) (*Sink, error) {
-	traced := begin(conn, masker, script)
-	glancer, _ := conn.(engine.Glancer)
-	if len(script) == 1 && !script[0].Session && next.MaxRows() > 0 && glancer != nil && traced.wantsOnlyTables() {
-		sink := traced.Sink(next)
-		sink.glancer = glancer
+	s := newScript(conn, masker, script)
+	if s.analysis == nil {
+		return s.Sink(next), nil
+	}
+	catalog := s.analysis.catalog
+	if !catalog.want.Anywhere {
+		catalog.add(routines.Rows)
+		for _, name := range routines.Absent {
+			catalog.asked[question{routineKind, name}] = true
+		}
+	}
+	// A statement that fails as it was widened runs again, which none that follows must be able to tell.
+	s.mayWiden = catalog.definer != nil && !slices.ContainsFunc(script, func(st *statement.Statement) bool {
+		return st.Session || st.IsWatched() || st.OutlastsTransaction()
+	})
+	s.follow()
+	if sink := s.Sink(next); sink.glance(conn) {
 		return sink, nil
 	}
-	if err := traced.complete(ctx); err != nil {
+	if err := s.complete(ctx); err != nil {
 		return nil, err
 	}
-	return traced.Sink(next), nil
+	return s.Sink(next), nil
 }
 
-func (s *Script) wantsOnlyTables() bool {
-	if s.analysis == nil {
+// glance asks the engine to send the look-up with the read, and reports whether it will.
+func (s *Sink) glance(conn engine.Conn) bool {
+	script, catalog := s.script, s.script.analysis.catalog
+	glancer, glances := conn.(engine.Glancer)
+	want := catalog.want
+	if !glances || len(script.statements) != 1 || script.statements[0].Session || s.MaxRows() == 0 ||
+		len(want.Tables) == 0 || len(want.Routines) > 0 || want.Anywhere {
 		return false
 	}
-	want := s.analysis.catalog.want
-	return len(want.Tables) > 0 && len(want.Routines) == 0 && !want.Anywhere
+	if code := script.trees[0]; mayReshape(code[:code.index("from")]) && script.analysis.isPlainSelect(code) {
+		return false // only the look-up tells which witnesses it needs
+	}
+	held := &holder{next: s}
+	answer := func(rows [][]string) ([]engine.Name, bool) {
+		catalog.addGlanced(rows)
+		script.follow()
+		s.Follow(script.statements[0])
+		held.isOpen = catalog.isComplete()
+		return slices.Clone(catalog.want.Tables), held.isOpen
+	}
+	if glancer.Glance(slices.Clone(want.Tables), answer) {
+		s.held, script.mayWiden = held, false
+	}
+	return s.held != nil
 }
 
 // Read runs a statement of the script with read, and masks its output and its error.
-func (s *Sink) Read(
-	ctx context.Context, st *statement.Statement, read func(context.Context, *statement.Statement, engine.Sink) error,
-) error {
-	if s.Follow(st); s.glancer == nil {
-		return s.Error(read(ctx, st, s))
+func (s *Sink) Read(ctx context.Context, st *statement.Statement, read Reader) error {
+	switch s.Follow(st); {
+	case s.held != nil:
+		return s.readHeld(ctx, st, read)
+	case s.plan.widened != nil:
+		return s.readWidened(ctx, st, read)
 	}
-	held, catalog := &holder{next: s}, s.script.analysis.catalog
-	s.glancer.Glance(catalog.want.Tables, func(rows [][]string) {
-		catalog.add(rows)
-		catalog.forgetQuestions()
-		s.script.follow()
-		s.Follow(st)
-		held.isOpen = catalog.isComplete()
-	})
-	s.glancer = nil
+	return s.Error(read(ctx, st, s))
+}
+
+// readHeld looks up afterwards what the glance has left open.
+func (s *Sink) readHeld(ctx context.Context, st *statement.Statement, read Reader) error {
+	held := s.held
+	s.held = nil
 	err := read(ctx, st, held)
 	if held.isOpen {
 		return s.Error(err)
@@ -71,6 +104,31 @@ func (s *Sink) Read(
 	}
 	for _, pass := range held.output {
 		pass()
+	}
+	return s.Error(err)
+}
+
+// readWidened falls back on the statement as it was written, so that an error is the one that it would give natively.
+func (s *Sink) readWidened(ctx context.Context, st *statement.Statement, read Reader) error {
+	narrow := &narrower{Sink: s, widening: s.plan.widened}
+	s.witnessed = map[int]*findings{}
+	for place := range narrow.of {
+		s.witnessed[place] = &findings{}
+	}
+	err := read(ctx, narrow.Statement, narrow)
+	if s.witnessed = nil; !fault.Is(err, fault.ExecutionError) || ctx.Err() != nil {
+		return s.Error(err)
+	}
+	if fault.From(err).Missing.Kind == "" { // or else it echoes no value, and the table need not be read
+		s.script.mayWiden = false
+		s.script.follow()
+		if err := s.script.complete(ctx); err != nil {
+			return err
+		}
+		s.Follow(st)
+	}
+	if !narrow.hasStarted {
+		err = read(ctx, st, s)
 	}
 	return s.Error(err)
 }

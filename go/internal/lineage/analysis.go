@@ -35,6 +35,10 @@ type analysis struct {
 	texts               map[string]nodes
 	cursors, statements map[string]relation
 	copies              []copied
+	// backups are the files that it has made of the session's own.
+	backups []string
+	// arguments are those of the statement that is being followed.
+	arguments []any
 
 	// The definitions that have been followed, and those that are being followed.
 	followed map[*definition]followed
@@ -61,6 +65,8 @@ type plan struct {
 	// speaks means that its code puts one in a message of its own.
 	speaks  bool
 	written []*input
+	// widened, if set, runs in its place.
+	widened *widening
 }
 
 type followed struct {
@@ -77,6 +83,7 @@ type copied struct {
 
 // fresh returns a pass that knows nothing of the script yet.
 func (a *analysis) fresh() *analysis {
+	clear(a.catalog.files)
 	return &analysis{
 		masker: a.masker, dialect: a.dialect, catalog: a.catalog, echoes: a.echoes, parsed: a.parsed, script: a.script,
 		made: map[entry][]*definition{}, bodies: map[*definition]nodes{}, changed: map[*definition]relation{},
@@ -87,9 +94,9 @@ func (a *analysis) fresh() *analysis {
 	}
 }
 
-// planFor follows the next statement of the script, which is nil if it could not be read.
-func (a *analysis) planFor(code nodes) plan {
-	a.plan = plan{touched: a.touched}
+// planFor follows the next statement of the script, whose code is nil if it could not be read.
+func (a *analysis) planFor(st *statement.Statement, code nodes, mayWiden bool) plan {
+	a.plan, a.arguments = plan{touched: a.touched}, st.Args
 	isBlock := !a.dialect.Batches && code.has(";") && !code[0].is("create", "alter")
 	switch {
 	case isBlock:
@@ -109,8 +116,11 @@ func (a *analysis) planFor(code nodes) plan {
 		a.results, a.lines = []relation{many(unchecked)}, nil
 		a.touch(unchecked.secrets)
 	}
-	for i, columns := range a.results {
-		a.results[i] = a.withCutSecrets(columns)
+	if mayWiden {
+		a.widened = a.widen(st, code)
+	}
+	if a.widened == nil {
+		a.wantTexts(slices.Concat(a.results...))
 	}
 	return a.plan
 }
@@ -136,23 +146,6 @@ func (a *analysis) tree(sql string, tokens statement.Tokens) nodes {
 	}
 	return nil
 }
-
-// parse reads SQL from the catalog or from a string. If that is not SQL, all that it names is in reach.
-func (a *analysis) parse(sql string) nodes {
-	ns, isParsed := a.parsed[sql]
-	if isParsed || sql == "" {
-		return ns
-	}
-	tokens, err := a.dialect.Lex(sql, nil)
-	if ns = a.tree(sql, tokens); err != nil || ns == nil && len(tokens) > 0 {
-		ns = nodes{{kind: statement.Word, text: unreadable, inner: nodes{{kind: statement.Literal, text: sql}}}}
-	}
-	a.parsed[sql] = ns
-	return ns
-}
-
-// unreadable is the one word of SQL that could not be read. No real word has a space.
-const unreadable = "not sql"
 
 // inside follows a definition where its names are at home, and returns the secrets that it touches.
 func (a *analysis) inside(d *definition, database string, follow func()) labels {

@@ -48,14 +48,22 @@ type catalog struct {
 	asked map[question]bool
 	want  engine.Wanted
 
-	// texts are those that the script reads. Sampled says of some whether they hold secrets.
-	texts    map[string]text
-	sampled  map[text]bool
-	toSample []text
+	// files are those that the script has attached so far, by their schemas in lower case.
+	files map[string]string
+
+	// texts are those that the script reads, by their labels.
+	texts   map[string]text
+	scanned map[text]*findings
+	toScan  []text
 }
 
 // find returns all that a name may stand for. What has not been looked up goes on the list, and is not yet checked.
 func (c *catalog) find(kind string, name engine.Name) (found []*definition, isChecked bool) {
+	if file, isAttached := c.files[strings.ToLower(name.Schema)]; isAttached && file == unknownFile {
+		return nil, false
+	} else if isAttached {
+		name.Database = file
+	}
 	var inOtherCase []*definition
 	for _, d := range c.known[entry{kind, strings.ToLower(name.Name)}] {
 		switch {
@@ -72,24 +80,32 @@ func (c *catalog) find(kind string, name engine.Name) (found []*definition, isCh
 	if found == nil {
 		found = inOtherCase
 	}
-	switch list := map[string]*[]engine.Name{tableKind: &c.want.Tables, routineKind: &c.want.Routines}[kind]; {
-	case c.definer == nil, list == nil, cameUnasked:
+	switch {
+	case c.definer == nil, kind == triggerKind, cameUnasked:
 		return found, true
-	case !wasAsked:
-		c.asked[question{kind, name}] = false
-		*list = append(*list, name)
+	case wasAsked:
+		return found, isChecked
+	case kind == tableKind:
+		c.want.Tables = append(c.want.Tables, name)
+	default:
+		c.want.Routines = append(c.want.Routines, name)
 	}
-	return found, isChecked
+	c.asked[question{kind, name}] = false
+	return found, false
 }
 
 func (c *catalog) isComplete() bool {
-	return len(c.want.Tables)+len(c.want.Routines)+len(c.toSample) == 0
+	return len(c.want.Tables)+len(c.want.Routines)+len(c.toScan) == 0
 }
 
-// forgetQuestions empties the list before any look-up, so that the next pass asks only for what it still misses.
-func (c *catalog) forgetQuestions() {
-	c.want.Tables, c.want.Routines = nil, nil
-	clear(c.asked)
+// addGlanced takes the tables that a glance has described off the list.
+func (c *catalog) addGlanced(rows [][]string) {
+	c.add(rows)
+	c.want.Tables = slices.DeleteFunc(c.want.Tables, func(name engine.Name) bool {
+		found, _ := c.find(tableKind, name)
+		c.asked[question{tableKind, name}] = len(found) > 0
+		return len(found) > 0
+	})
 }
 
 // lookUp asks for all that is on the list. If the server refuses, those names stay unchecked.
@@ -124,8 +140,9 @@ func (c *catalog) lookUp(ctx context.Context) error {
 func (c *catalog) add(rows [][]string) {
 	const width = 10
 	tables := map[engine.Name]*definition{}
-	for _, row := range rows {
-		row = append(row, make([]string, max(width-len(row), 0))...)
+	for _, given := range rows {
+		var row [width]string
+		copy(row[:], given)
 		kind, name := row[0], engine.Name{Schema: row[1], Name: row[2]}
 		d := tables[name]
 		if d == nil || kind != tableKind {

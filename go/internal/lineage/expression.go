@@ -180,14 +180,14 @@ func (a *analysis) call(function node, arguments nodes, sc *scope) (f flow) {
 		if _, path := arguments.cut(","); !namesKeys(path) {
 			f = f.reshaped()
 		}
-	case matches(reshaping, name) && !takesPlainKey(arguments), isReshapingCast(name, arguments):
-		f = f.reshaped()
 	case matches(runSQL, name):
 		f = f.mix(a.opaque(arguments))
 	case matches(readAll, name):
 		f = f.mix(unchecked)
 	case name == "raise":
 		a.say(f)
+	default:
+		f = f.through(name, arguments)
 	}
 	for _, r := range a.routines(function, len(function.path) > 1 && function.path[0] != a.dialect.BuiltinSchema) {
 		f = f.mix(a.returnedBy(r, arguments))
@@ -206,33 +206,6 @@ func namesKeys(path nodes) bool {
 	return !slices.ContainsFunc(path, func(n node) bool {
 		return n.isName() || n.isLiteral() && (strings.HasSuffix(n.text, ".*") || strings.HasSuffix(n.text, "**"))
 	})
-}
-
-// isReshapingCast recognises CAST(x AS char(20)) and CONVERT(varchar(20), x), which cut a longer text, and a
-// cast to bytea, which encodes it.
-func isReshapingCast(function string, arguments nodes) bool {
-	if !matches("cast convert try_cast try_convert", function) {
-		return false
-	}
-	for i, n := range arguments {
-		isString := matches("*char* varying", n.text) && n.isName()
-		if isString && arguments.at(i+1).inner.at(0).kind == statement.Number || n.is("bytea") {
-			return true
-		}
-	}
-	return false
-}
-
-// takesPlainKey reports whether the first argument ends in a key of a document that is unlikely to hold more than a
-// word, as in upper(prefs->>'theme'). The secrets under other keys then say nothing of it.
-func takesPlainKey(arguments nodes) bool {
-	first, _ := arguments.cut(",")
-	last, isKey := first.at(len(first)-1), first.at(len(first)-2).is(">")
-	if len(first) == 2 && matches(takeKeys, first[0].text) {
-		last, isKey = last.inner.at(len(last.inner)-1), true
-	}
-	isDocument := matches("*url* *uri* *dsn* *conn* *header* *body* *config*", strings.ToLower(last.text))
-	return last.isLiteral() && isKey && !isDocument
 }
 
 // keysIn returns the flow of what is taken out of a document by the keys and paths among the nodes.

@@ -34,6 +34,7 @@ type flow struct {
 	key   *key
 	// texts are the ordinary columns that could have secrets in their values, and cut those that were reshaped.
 	texts, cut labels
+	isEncoded  bool
 
 	// The rest holds only of a column as it is, and no expression passes it on.
 	// Origin may be a view's column, and stored is the table's behind it.
@@ -51,7 +52,7 @@ func (f flow) mix(g flow) flow {
 	return flow{
 		secrets: f.secrets.with(g.secrets...), echo: max(f.echo, g.echo),
 		keyed: f.keyed.with(g.keyed...), key: cmp.Or(f.key, g.key),
-		texts: f.texts.with(g.texts...), cut: f.cut.with(g.cut...),
+		texts: f.texts.with(g.texts...), cut: f.cut.with(g.cut...), isEncoded: f.isEncoded || g.isEncoded,
 	}
 }
 
@@ -86,6 +87,8 @@ type column struct {
 	reach *reach
 	// isInvisible keeps it out of *.
 	isInvisible bool
+	// witnesses are set on an item of a select list that is cut from texts.
+	witnesses []witness
 }
 
 // relation is a list of columns.

@@ -28,10 +28,12 @@ type Script struct {
 	// trees has each statement's code, and isConditional says whether the server may skip a part of it.
 	trees         []nodes
 	isConditional []bool
+	// mayWiden lets a statement run with witnesses.
+	mayWiden bool
 
 	// masked names the columns in which something has been masked so far.
-	masked                            []string
-	wasUnchecked, wasCut, lackedNames bool
+	masked                                       []string
+	wasUnchecked, wasCut, wasUnseen, lackedNames bool
 }
 
 // Trace looks up what the statements name, and follows their values. Call it before any of them runs, since a look-up
@@ -39,12 +41,12 @@ type Script struct {
 func Trace(
 	ctx context.Context, conn engine.Conn, masker *mask.Masker, script ...*statement.Statement,
 ) (*Script, error) {
-	traced := begin(conn, masker, script)
+	traced := newScript(conn, masker, script)
+	traced.follow()
 	return traced, traced.complete(ctx)
 }
 
-// begin follows a script as far as its text tells, and so learns what to look up.
-func begin(conn engine.Conn, masker *mask.Masker, script []*statement.Statement) *Script {
+func newScript(conn engine.Conn, masker *mask.Masker, script []*statement.Statement) *Script {
 	s := &Script{statements: script, plans: map[*statement.Statement]plan{}}
 	if masker == nil {
 		return s
@@ -59,15 +61,17 @@ func begin(conn engine.Conn, masker *mask.Masker, script []*statement.Statement)
 		a.catalog.want.Triggers = a.catalog.want.Triggers || !st.IsRead()
 		a.catalog.want.Anywhere = a.catalog.want.Anywhere || a.dialect.SearchPath && changesPath(st)
 	}
-	s.follow()
 	return s
 }
 
-// follow makes one pass over the script, with what has been looked up so far.
+// follow makes one pass over the script with what has been looked up so far, and so learns what else to look up.
 func (s *Script) follow() {
+	if s.analysis == nil {
+		return
+	}
 	s.analysis = s.analysis.fresh()
 	for i, st := range s.statements {
-		p := s.analysis.planFor(s.trees[i])
+		p := s.analysis.planFor(st, s.trees[i], s.mayWiden && !s.isConditional[i])
 		if s.isConditional[i] && len(p.results) == 1 { // the server may have left out some of the columns
 			p.results = []relation{p.results[0].unordered()}
 		}
@@ -90,7 +94,7 @@ func changesPath(st *statement.Statement) bool {
 func newAnalysis(conn engine.Conn, masker *mask.Masker) *analysis {
 	a := &analysis{masker: masker, dialect: conn.Dialect(), parsed: map[string]nodes{}}
 	a.catalog = &catalog{known: map[entry][]*definition{}, asked: map[question]bool{},
-		texts: map[string]text{}, sampled: map[text]bool{}}
+		files: map[string]string{}, texts: map[string]text{}, scanned: map[text]*findings{}}
 	if definer, defines := conn.(engine.Definer); defines {
 		a.catalog.definer, a.echoes = definer, definer.Echoes()
 	}
@@ -103,7 +107,7 @@ func (a *analysis) untilComplete(ctx context.Context, follow func()) error {
 		if err := a.catalog.lookUp(ctx); err != nil {
 			return err
 		}
-		if err := a.catalog.sample(ctx, a.masker); err != nil {
+		if err := a.catalog.scan(ctx, a.masker); err != nil {
 			return err
 		}
 		follow()
@@ -167,6 +171,10 @@ func (s *Script) Notices() []engine.Notice {
 	if s.wasCut {
 		notice.Text = phrase.New("%s. Some were cut or encoded from a text that holds secrets; "+
 			"select the text as it is to see the rest of it", notice.Text)
+	}
+	if s.wasUnseen {
+		notice.Text = phrase.New("%s. Some were cut or encoded from texts that could not all be checked for secrets; "+
+			"select the text as it is, or cut it in the outermost SELECT, without grouping", notice.Text)
 	}
 	if s.lackedNames {
 		notice.Text = phrase.New("%s. To see the values of a key-value table that are no secrets, "+

@@ -66,7 +66,9 @@ func (s *server) Define(_ context.Context, wanted engine.Wanted, found *engine.T
 	return s.failure
 }
 
-func (*server) Sample(context.Context, engine.Name, string, int, engine.Sink) error { return nil }
+func (*server) Sample(context.Context, engine.Name, []string, int, engine.Sink) error { return nil }
+
+func (*server) Sampling() engine.Sampling { return sqlserver.Descriptor.Sampling }
 
 func masker() *mask.Masker {
 	return mask.New(source.Connection{}, func() ([]byte, error) { return []byte("key"), nil })

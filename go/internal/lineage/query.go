@@ -162,7 +162,11 @@ func (a *analysis) selectList(list nodes, sc *scope) relation {
 
 func (a *analysis) star(columns relation) relation {
 	a.touch(columns.whole().secrets)
-	return columns.visible()
+	columns = columns.visible()
+	for i := range columns {
+		columns[i].witnesses = nil // they are names of another query
+	}
+	return columns
 }
 
 // starOf expands t.* and (value).*.
@@ -196,7 +200,9 @@ func (a *analysis) item(item nodes, sc *scope) (c column) {
 	case item[0].isName() && item.at(1).is("("):
 		c.guess = item[0].text
 	}
-	c.flow = a.expression(item, sc)
+	if c.flow = a.expression(item, sc); c.isCut() {
+		c.witnesses = a.witnessesOf(item, sc)
+	}
 	return c
 }
 

@@ -14,8 +14,10 @@ type Sink struct {
 	engine.Sink
 	script *Script
 	plan   plan
-	// glancer is set while the look-up waits to be sent with the read.
-	glancer engine.Glancer
+	// held is set while the look-up waits to be sent with the read.
+	held *holder
+	// witnessed has, while a widened statement runs, what is known of each cut value of the current row.
+	witnessed map[int]*findings
 
 	// The rest is about the current result set.
 	names   []string
@@ -23,7 +25,9 @@ type Sink struct {
 	rows    *mask.Rows
 	// samples and echoes are the places of the columns that show other tables' values.
 	samples, echoes []int
-	isFirstRow      bool
+	// cuts are those of the columns that are cut or encoded from texts.
+	cuts       []int
+	isFirstRow bool
 }
 
 // Sink returns a sink that starts with the script's first statement.
@@ -80,9 +84,10 @@ func (s *Sink) Columns(columns []engine.Column) {
 			origins[i] = *c.origin
 		}
 	}
-	s.rows, s.samples, s.echoes, s.isFirstRow = s.script.analysis.masker.Rows(origins), nil, nil, true
+	s.rows, s.isFirstRow = s.script.analysis.masker.RowsInParts(origins), true
+	s.samples, s.echoes, s.cuts = nil, nil, nil
 	for i, c := range s.columns {
-		switch s.rows.Set(i, mask.Parts); {
+		switch {
 		case len(c.secrets) > 0:
 			s.rows.Set(i, mask.Whole)
 		case c.isShown:
@@ -94,6 +99,9 @@ func (s *Sink) Columns(columns []engine.Column) {
 		}
 		if len(c.secrets) == 0 && (c.echo == engine.InSQL || c.echo != engine.NoEcho && len(s.plan.touched) > 0) {
 			s.echoes = append(s.echoes, i)
+		}
+		if c.isCut() && c.echo == engine.NoEcho && !c.isShown {
+			s.cuts = append(s.cuts, i)
 		}
 	}
 }
@@ -171,6 +179,14 @@ func (s *Sink) masked(cells []engine.Cell) []engine.Cell {
 			s.rows.Set(i, mask.Whole)
 		}
 	}
+	for _, i := range s.cuts {
+		if !slices.Contains(s.samples, i) {
+			s.rows.Set(i, mask.Parts)
+		}
+		if len(cells[i].Data) > 0 && s.hidesCut(i, cells[i].Data) {
+			s.rows.Set(i, mask.Whole)
+		}
+	}
 	masked := s.rows.Mask(cells)
 	for _, i := range s.echoes {
 		if cells[i].Kind == engine.Null || cells[i].Kind == engine.Number {
@@ -199,9 +215,10 @@ func (s *Sink) noteMasked() {
 			s.script.wasUnchecked = true
 		case len(c.secrets) > 0:
 			s.script.lackedNames = s.script.lackedNames || slices.ContainsFunc(c.secrets, s.script.analysis.isKeyed)
-			s.script.wasCut = s.script.wasCut || slices.ContainsFunc(c.secrets, s.script.analysis.catalog.isCut)
 			s.script.noteMasked(c.secrets...)
 			continue
+		case len(c.cut) == 1:
+			name = s.script.analysis.catalog.texts[c.cut[0]].label()
 		case c.origin != nil:
 			name = label(*c.origin)
 		}

@@ -93,6 +93,10 @@ func (a *analysis) statement(ns nodes) {
 		a.show(rest)
 	case first.is("copy"):
 		a.copyOut(rest)
+	case first.is("attach"):
+		a.attach(rest)
+	case first.is("vacuum"):
+		a.vacuum(rest)
 	case first.is("handler"):
 		a.handler(rest)
 	case first.is("use"):

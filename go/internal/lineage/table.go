@@ -18,11 +18,17 @@ const uncheckedLabel = "?"
 // find returns the definitions that a name may mean at this point of the script.
 func (a *analysis) find(kind string, name engine.Name) (found []*definition, isChecked bool) {
 	name.Database = cmp.Or(name.Database, a.home.Database)
+	if _, isInFile := a.catalog.files[strings.ToLower(a.home.Schema)]; isInFile && name.Schema == "" {
+		name.Schema = a.home.Schema // a view sees only its own file
+	}
 	made := a.made[entry{kind, strings.ToLower(name.Name)}]
 	if isTemporary := strings.IndexAny(name.Name, "#@") == 0; isTemporary {
 		return made, true
 	}
 	found, isChecked = a.catalog.find(kind, name)
+	if name.Schema == "" && kind == tableKind && isChecked && len(found)+len(made) == 0 && len(a.catalog.files) > 0 {
+		return a.catalog.inAttached(name)
+	}
 	if name.Schema == "" && a.home.Schema != "" {
 		name.Schema = a.home.Schema
 		atHome, isCheckedAtHome := a.catalog.find(kind, name)
@@ -77,7 +83,7 @@ func (a *analysis) columnsOf(d *definition, database string) relation {
 }
 
 func (a *analysis) follow(d *definition, database string) (columns relation) {
-	defined, query := d.columns, a.parse(d.sql)
+	defined, query := d.columns, a.parseDefinition(d.sql)
 	var names []string
 	if query.at(0).is("create", "alter") {
 		if query.at(1).is("virtual") {
@@ -214,10 +220,28 @@ func (a *analysis) withEchoes(columns relation, source string) relation {
 }
 
 func matches(patterns, name string) bool {
-	for pattern := range strings.FieldsSeq(patterns) {
-		if isMatch, _ := path.Match(pattern, name); isMatch {
+	for patterns != "" {
+		var pattern string
+		if pattern, patterns, _ = strings.Cut(patterns, " "); matchesOne(pattern, name) {
 			return true
 		}
 	}
 	return false
+}
+
+// matchesOne spares most patterns path.Match, since every read tries some hundred.
+func matchesOne(pattern, name string) bool {
+	inner := strings.Trim(pattern, "*")
+	switch {
+	case pattern == "", !strings.Contains("*?[", pattern[:1]) && (name == "" || pattern[0] != name[0]):
+		return false
+	case strings.ContainsAny(inner, "*?["):
+		isMatch, _ := path.Match(pattern, name)
+		return isMatch
+	case pattern[0] != '*':
+		return name == inner || inner != pattern && strings.HasPrefix(name, inner)
+	case pattern[len(pattern)-1] != '*':
+		return strings.HasSuffix(name, inner)
+	}
+	return strings.Contains(name, inner)
 }

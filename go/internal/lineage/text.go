@@ -1,24 +1,27 @@
 package lineage
 
 import (
-	"context"
 	"slices"
 	"strings"
 
 	"dsh-dbhub-live/internal/engine"
-	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/mask"
 )
 
 // A secret that is only a part of a text is found by its shape or by what stands before it. A function that cuts or
-// encodes the text destroys both, so then the column's first values decide whether the result is masked.
+// encodes the text destroys both, so its result is judged by the text that went in. That is read beside it where the
+// query allows (witness.go), and otherwise from its table (scan.go).
 
-// reshaping are those functions, as patterns.
-const reshaping = "left right mid substr* split_part string_split string_to_* regexp_* parsename overlay stuff " +
-	"replace translate reverse upper ucase initcap hex encode convert_to *base64* svals avals"
-
-// sampledRows is how many of a column's values are looked at.
-const sampledRows = 200
+// Those functions, as patterns. What a cutting one leaves of a secret can be known again, unlike an encoding's.
+const (
+	cutting = "left right mid substr* split_part string_split string_to_* regexp_* parsename overlay stuff insert " +
+		"lpad rpad printf replace upper ucase initcap svals avals"
+	encoding = "translate reverse hex encode convert_to *base64*"
+	// trimming ones cut only when they are told what to take off.
+	trimming = "trim ltrim rtrim btrim"
+	// measuring ones give a number that shows nothing of the text.
+	measuring = "*length len position strpos instr locate charindex"
+)
 
 // text is an ordinary column of a table, whose values could have secrets in them.
 type text struct {
@@ -26,10 +29,17 @@ type text struct {
 	column string
 }
 
+func (t text) label() string { return t.table.Name + "." + t.column }
+
 // holdsText reports whether a type is one of strings, bytes or documents. An unknown one may be.
 func holdsText(sqlType string) bool {
-	base, _, _ := strings.Cut(strings.ToLower(sqlType), "(")
+	base := baseType(sqlType)
 	return base == "" || matches("*char* *text* json* xml *lob bytea *binary hstore", base)
+}
+
+func baseType(sqlType string) string {
+	base, _, _ := strings.Cut(strings.ToLower(sqlType), "(")
+	return base
 }
 
 // reshaped is the flow of a value in which no secret part could be recognised any more.
@@ -38,70 +48,56 @@ func (f flow) reshaped() flow {
 	return f
 }
 
-// noteText returns the label that a flow knows a text by.
-func (c *catalog) noteText(database string, column mask.Column) labels {
-	name := column.Schema + "." + label(column)
-	c.texts[name] = text{engine.Name{Database: database, Schema: column.Schema, Name: column.Table}, column.Name}
-	return labels{name}
-}
-
-// withCutSecrets masks the columns of a result that are cut from a text which holds secrets.
-func (a *analysis) withCutSecrets(columns relation) relation {
-	columns = slices.Clone(columns)
-	for i, c := range columns {
-		for _, name := range c.cut {
-			t := a.catalog.texts[name]
-			switch hasSecrets, isSampled := a.catalog.sampled[t]; {
-			case len(c.secrets) > 0, c.echo != engine.NoEcho:
-			case hasSecrets:
-				columns[i].secrets = columns[i].secrets.with(t.label())
-				a.touch(columns[i].secrets)
-			case !isSampled && !slices.Contains(a.catalog.toSample, t):
-				a.catalog.toSample = append(a.catalog.toSample, t)
-			}
-		}
+// through returns what a function makes of the texts in its arguments.
+func (f flow) through(function string, arguments nodes) flow {
+	switch {
+	case len(f.texts) == 0:
+	case matches(measuring, function):
+		f.texts, f.cut, f.isEncoded = nil, nil, false
+	case matches(encoding, function):
+		f.isEncoded = true
+		return f.reshaped()
+	case matches(cutting, function), isReshapingCast(function, arguments),
+		matches(trimming, function) && slices.ContainsFunc(arguments, node.isLiteral):
+		return f.reshaped()
 	}
-	return columns
+	return f
 }
 
-func (t text) label() string { return t.table.Name + "." + t.column }
-
-// isCut reports whether a label is that of a text whose sample held a secret.
-func (c *catalog) isCut(name string) bool {
-	for t, hasSecrets := range c.sampled {
-		if hasSecrets && t.label() == name {
+// mayReshape reports whether code calls such a function outside its subqueries, before its tables are known.
+func mayReshape(code nodes) bool {
+	for i, n := range code {
+		arguments := code.at(i + 1)
+		isCall := n.isName() && arguments.is("(")
+		isReshaping := isCall && (flow{texts: labels{""}}).through(n.text, arguments.inner).cut != nil
+		if n.isCut || isReshaping || !n.inner.isQuery() && mayReshape(n.inner) {
 			return true
 		}
 	}
 	return false
 }
 
-// sample looks at the texts on the list. One that the account may read only through a view stays unseen.
-func (c *catalog) sample(ctx context.Context, masker *mask.Masker) error {
-	for _, t := range c.toSample {
-		found := secretFinder{masker: masker}
-		err := c.definer.Sample(ctx, t.table, t.column, sampledRows, &found)
-		if err != nil && !fault.Is(err, fault.ExecutionError) && !fault.Is(err, fault.ReadOnlyViolation) {
-			return err
+// isReshapingCast recognises CAST(x AS char(20)) and CONVERT(varchar(20), x), which cut a longer text, and a
+// cast to bytea.
+func isReshapingCast(function string, arguments nodes) bool {
+	if !matches("cast convert try_cast try_convert", function) {
+		return false
+	}
+	for i, n := range arguments {
+		isString := matches("*char* *binary varying", n.text) && n.isName()
+		if isString && arguments.at(i+1).inner.at(0).isNumber() || n.is("bytea") {
+			return true
 		}
-		c.sampled[t] = found.hasSecrets
 	}
-	c.toSample = nil
-	return ctx.Err()
+	return false
 }
 
-// secretFinder is the sink for a sample.
-type secretFinder struct {
-	engine.Table
-	masker     *mask.Masker
-	hasSecrets bool
-	size       int
-}
-
-func (f *secretFinder) Row(cells []engine.Cell) bool {
-	if !f.hasSecrets {
-		_, f.hasSecrets = f.masker.Parts(cells[0])
+// noteText returns the label that a flow knows a text by.
+func (c *catalog) noteText(database string, column mask.Column) labels {
+	if file, isAttached := c.files[strings.ToLower(column.Schema)]; isAttached {
+		database = file
 	}
-	f.size += len(cells[0].Data)
-	return f.size < mostHeld
+	name := column.Schema + "." + label(column)
+	c.texts[name] = text{engine.Name{Database: database, Schema: column.Schema, Name: column.Table}, column.Name}
+	return labels{name}
 }

@@ -14,6 +14,8 @@ const maxDepth = 200
 // node is a token, a name with its dots, or a group: what parentheses, brackets or CASE and END enclose.
 type node struct {
 	kind statement.Kind
+	// start and end are the place of a token or a name in its SQL.
+	start, end int32
 	// text is a literal's content, a group's opener, or else the token in lower case. Of a name it is the last part.
 	text string
 	// path has the parts of a name as the server takes them. The last may be *.
@@ -33,6 +35,7 @@ func (n node) is(texts ...string) bool {
 
 func (n node) isName() bool    { return n.path != nil }
 func (n node) isLiteral() bool { return n.kind == statement.Literal }
+func (n node) isNumber() bool  { return n.kind == statement.Number }
 
 // asTable reads the node as the name of a table or a routine.
 func (n node) asTable() engine.Name {
@@ -167,6 +170,7 @@ func (b *builder) group(closer string, depth int) (ns nodes, isClosed bool) {
 			}
 			n.text = strings.ToLower(n.text)
 		}
+		n.start, n.end = t.Start, b.tokens[min(b.next, len(b.tokens))-1].End
 		ns = append(ns, n)
 	}
 	return ns, false

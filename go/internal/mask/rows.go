@@ -39,10 +39,16 @@ type Rows struct {
 
 // Rows returns what masks rows with these columns.
 func (m *Masker) Rows(columns []Column) *Rows {
-	r := &Rows{masker: m, rules: make([]Rule, len(columns)), wasMasked: make([]bool, len(columns))}
+	r := m.RowsInParts(columns)
 	for i, column := range columns {
 		r.rules[i] = m.Rule(column)
 	}
+	return r
+}
+
+// RowsInParts is Rows for a caller that has judged the columns itself. Each has the rule Parts until it is Set.
+func (m *Masker) RowsInParts(columns []Column) *Rows {
+	r := &Rows{masker: m, rules: make([]Rule, len(columns)), wasMasked: make([]bool, len(columns))}
 	if m.detects() {
 		r.pairs = Pairs(columns)
 	}

@@ -67,7 +67,7 @@ func readEach(
 	if failed, err := guard.JudgeAhead(ctx, script); err != nil || ctx.Err() != nil {
 		return failed, explain(ctx, s, limit, err, script[failed])
 	}
-	masked, err := lineage.MaskReads(ctx, s.Conn, j.source.Masker, script, sink)
+	masked, err := lineage.MaskReads(ctx, s.Conn, j.source.Masker, script, guard.Found(), sink)
 	if err != nil {
 		return 0, explain(ctx, s, limit, err, script[0])
 	}

@@ -2,6 +2,7 @@
 package routine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -20,6 +21,7 @@ type Guard struct {
 	reader engine.RoutineReader // nil where no routine can
 	// exists holds each call that has been or is being judged, and whether a stored routine answers it.
 	exists map[routineCall]bool
+	found  *engine.Found
 }
 
 type routineCall struct {
@@ -30,8 +32,11 @@ type routineCall struct {
 // NewGuard returns a guard for one call's statements.
 func NewGuard(conn engine.Conn) Guard {
 	reader, _ := conn.(engine.RoutineReader)
-	return Guard{conn: conn, reader: reader, exists: map[routineCall]bool{}}
+	return Guard{conn: conn, reader: reader, exists: map[routineCall]bool{}, found: &engine.Found{}}
 }
+
+// Found returns what judging has read from the catalog, so that the masks need not read it again.
+func (g Guard) Found() engine.Found { return *g.found }
 
 // JudgeAhead judges a script before any of it runs. A look-up in between would be seen by the script, and its
 // settings could blind the look-up. It returns the index of the statement that failed.
@@ -93,6 +98,9 @@ func (g Guard) judge(ctx context.Context, calls []statement.Routine, callerSchem
 		}
 		routines, err := g.reader.Routines(ctx, called, callerSchema)
 		g.exists[call] = len(routines) > 0 || err != nil
+		if err == nil {
+			g.note(call, routines)
+		}
 		err = unlessClosed(err)
 		for i := 0; i < len(routines) && err == nil; i++ {
 			err = g.judgeBody(ctx, called.Name, routines[i])
@@ -102,6 +110,17 @@ func (g Guard) judge(ctx context.Context, calls []statement.Routine, callerSchem
 		}
 	}
 	return nil
+}
+
+func (g Guard) note(call routineCall, routines []engine.Routine) {
+	for _, r := range routines {
+		if r.Defined != nil {
+			g.found.Rows = append(g.found.Rows, r.Defined)
+		}
+	}
+	if len(routines) == 0 {
+		g.found.Absent = append(g.found.Absent, engine.Name{Schema: cmp.Or(call.Schema, call.callerSchema), Name: call.Name})
+	}
 }
 
 func (g Guard) judgeBody(ctx context.Context, name string, body engine.Routine) error {

@@ -33,6 +33,8 @@ type conn struct {
 	loggedIn driver.Conn
 	// rawSocket lies below TLS, so closing it never waits.
 	rawSocket net.Conn
+	// greetedID is the number that the other end gave the session as it greeted.
+	greetedID string
 	target    source.Target
 	login     source.Login
 	dial      engine.Dial
@@ -45,6 +47,10 @@ type conn struct {
 	purpose   purpose
 	reads     reads
 	lockLimit lockLimit
+	awaited   []awaited
+	glance    glance
+	// hasReadOnlyMode means that the server has taken all our settings for reading at once.
+	hasReadOnlyMode bool
 	// lent is the query whose rows go into another table, if there is one.
 	lent string
 	// mayHaveTemporary means that the script may have created a temporary table.
@@ -64,6 +70,8 @@ type server struct {
 	transactionless bool
 	// isUnguarded servers have no read-only transactions.
 	isUnguarded bool
+	// pipelines means that it takes a command before it has answered the last.
+	pipelines bool
 }
 
 func (s server) isMariaDB() bool { return s.flavor == FlavorMariaDB }
@@ -111,9 +119,13 @@ func (c *conn) logIn(ctx context.Context, attempt *engine.Attempt) (driver.Conn,
 	}
 	config.User, config.Passwd = c.login.User, c.login.Password
 	config.Logger = &mysql.NopLogger{}
-	config.DialFunc = func(ctx context.Context, network, address string) (_ net.Conn, err error) {
-		c.rawSocket, err = attempt.Dial(ctx, network, address)
-		return c.rawSocket, err
+	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		socket, err := attempt.Dial(ctx, network, address)
+		if err != nil {
+			return nil, err
+		}
+		c.rawSocket = &greetedSocket{Conn: socket, id: &c.greetedID}
+		return c.rawSocket, nil
 	}
 	// The greeting says whether the server has TLS, so doing without needs no second attempt.
 	config.TLS, config.AllowFallbackToPlaintext = attempt.TLS, c.target.TLS.Mode == source.TLSPrefer
@@ -157,14 +169,14 @@ func connectError(ctx context.Context, target source.Target, attempt *engine.Att
 // identify asks what the server is, whatever the URL's scheme said.
 func (c *conn) identify() error {
 	const essentials = "SELECT CONNECTION_ID(), VERSION(), @@version_comment, @@sql_mode, "
-	rows, err := c.rows(essentials + "@@hostname, LENGTH(@@init_connect) LIMIT 1")
+	rows, err := c.rows(essentials + "@@hostname, LENGTH(@@init_connect), @@basedir LIMIT 1")
 	if fault.Is(err, fault.ExecutionError) {
-		rows, err = c.rows(essentials + "'', 0 LIMIT 1")
+		rows, err = c.rows(essentials + "'', 0, '' LIMIT 1")
 	}
 	if err != nil {
 		return err
 	}
-	if len(rows) != 1 || len(rows[0]) != 6 {
+	if len(rows) != 1 || len(rows[0]) != 7 {
 		return fault.New(fault.ExecutionError, "the server did not identify itself")
 	}
 	row := rows[0]
@@ -187,6 +199,7 @@ func (c *conn) identify() error {
 	case major == 5:
 		c.flavor = FlavorMySQL5
 	}
+	c.pipelines = row[6] != "" && c.takesPipelines(product+strings.ToLower(row[6]), major, minor)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -11,10 +12,10 @@ import (
 func identified(t *testing.T, version, comment, sqlMode string) *conn {
 	t.Helper()
 	var row []byte
-	for _, cell := range []string{"7", version, comment, sqlMode, "host", "0"} {
+	for _, cell := range []string{"7", version, comment, sqlMode, "host", "0", "/usr/"} {
 		row = appendText(row, cell)
 	}
-	columns := framed("\x06") + framed(slices.Repeat([]string{varcharColumn}, 6)...)
+	columns := framed("\x07") + framed(slices.Repeat([]string{varcharColumn}, 7)...)
 	c, _ := replaying(columns + framed(endOfRows, string(row), endOfRows))
 	assert.NilError(t, c.identify())
 	return c
@@ -41,6 +42,24 @@ func TestTheVersionChoosesTheFlavor(t *testing.T) {
 		assert.Assert(t, c.Dialect().Grammar == grammars[test.flavor](), test.version)
 		assert.Equal(t, c.readOnlyVariable, test.readOnlyVariable, test.version)
 		assert.Equal(t, c.isUnguarded, test.isUnguarded, test.version)
+	}
+}
+
+func TestCommandsAreSentAheadOnlyToTheServerItself(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		version, comment, greetedID string
+		want                        bool
+	}{
+		{"5.7.20", "", "7", true}, {"9.6.0", "", "7", true}, {"10.11.19-MariaDB", "", "7", true},
+		{"8.4.2", "", "12", false}, {"5.6.51", "", "7", false}, {"10.1.48-MariaDB", "", "7", false},
+		{"8.0.11-TiDB-v7.5.0", "", "7", false}, {"8.0.32", "/rdsdbbin/oscar-8.0", "7", false},
+	} {
+		c := identified(t, test.version, test.comment, "")
+		var major, minor int
+		_, _ = fmt.Sscanf(test.version, "%d.%d", &major, &minor)
+		c.greetedID = test.greetedID
+		assert.Equal(t, c.takesPipelines(test.comment, major, minor), test.want, test)
 	}
 }
 

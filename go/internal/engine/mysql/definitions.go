@@ -16,10 +16,9 @@ import (
 // Define implements engine.Definer. It takes one round trip, and opens no transaction.
 func (c *conn) Define(ctx context.Context, wanted engine.Wanted, found *engine.Table) error {
 	defer c.killOnCancel(ctx).Finish()
-	isUnicode := strings.HasPrefix(cmp.Or(c.target.Options.Charset, "utf8"), "utf8")
-	err := c.define(ctx, wanted, found, isUnicode && c.purpose != writing)
+	err := c.define(ctx, wanted, found, true)
 	// In read-only mode the server does not even describe a view whose function writes.
-	if fault.Is(err, fault.ReadOnlyViolation) && c.purpose == reading {
+	if fault.Is(err, fault.ReadOnlyViolation) && (c.purpose == reading || c.purpose == readied) {
 		if found.Rows, err = nil, c.reset(); err == nil {
 			err = c.define(ctx, wanted, found, false)
 		}
@@ -28,12 +27,10 @@ func (c *conn) Define(ctx context.Context, wanted engine.Wanted, found *engine.T
 }
 
 func (c *conn) define(ctx context.Context, wanted engine.Wanted, found *engine.Table, mayShow bool) error {
-	tables := slices.DeleteFunc(slices.Clone(wanted.Tables), func(table engine.Name) bool {
-		return slices.Contains([]string{"information_schema", "performance_schema", "sys"}, strings.ToLower(table.Schema))
-	})
-	isOneTable := len(tables) == 1 && len(wanted.Routines) == 0 && !wanted.Triggers && !wanted.Anywhere
-	if isOneTable && mayShow && tables[0].Name != engine.AnyTable {
-		if err := c.showCreate(ctx, tables[0], found); !fault.Is(err, fault.ExecutionError) {
+	tables := slices.DeleteFunc(slices.Clone(wanted.Tables), isServersOwn)
+	isOnlyTables := len(tables) > 0 && len(wanted.Routines) == 0 && !wanted.Triggers && !wanted.Anywhere
+	if isOnlyTables && mayShow && c.canShow(tables) {
+		if isWhole, err := c.showCreate(ctx, tables, found); isWhole || err != nil {
 			return err
 		}
 	}
@@ -57,21 +54,19 @@ func (c *conn) define(ctx context.Context, wanted engine.Wanted, found *engine.T
 	return err
 }
 
-// showCreate takes a sixth of the time that information_schema does, but needs more rights.
-func (c *conn) showCreate(ctx context.Context, table engine.Name, found *engine.Table) error {
-	name, isCurrent := quote(table.Name), "1"
-	if table.Schema != "" && table.Schema != c.target.Database {
-		name, isCurrent = quote(table.Schema)+"."+name, ""
+// showCreate finds nothing unless the server shows all the tables.
+func (c *conn) showCreate(ctx context.Context, tables []engine.Name, found *engine.Table) (isWhole bool, err error) {
+	c.glance = glance{tables: tables, answer: func(rows [][]string) ([]engine.Name, bool) {
+		if isWhole = c.canShow(tables); isWhole {
+			found.Rows = append(found.Rows, rows...)
+		}
+		return nil, true
+	}}
+	if err = c.setUp(ctx, reading); err == nil {
+		err = cmp.Or(c.queueGlance(), c.catchUp())
 	}
-	if err := c.setUp(ctx, reading); err != nil {
-		return err
-	}
-	shown, err := c.rows("SHOW CREATE TABLE " + name)
-	for _, row := range shown {
-		schema := cmp.Or(table.Schema, c.target.Database)
-		found.Rows = append(found.Rows, []string{"table", schema, row[0], isCurrent, row[min(1, len(row)-1)]})
-	}
-	return err
+	c.glance = glance{}
+	return isWhole, err
 }
 
 // inEachSchema repeats a catalog query for each schema of the names, since before MySQL 8 a list of schemas makes the
@@ -105,9 +100,12 @@ func (c *conn) inEachSchema(query string, names []engine.Name) (queries []string
 func text(value string) string { return fmt.Sprintf("_utf8mb4 X'%X'", value) }
 
 // Sample implements engine.Definer.
-func (c *conn) Sample(ctx context.Context, table engine.Name, column string, rows int, sink engine.Sink) error {
-	return sampling.First(ctx, c, table.Quoted(quote), quote(column), rows, sink)
+func (c *conn) Sample(ctx context.Context, table engine.Name, columns []string, rows int, sink engine.Sink) error {
+	return sampling.First(ctx, c, quote, table, columns, rows, sink)
 }
+
+// Sampling implements engine.Definer.
+func (*conn) Sampling() engine.Sampling { return sampling }
 
 // Echoes implements engine.Definer.
 func (*conn) Echoes() []engine.Echo {

@@ -209,7 +209,7 @@ func (c *conn) resultSet(r request, columns []column, o *outcome) error {
 				continue
 			}
 			// The server may go on without sending more, so it is interrupted all the same.
-			if r.interrupter.Interrupt(); !r.endsSession {
+			if r.interrupter.Interrupt(); !r.endsSession || c.glance.isOpen {
 				continue
 			}
 			c.abandon()

@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,13 +29,14 @@ type reads struct {
 	changedCharset bool
 	// isHurried means that the server's limits have been tightened for engine.Hurry.
 	isHurried bool
+	shown     shown
 }
 
 func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
 	interrupter := c.killOnCancel(ctx)
 	o, err := c.read(ctx, st, sink, interrupter)
 	interrupter.Finish()
-	if err != nil {
+	if c.glance = (glance{}); err != nil {
 		return c.explainStop(err)
 	}
 
@@ -65,6 +67,9 @@ func (c *conn) read(
 	if err := c.setUp(ctx, reading); err != nil {
 		return none, err
 	}
+	if err := c.queueGlance(); err != nil {
+		return none, err
+	}
 	switch control := st.Control(); {
 	case control == statement.Begin, control == statement.Commit, control == statement.Rollback:
 		if c.reads.inBlock = control == statement.Begin || st.Chains(); c.reads.inBlock {
@@ -78,7 +83,7 @@ func (c *conn) read(
 			err = c.beginPlan(st)
 		}
 	case !c.reads.open || c.status&statusInTransaction == 0 || !c.reads.inBlock && !c.reads.watched:
-		err = c.beginRead(false)
+		err = c.beginAhead()
 	}
 	if err == nil && !st.PlansWrite {
 		err = c.checkSuspects(st.Builtins)
@@ -93,6 +98,19 @@ func (c *conn) read(
 	return c.query(request{
 		sql: st.SQL, args: st.Args, sink: sink, interrupter: interrupter, endsSession: st.EndsSession,
 	})
+}
+
+// beginAhead sends the start of the transaction with the statement. That runs even if the start fails, so the server
+// must have confirmed the session's own read-only mode.
+func (c *conn) beginAhead() (err error) {
+	if !c.pipelines || !c.hasReadOnlyMode {
+		return c.beginRead(false)
+	}
+	if c.reads.open {
+		err = c.execAhead("ROLLBACK")
+	}
+	c.reads.open = true
+	return cmp.Or(err, c.execAhead("START TRANSACTION READ ONLY"))
 }
 
 // beginRead starts the tightest transaction that the server has. The session's own read-only mode

@@ -17,12 +17,22 @@ type purpose uint8
 
 const (
 	unused purpose = iota
+	// readied is between two calls: reset, and read-only again.
+	readied
 	reading
 	writing
 )
 
 // applyOptions sets the variables that the connection string names. Unlike ours, they must hold.
 func (c *conn) applyOptions() error {
+	if options := c.options(); options != "" {
+		return c.exec(options)
+	}
+	return nil
+}
+
+// options returns the statement that does so, if there are any.
+func (c *conn) options() string {
 	var assignments []string
 	for name, value := range c.target.Options.Settings.All() {
 		assignments = append(assignments, fmt.Sprintf("SESSION %s = %s", quote(name), constant(value)))
@@ -31,9 +41,9 @@ func (c *conn) applyOptions() error {
 		assignments = append(assignments, c.names())
 	}
 	if assignments == nil {
-		return nil
+		return ""
 	}
-	return c.exec("SET " + strings.Join(assignments, ", "))
+	return "SET " + strings.Join(assignments, ", ")
 }
 
 // constant spells a value so that it reads the same under any sql_mode.
@@ -64,7 +74,10 @@ func (c *conn) setUp(ctx context.Context, wanted purpose, further ...string) err
 	if c.purpose == wanted {
 		return nil
 	}
-	if c.purpose == reading {
+	if c.purpose == readied && wanted == reading && len(further) == 0 {
+		return c.resume(ctx)
+	}
+	if c.purpose == reading || c.purpose == readied {
 		if err := c.reset(); err != nil {
 			return err
 		}
@@ -84,8 +97,8 @@ func (c *conn) setUp(ctx context.Context, wanted purpose, further ...string) err
 		optional = append(optional, c.readOnlyVariable+" = 1")
 	}
 
-	err := c.exec("SET " + strings.Join(append(needed, optional...), ", "))
-	if fault.Is(err, fault.ExecutionError) {
+	err := c.setWithGlance("SET " + strings.Join(append(needed, optional...), ", "))
+	if c.hasReadOnlyMode = err == nil && wanted == reading; fault.Is(err, fault.ExecutionError) {
 		for _, setting := range optional {
 			_ = c.exec("SET " + setting)
 		}
@@ -98,6 +111,34 @@ func (c *conn) setUp(ctx context.Context, wanted purpose, further ...string) err
 		c.purpose = wanted
 	}
 	return err
+}
+
+// setWithGlance sends a look-up that waits behind the settings, and drops its answer if those fail.
+func (c *conn) setWithGlance(sql string) (refusal error) {
+	if len(c.glance.tables) == 0 || !c.pipelines {
+		return c.exec(sql)
+	}
+	err := c.ahead(comQuery, sql, &engine.Table{}, func(err error) error {
+		if refusal = err; err != nil {
+			c.glance.answer = nil
+		}
+		return nil
+	})
+	err = cmp.Or(err, c.queueGlance(), c.catchUp())
+	return cmp.Or(err, refusal)
+}
+
+// resume takes up a readied session. The answers to its reset have long arrived, so reading them is no wait.
+func (c *conn) resume(ctx context.Context) error {
+	if err := c.catchUp(); err != nil {
+		c.abandon()
+		return engine.Lost(engine.Cause("%s", fault.From(err).Text.WithoutFullStop()))
+	}
+	c.purpose = reading
+	if limits := c.limits(ctx); limits != nil {
+		return c.execAhead("SET " + strings.Join(limits, ", "))
+	}
+	return nil
 }
 
 // limits end a statement on the server if this process is killed. They never loosen one that is already set.
@@ -130,7 +171,19 @@ func rowLockLimit(ctx context.Context) []string {
 // Reset implements engine.Resetter. It also clears what a routine behind a view has left: variables and named locks.
 func (c *conn) Reset(ctx context.Context) error {
 	defer c.abandonOnCancel(ctx).Finish()
-	return c.reset()
+	if !c.pipelines || !c.hasReadOnlyMode {
+		return c.reset()
+	}
+	// The call does not wait for the answers.
+	err := c.ahead(comResetConnection, "", &engine.Table{}, mustWork)
+	if options := c.options(); options != "" {
+		err = cmp.Or(err, c.execAhead(options))
+	}
+	err = cmp.Or(err, c.execAhead(
+		fmt.Sprintf("SET %s, sql_mode = %s, %s = 1", c.names(), constant(c.sqlMode), c.readOnlyVariable)))
+	c.flush()
+	c.purpose, c.reads, c.wasReset, c.status = readied, reads{}, true, c.status&^statusInTransaction
+	return err
 }
 
 func (c *conn) reset() error {
@@ -142,7 +195,7 @@ func (c *conn) reset() error {
 	if err != nil {
 		return err
 	}
-	c.purpose, c.reads, c.wasReset = unused, reads{}, true
+	c.purpose, c.reads, c.wasReset, c.hasReadOnlyMode = unused, reads{}, true, false
 	return c.applyOptions()
 }
 

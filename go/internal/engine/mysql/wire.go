@@ -36,6 +36,8 @@ var errMalformed = engine.Cause("the server sent a malformed packet")
 type wire struct {
 	socket   net.Conn
 	incoming *bufio.Reader
+	// queued holds the packets that go out with the next command.
+	queued []byte
 	// What the driver agreed on with the server.
 	omitsEOF, cachesColumns bool
 }
@@ -60,8 +62,20 @@ func (w *wire) command(code byte, arguments []byte) {
 	for sequence, length := uint32(0), maxPayload; length == maxPayload; sequence++ {
 		length = min(len(payload), maxPayload)
 		header := binary.LittleEndian.AppendUint32(nil, uint32(length)|sequence<<24)
-		_, _ = w.socket.Write(append(header, payload[:length]...))
-		payload = payload[length:]
+		_, _ = w.socket.Write(slices.Concat(w.queued, header, payload[:length]))
+		payload, w.queued = payload[length:], nil
+	}
+}
+
+// queue takes a command that fits in one packet.
+func (w *wire) queue(code byte, arguments string) {
+	w.queued = append(append(binary.LittleEndian.AppendUint32(w.queued, uint32(1+len(arguments))), code), arguments...)
+}
+
+func (w *wire) flush() {
+	if w.queued != nil {
+		_, _ = w.socket.Write(w.queued)
+		w.queued = nil
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package postgres is the PostgreSQL engine. It speaks the extended protocol
-// directly: one statement a message, values as the server's own text, no prepared
-// state and nothing left in a session, so it also works behind PgBouncer.
+// directly: one statement a message, values as the server's own text, and nothing
+// left in a session that a pooler shares, so it also works behind PgBouncer.
 package postgres
 
 import (
@@ -30,6 +30,9 @@ type conn struct {
 	reads    reads
 	// glance goes before the next read.
 	glance []step
+	// hasMetView means that the last one found a view that calls for a full look-up.
+	hasMetView bool
+	kept       kept
 	// lockChoice is kept only for a script that writes.
 	lockChoice lockChoice
 	// hasSettings means that the settings hold for the whole session, as a write needs them to.

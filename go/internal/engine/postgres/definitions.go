@@ -8,8 +8,12 @@ import (
 
 // Define implements engine.Definer. One query follows views to any depth.
 func (c *conn) Define(ctx context.Context, wanted engine.Wanted, found *engine.Table) (err error) {
-	if len(wanted.Tables) > 0 {
-		err = engine.Lookup(ctx, c, "definitions", wanted.Params(), found)
+	query := "definitions"
+	if c.hasMetView && !wanted.Triggers {
+		query = "view_definitions"
+	}
+	if c.hasMetView = false; len(wanted.Tables) > 0 {
+		err = engine.Lookup(ctx, c, query, wanted.Params(), found)
 	}
 	if err == nil && (len(wanted.Routines) > 0 || wanted.Triggers) {
 		err = engine.Lookup(ctx, c, "bodies", wanted.Params(), found)
@@ -18,9 +22,12 @@ func (c *conn) Define(ctx context.Context, wanted engine.Wanted, found *engine.T
 }
 
 // Sample implements engine.Definer.
-func (c *conn) Sample(ctx context.Context, table engine.Name, column string, rows int, sink engine.Sink) error {
-	return sampling.First(ctx, c, table.Quoted(quoteName), quoteName(column), rows, sink)
+func (c *conn) Sample(ctx context.Context, table engine.Name, columns []string, rows int, sink engine.Sink) error {
+	return sampling.First(ctx, c, quoteName, table, columns, rows, sink)
 }
+
+// Sampling implements engine.Definer.
+func (*conn) Sampling() engine.Sampling { return sampling }
 
 // Echoes implements engine.Definer.
 func (*conn) Echoes() []engine.Echo {

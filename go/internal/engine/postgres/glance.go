@@ -14,31 +14,33 @@ var errGlance = errors.New("the catalog could not be read")
 
 // Glance implements engine.Glancer. A new session spends most of a look-up on planning it, so these two queries have
 // no join, subquery or further condition. They take a third of the time that definitions.sql does.
-func (c *conn) Glance(tables []engine.Name, answer func(rows [][]string)) {
+func (c *conn) Glance(tables []engine.Name, answer engine.Answer) bool {
 	ids := make([]string, len(tables))
 	for i, table := range tables {
 		table.Database = ""
 		ids[i] = "pg_catalog.to_regclass(" + quoteString(table.Quoted(quoteName)) + ")"
 	}
 	isWanted := " = ANY (ARRAY[" + strings.Join(ids, ", ") + "]::oid[])"
-	found := &glanced{answer: answer}
+	found := &glanced{answer: answer, hasMetView: &c.hasMetView}
 	c.glance = []step{
-		{sink: &found.comments, failure: errGlance,
+		{sink: &found.comments, failure: errGlance, isKept: true,
 			sql: "SELECT objoid, objsubid, classoid, description FROM pg_catalog.pg_description WHERE objoid" + isWanted},
-		{sink: found, failure: errGlance, sql: `SELECT attrelid, attnum, attisdropped, attgenerated,
+		{sink: found, failure: errGlance, isKept: true, sql: `SELECT attrelid, attnum, attisdropped, attgenerated,
 pg_catalog.pg_partition_root(attrelid)::oid, (pg_catalog.pg_identify_object_as_address(1259, attrelid, 0)).type,
 (pg_catalog.pg_identify_object_as_address(1259, attrelid, 0)).object_names[1],
 (pg_catalog.pg_identify_object_as_address(1259, attrelid, 0)).object_names[2],
 pg_catalog.pg_table_is_visible(attrelid), attname, pg_catalog.format_type(atttypid, NULL)
 FROM pg_catalog.pg_attribute WHERE attrelid` + isWanted},
 	}
+	return true
 }
 
 // glanced is the sink for the columns, which come after their comments.
 type glanced struct {
 	engine.Table
-	comments engine.Table
-	answer   func(rows [][]string)
+	comments   engine.Table
+	answer     engine.Answer
+	hasMetView *bool
 }
 
 func (g *glanced) Done(int64) {
@@ -58,6 +60,7 @@ func (g *glanced) Done(int64) {
 	for _, row := range g.Rows {
 		table, place, isDropped, generated, root, kind := row[0], row[1], row[2] == "t", row[3], row[4], row[5]
 		if generated != "" || root != "" && root != table || kind != "table" && number(table) >= firstUserOID {
+			*g.hasMetView = kind == "view"
 			return // its values come from elsewhere
 		}
 		if number(place) > 0 && !isDropped {

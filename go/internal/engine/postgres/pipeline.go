@@ -27,6 +27,9 @@ type step struct {
 	interruptible bool
 	// failure, if set, is returned in place of the server's error.
 	failure error
+	// isKept lets the session prepare a statement of ours, under name.
+	isKept bool
+	name   string
 }
 
 // pipeline runs groups of steps in one round trip, and returns the failure of the main one. A failure skips the rest of
@@ -44,10 +47,15 @@ func (c *conn) pipeline(ctx context.Context, before, main []step, after ...[]ste
 		if len(steps) == 0 {
 			continue
 		}
-		for _, s := range steps {
+		for i, s := range steps {
 			types, values := encode(s.args)
-			frontend.SendParse(&pgproto3.Parse{Query: s.sql, ParameterOIDs: types})
-			frontend.SendBind(&pgproto3.Bind{Parameters: values, ParameterFormatCodes: formats(s.args)})
+			name, isPrepared := c.kept.name(s)
+			if steps[i].name = name; !isPrepared {
+				frontend.SendParse(&pgproto3.Parse{Name: name, Query: s.sql, ParameterOIDs: types})
+			}
+			frontend.SendBind(&pgproto3.Bind{
+				PreparedStatement: name, Parameters: values, ParameterFormatCodes: formats(s.args),
+			})
 			if s.sink != nil {
 				frontend.SendDescribe(&pgproto3.Describe{ObjectType: 'P'})
 			}
@@ -97,6 +105,10 @@ func (c *conn) receive(steps []step, interrupter *engine.Interrupter) (failure e
 		case *pgproto3.ReadyForQuery:
 			return failure
 		case *pgproto3.ErrorResponse:
+			if s.name != "" && m.Code == "26000" { // a routine has dropped it
+				c.hangUp()
+				return engine.Lost(engine.Cause("%s", m.Message))
+			}
 			if failure = rejection(m, s); full && s.interruptible {
 				// Either our own cancel request, or trouble in rows that nobody asked for.
 				failure = nil
@@ -104,7 +116,7 @@ func (c *conn) receive(steps []step, interrupter *engine.Interrupter) (failure e
 			}
 			steps = nil
 		case *pgproto3.CommandComplete, *pgproto3.PortalSuspended, *pgproto3.EmptyQueryResponse:
-			if s.sink != nil {
+			if c.kept.note(s); s.sink != nil {
 				s.sink.Done(affected(m, cells != nil))
 			}
 			steps = steps[min(1, len(steps)):]

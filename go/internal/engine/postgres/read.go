@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/statement"
@@ -31,6 +32,9 @@ type mark struct {
 }
 
 func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
+	if st.Session || strings.Contains(strings.ToLower(st.SQL), "prepared_statement") {
+		c.kept.drop(c.pg.Frontend())
+	}
 	control := st.Control()
 	if control == statement.Begin || control == statement.Commit || control == statement.Rollback {
 		err := c.controlReads(ctx, st)
@@ -85,7 +89,9 @@ func (c *conn) read(ctx context.Context, st *statement.Statement, args []any, si
 	if r.open = true; staysOpen {
 		err = c.run(ctx, steps)
 	} else {
-		err = c.runAndEnd(ctx, steps, step{sql: "ROLLBACK"}, c.unlock())
+		var unlocked engine.Table
+		err = c.runAndEnd(ctx, steps, step{sql: "ROLLBACK"}, c.unlock(&unlocked))
+		c.kept.isDirect = c.kept.isDirect || st.EndsSession && len(unlocked.Rows) == 1
 	}
 	if err == nil {
 		r.note(st)
@@ -206,7 +212,7 @@ func (c *conn) endRead() {
 
 // unlock frees the advisory locks that a view took, which outlive the rollback. Behind a pooler the
 // process has another number, and its locks may be other people's.
-func (c *conn) unlock() step {
+func (c *conn) unlock(ifDirect engine.Sink) step {
 	const sql = "SELECT pg_catalog.pg_advisory_unlock_all() WHERE pg_catalog.pg_backend_pid() = %d"
-	return step{sql: fmt.Sprintf(sql, c.pg.PID())}
+	return step{sql: fmt.Sprintf(sql, c.pg.PID()), sink: ifDirect, isKept: true}
 }

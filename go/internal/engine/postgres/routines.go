@@ -24,7 +24,7 @@ func suspectCheck(verdict statement.Verdict) []step {
 	return []step{{
 		sql:     "SELECT ('dsh-dbhub-live will inspect ' OPERATOR(pg_catalog.||) proname::text)::int" + suspects,
 		args:    []any{array(verdict.Builtins), array(verdict.Members)},
-		failure: engine.ErrSuspects,
+		failure: engine.ErrSuspects, isKept: true,
 	}}
 }
 
@@ -47,6 +47,9 @@ func (c *conn) Routines(ctx context.Context, call statement.Routine, caller stri
 	routines := make([]engine.Routine, len(rows))
 	for i, row := range rows {
 		routines[i] = engine.Routine{Schema: row[0], Verdict: dialect.JudgeBody(row[1])}
+		if isUsers := row[3] == "1"; isUsers {
+			routines[i].Defined = []string{"routine", row[0], call.Name, row[4], row[5]}
+		}
 		switch isOpaque := row[2] == "1"; {
 		case dialect.HasSideEffects(call.Name):
 			routines[i].Write = phrase.New("it has side effects")

@@ -75,13 +75,16 @@ func limitsWith(ctx context.Context, lockWait time.Duration, isLocal bool) []ste
 	return []step{{sql: fmt.Sprintf(`SELECT pg_catalog.set_config(name, ours, %t)
 FROM (VALUES ('statement_timeout', '%dms'), ('lock_timeout', '%dms')) limits (name, ours)
 WHERE pg_catalog.current_setting(name)::interval NOT BETWEEN '1ms' AND ours::interval`,
-		isLocal, engine.ServerLimit(ctx).Milliseconds(), lockWait.Milliseconds())}}
+		isLocal, engine.ServerLimit(ctx).Milliseconds(), lockWait.Milliseconds()), isKept: isLocal}}
 }
 
 // lockLimit ends a wait for a lock just before the call's time does, so that the error can name the lock.
 func lockLimit(ctx context.Context) time.Duration {
 	deadline, _ := ctx.Deadline()
 	left := time.Until(deadline)
+	if left > 2*time.Second {
+		left = left.Truncate(50 * time.Millisecond) // so that it reads the same from one call to the next
+	}
 	return max(left-min(max(left/20, 100*time.Millisecond), 500*time.Millisecond), time.Millisecond)
 }
 

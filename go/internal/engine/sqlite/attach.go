@@ -69,18 +69,23 @@ func (h *handle) mayAttach(name string) bool {
 	if h.intent != nil || h.attachments.inProgress || name == "" {
 		return true
 	}
-	if rest, isURI := strings.CutPrefix(name, "file:"); isURI {
-		rest, _, _ = strings.Cut(rest, "#")
-		rest, _, _ = strings.Cut(rest, "?")
-		unescaped, err := url.PathUnescape(strings.TrimPrefix(strings.TrimPrefix(rest, "//localhost"), "//"))
-		if err != nil {
-			return false
-		}
-		name, _, _ = strings.Cut(unescaped, "\x00")
-		if onDrive := strings.TrimPrefix(name, "/"); filepath.VolumeName(onDrive) != "" {
-			name = onDrive
-		}
-	}
+	name, _, isValid := attachedPath(name)
 	path, err := filepath.Abs(name)
-	return err == nil && !h.attachments.protects(path)
+	return isValid && err == nil && !h.attachments.protects(path)
+}
+
+// attachedPath reads what ATTACH is given, which is a path or a URI with options.
+func attachedPath(name string) (path, options string, isValid bool) {
+	rest, isURI := strings.CutPrefix(name, "file:")
+	if !isURI {
+		return name, "", true
+	}
+	rest, _, _ = strings.Cut(rest, "#")
+	rest, options, _ = strings.Cut(rest, "?")
+	unescaped, err := url.PathUnescape(strings.TrimPrefix(strings.TrimPrefix(rest, "//localhost"), "//"))
+	path, _, _ = strings.Cut(unescaped, "\x00")
+	if onDrive := strings.TrimPrefix(path, "/"); filepath.VolumeName(onDrive) != "" {
+		path = onDrive
+	}
+	return path, options, err == nil
 }

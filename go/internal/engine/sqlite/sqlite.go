@@ -30,6 +30,9 @@ type conn struct {
 	journalMode string
 	// changesSchema means that the open transaction does.
 	changesSchema bool
+	defined       defined
+	// glance, if set, goes with the next read.
+	glance func()
 }
 
 // Open implements engine.Open.
@@ -108,6 +111,9 @@ func (c *conn) Catalog(query string) ([]byte, error) { return engine.CatalogFile
 func (c *conn) Protect(isProtected func(path string) bool) { c.isProtected = isProtected }
 
 func (c *conn) Read(ctx context.Context, st *statement.Statement, sink engine.Sink) error {
+	if c.glance != nil {
+		sink, c.glance = glancingSink{sink, c.glance}, nil
+	}
 	return c.recovering(ctx, func() error { return c.reader.run(ctx, st, sink) })
 }
 

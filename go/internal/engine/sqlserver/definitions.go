@@ -10,6 +10,11 @@ import (
 
 // Define implements engine.Definer. Each database has a catalog of its own.
 func (c *conn) Define(ctx context.Context, wanted engine.Wanted, found *engine.Table) error {
+	// Each asks less of the server than the one before.
+	queries := []string{"reached_definitions", "definitions", "plain_definitions"}
+	if wanted.Triggers {
+		queries = queries[1:] // a table that came unasked would come without its triggers
+	}
 	var databases []string
 	for _, name := range slices.Concat(wanted.Tables, wanted.Routines) {
 		if !slices.Contains(databases, name.Database) {
@@ -18,10 +23,13 @@ func (c *conn) Define(ctx context.Context, wanted engine.Wanted, found *engine.T
 	}
 	for _, database := range databases {
 		before := len(found.Rows)
-		err := engine.Lookup(ctx, inDatabase{c, database}, "definitions", wanted.Params(), found)
-		if fault.Is(err, fault.ExecutionError) {
+		var err error
+		for _, query := range queries {
 			found.Rows = found.Rows[:before]
-			err = engine.Lookup(ctx, inDatabase{c, database}, "plain_definitions", wanted.Params(), found)
+			err = engine.Lookup(ctx, inDatabase{c, database}, query, wanted.Params(), found)
+			if !fault.Is(err, fault.ExecutionError) {
+				break
+			}
 		}
 		// In t.doc.value(…) the first name is an alias, and no database.
 		if err != nil && (database == "" || fault.From(err).Missing.Kind != fault.Table) {
@@ -32,9 +40,12 @@ func (c *conn) Define(ctx context.Context, wanted engine.Wanted, found *engine.T
 }
 
 // Sample implements engine.Definer.
-func (c *conn) Sample(ctx context.Context, table engine.Name, column string, rows int, sink engine.Sink) error {
-	return sampling.First(ctx, c, table.Quoted(quote), quote(column), rows, sink)
+func (c *conn) Sample(ctx context.Context, table engine.Name, columns []string, rows int, sink engine.Sink) error {
+	return sampling.First(ctx, c, quote, table, columns, rows, sink)
 }
+
+// Sampling implements engine.Definer.
+func (*conn) Sampling() engine.Sampling { return sampling }
 
 // Echoes implements engine.Definer.
 func (*conn) Echoes() []engine.Echo {

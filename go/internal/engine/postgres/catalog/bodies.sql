@@ -1,9 +1,5 @@
 SELECT f.kind, n.nspname, f.name, (n.nspname = ANY (pg_catalog.current_schemas(true)))::int,
-  CASE
-    WHEN l.lanname IN ('c', 'internal') THEN ''
-    WHEN p.prosrc = '' THEN pg_catalog.pg_get_functiondef(p.oid)
-    ELSE p.prosrc
-  END
+  {{body}}
 FROM (
   SELECT 'routine', pronamespace, proname, oid FROM pg_catalog.pg_proc WHERE proname IN (:routines) AND oid >= 16384::oid
   UNION ALL

@@ -1,10 +1,7 @@
--- Every read pays for planning this, so it has no joins. 1259 is pg_class and 2618 pg_rewrite. The server's own
+-- Many calls pay for planning this, so it has no joins. 1259 is pg_class and 2618 pg_rewrite. The server's own
 -- relations have numbers below 16384, and are not followed further.
 WITH RECURSIVE reached (oid) AS (
-  SELECT pg_catalog.unnest(ARRAY[oid, pg_catalog.pg_partition_root(oid)])
-  FROM pg_catalog.pg_class
-  WHERE relname IN (:tables) AND relkind <> 'i' AND (:anywhere OR pg_catalog.pg_table_is_visible(oid)
-    OR (pg_catalog.pg_identify_object_as_address(1259, oid, 0)).object_names[1] IN (:schemas))
+  {{wanted_tables}}
   UNION
   SELECT pg_catalog.unnest(ARRAY(
     SELECT refobjid FROM pg_catalog.pg_depend
@@ -12,21 +9,4 @@ WITH RECURSIVE reached (oid) AS (
       AND objid = (SELECT oid FROM pg_catalog.pg_rewrite WHERE ev_class = reached.oid AND rulename = '_RETURN')))
   FROM reached
 )
-SELECT 'table', (pg_catalog.pg_identify_object_as_address(1259, attrelid, 0)).object_names[1],
-  (pg_catalog.pg_identify_object_as_address(1259, attrelid, 0)).object_names[2],
-  pg_catalog.pg_table_is_visible(attrelid)::int,
-  CASE WHEN attnum = 1 AND attrelid >= 16384::oid AND (pg_catalog.pg_identify_object_as_address(1259, attrelid, 0)).type <> 'table'
-    THEN pg_catalog.pg_get_viewdef(attrelid, true)
-  END,
-  attname, pg_catalog.format_type(atttypid, NULL),
-  (SELECT description FROM pg_catalog.pg_description WHERE objoid = attrelid AND classoid = 1259 AND objsubid = attnum),
-  CASE
-    -- A partition's column is as secret as its parent's.
-    WHEN pg_catalog.pg_partition_root(attrelid)::oid <> attrelid
-      THEN pg_catalog.format('(SELECT %I FROM %s)', attname, pg_catalog.pg_partition_root(attrelid))
-    WHEN attgenerated <> ''
-      THEN (SELECT pg_catalog.pg_get_expr(adbin, adrelid) FROM pg_catalog.pg_attrdef WHERE adrelid = attrelid AND adnum = attnum)
-  END
-FROM pg_catalog.pg_attribute
-WHERE attrelid = ANY (ARRAY(SELECT oid FROM reached)) AND attnum > 0::int2 AND NOT attisdropped
-ORDER BY attrelid, attnum
+{{reached_columns}}

@@ -7,7 +7,10 @@ SELECT n.nspname,
     ELSE p.prosrc
   END || E'\n;' || COALESCE(pg_catalog.pg_get_expr(p.proargdefaults, 0), ''),
   -- Code that we cannot read is taken at its word if it promises to have no effects.
-  (l.lanname NOT IN ('sql', 'plpgsql') AND p.provolatile = 'v')::int
+  (l.lanname NOT IN ('sql', 'plpgsql') AND p.provolatile = 'v')::int,
+  -- The rest is as in bodies.sql.
+  (p.oid >= 16384::oid)::int, (:schema = '' AND n.nspname = ANY (pg_catalog.current_schemas(true)))::int,
+  {{body}}
 FROM pg_catalog.pg_proc p
 JOIN pg_catalog.pg_namespace n ON n.oid = p.pronamespace
 JOIN pg_catalog.pg_language l ON l.oid = p.prolang

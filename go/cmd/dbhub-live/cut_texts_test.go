@@ -1,0 +1,90 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"dsh-dbhub-live/internal/source"
+	"dsh-dbhub-live/internal/testdb"
+)
+
+// withNotes makes a table of ordinary notes, whose last row alone holds a secret. It has a power of ten of rows.
+func withNotes(t *testing.T, db *testdb.Database, zeros int) {
+	t.Helper()
+	number, tables := "1", make([]string, zeros)
+	for i := range tables {
+		number, tables[i] = fmt.Sprintf("%s + d%d.n * 1%s", number, i, strings.Repeat("0", i)), fmt.Sprint("digits d", i)
+	}
+	db.Native(t, `CREATE TABLE digits (n int); INSERT INTO digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+		CREATE TABLE notes (id int, body varchar(80));
+		INSERT INTO notes SELECT `+number+`, 'a plain note' FROM `+strings.Join(tables, ", ")+`;
+		INSERT INTO notes VALUES (-1, 'deploy with password=quokka77pass today');
+		CREATE VIEW tails AS SELECT id, substr(body, 3, 4) AS head, substr(body, 22) AS tail FROM notes`)
+}
+
+func TestACutSecretIsFoundInAnyRowAndHidesNoOther(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
+		withNotes(t, db, 4)
+		c := connected(t, db, source.Write).mcp(nil)
+		hex := per{postgres: "encode(body::bytea, 'hex')", "": "lower(hex(body))"}.of(db)
+		for sql, shown := range map[string]string{
+			"SELECT substr(body, 3, 4), substr(body, 22) FROM notes WHERE id < 2":                  `"ploy" "plai"`,
+			"SELECT upper(substr(n.body, 8)) FROM notes n WHERE id < 2 ORDER BY 1":                 `" NOTE"`,
+			"SELECT " + hex + " FROM notes WHERE id < 2":                                           `"6120706c`,
+			"SELECT head, tail FROM tails WHERE id < 2":                                            `"ploy" "plai"`,
+			"SELECT * FROM (SELECT substr(body, 22, 4) AS x, id FROM notes) s WHERE id < 2":        `["",1]`,
+			"SELECT substr(body, 9, 24) AS x, count(*) FROM notes GROUP BY x":                      `["note",10000]`,
+			"SELECT max(substr(body, 22)), min(upper(body)) FROM notes":                            `"A PLAIN NOTE"`,
+			"SELECT DISTINCT replace(body, '=', ' ') FROM notes":                                   `"a plain note"`,
+			"BEGIN; SELECT substr(body, 22), substr(body, 1, 6) FROM notes WHERE id < 2; ROLLBACK": `"deploy"`,
+			"SELECT 'a', substr(body, 22) FROM notes WHERE id < 2 UNION SELECT 'b', 'second'":      `"second"`,
+		} {
+			got := c.sql(sql).ok(strings.Fields(shown)...).has("masked in notes.body", "cut or encoded from a text that holds")
+			if plantedSecret.MatchString(got.text) {
+				t.Errorf("%s\nshows the secret: %s", sql, got.text)
+			}
+		}
+		exported := c.sql("SELECT id, substr(body, 9) AS x FROM notes", "export", "csv").ok("masked in notes.body")
+		reply{t: t, text: exported.exported()[0]}.has("id,x\r\n", "10000,note\r\n", "-1,[masked:").lacks("quok")
+
+		// What is added to a statement shows neither in its result nor in its error.
+		plain := newUser(t)
+		plain.add("db", db.URL(), "--mask", "off")
+		without := plain.mcp(nil)
+		for _, sql := range []string{
+			"SELECT id, upper(body) AS body, substr(body, 1, 3) /* last */ FROM notes WHERE id = 5 ORDER BY body",
+			"SELECT upper(body) FROM notes WHERE id = 0",
+			"SELECT upper(body) FROM notes ORDER BY 2",
+			"SELECT upper(body) FROM notes WHERE absent = 1",
+			"SELECT upper(body) FROM notes WHERE id = = 1",
+		} {
+			equal(t, c.sql(sql).withoutCallNames(), without.sql(sql).withoutCallNames())
+		}
+		if db.Target.Engine == postgres {
+			c.sql("SELECT substr(body, 22, 12)::int FROM notes WHERE id = -1").fails("EXECUTION_ERROR", "[masked:").lacks("quok")
+		}
+	})
+}
+
+func TestACutSecretIsFoundBeyondWhatCanBeRead(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, onlySQLite, func(t *testing.T, db *testdb.Database) {
+		withNotes(t, db, 6)
+		c := connected(t, db, source.ReadOnly).mcp(nil)
+		c.sql("SELECT substr(body, 1, 6), substr(body, 22, 6) FROM notes WHERE id < 0").ok(`["deploy","[masked:`).lacks("quok")
+		c.sql("SELECT head, tail FROM tails WHERE id < 2").ok(`["plai",""]`, `["ploy","[masked:`, "could not all be checked").
+			lacks("quok")
+	})
+}
+
+func TestTheEndOfAVeryLongTextIsNotTakenOnTrust(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
+		db.Native(t, "CREATE TABLE pages (body "+per{postgres: "text", mysql: "longtext"}.of(db)+`);
+			INSERT INTO pages VALUES (concat('utf8mb4 ', repeat('word ', 60000), 'password=quokka77'))`)
+		connected(t, db, source.ReadOnly).mcp(nil).sql("SELECT left(body, 12), right(body, 8) FROM pages").
+			ok(`["utf8mb4 word","[masked:`).lacks("quok")
+	})
+}

@@ -1,0 +1,174 @@
+package lineage
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/statement"
+)
+
+// Where each row of a result is made from one row of its tables, the texts that its columns are cut from are added to
+// the end of the select list, and taken off again before anybody sees them. So each value is judged by its own text,
+// however large the table is.
+
+// longestWitness is how many characters of a text are fetched.
+const longestWitness = 256 << 10
+
+// otherAggregates are those that give no text back.
+const otherAggregates = "count* sum avg total every bool_* bit_* std* var* approx_*"
+
+// witness is a name in an item of a select list that stands for a text as it is.
+type witness struct {
+	start, end int32
+	sqlType    string
+}
+
+// widening is a statement with witnesses added.
+type widening struct {
+	*statement.Statement
+	// added counts them, and of has the places among them of each column's.
+	added int
+	of    map[int][]int
+}
+
+// witnessesOf returns nil unless all the texts that flow into an item do so by their names, from its own row.
+func (a *analysis) witnessesOf(item nodes, sc *scope) (found []witness) {
+	isRowwise := true
+	var visit func(ns nodes)
+	visit = func(ns nodes) {
+		for i, n := range ns {
+			switch isCall := ns.at(i + 1).is("("); {
+			case n.is("over"), n.inner.isQuery(), n.kind == statement.Variable && len(a.variables) > 0:
+				isRowwise = false
+			case n.isName() && isCall:
+				isRowwise = isRowwise && len(n.path) == 1 && len(a.routines(n, false)) == 0
+			case n.isName(), n.isQuoted:
+				if f := a.operand(n, sc); len(f.texts) > 0 && (len(f.cut) > 0 || f.origin == nil) {
+					isRowwise = false
+				} else if len(f.texts) > 0 {
+					found = append(found, witness{n.start, n.end, f.origin.Type})
+				}
+			}
+			visit(n.inner)
+		}
+	}
+	if visit(item); !isRowwise {
+		return nil
+	}
+	return found
+}
+
+// widen returns nil unless further columns leave the statement's rows as they are, and every cut one has witnesses.
+func (a *analysis) widen(st *statement.Statement, code nodes) *widening {
+	if len(a.results) != 1 || !slices.ContainsFunc(a.results[0], column.isCut) || !a.isPlainSelect(code) ||
+		len(st.Routines) > 0 || st.HasWord("current_query") {
+		return nil
+	}
+	columns, sampling := a.results[0], a.catalog.definer.Sampling()
+	if !columns.isClosed() || ordersBeyond(code, len(columns)) {
+		return nil
+	}
+	var texts []string
+	w := &widening{of: map[int][]int{}}
+	for i, c := range columns {
+		if c.echo != engine.NoEcho || c.isCut() && c.witnesses == nil {
+			return nil // what echoes could show the statement itself
+		}
+		for _, name := range c.witnesses {
+			text := st.SQL[name.start:name.end]
+			if sampling.PrefixTypes == nil || slices.Contains(sampling.PrefixTypes, baseType(name.sqlType)) {
+				text = fmt.Sprintf(sampling.Prefix, text, longestWitness)
+			}
+			if !slices.Contains(texts, text) {
+				texts = append(texts, text)
+			}
+			w.of[i] = append(w.of[i], slices.Index(texts, text))
+		}
+	}
+	var list strings.Builder
+	for i, text := range texts {
+		list.WriteString(", " + text + " AS dbhub_live_" + strconv.Itoa(i) + " ")
+	}
+	widened, from := *st, code[code.index("from")].start
+	widened.SQL = st.SQL[:from] + list.String() + st.SQL[from:]
+	w.Statement, w.added = &widened, len(texts)
+	return w
+}
+
+func (c column) isCut() bool { return len(c.cut) > 0 && len(c.secrets) == 0 }
+
+// isPlainSelect holds for one SELECT that neither merges nor counts rows.
+func (a *analysis) isPlainSelect(code nodes) bool {
+	if code.at(len(code) - 1).is(";") {
+		code = code[:len(code)-1]
+	}
+	if !code.at(0).is("select", "with") || !code.has("from") || a.firstStatement(code) < len(code) ||
+		code.has(";", "distinct", "distinctrow", "group", "having", "union", "except", "intersect", "minus", "into", "for") {
+		return false
+	}
+	return !hasAggregate(code[code.index("select"):])
+}
+
+func hasAggregate(ns nodes) bool {
+	for i, n := range ns {
+		isCall := n.isName() && ns.at(i+1).is("(") && !ns.at(i+2).is("over")
+		if isCall && (matches(aggregates, n.text) || matches(otherAggregates, n.text) && n.text != "varchar") ||
+			!n.inner.isQuery() && hasAggregate(n.inner) {
+			return true
+		}
+	}
+	return false
+}
+
+// ordersBeyond reports whether ORDER BY has the place of a column that is not there, which a witness would take.
+func ordersBeyond(code nodes, columns int) bool {
+	_, order := code.cut("order")
+	return slices.ContainsFunc(order.skip("by").split(","), func(item nodes) bool {
+		place, _ := strconv.Atoi(item[0].text)
+		return item[0].isNumber() && place > columns
+	})
+}
+
+// narrower takes the witnesses off a result. It passes nothing on before the first row, so that a statement which
+// fails as it was widened can run again as it was written.
+type narrower struct {
+	*Sink
+	*widening
+	columns    []engine.Column
+	hasStarted bool
+}
+
+func (n *narrower) Columns(columns []engine.Column) { n.columns = columns[:len(columns)-n.added] }
+
+func (n *narrower) start() {
+	if !n.hasStarted && n.columns != nil {
+		n.hasStarted = true
+		n.Sink.Columns(n.columns)
+	}
+}
+
+func (n *narrower) Row(cells []engine.Cell) bool {
+	n.start()
+	own, texts := cells[:len(n.columns)], cells[len(n.columns):]
+	for place, witnesses := range n.of {
+		found := n.witnessed[place]
+		*found = findings{}
+		for _, i := range witnesses {
+			text := texts[i].Data
+			n.script.analysis.masker.Learn(&found.Pieces, texts[i])
+			if len(text) == longestWitness || len(text) > longestWitness && utf8.RuneCount(text) == longestWitness {
+				found.isPartial, found.start = true, text
+			}
+		}
+	}
+	return n.Sink.Row(own)
+}
+
+func (n *narrower) Done(affected int64) {
+	n.start()
+	n.Sink.Done(affected)
+}
