@@ -24,7 +24,7 @@ var kindsDDL = per{
 }
 
 func TestValuesSurviveATripThroughEveryEngine(t *testing.T) {
-	eachAtOnce(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
+	eachAtOnce(t, withMySQL57, func(t *testing.T, db *testdb.Database) {
 		home := testdb.New(t, postgres)
 		home.Native(t, "CREATE TABLE kinds "+kindsDDL.of(home)+`; CREATE TABLE back (LIKE kinds);
 			INSERT INTO kinds VALUES (9007199254740993, true, '\x00ff5c27', '2024-02-29 23:59:59.123456',

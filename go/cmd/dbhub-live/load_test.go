@@ -38,7 +38,7 @@ var identityKey = per{
 }
 
 func TestALoadIsAWriteLikeAnyOther(t *testing.T) {
-	eachAtOnce(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
+	eachAtOnce(t, withMySQL57, func(t *testing.T, db *testdb.Database) {
 		db.Native(t, "CREATE TABLE people (id "+identityKey.of(db)+`, full_name varchar(20), password varchar(20),
 			rank_ int DEFAULT 7, twice int GENERATED ALWAYS AS (rank_ * 2) STORED);`)
 		u, dump := connected(t, db, source.Ask), dumper(t, db, "people")
@@ -85,7 +85,7 @@ func TestABadRowIsNamedAndNothingStays(t *testing.T) {
 			"20000,e7,1,30,1":                  {"EXECUTION_ERROR", "column email:"},
 			"20000,x,2,30,1":                   {"EXECUTION_ERROR", "column team:"},
 			"20000,x,1,30,99999":               {"EXECUTION_ERROR", "column boss:"},
-			"20000,x,1,17,1":                   {"EXECUTION_ERROR", per{sqlite: "", "": "column age:"}.of(db)},
+			"20000,x,1,17,1":                   {"EXECUTION_ERROR", "column age:"},
 			"20000,x,1,1.5,1":                  {"INVALID_INPUT", "column age"},
 			"20000,[masked:0123456789],1,30,1": {"INVALID_INPUT", "column email: this is a stand-in"},
 		} {
@@ -138,6 +138,8 @@ func TestALoadsArgumentsAreChecked(t *testing.T) {
 	c.load("", "a.csv").fails("INVALID_INPUT", "a load takes into")
 	c.sql("SELECT 1", "into", "items").fails("INVALID_INPUT", "a load takes into")
 	c.load("items", "a.csv", "export", "csv").fails("INVALID_INPUT", "a load takes into")
+	u.save("empty.csv", "id\n")
+	c.load("Order Lines", "empty.csv").ok("(0 rows affected)").lacks("undo")
 	c.load("Order Lines", "a.csv").ok("(1 row affected)")
 	c.load(`main."order lines"`, "a.csv").fails("EXECUTION_ERROR", "line 2, column id:")
 }
@@ -216,21 +218,26 @@ func TestALoadOnPostgreSQLObeysViewsRulesAndRowSecurity(t *testing.T) {
 	equal(t, db.Native(t, "SELECT nextval('own_id_seq');"), "41")
 }
 
-func TestACancelledLoadStopsOnTheServer(t *testing.T) {
+func TestALongLoadReportsProgressAndStopsOnTheServer(t *testing.T) {
 	t.Parallel()
 	db := testdb.New(t, postgres)
 	db.Native(t, `CREATE TABLE slow (id int PRIMARY KEY);
 		CREATE FUNCTION nap() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(600); RETURN NULL; END';
 		CREATE TRIGGER nap AFTER INSERT ON slow EXECUTE FUNCTION nap();`)
 	u := connected(t, db, source.Write)
-	u.save("slow.csv", "id\n1\n")
+	u.save("slow.csv", numberedLines("id", "%d", 3))
 	c := u.mcp(nil)
+	id := c.request("tools/call", object{"name": "dbhub_execute_sql", "_meta": object{"progressToken": 1},
+		"arguments": object{"source": "db", "into": "slow", "file": "slow.csv"}})
+	line, err := c.stdout.ReadString('\n')
+	must(t, err)
+	reply{t, line, false}.has("notifications/progress", "rows so far: 3")
+
 	isCopying := func() bool {
 		return db.Native(t, `SELECT count(*) FROM pg_stat_activity
 			WHERE datname = current_database() AND state = 'active' AND query LIKE 'COPY%';`) == "1"
 	}
-	id := c.begin("dbhub_execute_sql", object{"source": "db", "into": "slow", "file": "slow.csv"})
-	eventually(t, "the COPY starts", isCopying)
+	equal(t, isCopying(), true)
 	c.cancel(id)
 	eventually(t, "the COPY stops", func() bool { return !isCopying() })
 	equal(t, db.Native(t, "SELECT count(*) FROM slow;"), "0")

@@ -52,9 +52,9 @@ type blocks struct {
 	err  error
 }
 
-func (l *Load) readAhead(ctx context.Context, progress func(int64)) *blocks {
+func (l *Load) readAhead(ctx context.Context) *blocks {
 	const count = 3
-	b := &blocks{full: make(chan *block, count), empty: make(chan *block, count), progress: progress}
+	b := &blocks{full: make(chan *block, count), empty: make(chan *block, count), progress: l.report}
 	for range count - 1 {
 		b.empty <- newBlock()
 	}
@@ -96,9 +96,8 @@ func (b *blocks) fill(ctx context.Context, l *Load) (rows, error) {
 // next implements engine.Load.Next.
 func (b *blocks) next() ([][]engine.Cell, error) {
 	if b.current != nil {
-		if b.sent += int64(len(b.current.rows)); b.progress != nil {
-			b.progress(b.sent)
-		}
+		b.sent += int64(len(b.current.rows))
+		b.progress(b.sent)
 		b.empty <- b.current
 	}
 	if b.current = <-b.full; b.current == nil {

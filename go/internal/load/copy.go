@@ -96,6 +96,7 @@ func (c *Copy) Row(masked []engine.Cell) bool {
 		c.isMasked[i] = c.isMasked[i] || !bytes.Equal(cell.Data, c.trueRow[i].Data)
 	}
 	c.count++
+	c.target.report(c.count)
 	c.err = c.spool.write(c.trueRow)
 	return c.err == nil
 }

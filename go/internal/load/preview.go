@@ -26,6 +26,7 @@ func (l *Load) Preview(ctx context.Context, conn engine.Conn) (preview.Preview, 
 		if l.count(cells); len(effect.Sample) < preview.SampleRows {
 			effect.Sample = append(effect.Sample, l.sample(masks, cells))
 		}
+		l.report(l.size.Rows)
 		return nil
 	})
 	if err != nil {
@@ -40,7 +41,8 @@ func (l *Load) Preview(ctx context.Context, conn engine.Conn) (preview.Preview, 
 	}
 	effect.Remarks = append(l.dangers(), l.input.origin())
 
-	shown := preview.OfLoad(effect, capture.JudgeLoad(ctx, relation.NewCatalog(conn), l.Statement, &l.size), l.Fingerprint())
+	verdict := capture.JudgeLoad(ctx, relation.NewCatalog(conn), l.Statement, &l.size)
+	shown := preview.OfLoad(effect, verdict, l.Fingerprint())
 	shown.Remarks = l.sayMapping()
 	for _, notice := range l.notices(pass) {
 		shown.Remarks = append(shown.Remarks, phrase.New("Note: %s", notice.Text))

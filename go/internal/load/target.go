@@ -20,6 +20,9 @@ import (
 // Target is the table that takes the rows.
 type Target struct {
 	tabular.Target
+	// Progress, if set, hears how many rows have been read, checked or written. Each of those counts from 0.
+	Progress func(rows int64)
+
 	qualified string
 	dialect   *statement.Dialect
 	masker    *mask.Masker
@@ -83,6 +86,12 @@ func readings(dialect *statement.Dialect, text string) (names []relation.Name) {
 		names = append(names, relation.Name{Schema: schema, Name: name})
 	}
 	return slices.Compact(append(names, relation.Name{Name: text}))
+}
+
+func (t *Target) report(rows int64) {
+	if t.Progress != nil {
+		t.Progress(rows)
+	}
 }
 
 // shape is what a preview says of a table, and what the values were checked against.

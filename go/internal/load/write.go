@@ -15,19 +15,18 @@ import (
 const mostNotices = 20
 
 // Hook has the transaction load the rows in place of running the Statement. It must come after the keeper's hook.
-// Progress, which may be nil, hears how many rows have been sent.
-func (l *Load) Hook(conn engine.Conn, progress func(rows int64)) txn.Hook {
+func (l *Load) Hook(conn engine.Conn) txn.Hook {
 	return txn.Hook{Before: func(ctx context.Context, step *txn.Step) error {
 		load := l.describe()
 		load.Returning = strings.TrimPrefix(step.Statement.SQL, l.Statement.SQL)
 		step.RollsBack = l.Table.Kind == relation.Plain && !load.HasTriggers
-		step.Run = func(ctx context.Context, sink engine.Sink) error { return l.write(ctx, conn, load, sink, progress) }
+		step.Run = func(ctx context.Context, sink engine.Sink) error { return l.write(ctx, conn, load, sink) }
 		return l.checkUnchanged(ctx, engine.InTransaction(conn))
 	}}
 }
 
-func (l *Load) write(ctx context.Context, conn engine.Conn, load engine.Load, sink engine.Sink, progress func(int64)) error {
-	blocks, heard := l.readAhead(ctx, progress), &noticeHolder{Sink: sink}
+func (l *Load) write(ctx context.Context, conn engine.Conn, load engine.Load, sink engine.Sink) error {
+	blocks, heard := l.readAhead(ctx), &noticeHolder{Sink: sink}
 	defer blocks.stop()
 	load.Next, load.Sink = blocks.next, heard
 	inserted, err := conn.(engine.Loader).Load(ctx, load)

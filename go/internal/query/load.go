@@ -109,18 +109,20 @@ func (r Runner) planLoad(
 		input, closeInput = load.File{File: file}, file.Close
 	}
 	target, err := findTarget(ctx, j, s, file)
-	if err == nil && input == nil {
-		var copied *load.Copy
-		if copied, err = r.readSource(ctx, j, target, record); err == nil {
-			input, closeInput = copied, copied.Close
+	if err != nil {
+		return nil, closeInput, err
+	}
+	if target.Progress = j.caller.Progress; input == nil {
+		copied, err := r.readSource(ctx, j, target, record)
+		if err != nil {
+			return nil, closeInput, err
 		}
+		input, closeInput = copied, copied.Close
 	}
-	if err == nil {
-		err = withinLoadLimit(ctx, s, func(ctx context.Context) (err error) {
-			l, err = load.New(ctx, target, input)
-			return err
-		})
-	}
+	err = withinLoadLimit(ctx, s, func(ctx context.Context) (err error) {
+		l, err = load.New(ctx, target, input)
+		return err
+	})
 	return l, closeInput, err
 }
 
@@ -146,7 +148,8 @@ func findTarget(ctx context.Context, j job, s *session.Session, file *tabular.Fi
 	err = fault.New(fault.InvalidInput, "there is no table %s, and a load creates none.", display.Visible(missing.SQL))
 	err = withNearest(ctx, s, fault.Lacking(fault.Table, `"`+strings.Trim(j.Into, "\"`[]")+`"`, err), j.Into)
 	if file == nil {
-		return nil, fault.Append(err, "Create it first; the source's own DDL is in dbhub_search_objects, with detail_level ddl.")
+		return nil, fault.Append(err,
+			"Create it first; the source's own DDL is in dbhub_search_objects, with detail_level ddl.")
 	}
 	if sql, failure := file.CreateTable(ctx, missing.SQL, descriptor); failure == nil {
 		err = fault.Append(err, "To make one for this file, check and run:\n%s", j.source.Masker.Text(sql))
@@ -235,7 +238,7 @@ func writeLoad(
 		return res, fault.Append(err, "Nothing was changed.")
 	}
 	j.source.WriteSeconds = cmp.Or(j.source.WriteSeconds, int(loadLimit/time.Second))
-	agreed.input, agreed.hooks = l.Kept(ctx, s.Conn), append(agreed.hooks, l.Hook(s.Conn, j.caller.Progress))
+	agreed.input, agreed.hooks = l.Kept(ctx, s.Conn), append(agreed.hooks, l.Hook(s.Conn))
 	res, err = write(ctx, j, s, []*statement.Statement{l.Statement}, record, agreed)
 	ctx, cancel := context.WithTimeout(ctx, blameLimit)
 	defer cancel()

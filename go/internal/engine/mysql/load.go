@@ -25,8 +25,9 @@ func (c *conn) Load(ctx context.Context, load engine.Load) (inserted int64, err 
 		return 0, err
 	}
 	most := math.MaxInt
-	if load.IsFinal {
-		most = 1 // the server does not say how far a statement got
+	// The server does not say how far a statement got, and a view may stand for a table without transactions.
+	if load.IsFinal || load.IsRewritten {
+		most = 1
 	}
 	head, sql := load.Insert(quote), []byte(nil)
 	err = load.InStatements(ctx, most, func(rows [][]engine.Cell) error {

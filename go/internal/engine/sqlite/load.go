@@ -164,8 +164,13 @@ func (c *compiled) bindNumber(index int32, digits []byte) int32 {
 // reject returns an error that no longer shows SQLite's own, which would be explained again and so lose its row.
 func (l *loader) reject(err error, row int) error {
 	e, isOwn := errors.AsType[*sqliteError](err)
-	if !isOwn || e.code != lib.SQLITE_CONSTRAINT && e.code != lib.SQLITE_MISMATCH && e.code != lib.SQLITE_ERROR {
+	if !isOwn { // one of our functions has failed, in a trigger or a CHECK
+		return &engine.Rejection{Err: err, Row: int64(row), Bare: fmt.Sprintf("error %d", lib.SQLITE_ERROR)}
+	} else if e.code != lib.SQLITE_CONSTRAINT && e.code != lib.SQLITE_MISMATCH && e.code != lib.SQLITE_ERROR {
 		return l.explainRefusedWrite(err)
+	}
+	if name, isCheck := strings.CutPrefix(e.message, "CHECK constraint failed: "); isCheck {
+		e.message += l.conditionOf(name)
 	}
 	r := &engine.Rejection{Err: explain(err), Row: int64(row), Bare: e.message}
 	if e.code == lib.SQLITE_ERROR || e.extended == lib.SQLITE_CONSTRAINT_TRIGGER {
@@ -175,6 +180,26 @@ func (l *loader) reject(err error, row int) error {
 		r.Err = fault.Violating(fault.ForeignKey, r.Err)
 	}
 	return r
+}
+
+// conditionOf returns the SQL of a CHECK that has a name, which is all that SQLite says of it.
+func (l *loader) conditionOf(name string) string {
+	tables, _ := l.query("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = ?", l.Name)
+	if len(tables) == 0 {
+		return ""
+	}
+	script, err := Dialect().Parse(tables[0][0], nil)
+	if err != nil {
+		return ""
+	}
+	code := script[0].Code()
+	for i, t := range code {
+		if t.Is("constraint") && fold(code.At(i+1).Text) == fold(name) && code.At(i+2).Is("check") {
+			condition, _ := code.From(i + 3).Parenthesized()
+			return " (" + script[0].SQLOf(condition) + ")"
+		}
+	}
+	return ""
 }
 
 // checkDeferred fails now as the commit would.
@@ -200,19 +225,4 @@ func (c *conn) Constant(_ engine.Field, value engine.Cell) string {
 		return fmt.Sprintf("X'%X'", value.Data)
 	}
 	return "'" + strings.ReplaceAll(string(value.Data), "'", "''") + "'"
-}
-
-// Lend implements engine.Lender.
-func (c *conn) Lend(string) { c.reader.isLending = true }
-
-// Recoder implements engine.Lender.
-func (c *conn) Recoder(context.Context, engine.Column, bool) (engine.Recode, error) { return nil, nil }
-
-// fullFloat gives all the digits of a REAL, of which SQLite may print only 15. A whole one keeps its point.
-func (c *compiled) fullFloat(column int32) engine.Cell {
-	float := lib.Xsqlite3_column_double(c.tls, c.stmt, column)
-	if float == math.Trunc(float) && math.Abs(float) < 1e15 {
-		return engine.Cell{Kind: engine.Number, Data: strconv.AppendFloat(nil, float, 'f', 1, 64)}
-	}
-	return engine.Cell{Kind: engine.Number, Data: strconv.AppendFloat(nil, float, 'g', -1, 64)}
 }

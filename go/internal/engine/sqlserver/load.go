@@ -61,13 +61,14 @@ func (c *conn) rejectRows(ctx context.Context, err error) error {
 	}
 	message := fault.From(err).Text.String()
 	r := &engine.Rejection{Err: err}
-	// A value comes last in the server's sentences, after the first of these.
+	// These errors have no value in their first sentence.
 	if found := regexp.MustCompile(`\(error (\d+),`).FindStringSubmatchIndex(message); found != nil {
 		number := message[found[2]:found[3]]
 		r.Bare = "error " + number
-		if slices.Contains([]string{"229", "515", "547", "2601", "2627", "2628"}, number) {
+		if slices.Contains([]string{"229", "515", "547", "2601", "2627", "2628"}, number) ||
+			strings.HasPrefix(message, lacksCharacter) {
 			sentence, _, _ := strings.Cut(message[:found[0]], ". ")
-			if !strings.ContainsAny(sentence, "(:") {
+			if !strings.ContainsAny(sentence, "(:（：。") {
 				r.Bare = sentence + " (" + r.Bare + ")"
 			}
 		}
@@ -77,6 +78,8 @@ func (c *conn) rejectRows(ctx context.Context, err error) error {
 	r.MayRetry = len(state) == 1 && state[0][0] == "1" && r.Bare != "error 229"
 	return r
 }
+
+const lacksCharacter = "A character is missing from the code page of column"
 
 // checkCodePages returns what keeps an INSERT from running if a column's code page lacks a character. The server would
 // store a question mark or a similar letter without a word.
@@ -94,8 +97,8 @@ func checkCodePages(columns []engine.Field, rows [][]engine.Cell) (sql string) {
 		}
 		text := literal(string(slices.Compact(foreign))) + " COLLATE " + cmp.Or(field.Form, "DATABASE_DEFAULT")
 		sql += fmt.Sprintf("IF CONVERT(varbinary(max), CONVERT(nvarchar(max), CONVERT(varchar(max), %s))) <> "+
-			"CONVERT(varbinary(max), %[1]s) RAISERROR(N'The code page of column ''%%s'' lacks a character.', 16, 1, %s) ELSE ",
-			text, "N"+quoteText(engine.Cell{Data: []byte(field.Name)}))
+			"CONVERT(varbinary(max), %[1]s) RAISERROR(N'%[2]s ''%%s''', 16, 1, N%[3]s) ELSE ",
+			text, lacksCharacter, quoteText(engine.Cell{Data: []byte(field.Name)}))
 	}
 	return sql
 }
