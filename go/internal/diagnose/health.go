@@ -48,7 +48,8 @@ type finding struct {
 }
 
 func (f finding) line() phrase.Phrase {
-	line := phrase.New("%s: %s", f.severity.Phrase(), f.evidence)
+	// The numbers make the format a key of its own, which Chinese punctuates differently.
+	line := phrase.New("%[1]s: %[2]s", f.severity.Phrase(), f.evidence)
 	if fix := phrase.Join(" -- ", phrase.Plain(f.sql), f.advice); !fix.IsZero() {
 		return phrase.New("%s. Fix: %s", line, fix)
 	}

@@ -1,7 +1,6 @@
 package mysql
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -23,20 +22,6 @@ func (c *conn) Restoring() engine.Restoring {
 		SuspendsForeignKeys: true, ChecksEachRow: true, Lock: "FOR UPDATE", ShareLock: "LOCK IN SHARE MODE",
 		AllRows: "LIMIT 18446744073709551615", IsInexact: isInexact,
 	}
-}
-
-// Shown implements engine.Restorer.
-func (c *conn) Shown(field engine.Field, value engine.Cell, bind engine.Bind) string {
-	switch {
-	case value.Kind == engine.Null:
-	case familyOf(field) == member:
-		_, name, _ := bytes.Cut(value.Data, []byte(" "))
-		return encoded("utf8mb4", name, bind)
-	case baseType(field) == "float":
-		wide, _ := strconv.ParseFloat(string(value.Data), 64)
-		return double(strconv.FormatFloat(wide, 'g', 6, 64))
-	}
-	return c.Literal(field, value, bind)
 }
 
 // Restore implements engine.Restorer.
