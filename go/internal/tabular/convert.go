@@ -24,6 +24,7 @@ type converter struct {
 	takesNull bool
 	// keepsEmpty means that the empty string is a value, though the column is not for text.
 	keepsEmpty bool
+	isFromJSON bool
 	order      dateOrder
 	scratch    *scratch
 }

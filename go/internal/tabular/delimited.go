@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"dsh-dbhub-live/internal/export"
 )
 
 // delimited reads CSV and TSV. encoding/csv finds the fields, but it does not say which had quotes, and it changes
@@ -20,7 +22,8 @@ type delimited struct {
 	// unquoted holds the fields in which a quote was doubled.
 	unquoted []byte
 	// skipsFirst is for Excel's line that names the separator.
-	skipsFirst bool
+	skipsFirst  bool
+	hasNoQuotes bool
 	// quotesFreely means that the file's first field has quotes. It is nil before that is read.
 	quotesFreely *bool
 }
@@ -32,10 +35,18 @@ func openDelimited(t *text, p *pass) *delimited {
 		separator, isSpaced = named, false
 	}
 	p.isTabbed, p.hasGuards = separator == '\t', t.hasMark && separator == ','
-	p.keepsEmpty = p.hasGuards && !bytes.HasPrefix(t.start, []byte(`"`))
-	parser := newParser(bufio.NewReaderSize(t, bufferBytes), separator)
-	parser.TrimLeadingSpace = isSpaced && !p.isTabbed
-	return &delimited{text: t, parser: parser, pass: p, skipsFirst: isNamed}
+	d := &delimited{text: t, pass: p, skipsFirst: isNamed}
+	source, startsQuoted := io.Reader(t), bytes.HasPrefix(t.start, []byte(`"`))
+	p.keepsEmpty = p.hasGuards && !startsQuoted
+	// COPY and mysqldump write NULL so, and a quote as any other character.
+	d.hasNoQuotes = p.isTabbed && !startsQuoted &&
+		(bytes.Contains(t.start, []byte("\t"+export.NullMark)) || bytes.Contains(t.start, []byte(export.NullMark+"\t")))
+	if d.hasNoQuotes {
+		source = replacing{t, '"', '\''}
+	}
+	d.parser = newParser(bufio.NewReaderSize(source, bufferBytes), separator)
+	d.parser.TrimLeadingSpace = isSpaced && !p.isTabbed
+	return d
 }
 
 func newParser(source io.Reader, separator byte) *csv.Reader {
@@ -127,14 +138,14 @@ func (d *delimited) next() (record, error) {
 		}
 		f, length := field{bare, raw[:len(cell)]}, len(cell)
 		switch {
-		case len(raw) > 0 && raw[0] == '"':
+		case len(raw) > 0 && raw[0] == '"' && !d.hasNoQuotes:
 			if f, length = d.unquote(raw); !d.endsField(raw[length:], i == len(cells)-1) || length == 0 {
 				return record{}, badLine(line, "field %d starts with a quote, but does not end with one. "+
 					"Within quotes, write a quote twice.", i+1)
 			}
-			if d.pass.isTabbed && !*d.quotesFreely && cell != "" && !strings.ContainsAny(cell, "\t\n\r\",;") {
+			if d.doubtsQuotes(cell) {
 				return record{}, badLine(line, "the quotes around field %d may or may not be part of its text, "+
-					"since programs that write tabs differ in that. Save the file as CSV.", i+1)
+					"since programs that write tabs or bars differ in that. Save the file as CSV.", i+1)
 			}
 		case cell == "":
 			f.form = absent
@@ -142,6 +153,12 @@ func (d *delimited) next() (record, error) {
 		d.fields, raw = append(d.fields, f), raw[length:]
 	}
 	return record{line, d.fields}, nil
+}
+
+// doubtsQuotes reports whether a writer that quotes fields would have had no reason to quote this one.
+func (d *delimited) doubtsQuotes(cell string) bool {
+	return (d.pass.isTabbed || d.parser.Comma == '|') && !*d.quotesFreely &&
+		cell != "" && cell != nullWord && !strings.ContainsAny(cell, "\t\n\r\",;|")
 }
 
 // unquote reads the quoted field at the start of raw. Its length is 0 if it has no end.

@@ -23,7 +23,7 @@ import (
 const (
 	mostFileBytes     = 4 << 30
 	mostUnpackedBytes = 2 << 30
-	mostRowBytes      = 32 << 20
+	mostRowBytes      = 16 << 20
 	mostColumns       = 16_384
 )
 

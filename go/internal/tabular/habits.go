@@ -29,6 +29,7 @@ func (r *Rows) learnHabits() {
 	for i := range r.converters {
 		c := &r.converters[i]
 		c.keepsEmpty, c.order = c.IsLoose && source.keepsEmpty, source.dateOrder(c.place)
+		c.isFromJSON = source.keys != nil
 		for row, f := range source.aheadAt(c.place) {
 			hasUnquoted = hasUnquoted || f.form != quoted
 			switch {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -93,6 +94,12 @@ func (c *converter) number(f field) (cell engine.Cell, cause *phrase.Phrase) {
 		return c.otherNumber(f)
 	}
 	d, isText := written.plain(), f.form < printed
+	if c.isFromJSON && f.form == number && (len(d.fraction) > c.Scale || c.Class == engine.FloatClass || c.IsLoose) {
+		if shortest := c.shortestFloat(f.data, d); shortest != nil {
+			written, _ = readDigits(shortest)
+			f.data, d = shortest, written.plain()
+		}
+	}
 	switch {
 	case isText && c.Class != engine.FloatClass && isShortened(f.data):
 		return cell, ruined()
@@ -106,13 +113,41 @@ func (c *converter) number(f field) (cell engine.Cell, cause *phrase.Phrase) {
 	case c.Class == engine.FloatClass:
 		return c.float(f.data, d, c.Length)
 	case c.IsLoose:
-		if _, err := strconv.ParseInt(string(f.data), 10, 64); err != nil {
+		if len(d.fraction) > 0 || d.hasExponent {
+			return c.float(f.data, d, 64)
+		} else if _, err := strconv.ParseInt(string(f.data), 10, 64); err != nil {
 			return c.float(f.data, d, 64)
 		}
 	case c.Digits > 0 && len(d.whole) > max(c.Digits-c.Scale, 0):
 		return cell, outOfRange()
 	}
 	return numberCell(c.scratch.keep(d.append(c.scratch.bytes, c.Scale))), nil
+}
+
+// shortestFloat returns 0.99 for 0.98999999999999999111, which is how sqlite3 spells out that double in JSON.
+// It returns nil for any other number, and for one that a decimal column should have with all of its digits.
+func (c *converter) shortestFloat(text []byte, d digits) []byte {
+	// Past 18 digits, what such a program prints may be wrong.
+	const trusted, mostGiven = 18, 20
+	if len(d.whole)+len(d.fraction) <= export.SheetDigits || len(d.whole) > export.SheetDigits {
+		return nil
+	}
+	value, _ := strconv.ParseFloat(string(text), 64)
+	inFull, _ := readDigits(strconv.AppendFloat(nil, value, 'e', mostGiven, 64))
+	given, exact := d.significant(), inFull.significant()
+	if len(given) <= export.SheetDigits || len(given) > mostGiven {
+		return nil
+	}
+	start := func(digits []byte) int {
+		return atoi(slices.Concat(digits, bytes.Repeat([]byte("0"), trusted))[:trusted])
+	}
+	shortest := strconv.AppendFloat(nil, value, 'g', -1, 64)
+	short, _ := readDigits(shortest)
+	if gap := start(exact) - start(given); gap < -1 || gap > 1 ||
+		c.Class != engine.FloatClass && !c.IsLoose && len(short.significant()) > export.SheetDigits {
+		return nil
+	}
+	return shortest
 }
 
 func (c *converter) integer(d digits) (engine.Cell, *phrase.Phrase) {

@@ -136,6 +136,7 @@ func TestTheShapeOfAFile(t *testing.T) {
 		"n,s\n\\N,\n1,\n":                      `NULL NULL / 1 NULL`,
 		"\ufeffn,s\n1,'=1\n2,''=1\n3,'tis\n":   `1 "=1" / 2 "'=1" / 3 "'tis"`,
 		"n,s\nNULL,a\n,b\n1,\n":                `NULL "a" / NULL "b" / 1 NULL`,
+		"n\ts\n\\N\t\"?\"\n1\t\"open\n":        `NULL "\"?\"" / 1 "\"open"`,
 		"n,s\n1,'=1\n":                         `1 "'=1"`,
 		"id,n,total\n,1,9\n,2,9\n":             `1 / 2`,
 		`{"n":1}{"s":{"a": [1, 2]}}{"s":true}`: `1 NULL / NULL "{\"a\":[1,2]}" / NULL "true"`,
@@ -250,7 +251,7 @@ func TestWhatIsTooLargeIsRefused(t *testing.T) {
 	_, err := Open(f.Path)
 	assert.ErrorContains(t, err, "larger than 4 GB")
 	if !testing.Short() {
-		expect(t, "an open quote", load(t.Context(), f, "s text"), "!line 2: the row is longer than 32 MB")
+		expect(t, "an open quote", load(t.Context(), f, "s text"), "!line 2: the row is longer than 16 MB")
 	}
 }
 

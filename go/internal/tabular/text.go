@@ -50,16 +50,24 @@ func openText(file io.Reader, p *pass) (*text, error) {
 	// Some programs on a Mac end a line with a carriage return alone.
 	if bytes.IndexByte(start, '\n') < 0 && bytes.IndexByte(start, '\r') >= 0 {
 		t.start = bytes.ReplaceAll(start, []byte("\r"), []byte("\n"))
-		t.source = returnsAsNewlines{source}
+		t.source = replacing{source, '\r', '\n'}
 	}
 	return t, nil
 }
 
-type returnsAsNewlines struct{ io.Reader }
+// replacing is a stream with one byte in place of another.
+type replacing struct {
+	io.Reader
+	from, to byte
+}
 
-func (r returnsAsNewlines) Read(buffer []byte) (int, error) {
+func (r replacing) Read(buffer []byte) (int, error) {
 	n, err := r.Reader.Read(buffer)
-	copy(buffer, bytes.ReplaceAll(buffer[:n], []byte("\r"), []byte("\n")))
+	for i, b := range buffer[:n] {
+		if b == r.from {
+			buffer[i] = r.to
+		}
+	}
 	return n, err
 }
 

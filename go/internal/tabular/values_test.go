@@ -22,7 +22,7 @@ func TestACellIsItsValueOrABadRow(t *testing.T) {
 		"unsigned": {"18446744073709551615": "18446744073709551615", "18446744073709551616": outOfRange, "-1": outOfRange},
 		"money": {
 			".5": "0.5", "1.5000": "1.50", "1,234.50": "1234.50", "125e-2": "1.25", "1.005": rounds, "1000000": outOfRange,
-			"1,5": comma, "1.234,50": comma, "$5": "!not a number", "NaN": "!not a number",
+			"0.98999999999999999111": rounds, "1,5": comma, "1.234,50": comma, "$5": "!not a number", "NaN": "!not a number",
 		},
 		"numeric": {"1.500": "1.500", "12345678901234567890.123456789": "12345678901234567890.123456789"},
 		"loose":   {"9007199254740993": "9007199254740993", "0.1": "0.1", "12345678901234567890.1": rounds},
@@ -80,6 +80,16 @@ func TestAStringInJSONIsAStringInAJSONColumn(t *testing.T) {
 	const content = `[{"v":"12"},{"v":""},{"v":12},{"v":"{\"a\":1}"},{"v":null}]`
 	got := load(t.Context(), save(t, "a.json", content), "v json")
 	assert.Equal(t, got, `"\"12\"" / "\"\"" / "12" / "{\"a\":1}" / NULL`)
+}
+
+func TestAFloatThatJSONSpellsOutIsItsShortestForm(t *testing.T) {
+	t.Parallel()
+	for number, want := range map[string]string{
+		"0.98999999999999999111": "0.99", "1.15999999999999992": "1.16", "10.249999999999999999": "10.25",
+		"1.00000000000000000001": "!would round", "0.98999999999999999999": "!would round",
+	} {
+		expect(t, number, load(t.Context(), save(t, "a.json", `{"v":`+number+"}"), "v money"), want)
+	}
 }
 
 func TestAnotherTablesCellsAreTakenAsTheyAre(t *testing.T) {
