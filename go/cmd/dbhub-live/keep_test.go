@@ -186,6 +186,19 @@ func TestAWritePastTheLimitsRunsAndSaysSo(t *testing.T) {
 	})
 }
 
+func TestMoreRowsThanAreRememberedAtOnceAreKept(t *testing.T) {
+	eachAtOnce(t, []source.Engine{postgres, mariadb}, func(t *testing.T, db *testdb.Database) {
+		db.Native(t, numbers(db, 20_500)+"; CREATE TABLE twins (id int PRIMARY KEY, n int)")
+		c := connected(t, db, source.Write).mcp(nil)
+		const probe = "SELECT count(*), sum(n), sum(id * n), (SELECT count(*) FROM twins) FROM numbers"
+		before := db.Native(t, probe)
+		c.undo(c.sql("UPDATE numbers SET n = 0 WHERE id < 3; UPDATE numbers SET n = n - id % 2;" +
+			"INSERT INTO twins SELECT id, n FROM numbers WHERE id < 10100; DELETE FROM numbers WHERE id > 10000").
+			lacks("cannot be undone").kept()).ok()
+		equal(t, db.Native(t, probe), before)
+	})
+}
+
 func TestAScriptKeepsWhatItCommitted(t *testing.T) {
 	eachAtOnce(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		c, dump := league(t, db)

@@ -38,8 +38,7 @@ func (p *plan) planInsert(part *part, cause phrase.Phrase) error {
 		p.isUnsure = p.isUnsure || p.mayMiscount(part)
 	}
 	if part.mayCollideUnseen() {
-		// If this fails, the statement is still kept when it hits no such row.
-		_ = p.widen(part, phrase.New("it may collide on a key that its values do not give"))
+		p.widenUpsert(part, phrase.New("it may collide on a key that its values do not give"))
 	}
 	if part.returns {
 		return nil
@@ -86,7 +85,7 @@ func (p *plan) planUnreadInsert(part *part) error {
 	case part.returns && part.Values != nil && part.Conflict.Columns != nil && part.table.MayLock:
 		return p.planInsert(part, part.Unread)
 	case part.returns:
-		_ = p.widen(part, part.Unread) // or else it is kept if it turns out to update no row
+		p.widenUpsert(part, part.Unread)
 		return nil
 	case !part.finder.byScan:
 		return &obstacle{part.Unread}

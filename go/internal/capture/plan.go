@@ -35,8 +35,8 @@ type plan struct {
 	mostScanned int
 	// tooMany is set if a part is wide, and is the failure for more rows than that.
 	tooMany error
-	// sparesSnapshot means that a query without a lock would fix the snapshot that a later statement reads.
-	sparesSnapshot bool
+	// later is the rest of the script.
+	later []*statement.Statement
 }
 
 // gap is something that an undo will not take back.
@@ -118,7 +118,7 @@ func (p *plan) fill(ctx context.Context, script []*statement.Statement, i int) e
 	p.isSequence = isBatch && last.Follows
 	p.isCounted = isBatch || len(rest) == 0 && changes[0].Code[0] == last.Code[0]
 	p.mostScanned = min(maxScanned, maxScannedInCall/(len(script)*len(changes)))
-	p.sparesSnapshot = p.rules.LockToRead != "" && readsSnapshot(script[i+1:])
+	p.later = script[i+1:]
 	for _, c := range changes {
 		if len(c.Targets) == 0 || c.Kind == 0 {
 			return &obstacle{c.Unread}

@@ -31,6 +31,9 @@ type tracked struct {
 	ties []*tie
 	// asked counts the rows that have been looked for since the statement.
 	asked int
+	// mayForget means that a window of rows is enough, and forgotten counts those that were held and are not in it.
+	mayForget bool
+	forgotten int64
 	// untracked counts the rows that went to the record whole.
 	untracked relation.Written
 }
@@ -98,6 +101,18 @@ func (t *tracked) hold(id uint64, cells []engine.Cell, s state) (*row, error) {
 		t.rows[i].state |= s
 		return &t.rows[i], nil
 	}
+	if t.mayForget && len(t.rows) == window {
+		t.forget()
+	}
+	r := t.remember(id, cells, s)
+	if t.aside != nil {
+		return r, t.aside.Before(t.asideNumber, cells)
+	}
+	return r, t.record.Before(t.number, cells)
+}
+
+// remember notes what tells later whether a row has changed, and where it has gone.
+func (t *tracked) remember(id uint64, cells []engine.Cell, s state) *row {
 	r := t.add(id, cells, s)
 	r.digest = relation.Digest(cells, nil)
 	if len(t.ties) > 0 {
@@ -112,10 +127,7 @@ func (t *tracked) hold(id uint64, cells []engine.Cell, s state) (*row, error) {
 			tie.values[r.move.ends[i][1]] = ""
 		}
 	}
-	if t.aside != nil {
-		return r, t.aside.Before(t.asideNumber, cells)
-	}
-	return r, t.record.Before(t.number, cells)
+	return r
 }
 
 func (t *tracked) add(id uint64, cells []engine.Cell, s state) *row {
@@ -193,7 +205,7 @@ func (t *tracked) lead(r *row, cells []engine.Cell) {
 
 // count is how many rows the statement is known to have reached.
 func (t *tracked) count() int64 {
-	rows := t.untracked.Inserted + t.untracked.Altered
+	rows := t.forgotten + t.untracked.Inserted + t.untracked.Altered
 	for i := range t.rows {
 		if r := &t.rows[i]; !r.is(isPaired) && (t.aside == nil || r.is(wasAsked) && !r.isAsItWas()) {
 			rows++

@@ -64,7 +64,7 @@ func (s *search) fromUnlocked(table *relation.Table) string {
 
 func (s *search) glanceEnding() string {
 	switch {
-	case !s.sparesSnapshot:
+	case s.rules.LockToRead == "" || !readsSnapshot(s.later):
 		return s.rules.AllRows
 	case s.isRetry:
 		return s.rules.AllRows + " " + s.rules.LockToRead

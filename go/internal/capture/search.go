@@ -36,6 +36,8 @@ type search struct {
 	matches int64
 	// written is the server's count of the transaction's rows before the statement, where its own says too little.
 	written relation.Written
+	// census is of the rows that have been tallied.
+	census census
 	// err is the first failure of a sink.
 	err error
 }
@@ -75,7 +77,8 @@ func (s *search) before(ctx context.Context, step *txn.Step) error {
 	if err == nil && s.needsWritten() {
 		s.written, err = s.countWritten(ctx)
 	}
-	if last := s.parts[len(s.parts)-1]; err == nil && last.returns {
+	last := s.parts[len(s.parts)-1]
+	if last.returns = last.returns && s.tables[0].forgotten == 0; err == nil && last.returns {
 		err = s.askToReturn(ctx, last, step)
 	}
 	return err
@@ -92,6 +95,7 @@ func (s *search) holdAll(ctx context.Context) error {
 		}
 		s.tie(part.reach)
 	}
+	s.tables[0].mayForget = s.isSimple()
 	for _, part := range s.parts {
 		if err := s.prepare(ctx, part); err != nil {
 			return err

@@ -21,6 +21,11 @@ func (s *search) after(ctx context.Context, step *txn.Step) error {
 	if step.Affected == 0 && s.rules.CountsChanged {
 		return s.record.Rewind(s.start)
 	}
+	if s.tables[0].forgotten > 0 {
+		if err := s.readAgainByWindow(ctx, step.Affected); err != nil {
+			return s.blame(err)
+		}
+	}
 	s.skipDeleted(step.Affected)
 	for _, part := range s.parts {
 		if err := s.findStrays(ctx, part, step); err != nil {
@@ -116,7 +121,7 @@ func (s *search) askAgain(reads *relation.Reads, t *tracked, keys iter.Seq[relat
 	head, sink := s.head(t, t.facts.Key, s.marksCollisions(t)), s.arrivals(t, t.strays != nil)
 	var ranges []string
 	// A scan also locks the row after its range. So the range stops short of the last, which must still be there.
-	isWhole := strings.Contains(t.facts.Column(t.facts.Key[0]).BaseType, "int")
+	isWhole := isInteger(t.facts.Column(t.facts.Key[0]).BaseType)
 	if len(t.Key) == 1 && isWhole && !slices.ContainsFunc(t.rows, func(r row) bool { return r.is(mayVanish) }) {
 		keys = withoutRuns(keys, func(first, last int64) {
 			ranges = append(ranges,
@@ -127,6 +132,10 @@ func (s *search) askAgain(reads *relation.Reads, t *tracked, keys iter.Seq[relat
 	for some := range slices.Chunk(ranges, relation.MaxListed/3) {
 		reads.AddOwn(head+" WHERE "+change.AnyOf(some)+" "+s.ending(t), engine.Arguments{}, sink)
 	}
+}
+
+func isInteger(baseType string) bool {
+	return slices.Contains([]string{"tinyint", "smallint", "mediumint", "int", "integer", "bigint"}, baseType)
 }
 
 // withoutRuns takes the long runs of consecutive whole numbers out of keys of one column, and reports their ends.
@@ -143,9 +152,8 @@ func withoutRuns(keys iter.Seq[relation.Tuple], report func(first, last int64)) 
 			return !slices.ContainsFunc(start, func(key relation.Tuple) bool { return !yield(key) })
 		}
 		for key := range keys {
-			cell := key.Cells()[0]
-			number, err := strconv.ParseInt(string(cell.Data), 10, 63)
-			if err != nil || cell.Kind != engine.Number {
+			number, err := strconv.ParseInt(string(key.Cells()[0].Data), 10, 63)
+			if err != nil {
 				if !yield(key) {
 					return
 				}
@@ -197,7 +205,10 @@ func (s *search) allColumns(t *tracked) string {
 func (s *search) arrivals(t *tracked, mayBeNew bool) engine.EachRow {
 	return s.each(func(cells []engine.Cell) error {
 		r := t.find(cells)
-		if r == nil && mayBeNew {
+		if r == nil && mayBeNew && t.mayForget && len(t.rows) == window {
+			t.untracked.Inserted++
+			return t.record.After(t.number, cells)
+		} else if r == nil && mayBeNew {
 			r = t.add(relation.Digest(cells, t.Key), cells, isNew)
 		} else if r == nil { // its key is spelled otherwise now, and verify misses it
 			return nil

@@ -32,28 +32,17 @@ func (s *search) verify(ctx context.Context, step *txn.Step) error {
 			s.disown(part)
 		}
 	}
-	var c census
 	for _, t := range s.tables {
-		c.inserted, c.matched = c.inserted+t.untracked.Inserted, c.matched+t.untracked.Altered
-		mayGrow := slices.ContainsFunc(s.parts, func(p *part) bool { return p.table == t.facts && p.Kind == change.Insert })
-		for i := range t.rows {
-			switch r := &t.rows[i]; {
-			case r.is(isPaired):
-			case !r.is(wasFound | mayVanish | isNew):
-				return cannot("a row of %s got a key that was not foreseen", t.Name)
-			case r.is(isNew) && r.is(wasInTheWay):
-				return errCollided
-			case r.is(isNew) && !mayGrow:
-				return errUnforeseen
-			default:
-				c.add(r)
-			}
+		s.census.inserted += t.untracked.Inserted
+		s.census.matched += t.untracked.Altered
+		if err := s.tally(t); err != nil {
+			return err
 		}
 	}
 	if s.isWhole {
 		return nil // no other session can have written to its tables
 	}
-	affected := step.Affected
+	c, affected := s.census, step.Affected
 	if s.needsWritten() {
 		now, err := s.countWritten(ctx)
 		if err != nil {
@@ -76,6 +65,25 @@ func (s *search) verify(ctx context.Context, step *txn.Step) error {
 			return errCollided
 		}
 		return errUnforeseen
+	}
+	return nil
+}
+
+// tally adds a table's rows to the census, and fails if one is missing or should not be there.
+func (s *search) tally(t *tracked) error {
+	mayGrow := slices.ContainsFunc(s.parts, func(p *part) bool { return p.table == t.facts && p.Kind == change.Insert })
+	for i := range t.rows {
+		switch r := &t.rows[i]; {
+		case r.is(isPaired):
+		case !r.is(wasFound | mayVanish | isNew):
+			return cannot("a row of %s got a key that was not foreseen", t.Name)
+		case r.is(isNew) && r.is(wasInTheWay):
+			return errCollided
+		case r.is(isNew) && !mayGrow:
+			return errUnforeseen
+		default:
+			s.census.add(r)
+		}
 	}
 	return nil
 }

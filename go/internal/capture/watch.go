@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"dsh-dbhub-live/internal/change"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/journal"
 	"dsh-dbhub-live/internal/relation"
@@ -31,6 +32,8 @@ type watched struct {
 	lastStep      map[uint64]int32
 	before, after []engine.Cell
 	hasRows       bool
+	// changesOnce means that nothing can come back to a row, so that lastStep is not needed.
+	changesOnce bool
 }
 
 func newWatch(p *plan, record *journal.Writer) *watch {
@@ -43,6 +46,8 @@ func newWatch(p *plan, record *journal.Writer) *watch {
 		for _, link := range part.reach.Links {
 			w.add(part.reach.Effects[link.To].Table)
 		}
+		w.tables[part.table.Name].changesOnce = part.Unread.IsZero() && part.Conflict.Action <= change.Skip &&
+			len(part.reach.Links) == 0 && len(part.table.Triggers) == 0 && !part.cause().Changes(part.table.Key)
 	}
 	return w
 }
@@ -108,7 +113,7 @@ func (w *watch) keep(change engine.RowChange) error {
 	if lastStep == 0 {
 		w.rows++
 	}
-	if after != nil {
+	if after != nil && !t.changesOnce {
 		t.lastStep[relation.Digest(after, t.Key)] = w.step + 1
 	}
 	if !t.hasRows {

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"slices"
 
 	"dsh-dbhub-live/internal/change"
@@ -35,6 +36,14 @@ func (p *plan) widen(part *part, cause phrase.Phrase) error {
 	}
 	part.wide, part.isLoose, p.tooMany = wide, true, tooMany
 	return nil
+}
+
+// widenUpsert locks no large table for a row that may not even be there. The statement is still kept if it hits none.
+func (p *plan) widenUpsert(part *part, cause phrase.Phrase) {
+	const mostLocked = 10_000
+	if p.mayReturnBoth(part) || part.table.Rows <= mostLocked {
+		_ = p.widen(part, cause)
+	}
 }
 
 // mayReturnBoth holds where the old row is found by the new one's key, and no other row goes with it.
@@ -81,10 +90,7 @@ func (s *search) keepChanged() (err error) {
 			err = s.record.Before(t.number, row.Before)
 		}
 	})
-	if failure != nil {
-		return failure
-	}
-	return err
+	return cmp.Or(err, failure)
 }
 
 // mayCollideUnseen reports whether an upsert is likely to hit a row by a key whose values no query can work out.

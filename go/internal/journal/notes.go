@@ -1,9 +1,11 @@
 package journal
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"iter"
+	"slices"
 )
 
 // Digest stands for a row or a value of which a record need only know whether it is the same.
@@ -37,28 +39,34 @@ func (w *Writer) ChangedTables() iter.Seq2[int, Table] {
 }
 
 // EachRow reads back the rows since the last commit, a frame at a time. A row's two sides may come apart.
-func (w *Writer) EachRow(visit func(Row)) error {
+func (w *Writer) EachRow(visit func(Row)) error { return w.EachRowSince(w.committed, visit) }
+
+// EachRowSince is EachRow from a mark on. Visit may add rows, and is not given those.
+func (w *Writer) EachRowSince(mark Mark, visit func(Row)) (err error) {
+	var frames []frame
+	if w.now.end > mark.end && w.err == nil {
+		frames, err = w.file.frames()
+	}
+	waiting, earlier := w.now.waiting, len(mark.waiting)
 	each := func(body []byte) {
 		d := decoder{tables: w.tables}
-		d.read(body)
+		d.read(body[earlier:])
 		d.endStep()
-		for _, step := range d.steps {
-			for _, row := range step {
-				visit(row)
+		for _, row := range slices.Concat(d.steps...) {
+			visit(row)
+		}
+		earlier = 0
+	}
+	for _, f := range frames {
+		if f.kind == rowsFrame && f.offset >= mark.end && err == nil {
+			var body []byte
+			if body, err = w.file.readFrame(f); err == nil {
+				each(body)
 			}
 		}
 	}
-	each(w.now.waiting)
-	if w.file == nil || w.err != nil {
-		return failed(w.err)
-	}
-	frames, err := w.file.frames()
-	for _, f := range frames {
-		if f.kind == rowsFrame && f.offset >= w.committed.end && err == nil {
-			var body []byte
-			body, err = w.file.readFrame(f)
-			each(body)
-		}
+	if err = cmp.Or(w.err, err); err == nil {
+		each(waiting)
 	}
 	return failed(err)
 }

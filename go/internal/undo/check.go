@@ -39,44 +39,56 @@ func (s *session) compare(ctx context.Context, p *plan, end func(*history) journ
 		err := s.among(ctx, t, "t", rows, query, func(found journal.Values) {
 			// A key that differs only in case or padding finds a row too. The server will reject its twin.
 			key := found.Join(t.Key)
-			d, isExpected := expected[key]
-			if delete(expected, key); isExpected && (d.wanted == nil || differing(d.wanted, found, t.compared) != nil) {
-				d.found = clone(found)
-				differences = append(differences, d)
+			e, isExpected := expected[key]
+			if delete(expected, key); isExpected && (!e.isThere || differing(end(e.history), found, t.compared) != nil) {
+				differences = append(differences, difference{t, e.history, e.wanted(end), clone(found)})
 			}
 		})
 		if err != nil {
 			return nil, err
 		}
 		for _, row := range rows {
-			if d := expected[row.Join(t.Key)]; d.wanted != nil {
-				differences = append(differences, d)
+			if e := expected[row.Join(t.Key)]; e.isThere {
+				differences = append(differences, difference{t, e.history, row, nil})
 			}
 		}
 	}
 	return differences, nil
 }
 
+// expectation says whether a key should hold a history's row, or none.
+type expectation struct {
+	history *history
+	isThere bool
+}
+
+func (e expectation) wanted(end func(*history) journal.Values) journal.Values {
+	if !e.isThere {
+		return nil
+	}
+	return end(e.history)
+}
+
 // expectations says what each key at either end should hold, and returns a row for each.
 func expectations(
 	t *table, histories []*history, end func(*history) journal.Values,
-) (expected map[string]difference, rows []journal.Values) {
-	expected = make(map[string]difference, len(histories))
-	expect := func(h *history, row, wanted journal.Values) {
+) (expected map[string]expectation, rows []journal.Values) {
+	expected, rows = make(map[string]expectation, len(histories)), make([]journal.Values, 0, len(histories))
+	expect := func(h *history, row journal.Values, isThere bool) {
 		if row == nil {
 			return
 		}
 		key := row.Join(t.Key)
 		if _, isKnown := expected[key]; !isKnown {
-			expected[key], rows = difference{table: t, history: h, wanted: wanted}, append(rows, row)
+			expected[key], rows = expectation{h, isThere}, append(rows, row)
 		}
 	}
 	for _, h := range histories {
-		expect(h, end(h), end(h))
+		expect(h, end(h), true)
 	}
 	for _, h := range histories {
-		expect(h, h.original, nil)
-		expect(h, h.left, nil)
+		expect(h, h.original, false)
+		expect(h, h.left, false)
 	}
 	return expected, rows
 }

@@ -64,7 +64,7 @@ func (t *table) keyOf(row journal.Values) rowKey { return rowKey{t, row.Join(t.K
 func newPlan(tables []*table, steps []journal.Step) *plan {
 	p := &plan{histories: map[*table][]*history{}}
 	current := map[rowKey]*history{}
-	for _, step := range steps {
+	for n, step := range steps {
 		moves, histories := make([]*move, len(step)), make([]*history, len(step))
 		// All the rows give up their keys before any takes one, since one may take another's.
 		for i, row := range step {
@@ -72,7 +72,7 @@ func newPlan(tables []*table, steps []journal.Step) *plan {
 			histories[i] = p.follow(moves[i], current)
 		}
 		for i, m := range moves {
-			if histories[i].left = m.from; m.from != nil {
+			if histories[i].left = m.from; m.from != nil && n+1 < len(steps) {
 				current[m.table.keyOf(m.from)] = histories[i]
 			}
 		}

@@ -71,13 +71,13 @@ func (s *session) among(
 	ctx context.Context, t *table, alias string, rows []journal.Values, build func(condition string) string,
 	visit func(journal.Values),
 ) error {
-	keys := make([][]engine.Cell, len(rows))
-	for i, row := range rows {
-		keys[i] = row.At(t.Key)
-	}
-	for batch := range chunks(keys, sizeOf) {
+	for batch := range chunks(rows, func(row journal.Values) int { return sizeOf(row.At(t.Key)) }) {
+		keys := make([][]engine.Cell, len(batch))
+		for i, row := range batch {
+			keys[i] = row.At(t.Key)
+		}
 		var args engine.Arguments
-		if err := s.query(ctx, &args, build(s.engine.Among(t.fields(t.Key), alias, batch, args.Bind)), visit); err != nil {
+		if err := s.query(ctx, &args, build(s.engine.Among(t.fields(t.Key), alias, keys, args.Bind)), visit); err != nil {
 			return err
 		}
 	}

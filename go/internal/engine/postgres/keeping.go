@@ -42,7 +42,7 @@ func (c *conn) oldRow(table, qualifier string, key, columns []engine.Field) stri
 	}
 	from := " FROM " + table + " dbhub_old WHERE " + engine.Spell(key, " AND ", func(_ int, field engine.Field) string {
 		return "dbhub_old." + quoteName(field.Name) + " = " + qualifier + "." + quoteName(field.Name)
-	})
+	}) + " LIMIT 1" // a deferred key may be there twice
 	list := engine.Spell(columns, ", ", func(_ int, field engine.Field) string {
 		exact, _ := c.Select(field, "dbhub_old."+quoteName(field.Name))
 		return "(SELECT " + exact + from + ")"
