@@ -41,7 +41,7 @@ func (o *omissions) isEmpty() bool { return o.reasons == nil }
 func (o *omissions) phrase() phrase.Phrase {
 	var groups []phrase.Phrase
 	for _, reason := range o.reasons {
-		groups = append(groups, phrase.New("%s [%s]", Some(o.labels[reason.String()], mostNamed), reason))
+		groups = append(groups, phrase.New("%s [%s]", phrase.Some(o.labels[reason.String()], mostNamed), reason))
 	}
 	return phrase.Join(", ", groups...)
 }
@@ -70,12 +70,4 @@ func (s *Structure) blindSpots() phrase.Phrase {
 	kinds, privileges := slices.Sorted(maps.Keys(s.Hidden)), slices.Compact(slices.Sorted(maps.Values(s.Hidden)))
 	return phrase.New("the account may not see every %s, which takes %s on the whole database",
 		strings.Join(kinds, ", "), strings.Join(privileges, ", "))
-}
-
-// Some lists the first few of many things, and counts the rest.
-func Some(all []phrase.Phrase, most int) phrase.Phrase {
-	if len(all) > most {
-		return phrase.New("%s and %d more", phrase.Join(", ", all[:most]...), len(all)-most)
-	}
-	return phrase.Join(", ", all...)
 }

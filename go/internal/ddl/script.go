@@ -39,7 +39,7 @@ func (s *Structure) Script(ctx context.Context, offset, bytes int) (_ []Piece, n
 	})
 	if circular := s.order(); circular != nil {
 		notes = append(notes, phrase.New("no order can be run as it is, since these need what needs them: %s",
-			Some(s.labels(circular), mostNamed)))
+			phrase.Some(s.labels(circular), mostNamed)))
 	}
 	var pieces []Piece
 	for objects := range slices.Chunk(s.Objects, definedAtOnce) {

@@ -107,7 +107,7 @@ func (f *finder) list(ctx context.Context, records []engine.Record, withRows boo
 		for i, record := range group {
 			names[i] = phrase.Plain(visible(record["name"]))
 		}
-		entry := phrase.New("%s (%s)", countOf(len(group), kind), some(names, mostNames))
+		entry := phrase.New("%s (%s)", countOf(len(group), kind), phrase.Some(names, mostNames))
 		if kind == "table" && withRows {
 			s := f.sum(ctx, group)
 			entry, rows = phrase.New("%s with %s", entry, s), max(s.rows, 0)
@@ -144,12 +144,4 @@ func countOf(n int, kind string) phrase.Phrase {
 		"function": phrase.Count(n, "function"), "procedure": phrase.Count(n, "procedure"),
 		"": phrase.Count(n, "other object"),
 	}[kind]
-}
-
-// some lists the first few, and counts the rest.
-func some(items []phrase.Phrase, most int) phrase.Phrase {
-	if len(items) > most {
-		items = append(items[:most:most], phrase.New("and %d more", len(items)-most))
-	}
-	return phrase.Join(", ", items...)
 }

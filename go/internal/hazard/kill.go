@@ -59,7 +59,7 @@ func (f *finder) kill(ctx context.Context, kill engine.Kill) {
 	case len(victims) == 1:
 		say(victims[0], more...)
 	default:
-		say(phrase.New("%s: %s", phrase.Count(len(victims), "session"), some(victims, mostNames)), more...)
+		say(phrase.New("%s: %s", phrase.Count(len(victims), "session"), phrase.Some(victims, mostNames)), more...)
 	}
 }
 

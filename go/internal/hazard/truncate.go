@@ -57,13 +57,13 @@ func (f *finder) truncate(ctx context.Context, ddl statement.DDL) {
 			others = append(others, phrase.Plain(name))
 		}
 	}
-	sentences := slices.Insert(inheriting, 0, phrase.New("TRUNCATE removes every row of %s.", some(named, mostTables)))
+	sentences := slices.Insert(inheriting, 0, phrase.New("TRUNCATE removes every row of %s.", phrase.Some(named, mostTables)))
 	switch {
 	case len(others) > 0 && cascades:
-		sentences = append(sentences, phrase.New("CASCADE also empties %s.", some(others, mostTables)))
+		sentences = append(sentences, phrase.New("CASCADE also empties %s.", phrase.Some(others, mostTables)))
 	case len(others) > 0:
 		sentences = append(sentences,
-			phrase.New("It fails while the foreign keys of %s are in force.", some(others, mostTables)))
+			phrase.New("It fails while the foreign keys of %s are in force.", phrase.Some(others, mostTables)))
 	}
 	if !isComplete {
 		sentences = append(sentences, dependentsUnknown)

@@ -63,6 +63,14 @@ func Join(separator string, parts ...Phrase) Phrase {
 	return Phrase{format: strings.Join(slices.Repeat([]string{"%s"}, len(fields)), separator), fields: fields}
 }
 
+// Some lists the first few, and counts the rest.
+func Some(all []Phrase, most int) Phrase {
+	if len(all) > most {
+		return New("%s and %d more", Join(", ", all[:most]...), len(all)-most)
+	}
+	return Join(", ", all...)
+}
+
 // IsZero reports whether the phrase says nothing.
 func (p Phrase) IsZero() bool { return p.format == "" }
 

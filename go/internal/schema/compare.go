@@ -69,7 +69,7 @@ func hiddenNote(entries []entry) phrase.Phrase {
 	if names == nil {
 		return phrase.Phrase{}
 	}
-	return phrase.New("hidden definitions were not compared: %s", ddl.Some(names, mostNamed))
+	return phrase.New("hidden definitions were not compared: %s", phrase.Some(names, mostNamed))
 }
 
 // Compare lists the differences. What has changed shows as it is on each side.

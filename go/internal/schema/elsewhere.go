@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"dsh-dbhub-live/internal/ddl"
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/phrase"
@@ -44,7 +43,7 @@ func (s *search) lookElsewhere(ctx context.Context) phrase.Phrase {
 	if !seesThem && databases != nil {
 		names := each(databases, func(name string) phrase.Phrase { return phrase.Plain(display.Visible(s.quote(name))) })
 		return phrase.New("this database has no tables; the server's others, each of which needs a connection of its own: %s",
-			ddl.Some(names, mostNamed))
+			phrase.Some(names, mostNamed))
 	}
 	for _, name := range databases {
 		if ctx.Err() == nil && len(found) <= mostNamed {

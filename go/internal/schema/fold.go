@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-dbhub-live/internal/ddl"
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/phrase"
 )
@@ -83,7 +82,7 @@ func foldedNote(folded map[string]int) phrase.Phrase {
 	counts := each(owners, func(owner string) phrase.Phrase {
 		return phrase.New("%d of %s", folded[owner], display.Visible(owner))
 	})
-	return phrase.New("folded, and found by name: %s", ddl.Some(counts, mostNamed))
+	return phrase.New("folded, and found by name: %s", phrase.Some(counts, mostNamed))
 }
 
 // mostNamed is how many things a note names before it counts the rest.
