@@ -86,6 +86,7 @@ func TestTheRowsOfADumpArePreviewedKeptAndNeverLogged(t *testing.T) {
 
 	c.sql("COPY texts FROM stdin;\nrow-secret\na\\tb\n\\.", "dryRun", true).
 		ok("Inserts 2 rows into texts, which has 1 row.", "It can be undone.", "row-secret")
+	c.sql(data, "dryRun", true).ok("COPY of 23 rows").lacks("depends on", "texts may change")
 	c.sql("COPY texts FROM stdin (FORMAT csv, HEADER);\nk\n\"two\nlines\"\n\\.").ok("(1 row affected)", "undo: ")
 	log, err := os.ReadFile(u.dataFile("audit.jsonl"))
 	must(t, err)

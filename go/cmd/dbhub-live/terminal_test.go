@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 
@@ -33,8 +34,10 @@ func (u *user) open(command *exec.Cmd) *screen {
 
 func (s *screen) awaits(text string) *screen {
 	s.u.t.Helper()
+	// A terminal's reads have no deadline. They end when the program does.
+	defer time.AfterFunc(patience, func() { _ = s.command.Process.Kill() }).Stop()
 	for chunk := make([]byte, 4096); !strings.Contains(s.text[s.seen:], text); {
-		n, err := patientReader{s.terminal}.Read(chunk)
+		n, err := s.terminal.Read(chunk)
 		if s.text += string(chunk[:n]); err != nil {
 			s.u.t.Fatalf("%q never showed in: %q", text, s.text)
 		}
@@ -52,7 +55,7 @@ func (s *screen) types(keys string) *screen {
 // ends waits for the program, and returns the lines as a person last sees them.
 func (s *screen) ends() reply {
 	s.u.t.Helper()
-	rest, _ := io.ReadAll(patientReader{s.terminal}) // it ends in an error when the child exits
+	rest, _ := io.ReadAll(s.terminal) // it ends in an error when the child exits
 	var lines []string
 	for line := range strings.SplitSeq(s.text+string(rest), "\r\n") {
 		lines = append(lines, line[strings.LastIndexByte(line, '\r')+1:])

@@ -96,6 +96,9 @@ func (r reader) joined(from tokens, depth int) (tables []Table) {
 // table's, such as that of a WITH query.
 func (c *Change) Sources() []Table {
 	const most = 100
+	if c.IsCopy() { // its FROM names no table
+		return nil
+	}
 	r, tables := reader{c.Statement, &c.Statement.Dialect().Changes}, slices.Clone(c.joined)
 	for i, t := range c.Whole {
 		if t.Is("from", "table") && !c.Whole.At(i-1).Is("delete", "distinct") && len(tables) < most {

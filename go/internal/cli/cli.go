@@ -80,7 +80,7 @@ func Run(ctx context.Context, version string, servers Servers, args []string) in
 }
 
 // maxResultBytes bounds the memory of a result that is held before it is printed.
-const maxResultBytes = 64 << 20
+const maxResultBytes = 32 << 20
 
 // errReported fails a command whose output has said why.
 var errReported = errors.New("reported")

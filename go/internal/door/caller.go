@@ -35,6 +35,7 @@ type Caller struct {
 	// Prompt shows the user a question. Without an answer it fails with ErrDeclined, ErrNobodyToAsk or ErrAnswerLater.
 	Prompt func(context.Context, Question) (Answer, error)
 	// Progress, if set, hears how many rows a load or an export has done so far. It is cheap to call for each row.
+	// A load starts again from 0 at each stage.
 	Progress func(rows int64)
 	// KeepWarm, if set, hears that the process should stay for so long, since the source's session is worth keeping.
 	KeepWarm func(time.Duration)

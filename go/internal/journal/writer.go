@@ -120,7 +120,8 @@ func (w *Writer) Rekeyed(table int, oldKey, newKey []engine.Cell) error {
 // Omit notes that the transaction did something that the record does not hold.
 func (w *Writer) Omit(why phrase.Phrase) {
 	isSame := func(known phrase.Phrase) bool { return reflect.DeepEqual(known, why) }
-	if !slices.ContainsFunc(w.now.omitted, isSame) {
+	const recent = 16 // a note names its statement, so only the last few can be the same
+	if !slices.ContainsFunc(w.now.omitted[max(len(w.now.omitted)-recent, 0):], isSame) {
 		w.now.omitted = append(w.now.omitted, why)
 	}
 }
@@ -169,9 +170,10 @@ func (w *Writer) Mark() Mark {
 	return w.now.clone()
 }
 
-// clone shares the entries and the notes, which are only ever added to.
+// clone shares the entries and the notes, which are only ever added to. After a rewind, new notes may overwrite those
+// that it dropped: copying them for each of a dump's statements would take gigabytes.
 func (m Mark) clone() Mark {
-	m.waiting, m.counts, m.omitted = slices.Clip(m.waiting), slices.Clone(m.counts), slices.Clip(m.omitted)
+	m.waiting, m.counts = slices.Clip(m.waiting), slices.Clone(m.counts)
 	return m
 }
 

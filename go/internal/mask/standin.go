@@ -47,10 +47,15 @@ func (s standIns) append(text, value []byte) []byte {
 
 // HasStandIn reports whether a text holds any connection's stand-in, even without its brackets or in capitals.
 func HasStandIn(text string) bool {
-	for _, rest := range strings.Split(strings.ToLower(text), secret.StandInStart[1:])[1:] {
-		if len(rest)-len(strings.TrimLeft(rest, "0123456789abcdef")) == 2*tagBytes {
+	word := strings.Trim(secret.StandInStart, "[:")
+	for { // the text may be a dump, which is too large to copy in lower case
+		before, rest, found := strings.Cut(text, ":")
+		if !found {
+			return false
+		}
+		isStart := strings.EqualFold(before[max(len(before)-len(word), 0):], word)
+		if text = rest; isStart && len(rest)-len(strings.TrimLeft(rest, "0123456789abcdefABCDEF")) == 2*tagBytes {
 			return true
 		}
 	}
-	return false
 }

@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"context"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -10,19 +9,19 @@ import (
 	"dsh-dbhub-live/internal/door"
 )
 
-// newMeter sends a call's progress to the client that gave the token.
-func newMeter(ctx context.Context, session *mcp.ServerSession, token any) *door.Meter {
-	// The protocol wants each count to be greater than the last, and a load counts its rows anew to write them.
-	var last, earlier int64
+// newMeter reports a call's progress to the client that gave the token. The protocol wants each number to be greater
+// than the last, whereas a load counts its rows anew at each stage. So the number adds the stages up.
+func newMeter(token any, notify func(*mcp.ProgressNotificationParams)) *door.Meter {
+	var total, last int64
 	return &door.Meter{Interval: time.Second, Report: func(rows int64) {
-		if rows == last {
-			return
-		} else if rows < last {
-			earlier += last
+		if rows < last {
+			last = 0
 		}
-		last = rows
-		_ = session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
-			ProgressToken: token, Progress: float64(earlier + rows), Message: "rows so far: " + display.Number(rows),
-		})
+		if rows > last {
+			total, last = total+rows-last, rows
+			notify(&mcp.ProgressNotificationParams{
+				ProgressToken: token, Progress: float64(total), Message: "rows so far: " + display.Number(rows),
+			})
+		}
 	}}
 }

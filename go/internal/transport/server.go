@@ -114,7 +114,9 @@ func (s Server) answer(ctx context.Context, operation Operation, asker *asker, q
 	defer queue.leave()
 
 	if token := asker.request.Params.GetProgressToken(); token != nil {
-		meter := newMeter(ctx, asker.request.Session, token)
+		meter := newMeter(token, func(p *mcp.ProgressNotificationParams) {
+			_ = asker.request.Session.NotifyProgress(ctx, p)
+		})
 		defer meter.Stop() // no notification may follow the reply
 		caller.Progress = meter.Count
 	}
