@@ -188,6 +188,9 @@ func (s *Sink) masked(cells []engine.Cell) []engine.Cell {
 		}
 	}
 	masked := s.rows.Mask(cells)
+	if s.echoes != nil {
+		masked = slices.Clone(masked)
+	}
 	for _, i := range s.echoes {
 		if cells[i].Kind == engine.Null || cells[i].Kind == engine.Number {
 			continue

@@ -61,12 +61,13 @@ func (r *Rows) Set(column int, rule Rule) { r.rules[column] = rule }
 // Pair adds two columns that their names do not show to be a pair.
 func (r *Rows) Pair(pair Pair) { r.pairs = append(r.pairs, pair) }
 
-// Mask returns a row as it may be shown, which is valid until the next call. It leaves its argument as it is.
+// Mask returns a row as it may be shown, which is valid until the next call. It leaves its argument as it is, and
+// returns that if nothing in it is masked.
 func (r *Rows) Mask(cells []engine.Cell) []engine.Cell {
 	if r.masker == nil {
 		return cells
 	}
-	r.row, r.standIns = append(r.row[:0], cells...), r.standIns[:0]
+	r.row, r.standIns = r.row[:0], r.standIns[:0]
 	detects := r.masker.detects()
 	for i := range cells {
 		switch rule, cell := r.rules[i], &cells[i]; {
@@ -74,14 +75,24 @@ func (r *Rows) Mask(cells []engine.Cell) []engine.Cell {
 		case rule == Whole, r.pairs != nil && r.isNamedSecret(i, cells):
 			start := len(r.standIns)
 			r.standIns = r.masker.standIns.append(r.standIns, cell.Data)
-			r.row[i], r.wasMasked[i] = engine.Cell{Kind: engine.Text, Data: slices.Clip(r.standIns[start:])}, true
+			r.replace(cells, i, engine.Cell{Kind: engine.Text, Data: slices.Clip(r.standIns[start:])})
 		case detects && cell.Kind != engine.Number:
 			if spans := r.masker.detector.Find(cell.Data); spans != nil {
-				r.row[i], r.wasMasked[i] = r.masker.without(spans, *cell), true
+				r.replace(cells, i, r.masker.without(spans, *cell))
 			}
 		}
 	}
+	if len(r.row) == 0 {
+		return cells
+	}
 	return r.row
+}
+
+func (r *Rows) replace(cells []engine.Cell, column int, masked engine.Cell) {
+	if len(r.row) == 0 {
+		r.row = append(r.row, cells...)
+	}
+	r.row[column], r.wasMasked[column] = masked, true
 }
 
 func (r *Rows) isNamedSecret(column int, cells []engine.Cell) bool {
