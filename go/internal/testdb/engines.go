@@ -77,7 +77,7 @@ func (s *Server) startProvisionedMySQL(folder string, options ...string) error {
 	if err != nil {
 		return err
 	}
-	client, err := find("mysql", otherVersion(source.MySQL), bin)
+	client, err := find("mysql", cmp.Or(otherVersion(source.MySQL), bin), bin)
 	if err != nil {
 		return err
 	}
