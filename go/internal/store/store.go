@@ -3,12 +3,14 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	syncatomic "sync/atomic"
@@ -103,6 +105,12 @@ type loaded struct {
 // Load reads the file. It takes no lock, since the file is only ever replaced whole.
 // Callers share the result, and must not change it.
 func (s Store) Load() (*Data, error) {
+	// Windows ignores the modes with which our files are made. Every call begins here, so the folder is closed in time.
+	if runtime.GOOS == "windows" {
+		if err := s.makeFolder(); err != nil {
+			return nil, err
+		}
+	}
 	text, err := s.read(connectionsFile)
 	if last := lastLoaded.Load(); err == nil && last != nil && bytes.Equal(last.text, text) {
 		return last.data, nil
@@ -178,11 +186,8 @@ func (s Store) Update(ctx context.Context, change func(*Data) error) error {
 
 // locked runs work under a file's lock, which the system releases if the process is killed.
 func (s Store) locked(ctx context.Context, file string, work func() error) error {
-	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
-		return failed(err)
-	}
-	if err := os.Chmod(s.Dir, 0o700); err != nil {
-		return failed(err)
+	if err := s.makeFolder(); err != nil {
+		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
@@ -195,6 +200,13 @@ func (s Store) locked(ctx context.Context, file string, work func() error) error
 	}
 	defer lock.Close()
 	return work()
+}
+
+func (s Store) makeFolder() error {
+	if err := cmp.Or(os.MkdirAll(s.Dir, 0o700), makePrivate(s.Dir)); err != nil {
+		return failed(err)
+	}
+	return nil
 }
 
 // replace swaps a file for a complete new one. The caller holds the lock.
