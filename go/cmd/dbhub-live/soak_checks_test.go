@@ -1,4 +1,4 @@
-//go:build soak
+//go:build soak && linux
 
 package main
 
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -35,12 +36,12 @@ func checkEcho(n int, got reply) error {
 }
 
 // checkExplained accepts only the errors that the faults and the calls themselves account for.
-func checkExplained(kind, code string, got reply) error {
+func checkExplained(kind, code string, got reply, diskWasFull bool) error {
 	explained := []string{"SOURCE_UNREACHABLE", "TUNNEL_FAILED", "TIMEOUT", "EXECUTION_ERROR"}
-	if kind == "write" {
+	if kind != "read" {
 		explained = append(explained, "READONLY_VIOLATION", "OUTCOME_UNKNOWN", "SOURCE_CHANGED")
 	}
-	if !slices.Contains(explained, code) {
+	if !slices.Contains(explained, code) && (!diskWasFull || !strings.Contains(got.text, diskIsFull)) {
 		return errors.New(got.text)
 	}
 	return nil
@@ -48,8 +49,12 @@ func checkExplained(kind, code string, got reply) error {
 
 // checkWorkWasDone keeps a run in which little succeeded from passing for want of evidence.
 func checkWorkWasDone(outcomes map[string]int, calls int) error {
-	if outcomes["read ok"] < calls/4 || outcomes["write ok"] < calls/20 || outcomes["edit ok"] < calls/editEvery/2 {
-		return fmt.Errorf("too little succeeded: %v", outcomes)
+	least := map[string]int{"read ok": calls / 5, "write ok": calls / 20, "load ok": calls / 40, "undo ok": calls / 50,
+		"edit ok": calls / editEvery / 2}
+	for outcome, count := range least {
+		if outcomes[outcome] < count {
+			return fmt.Errorf("too little succeeded: %v", outcomes)
+		}
 	}
 	return nil
 }
@@ -83,6 +88,9 @@ func (u *user) checkStore(promised map[string]expectation) error {
 	return err
 }
 
+// writeNumber is the first number in a write's SQL, or in the name of its file.
+var writeNumber = regexp.MustCompile(`\d+`)
+
 // checkAudit wants every line whole, and one for each write that has rows.
 func (u *user) checkAudit(rows map[int]int) (err error) {
 	files, _ := filepath.Glob(u.dataFile("audit*.jsonl"))
@@ -95,14 +103,14 @@ func (u *user) checkAudit(rows map[int]int) (err error) {
 			if json.Unmarshal([]byte(line), &entry) != nil || entry.Outcome == "" || !strings.HasSuffix(line, "\n") {
 				err = errors.Join(err, fmt.Errorf("a line is torn: %q", line))
 			}
-			logged[entry.Statement] = true
+			logged[writeNumber.FindString(entry.Statement)] = true
 		}
 	}
 	if slices.Contains(files, u.dataFile("audit.3.jsonl")) {
 		return err // the log is full, so its oldest lines may rightly be gone
 	}
 	for n := range rows {
-		if !logged[insertPair(n)] {
+		if !logged[fmt.Sprint(n)] {
 			err = errors.Join(err, fmt.Errorf("write %d is not on record", n))
 		}
 	}

@@ -1,4 +1,4 @@
-//go:build soak
+//go:build soak && linux
 
 package main
 
@@ -30,6 +30,7 @@ type mishap struct {
 
 // layRoutes connects to each engine and through a bastion, and returns what can go wrong on the way.
 func (s *soak) layRoutes() (faults []mishap) {
+	s.disk = mountDisk(s.t, s.home)
 	for _, engine := range testdb.Servers {
 		db := testdb.New(s.t, engine)
 		relay := testdb.NewRelay(s.t, db.Target.Address(), nil)
@@ -39,6 +40,7 @@ func (s *soak) layRoutes() (faults []mishap) {
 			mishap{string(engine) + " goes silent", silencing(relay)})
 	}
 	file := testdb.New(s.t, sqlite)
+	s.disk.takeIn(file)
 	s.addRoute(route{"sqlite", file, nil}, file.URL())
 
 	// By default sshd turns some away once ten are logging in.
@@ -47,7 +49,7 @@ func (s *soak) layRoutes() (faults []mishap) {
 	relayed.Route.Port = relay.Port
 	s.knows(&relayed)
 	s.addRoute(route{"tunnelled", db, relay}, behind(db).URL(), "--ssh-host", "prod")
-	return append(faults,
+	return append(faults, mishap{"the disk fills", s.disk.fill},
 		mishap{"the bastion restarts", func() { relay.Cut(); bastion.Restart(s.t) }},
 		mishap{"the bastion goes silent", silencing(relay)})
 }

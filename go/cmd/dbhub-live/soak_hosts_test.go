@@ -1,4 +1,4 @@
-//go:build soak
+//go:build soak && linux
 
 package main
 
@@ -87,10 +87,15 @@ func (h *host) greet() error {
 	return err
 }
 
-// sql runs SQL as DSH would in the permission mode.
-func (h *host) sql(source, sql, mode string) (reply, error) {
+func (h *host) sql(source, sql string) (reply, error) {
+	return h.execute(source, object{"sql": sql}, "")
+}
+
+// execute calls dbhub_execute_sql as DSH would in the permission mode.
+func (h *host) execute(source string, arguments object, mode string) (reply, error) {
+	arguments["source"] = source
 	result, err := h.request("tools/call", object{
-		"name": "dbhub_execute_sql", "arguments": object{"source": source, "sql": sql},
+		"name": "dbhub_execute_sql", "arguments": arguments,
 		"_meta": object{"dsh-dbhub-live/host": object{"mode": mode}},
 	})
 	if err != nil {

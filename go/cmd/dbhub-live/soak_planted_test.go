@@ -1,4 +1,4 @@
-//go:build soak
+//go:build soak && linux
 
 // Each of the soak's checks is shown a fault that was planted for it.
 
@@ -32,14 +32,14 @@ func TestSoakNoticesAHangAndOrphans(t *testing.T) {
 	must(t, err)
 	t.Cleanup(h.kill)
 	must(t, h.greet())
-	got, err := h.sql("db", echo(1), "")
+	got, err := h.sql("db", echo(1))
 	must(t, err)
 	must(t, checkEcho(1, got))
 	notices(t, checkEcho(2, got), "call 2 got")
 
 	must(t, h.process.Process.Signal(syscall.SIGSTOP))
 	h.patience = 200 * time.Millisecond
-	_, err = h.sql("db", echo(1), "")
+	_, err = h.sql("db", echo(1))
 	notices(t, err, "hung")
 	notices(t, u.checkNoProcess(), "still runs")
 	notices(t, r.checkNoConnection(t), "1 sockets and 1 sessions")
@@ -74,7 +74,7 @@ func TestSoakNoticesFalseReportsAndDamagedFiles(t *testing.T) {
 	must(t, os.Truncate(u.dataFile("connections.json"), 40))
 	notices(t, u.checkStore(nil), "cannot be read")
 
-	notices(t, checkExplained("read", "STORE_ERROR", u.run("", "sql", "db", echo(1))), "STORE_ERROR")
+	notices(t, checkExplained("read", "STORE_ERROR", u.run("", "sql", "db", echo(1)), false), "STORE_ERROR")
 	notices(t, checkWorkWasDone(map[string]int{"read TIMEOUT": 1000}, 1000), "too little")
 }
 

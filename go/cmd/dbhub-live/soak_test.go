@@ -1,4 +1,4 @@
-//go:build soak
+//go:build soak && linux
 
 package main
 
@@ -46,9 +46,12 @@ type soak struct {
 	resident *host
 	// begun counts the calls, which wait once they are past allowed.
 	begun, allowed atomic.Int64
+	disk           *disk
 
-	mutex    sync.Mutex
-	writes   map[int]expectation
+	mutex  sync.Mutex
+	writes map[int]expectation
+	// undoable holds the writes that were given an undo ID, and have not been taken back.
+	undoable map[int]keptWrite
 	entries  map[string]expectation
 	outcomes map[string]int
 	samples  []footprint
@@ -56,7 +59,7 @@ type soak struct {
 
 func TestSoak(t *testing.T) {
 	s := &soak{user: newUser(t), writes: map[int]expectation{}, entries: map[string]expectation{},
-		outcomes: map[string]int{}}
+		outcomes: map[string]int{}, undoable: map[int]keptWrite{}}
 	s.lifetime = 24 * time.Hour // hangLimit bounds each call instead
 	faults := s.layRoutes()
 	var err error
@@ -102,6 +105,8 @@ func TestSoak(t *testing.T) {
 	s.check("store", s.checkStore(s.entries))
 	s.check("audit log", s.checkAudit(rows))
 	s.check("enough work", checkWorkWasDone(s.outcomes, *soakCalls))
+	s.undoTheRest()
+	s.check("writes, after every undo that was promised", checkWrites(s.writes, s.rows()))
 }
 
 func (s *soak) check(what string, err error) {
@@ -125,15 +130,19 @@ func (s *soak) step(n int) {
 		s.locked(func() { s.samples = append(s.samples, sample) })
 	}
 	r := s.routes[rand.N(len(s.routes))]
-	switch rand.N(10) {
+	switch rand.N(12) {
 	case 0, 1:
-		s.write(n, r, insertPair(n), "")
+		s.write(n, r, object{"sql": insertPair(n)}, "")
 	case 2:
-		s.write(n, r, insertPair(n)+"; "+insertPair(n), "") // fails on the key, halfway
+		s.write(n, r, object{"sql": insertPair(n) + "; " + insertPair(n)}, "") // fails on the key, halfway
 	case 3:
-		s.write(n, r, insertPair(n), "read-only")
+		s.write(n, r, object{"sql": insertPair(n)}, "read-only")
+	case 4:
+		s.write(n, r, s.loadOf(n, 1, 2), "")
+	case 5:
+		s.write(n, r, s.loadOf(n, 1, 1), "") // fails on its last row
 	default:
-		if got, answered := s.call(n, "read", r, echo(n), ""); answered && !got.failed {
+		if got, answered := s.call(n, "read", r, object{"sql": echo(n)}, ""); answered && !got.failed {
 			s.check("the answer to a read", checkEcho(n, got))
 		}
 	}
@@ -141,36 +150,19 @@ func (s *soak) step(n int) {
 
 func echo(n int) string { return fmt.Sprintf("SELECT %d, count(*) FROM items", n) }
 
-// insertPair is two statements, so that half a transaction would show.
-func insertPair(n int) string {
-	return fmt.Sprintf("INSERT INTO soaked VALUES (%d, 1); INSERT INTO soaked VALUES (%[1]d, 2)", n)
-}
-
 func (s *soak) answers(r route) error {
-	got, err := s.resident.sql(r.env, echo(0), "")
+	got, err := s.resident.sql(r.env, echo(0))
 	return errors.Join(err, checkEcho(0, got))
 }
 
-func (s *soak) write(n int, r route, sql, mode string) {
-	got, answered := s.call(n, "write", r, sql, mode)
-	promise := absent
-	switch {
-	case !answered, strings.Contains(got.text, "outcome unknown"):
-		promise = eitherOf
-	case !got.failed:
-		promise = present
-	}
-	s.locked(func() { s.writes[n] = promise })
-}
-
 // call gives every other call to each host. It is unanswered only if we killed its process, or the soak has failed.
-func (s *soak) call(n int, kind string, r route, sql, mode string) (got reply, answered bool) {
+func (s *soak) call(n int, kind string, r route, arguments object, mode string) (got reply, answered bool) {
 	var err error
-	doomed := n%killEvery == 1
+	doomed, wasFull := n%killEvery == 1, s.disk.watch()
 	if n%2 == 0 {
-		got, err = s.resident.sql(r.env, sql, mode)
+		got, err = s.resident.execute(r.env, arguments, mode)
 	} else {
-		got, err = s.callOwnProcess(r, sql, mode, doomed)
+		got, err = s.callOwnProcess(r, arguments, mode, doomed)
 	}
 	outcome := "ok"
 	switch {
@@ -181,13 +173,13 @@ func (s *soak) call(n int, kind string, r route, sql, mode string) (got reply, a
 		return got, false
 	case got.failed:
 		outcome, _, _ = strings.Cut(got.text, ":")
-		s.check(fmt.Sprintf("call %d, a %s on %s", n, kind, r.env), checkExplained(kind, outcome, got))
+		s.check(fmt.Sprintf("call %d, a %s on %s", n, kind, r.env), checkExplained(kind, outcome, got, wasFull()))
 	}
 	s.locked(func() { s.outcomes[kind+" "+outcome]++ })
 	return got, err == nil
 }
 
-func (s *soak) callOwnProcess(r route, sql, mode string, doomed bool) (reply, error) {
+func (s *soak) callOwnProcess(r route, arguments object, mode string, doomed bool) (reply, error) {
 	h, err := startHost(s.command("mcp"), hangLimit)
 	if err != nil {
 		return reply{}, err
@@ -197,7 +189,7 @@ func (s *soak) callOwnProcess(r route, sql, mode string, doomed bool) (reply, er
 		if doomed {
 			defer time.AfterFunc(aMoment(), h.kill).Stop()
 		}
-		got, err = h.sql(r.env, sql, mode)
+		got, err = h.execute(r.env, arguments, mode)
 	}
 	if errEnd := h.end(); errEnd != nil {
 		return got, errEnd
@@ -218,14 +210,17 @@ func (s *soak) edit(n int) {
 	s.locked(func() { s.entries[added], promise = promise, s.entries[earlier] })
 	if promise == present {
 		// This fails if the entry was lost in the meantime.
-		s.check("removing "+earlier, s.command("remove", earlier).Run())
-		s.locked(func() { s.entries[earlier] = absent })
+		if promise = eitherOf; s.runOrKill("remove", earlier) {
+			promise = absent
+		}
+		s.locked(func() { s.entries[earlier] = promise })
 	}
 }
 
 // runOrKill runs a command of the user's, kills one in four, and says whether this one succeeded.
 func (s *soak) runOrKill(args ...string) bool {
 	var output strings.Builder
+	wasFull := s.disk.watch()
 	command := s.command(args...)
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(s.routes[0].db.URL()), &output, &output
 	if err := command.Start(); err != nil {
@@ -245,6 +240,8 @@ func (s *soak) runOrKill(args ...string) bool {
 		outcome = "killed"
 	case strings.HasPrefix(output.String(), "SOURCE_CHANGED"): // two edits met
 		outcome = "SOURCE_CHANGED"
+	case wasFull() && strings.Contains(output.String(), diskIsFull):
+		outcome = "without room"
 	default:
 		s.check(args[0], fmt.Errorf("%w: %s", err, &output))
 	}
