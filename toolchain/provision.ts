@@ -88,6 +88,10 @@ export function provideChromium(): string {
   return program ?? stop("Chromium is needed for the browser tests. Put it on PATH, or set CHROMIUM to its program.");
 }
 
+export function provideWine(): void {
+  provideDebianPackages(["wine", "wine64"]);
+}
+
 export function provideGnuTime(): void {
   provideDebianPackages(["time"]);
 }

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -83,6 +84,8 @@ type user struct {
 	env             []string
 	// lifetime replaces the usual one.
 	lifetime time.Duration
+	// program replaces the test binary.
+	program []string
 }
 
 func newUser(t *testing.T) *user {
@@ -109,7 +112,11 @@ func (u *user) dataFile(name string) string {
 func (u *user) command(args ...string) *exec.Cmd {
 	self, err := os.Executable()
 	must(u.t, err)
-	command := child(u.t, cmp.Or(u.lifetime, lifetime), append([]string{self}, args...)...)
+	program := []string{self}
+	if u.program != nil {
+		program = u.program
+	}
+	command := child(u.t, cmp.Or(u.lifetime, lifetime), slices.Concat(program, args)...)
 	command.Dir = u.workspace
 	command.Env = append(os.Environ(), asProgram+"=1", "DSH_HOME="+u.home, "HOME="+u.home, "SSH_AUTH_SOCK=",
 		"TZ=Asia/Shanghai", "GORACE=atexit_sleep_ms=0 halt_on_error=1")
