@@ -57,7 +57,7 @@ func (e example) check(t *testing.T, workspace string, result Result) {
 		return problem.File == file && strings.Contains(problem.Cause.String(), part) &&
 			!strings.Contains(problem.Cause.String(), "s3cret")
 	}) {
-		t.Errorf("problems are %q, want %q", result.Problems, e.problems)
+		t.Errorf("problems are %v, want %q", result.Problems, e.problems)
 	}
 	if result.Truncated {
 		t.Error("the result is truncated")

@@ -203,7 +203,7 @@ func TestThePlaceOfAPasswordCanBeClearedOrReplacedAndStaysWithItsServer(t *testi
 		{User: "alice", PasswordRef: "SHOP_PW"}: func(*setup.ConnectionForm) {},
 		{User: "alice"}:                         func(form *setup.ConnectionForm) { form.PasswordRef = "" },
 		{User: "alice", Password: "new"}:        func(form *setup.ConnectionForm) { form.Password = "new" },
-		{User: "bob", Password: "new"}:          func(form *setup.ConnectionForm) { form.URL = "fake://bob:new@localhost:2/x" },
+		{User: "bob", Password: "new"}:          func(form *setup.ConnectionForm) { form.URL = "fake://bob:new@localhost:2" },
 		{}:                                      func(form *setup.ConnectionForm) { form.Port = "2" },
 	} {
 		u := newUser(t)

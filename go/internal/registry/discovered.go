@@ -29,7 +29,7 @@ func (r *Registry) consentToDiscovered(ctx context.Context, known *Snapshot, src
 func (s *Snapshot) hasRenamed(found source.Target) bool {
 	return slices.ContainsFunc(s.All, func(src Source) bool {
 		return src.Workspace == s.caller.Workspace && src.Entry != nil && src.Entry.WasDefault &&
-			src.Target.String() == found.String()
+			src.String() == found.String()
 	})
 }
 

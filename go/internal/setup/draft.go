@@ -64,8 +64,8 @@ func (m Manager) sealed(ctx context.Context, place slot, d draft, access source.
 	return entry, err
 }
 
-// save puts an entry in a slot, unless another process has changed either. If the entry is a connection that had another
-// name, from is that connection, and gives up the name. Both changes are audited.
+// save puts an entry in a slot, unless another process has changed either. If the entry is a connection that had
+// another name, from is that connection, and gives up the name. Both changes are audited.
 // The caller has asked the user about any loosening.
 func (m Manager) save(
 	ctx context.Context, caller door.Caller, place slot, entry store.Entry, from *registry.Source,

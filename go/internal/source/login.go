@@ -19,8 +19,8 @@ type Login struct {
 	SSHJump string
 }
 
-// IsShapedLikeVariable reports whether a name has only capitals, digits and underscores. Any other may be a password that
-// was put in the wrong place, and is not repeated.
+// IsShapedLikeVariable reports whether a name has only capitals, digits and underscores. Any other may be a password
+// that was put in the wrong place, and is not repeated.
 func IsShapedLikeVariable(name string) bool {
 	isForeign := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	return strings.ToUpper(name) == name && !strings.ContainsFunc(name, isForeign)
