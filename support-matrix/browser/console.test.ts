@@ -3,13 +3,14 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { closeSettings, openPage } from "../harness/browser.ts";
 import { nativeSql } from "../harness/databases.ts";
 import { DshHome } from "../harness/dsh-home.ts";
 import { placesHolding } from "../harness/leaks.ts";
 import { executeSql } from "../harness/scripted-model.ts";
+import { startSlowProxy } from "../harness/slow-proxy.ts";
 import { button, choose, dialog, failure, field, gone, line, setSwitch, submit } from "./controls.ts";
 import { runningServers } from "./setup.ts";
 import { openForThisFile } from "./shared-dsh.ts";
@@ -18,7 +19,9 @@ import { cell, clipboard, editor, openConsole, openTable, runSql } from "./workb
 const { postgres: server } = runningServers();
 // A database of its own, since the other files list the shared one's tables.
 nativeSql(server, "CREATE DATABASE console");
-const postgres = { ...server, url: Object.assign(new URL(server.url), { pathname: "console" }).href };
+const proxy = await startSlowProxy(Number(new URL(server.url).port));
+after(proxy.close);
+const url = Object.assign(new URL(server.url), { pathname: "console", port: proxy.port }).href;
 const native = (sql) => nativeSql(server, `\\connect console\n${sql}`);
 const secret = randomUUID();
 const markup = '<img src=x onerror="throw new Error()">';
@@ -31,8 +34,8 @@ native(`
   DO $$ BEGIN FOR n IN 1..1998 LOOP EXECUTE format('CREATE TABLE t%s (id int)', n); END LOOP; END $$`);
 
 const home = new DshHome({ profile: "web" });
-home.addConnection("prod", postgres.url);
-home.addConnection("replica", postgres.url, "--access", "read-only");
+home.addConnection("prod", url, "--no-test");
+home.addConnection("replica", url, "--no-test", "--access", "read-only");
 const dsh = await openForThisFile(home);
 const { tab } = dsh;
 const bench = dialog(tab, "Workbench");
@@ -196,6 +199,42 @@ test("Stop ends a read on the server, and says what became of a write", async ()
   await button(bench, "Stop").click();
   await failure(bench, /statements 1-2 committed; statements 3-4 rolled back/);
   assert.equal(native("SELECT min(id) FROM parts"), "2");
+});
+
+test("on a slow connection a second Run sends nothing, Stop ends the wait, and the last choice wins", async () => {
+  const { reached, release } = proxy.hold();
+  const runs = [];
+  const count = (request) => request.postData()?.includes("DELETE") && runs.push(request);
+  tab.on("request", count);
+  await runSql(bench, "DELETE FROM parts");
+  await reached;
+  await editor(bench).press("ControlOrMeta+Enter");
+  await button(bench, "Stop").click();
+  await failure(bench, "Nothing was changed.");
+  tab.off("request", count);
+  assert.equal(runs.length, 1);
+  release();
+
+  await choose(bench, "parts");
+  await button(bench, "Remove the filter label contains “PART 1”").click();
+  await cell(bench, "part 250").waitFor();
+  const again = proxy.hold();
+  await button(bench, "Next page").click();
+  await bench.getByRole("columnheader", { name: "id", exact: true }).click();
+  again.release();
+  await cell(bench, "part 6").waitFor();
+  await bench.getByText("Rows 1–100").waitFor();
+  assert.equal(await review.count(), 0);
+});
+
+test("if DSH is lost after the yes, the outcome is said to be unknown", async () => {
+  await runSql(bench, "DELETE FROM parts WHERE id = 250");
+  await review.waitFor();
+  const isAnswer = (route) => route.request().postDataJSON().op === "answer";
+  await tab.route("**/page", (route) => (isAnswer(route) ? route.abort() : route.continue()));
+  await submit(review, "Run the write");
+  await failure(bench, "The outcome is unknown");
+  await tab.unrouteAll();
 });
 
 test("a revealed value reaches the person, and neither the model nor a log", async () => {
