@@ -132,6 +132,22 @@ func TestTheConsoleShowsEveryWriteFirstAndHoldsItToWhatWasShown(t *testing.T) {
 	})
 }
 
+func TestTheConsoleShowsTheFirstRowsOfALongScriptInOneTable(t *testing.T) {
+	t.Parallel()
+	var script strings.Builder
+	for id := range 300 {
+		fmt.Fprintf(&script, "INSERT INTO items (id, name, qty) VALUES (%d, 'new', 1);", 100+id)
+	}
+	c := connected(t, testdb.New(t, sqlite), source.Ask).pageDoor(nil)
+	c.shim = func(asked question) object {
+		equal(t, len(asked.Review.Tables), 1)
+		rows := len(asked.Review.Tables[0].Rows)
+		equal(t, rows > 1 && rows <= 20, true)
+		return object{"action": "decline"}
+	}
+	equal(t, codeOfRun(c.inConsole("run", object{"sql": script.String()})), fault.ApprovalDenied)
+}
+
 func TestOnlyTheConsoleRevealsAndItSaysSoInTheAuditLog(t *testing.T) {
 	t.Parallel()
 	const sql, secret = "SELECT password FROM accounts", "correct-horse"

@@ -18,21 +18,36 @@ const mostValueBytes = 4000
 func reviewOf(shown preview.Preview, frame preview.Frame) (review result.Review) {
 	steps := shown.Steps
 	shown.Steps = nil
+	var samples []*preview.Effect
 	for _, step := range steps {
 		bare := *step
 		bare.Effects = nil
 		for _, effect := range step.Effects {
-			if len(effect.Sample) > 0 {
-				review.Tables = append(review.Tables, changedRows(effect))
-			}
+			samples = withSample(samples, effect)
 			counted := *effect
 			counted.Sample = nil
 			bare.Effects = append(bare.Effects, &counted)
 		}
 		shown.Steps = append(shown.Steps, &bare)
 	}
+	for _, sample := range samples {
+		review.Tables = append(review.Tables, changedRows(sample))
+	}
 	review.Lines = slices.DeleteFunc(shown.Lines(frame), phrase.Phrase.IsZero)
 	return review
+}
+
+// withSample gathers the first rows of each kind of change to each table, since a script may have thousands of steps.
+func withSample(samples []*preview.Effect, effect *preview.Effect) []*preview.Effect {
+	const mostTables, mostRows = 20, 20
+	isAlike := func(other *preview.Effect) bool { return other.Table == effect.Table && other.Kind == effect.Kind }
+	if i := slices.IndexFunc(samples, isAlike); i >= 0 {
+		rows := slices.Concat(samples[i].Sample, effect.Sample)
+		samples[i].Sample = rows[:min(len(rows), mostRows)]
+	} else if len(effect.Sample) > 0 && len(samples) < mostTables {
+		samples = append(samples, &preview.Effect{Kind: effect.Kind, Table: effect.Table, Sample: effect.Sample})
+	}
+	return samples
 }
 
 // changedRows lays an effect's sample out as a table. Its rows need not all have the same columns.
