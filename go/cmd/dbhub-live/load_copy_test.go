@@ -86,6 +86,18 @@ func TestCopyingMaskedValuesAlwaysNeedsTheUser(t *testing.T) {
 	u.mcp(nil).copyInto("users", "SELECT id + 50 AS id FROM users").ok("(50 rows affected)")
 }
 
+// The masks add columns to such a query, to judge each cut text by the whole.
+func TestACopyOfCutTextKeepsItsOtherValuesExact(t *testing.T) {
+	t.Parallel()
+	prod, db := testdb.New(t, mariadb), testdb.New(t, sqlite)
+	prod.Native(t, "CREATE TABLE posts (body text, score float); INSERT INTO posts VALUES ('some words', 1.2345678);")
+	db.Native(t, "CREATE TABLE posts (body text, score real);")
+	u := connected(t, db, source.Write)
+	u.add("prod", prod.URL())
+	u.mcp(nil).copyInto("posts", "SELECT substr(body, 1, 4) AS body, score FROM posts").ok()
+	equal(t, db.Native(t, "SELECT * FROM posts;"), "some\t1.2345678")
+}
+
 func TestACopyOnlyReadsItsSource(t *testing.T) {
 	t.Parallel()
 	prod, db := testdb.New(t, postgres), testdb.New(t, sqlite)

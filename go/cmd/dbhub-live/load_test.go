@@ -205,6 +205,10 @@ func TestALoadOnPostgreSQLObeysViewsRulesAndRowSecurity(t *testing.T) {
 	c.load("ruled", "a.csv").ok()
 	equal(t, db.Native(t, "SELECT sum(id) FROM base;"), "34")
 
+	db.Native(t, "CREATE TABLE hosts (id serial PRIMARY KEY, name text, address inet);")
+	u.save("hosts.csv", "name,address\n\"é,('\",::1\n\",\",bad\n")
+	c.load("hosts", "hosts.csv").fails("EXECUTION_ERROR", "line 3, column address:").lacks("at character")
+
 	app := *db
 	app.Login.User, app.Login.Password = role, "pw-of-app"
 	u = connected(t, &app, source.Write)

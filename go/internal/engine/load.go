@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"slices"
+
+	"dsh-dbhub-live/internal/statement"
 )
 
 // Loader is a Conn that can insert many rows quickly.
@@ -119,9 +121,9 @@ func narrowDown(err error, rows [][]Cell, before int64, insert func([][]Cell) er
 // Lender is a Conn whose rows need some care before another table can take them, since a client is shown too little
 // of a value, or a spelling of the engine's own.
 type Lender interface {
-	// Lend has the query with this SQL give its values in full, whatever the session's settings. The session must not
-	// serve another call.
-	Lend(sql string)
+	// Lend comes before each Read of a script, and has it give its values in full, whatever the server's settings. The
+	// session must not serve another call.
+	Lend(st *statement.Statement)
 	// Recoder returns what brings a column's values into the form of a Load, or nil if they are. It is called after the
 	// query. WantsZone says that an instant is to name its offset.
 	Recoder(ctx context.Context, column Column, wantsZone bool) (Recode, error)

@@ -10,6 +10,7 @@ import (
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/lineage"
 	"dsh-dbhub-live/internal/mask"
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/statement"
@@ -47,13 +48,13 @@ func NewCopy(target *Target, handle, sql string, masker *mask.Masker) (*Copy, er
 // Close removes the rows.
 func (c *Copy) Close() { c.spool.close() }
 
-// Read is how a statement is run as a read.
-type Read = func(context.Context, *statement.Statement, engine.Sink) error
-
-// Tap returns a read that shows the copy each row before the masks get it.
-func (c *Copy) Tap(read Read) Read {
+// Tap returns a read of the source that shows the copy each row before the masks get it.
+func (c *Copy) Tap(source engine.Conn, read lineage.Reader) lineage.Reader {
 	return func(ctx context.Context, st *statement.Statement, masks engine.Sink) error {
-		if !st.IsLast() { // it sets the session up
+		if lender, needsCare := source.(engine.Lender); needsCare {
+			lender.Lend(st)
+		}
+		if st.Session {
 			return read(ctx, st, &engine.Table{Limit: 1})
 		}
 		return read(ctx, st, tap{masks, c})
@@ -92,12 +93,15 @@ func (c *Copy) Row(masked []engine.Cell) bool {
 	if c.err != nil {
 		return false
 	}
+	// The masks may have added columns of their own. Had they held a row back, this would fail and load no wrong one.
+	trueRow := c.trueRow[:len(masked)]
+	c.trueRow = nil
 	for i, cell := range masked {
-		c.isMasked[i] = c.isMasked[i] || !bytes.Equal(cell.Data, c.trueRow[i].Data)
+		c.isMasked[i] = c.isMasked[i] || !bytes.Equal(cell.Data, trueRow[i].Data)
 	}
 	c.count++
 	c.target.report(c.count)
-	c.err = c.spool.write(c.trueRow)
+	c.err = c.spool.write(trueRow)
 	return c.err == nil
 }
 
@@ -114,7 +118,7 @@ func (c *Copy) Notice(notice engine.Notice) {
 	}
 }
 
-// Finish follows a query that has succeeded, and returns its count of rows. Scrub takes the source's login out of a text.
+// Finish follows a query that has succeeded, and counts its rows. Scrub takes the source's login out of a text.
 func (c *Copy) Finish(ctx context.Context, source engine.Conn, scrub func(string) string) (int64, error) {
 	if c.columns == nil {
 		return 0, ErrNotOneQuery
@@ -147,6 +151,7 @@ func (c *Copy) placeOf(header string) int {
 	return slices.IndexFunc(c.columns, func(column engine.Column) bool { return column.Name == header })
 }
 
+//nolint:unparam // it implements Input
 func (c *Copy) open(ctx context.Context, _ tabular.Target) (rows, *tabular.Mapping, error) {
 	return &copiedRows{Copy: c, ctx: ctx, reader: c.spool.reader(len(c.columns))}, c.mapping, nil
 }

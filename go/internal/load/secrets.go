@@ -68,8 +68,8 @@ func (l *Load) Secrets() (masked, exposed []string) {
 	return masked, exposed
 }
 
-// maskQuotes masks what an error about the input quotes of it. In a row whose fields have slipped, a secret can be under
-// any column, so no value is shown of a table that may hold one.
+// maskQuotes masks what an error about the input quotes of it. In a row whose fields have slipped, a secret can be
+// under any column, so no value is shown of a table that may hold one.
 func (l *Load) maskQuotes(err error) error {
 	_, isAboutACell := errors.AsType[*tabular.CellError](err)
 	isSecret := isAboutACell && (len(l.hidden) > 0 || len(mask.Pairs(l.maskColumns())) > 0)

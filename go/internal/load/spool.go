@@ -20,7 +20,7 @@ const (
 	spoolBuffer = 64 << 10
 )
 
-// spool keeps a query's rows in a temporary file. They hold secrets, so it is encrypted under a key that is never stored.
+// spool keeps a query's rows in a temporary file. They hold secrets, so it is encrypted, and its key is never stored.
 type spool struct {
 	file   *os.File
 	key    cipher.Block

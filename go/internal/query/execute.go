@@ -77,11 +77,13 @@ func (r Runner) Execute(ctx context.Context, caller door.Caller, request Request
 	defer crash.Recover(&err)
 	j, err := r.prepare(ctx, caller, request)
 	record.Source = cmp.Or(j.source.Handle, record.Source)
-	if err == nil && request.Undo != "" {
+	switch {
+	case err != nil:
+	case request.Undo != "":
 		res, err = r.undo(ctx, j, record)
-	} else if err == nil && request.isLoad() {
+	case request.isLoad():
 		res, err = r.load(ctx, j, record)
-	} else if err == nil {
+	default:
 		res, err = r.run(ctx, j, record)
 	}
 	if record.Statement == "" {

@@ -201,9 +201,6 @@ func copyRows(ctx context.Context, j job, s *session.Session, copied *load.Copy)
 	} else if slices.ContainsFunc(script, func(st *statement.Statement) bool { return st.Session == (st == query) }) {
 		return 0, load.ErrNotOneQuery
 	}
-	if lender, needsCare := s.Conn.(engine.Lender); needsCare {
-		lender.Lend(query.SQL)
-	}
 	if _, err := readEach(ctx, j, s, script, loadLimit, copied, func(string) bool { return true }); err != nil {
 		if fault.Is(err, fault.ReadOnlyViolation) {
 			return 0, onlyReads(notARead(script, len(script)-1, fault.From(err).Text.WithoutFullStop()))

@@ -74,7 +74,7 @@ func readEach(
 	defer masked.Finish()
 	read := guard.Read
 	if copied, isCopy := sink.(*load.Copy); isCopy {
-		read = copied.Tap(read)
+		read = copied.Tap(s.Conn, read)
 	}
 	for ; ran < len(script) && goOn(script[ran].SQL); ran++ {
 		err := masked.Read(ctx, script[ran], read)

@@ -11,10 +11,15 @@ import (
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/statement"
 )
 
 // Lend implements engine.Lender. Only a prepared statement gets all the digits of a FLOAT.
-func (c *conn) Lend(sql string) { c.lent = sql }
+func (c *conn) Lend(st *statement.Statement) {
+	if !st.Session {
+		c.lent = st.SQL
+	}
+}
 
 func (c *conn) lends(r request) bool { return c.lent != "" && r.sql == c.lent }
 

@@ -4,15 +4,22 @@ import (
 	"bytes"
 	"context"
 	"encoding/hex"
+	"slices"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/statement"
 )
 
 // Lend implements engine.Lender. These are the defaults of today's servers. How a date is read stays as it is.
-func (c *conn) Lend(string) {
-	c.settings = append(c.settings, setting{"DateStyle", "ISO"}, setting{"IntervalStyle", "postgres"},
-		setting{"extra_float_digits", "3"}, setting{"bytea_output", "hex"})
+func (c *conn) Lend(*statement.Statement) {
+	for _, s := range []setting{
+		{"DateStyle", "ISO"}, {"IntervalStyle", "postgres"}, {"extra_float_digits", "3"}, {"bytea_output", "hex"},
+	} {
+		if !slices.Contains(c.settings, s) {
+			c.settings = append(c.settings, s)
+		}
+	}
 }
 
 // Recoder implements engine.Lender.

@@ -13,8 +13,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jackc/pgx/v5/pgproto3"
+
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // Load implements engine.Loader. COPY returns no rows, ignores rules, and refuses most views and row security.
@@ -124,20 +127,40 @@ func (c *conn) loadByInsert(ctx context.Context, load engine.Load) error {
 		err := describeRejection(c.run(ctx, append(limits(ctx, true),
 			step{sql: "SAVEPOINT dbhub_load"}, step{sql: string(sql), sink: load.Sink}, step{sql: "RELEASE dbhub_load"},
 		)), load)
-		// A row may refer to a later one of its statement, and so fail only once that is halved.
-		if r, isRejection := errors.AsType[*engine.Rejection](err); isRejection &&
-			!(load.RefersToItself && fault.From(err).Violated == fault.ForeignKey) {
-			r.MayRetry = !isAboutTheStatement(err) && c.run(ctx, []step{{sql: "ROLLBACK TO dbhub_load"}}) == nil
+		r, isRejection := errors.AsType[*engine.Rejection](err)
+		if !isRejection {
+			return err
 		}
+		rejected, _ := errors.AsType[*serverRejection](err)
+		if at := int(rejected.answer.Position); at > 0 && c.pg.ParameterStatus("client_encoding") == "UTF8" {
+			locate(r, load, string([]rune(string(sql))[:at-1]), head)
+		}
+		// A row may refer to a later one of its statement, and so fail only once that is halved.
+		mayMislead := load.RefersToItself && fault.From(err).Violated == fault.ForeignKey
+		r.MayRetry = !mayMislead && !isAboutTheStatement(rejected.answer) &&
+			c.run(ctx, []step{{sql: "ROLLBACK TO dbhub_load"}}) == nil
 		return err
 	})
 }
 
+// locate puts a row and a column in the place of a position, given the SQL that comes before that.
+func locate(r *engine.Rejection, load engine.Load, before, head string) {
+	r.Err = fault.Reword(r.Err, func(text phrase.Phrase) phrase.Phrase {
+		return text.Requoted(func(quote string) string {
+			return regexp.MustCompile(`, at character \d+\)`).ReplaceAllString(quote, ")")
+		})
+	})
+	if values, isInValues := strings.CutPrefix(before, head+" VALUES "); isInValues {
+		marks := regexp.MustCompile(`'[^']*'`).ReplaceAllString(values, "") // a constant holds no quote
+		r.Row = int64(strings.Count(marks, "("))
+		r.Column = load.Columns[min(strings.Count(marks[strings.LastIndex(marks, "(")+1:], ","), len(load.Columns)-1)].Name
+	}
+}
+
 // isAboutTheStatement holds for the failures that no one row causes, such as a missing right or a deadlock.
-func isAboutTheStatement(err error) bool {
-	rejected, _ := errors.AsType[*serverRejection](err)
-	return slices.Contains([]string{"0A", "40", "42", "53", "55"}, class(rejected.answer.Code)) &&
-		rejected.answer.Routine != "ExecWithCheckOptions"
+func isAboutTheStatement(answer pgproto3.ErrorResponse) bool {
+	return slices.Contains([]string{"0A", "40", "42", "53", "55"}, class(answer.Code)) &&
+		answer.Routine != "ExecWithCheckOptions"
 }
 
 func class(code string) string { return code[:min(len(code), 2)] }

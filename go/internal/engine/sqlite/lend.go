@@ -8,10 +8,11 @@ import (
 	lib "modernc.org/sqlite/lib"
 
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/statement"
 )
 
 // Lend implements engine.Lender.
-func (c *conn) Lend(string) { c.reader.isLending = true }
+func (c *conn) Lend(*statement.Statement) { c.reader.isLending = true }
 
 // Recoder implements engine.Lender.
 func (c *conn) Recoder(context.Context, engine.Column, bool) (engine.Recode, error) { return nil, nil }
