@@ -130,7 +130,8 @@ func TestThePageGetsATablesNeighboursAndItsFindings(t *testing.T) {
 				FOREIGN KEY (b, a) REFERENCES region (country, code));
 			CREATE TABLE shift (who int, FOREIGN KEY (who) REFERENCES staff (id) ON DELETE CASCADE)`)
 		c := connected(t, db, source.ReadOnly).pageDoor(nil)
-		found := decoded[inspect.Neighbourhood](c.call("neighbours", object{"source": "db", "table": object{"name": "staff"}}))
+		request := object{"source": "db", "table": object{"name": "staff"}}
+		found := decoded[inspect.Neighbourhood](c.call("neighbours", request))
 		in := func(name string) inspect.TableName { return inspect.TableName{Schema: found.Table.Schema, Name: name} }
 		assert.DeepEqual(t, found.Parents, []inspect.Neighbour{
 			{Table: in("staff"), Columns: []string{"id"}, Joined: []int{1}},

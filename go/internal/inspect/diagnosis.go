@@ -43,7 +43,9 @@ func (v visit) limitDiagnosis(ctx context.Context) (context.Context, context.Can
 }
 
 // Checkup says what is wrong with a source, and who blocks whom there.
-func (in Inspector) Checkup(ctx context.Context, caller door.Caller, source string) (found diagnose.Checkup, err error) {
+func (in Inspector) Checkup(
+	ctx context.Context, caller door.Caller, source string,
+) (found diagnose.Checkup, err error) {
 	search := Request{Request: schema.Request{ObjectType: "health"}}
 	err = in.inspect(ctx, caller, source, search, func(ctx context.Context, v visit) (_ int, err error) {
 		ctx, cancel := v.limitDiagnosis(ctx)

@@ -87,7 +87,7 @@ func (s *Session) Summary() phrase.Phrase {
 		parts = append(parts, phrase.New("transaction open %s", Age(s.TransactionAge)))
 	}
 	if s.WaitsForLock {
-		parts = append(parts, phrase.New("waits for %s", label(cmp.Or(s.Wait, "lock"))))
+		parts = append(parts, phrase.New("waits for %s", lockName(s.Wait)))
 	} else {
 		parts = append(parts, label(s.Wait))
 	}
@@ -130,6 +130,21 @@ func OldestFirst(a, b *Session) int {
 }
 
 func (s *Session) heldFor() time.Duration { return max(s.Age, s.TransactionAge) }
+
+// lockName words the kinds of lock that our own queries name. Any other is in the server's words.
+func lockName(wait string) phrase.Phrase {
+	switch wait {
+	case "":
+		return phrase.New("lock")
+	case "row lock":
+		return phrase.New("row lock")
+	case "advisory lock":
+		return phrase.New("advisory lock")
+	case "older transaction":
+		return phrase.New("older transaction")
+	}
+	return label(wait)
+}
 
 // label is a name that another client has chosen.
 func label(text string) phrase.Phrase {

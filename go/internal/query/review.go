@@ -59,7 +59,8 @@ func changedRows(effect *preview.Effect) result.ChangedRows {
 		}
 	}
 	for _, sampled := range effect.Sample {
-		row := result.ChangedRow{Event: eventOf(effect.Kind, sampled), Fields: make([]result.ChangedField, len(table.Columns))}
+		row := result.ChangedRow{Event: eventOf(effect.Kind, sampled)}
+		row.Fields = make([]result.ChangedField, len(table.Columns))
 		for _, field := range sampled {
 			row.Fields[slices.Index(table.Columns, field.Column)] = result.ChangedField{
 				Before: changedValue(field.Before), After: changedValue(field.After),

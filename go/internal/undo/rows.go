@@ -18,7 +18,9 @@ const mostShownValues = 2000
 // Rows returns some of the rows that the change touched, as it found and as it left them, and how many there are in
 // all. Each effect has its rows as its sample. The server only spells the kept values, so what the tables hold now
 // makes no difference.
-func (u Undo) Rows(ctx context.Context, conn engine.Conn, offset, limit int) (page []*preview.Effect, total int, _ error) {
+func (u Undo) Rows(
+	ctx context.Context, conn engine.Conn, offset, limit int,
+) (page []*preview.Effect, total int, _ error) {
 	s, err := u.open(conn, false)
 	if err != nil {
 		return nil, 0, err

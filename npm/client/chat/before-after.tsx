@@ -31,7 +31,7 @@ export function BeforeAfter({ rows: { table, columns, rows }, isPlanned }: { row
   return (
     <div className="dbh-before-after">
       <strong>{table}</strong>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard can do only with the focus. */}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll it only with the focus. */}
       <div className="dbh-table" tabIndex={0}>
         <table aria-label={t("sample", { table })}>
           <thead>

@@ -111,7 +111,11 @@ function Side({ name, found, pointed, point, onVisit }: SideProps) {
               <span>
                 <strong className="dbh-cut">{labelOf(neighbour.table)}</strong>
                 {labelOf(neighbour.table) === found.table.name && <span className="dbh-tag">{t("itself")}</span>}
-                {neighbour.onDelete && <span className="dbh-tag dbh-cut">ON DELETE {neighbour.onDelete}</span>}
+                {neighbour.onDelete && (
+                  <span className="dbh-tag dbh-cut" title={`ON DELETE ${neighbour.onDelete}`}>
+                    ON DELETE {neighbour.onDelete}
+                  </span>
+                )}
               </span>
               <small className="dbh-cut">{describe(neighbour)}</small>
             </button>
@@ -126,7 +130,7 @@ function Side({ name, found, pointed, point, onVisit }: SideProps) {
   );
 }
 
-/** A line for each column of each key. Its arrow points at the table that is referenced, which is always on the left. */
+/** A line for each column of each key. Its arrow points at the referenced table, which is on the left. */
 function Lines({
   neighbours,
   pointed,

@@ -134,7 +134,12 @@ function SessionLine({ id, isWaiting, blockedBy, isGuess, summary, statement, en
         {summary && <small>{say(summary)}</small>}
       </div>
       {statement && <pre>{statement}</pre>}
-      {!isWaiting && ending && <Fix sql={ending} go={go} />}
+      {!isWaiting && ending && (
+        <>
+          <small>{t("ending")}</small>
+          <Fix sql={ending} go={go} />
+        </>
+      )}
     </div>
   );
 }
