@@ -233,7 +233,7 @@ func matches(patterns, name string) bool {
 func matchesOne(pattern, name string) bool {
 	inner := strings.Trim(pattern, "*")
 	switch {
-	case pattern == "", !strings.Contains("*?[", pattern[:1]) && (name == "" || pattern[0] != name[0]):
+	case pattern == "", !strings.ContainsAny(pattern[:1], "*?[") && (name == "" || pattern[0] != name[0]):
 		return false
 	case strings.ContainsAny(inner, "*?["):
 		isMatch, _ := path.Match(pattern, name)
