@@ -103,3 +103,16 @@ func TestAReadIsNotAnsweredIfItsTransactionDidNotStart(t *testing.T) {
 		equal(t, db.Native(t, "SELECT count(*) FROM orders"), before)
 	})
 }
+
+func TestASessionWhoseResetIsUnansweredStillEndsCleanly(t *testing.T) {
+	// Not parallel: it reads a counter of the shared server.
+	testdb.Each(t, []source.Engine{mariadb}, func(t *testing.T, db *testdb.Database) {
+		const aborted = "SHOW GLOBAL STATUS LIKE 'Aborted_clients'"
+		u, before := connected(t, db, source.ReadOnly), db.Native(t, aborted)
+		for range 5 {
+			u.run("", "sql", "db", "SELECT id FROM items").ok()
+		}
+		eventually(t, "the sessions end", func() bool { return sessions(t, db) == "0" })
+		equal(t, db.Native(t, aborted), before)
+	})
+}

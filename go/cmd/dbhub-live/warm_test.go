@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/testdb"
@@ -136,6 +137,7 @@ func counted(t *testing.T, db *testdb.Database, flags ...string) (roundTrips fun
 		isGoodbye := len(chunk) == 5 && (chunk[0] == 'X' || chunk[4] == 1) || len(chunk) == 9 && chunk[4] == 0x19
 		if isReset := len(chunk) > 5 && string(chunk[:5]) == "\x01\x00\x00\x00\x1f"; !isGoodbye && !isReset {
 			trips.Add(1)
+			time.Sleep(3 * time.Millisecond) // a server that is near is asked more often, and for less
 		}
 		return chunk, false
 	})

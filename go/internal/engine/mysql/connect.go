@@ -222,4 +222,11 @@ func (c *conn) Catalog(query string) ([]byte, error) {
 	return append(sql, allRows...), err
 }
 
-func (c *conn) Close() { _ = c.loggedIn.Close() }
+// Close first reads what is awaited, since a server counts a client as aborted that leaves answers unread.
+func (c *conn) Close() {
+	if len(c.awaited) > 0 {
+		defer time.AfterFunc(time.Second, crash.Guard(c.abandon)).Stop()
+		_ = c.catchUp()
+	}
+	_ = c.loggedIn.Close()
+}

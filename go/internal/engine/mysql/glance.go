@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"dsh-dbhub-live/internal/engine"
 )
@@ -13,6 +14,10 @@ import (
 
 // mostShown is the number of tables beyond which information_schema is asked.
 const mostShown = 32
+
+// nearby is the round trip below which one for each level of views costs less than asking for all the views does.
+// MariaDB takes 30 ms for that among 2,000 tables.
+const nearby = 2 * time.Millisecond
 
 // glance is a look-up that waits to be sent with something else.
 type glance struct {
@@ -59,7 +64,7 @@ func (c *conn) queueGlance() (err error) {
 	if c.glance.tables = nil; len(tables) == 0 || !c.canShow(tables) {
 		return nil
 	}
-	if s := &c.reads.shown; s.hasView && s.views == nil && c.pipelines {
+	if s := &c.reads.shown; s.hasView && s.views == nil && c.pipelines && c.roundTrip > nearby {
 		s.views = &engine.Table{}
 		sql, _ := c.Catalog("view_texts")
 		err = c.ahead(comQuery, string(sql), s.views, func(error) error { return nil })
