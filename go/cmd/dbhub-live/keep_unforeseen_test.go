@@ -107,6 +107,7 @@ func TestAQueueIsServedWithoutAWaitAndKept(t *testing.T) {
 				postgres: "DELETE FROM parents WHERE id = " + next,
 				mysql:    "DELETE p FROM " + next + " free STRAIGHT_JOIN parents p ON p.id = free.id",
 			},
+			{"": "INSERT INTO children SELECT id + 9, id FROM parents ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED"},
 			{postgres: "WITH taken AS (UPDATE parents SET n = 2 WHERE id = " + next + " RETURNING id) TABLE taken"},
 		} {
 			if sql := forms.of(db); sql != "" {

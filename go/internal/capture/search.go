@@ -160,7 +160,9 @@ func (s *search) holdMatches(ctx context.Context, part *part) error {
 	if matcher.Limit == "" {
 		ending = s.rules.AllRows + " " + ending
 	}
-	selection := change.Selection{List: list, Key: part.table.Key, Hint: s.rules.Hint, Lock: ending, Join: s.rules.OrderedJoin}
+	selection := change.Selection{
+		List: list, Key: part.table.Key, Hint: s.rules.Hint, Lock: ending, Join: s.rules.OrderedJoin,
+	}
 	sql, whyNot := matcher.Matches(part.target, selection)
 	if !whyNot.IsZero() {
 		return &obstacle{whyNot}

@@ -205,13 +205,15 @@ func (s *search) allColumns(t *tracked) string {
 func (s *search) arrivals(t *tracked, mayBeNew bool) engine.EachRow {
 	return s.each(func(cells []engine.Cell) error {
 		r := t.find(cells)
-		if r == nil && mayBeNew && t.mayForget && len(t.rows) == window {
+		switch {
+		case r != nil:
+		case !mayBeNew: // its key is spelled otherwise now, and verify misses it
+			return nil
+		case t.mayForget && len(t.rows) == window:
 			t.untracked.Inserted++
 			return t.record.After(t.number, cells)
-		} else if r == nil && mayBeNew {
+		default:
 			r = t.add(relation.Digest(cells, t.Key), cells, isNew)
-		} else if r == nil { // its key is spelled otherwise now, and verify misses it
-			return nil
 		}
 		if len(cells) > len(t.Columns) && string(cells[len(t.Columns)].Data) == "1" {
 			r.state |= wasInTheWay

@@ -89,6 +89,9 @@ func (p *plan) planQueries(part *part) error {
 	if part.Unread.IsZero() {
 		part.drift, cause = part.Drift(part.table.Key)
 	}
+	if part.Kind == change.Insert && part.SkipsLocked() {
+		part.drift = change.AtRandom // no second lock can follow its query
+	}
 	for _, name := range part.cause().Sets {
 		if column := part.table.Column(name); column != nil && column.IsAlwaysIdentity && part.Kind == change.Update {
 			return cannot("%s is an identity column, which no UPDATE can set back", column.Name)

@@ -57,7 +57,8 @@ func (f *finder) truncate(ctx context.Context, ddl statement.DDL) {
 			others = append(others, phrase.Plain(name))
 		}
 	}
-	sentences := slices.Insert(inheriting, 0, phrase.New("TRUNCATE removes every row of %s.", phrase.Some(named, mostTables)))
+	sentences := slices.Insert(inheriting, 0,
+		phrase.New("TRUNCATE removes every row of %s.", phrase.Some(named, mostTables)))
 	switch {
 	case len(others) > 0 && cascades:
 		sentences = append(sentences, phrase.New("CASCADE also empties %s.", phrase.Some(others, mostTables)))

@@ -49,11 +49,12 @@ func (d difference) row() journal.Values {
 func changedSince(differences []difference) (conflicts []conflict) {
 	for _, d := range differences {
 		why := phrase.New("has been deleted since")
-		if d.wanted == nil {
+		switch {
+		case d.wanted == nil:
 			why = phrase.New("has been inserted since")
-		} else if d.found != nil {
+		case d.found != nil:
 			why = phrase.New("has a new %s", d.table.names(differing(d.wanted, d.found, d.table.compared)))
-		} else if d.table.facts.HasRowSecurity {
+		case d.table.facts.HasRowSecurity:
 			why = phrase.New("has been deleted since, or is hidden by row security")
 		}
 		conflicts = append(conflicts, conflict{d.table, d.row(), why})
