@@ -64,7 +64,7 @@ func TestTheRowsOfADumpArePreviewedKeptAndNeverLogged(t *testing.T) {
 	t.Parallel()
 	original := awkwardDatabase(t)
 	db := emptyBeside(t, original, "b")
-	db.Native(t, pgDump(t, original, "--schema-only"))
+	connected(t, db, source.Write).run(pgDump(t, original, "--schema-only"), "sql", "db").ok()
 	db.Native(t, "INSERT INTO texts VALUES ('was here')")
 	const counts = `SELECT (SELECT count(*) FROM "a b"."Odd; ""name"""), (SELECT count(*) FROM texts),
 		(SELECT count(*) FROM types), (SELECT count(*) FROM parts)`

@@ -96,12 +96,13 @@ func (b *blocks) fill(ctx context.Context, l *Load) (rows, error) {
 // next implements engine.Load.Next.
 func (b *blocks) next() ([][]engine.Cell, error) {
 	if b.current != nil {
-		b.sent += int64(len(b.current.rows))
-		b.progress(b.sent)
 		b.empty <- b.current
 	}
 	if b.current = <-b.full; b.current == nil {
 		return nil, cmp.Or(b.err, io.EOF)
 	}
+	// A block counts as it is handed over, or a server that is slow over the first would show no progress at all.
+	b.sent += int64(len(b.current.rows))
+	b.progress(b.sent)
 	return b.current.rows, nil
 }
