@@ -1,5 +1,6 @@
 // Loading a CSV file into an empty table, beside the engine's own client.
 
+import { execFileSync } from "node:child_process";
 import { closeSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { type Engine, engines, nativeSql } from "../../support-matrix/harness/databases.ts";
@@ -22,10 +23,16 @@ const nativeImports: Record<Engine, (file: string) => { flags: string[]; input: 
   sqlite: (file) => ({ flags: [], input: `.import --csv --skip 1 '${file}' loaded` }),
 };
 
+/** A home of its own, since no connection may be looser than the rig's to the same server. */
+const writer = ({ cwd }: Rig) => ({ cwd, env: { DSH_HOME: join(cwd, "writer") } });
+
 export async function importRows(rig: Rig, { rounds = 3 }: Options): Promise<void> {
   const title = `Import from CSV, from start to exit: median of ${rounds}, and ten million rows once`;
   printHead(title, ["Engine", "Rows", "dbhub-live", "Native client", "Ratio"]);
-  for (const engine of engines) rig.connect(engine, rig.databases[engine].url, "--access=write");
+  for (const engine of engines) {
+    const input = rig.databases[engine].url;
+    execFileSync(rig.binary, ["add", engine, "--access=write"], { ...writer(rig), input, stdio: "pipe" });
+  }
   const million = writeSales(rig, 1_000_000);
   for (const engine of engines) await compare(rig, engine, million, rounds);
   const tenMillion = writeSales(rig, 10_000_000);
@@ -46,7 +53,7 @@ function writeSales(rig: Rig, rows: number) {
 }
 
 async function compare(rig: Rig, engine: Engine, { path, rows }: ReturnType<typeof writeSales>, rounds: number) {
-  const { binary, cwd, env } = rig;
+  const { cwd, env } = writer(rig);
   const database = rig.databases[engine];
   const { flags, input } = nativeImports[engine](path);
 
@@ -61,7 +68,7 @@ async function compare(rig: Rig, engine: Engine, { path, rows }: ReturnType<type
     requireParts(`the table on ${engine}`, found, [`${rows}\t${buyer(rows)}`], true);
     return usage;
   }
-  const byUs = () => usageOfCommand({ command: [binary, "import", engine, "loaded", path], cwd, env }, {});
+  const byUs = () => usageOfCommand({ command: [rig.binary, "import", engine, "loaded", path], cwd, env }, {});
   const natively = () => usageOfCommand({ command: [...database.client, ...flags], cwd, env }, { input });
 
   const [ours, theirs] = await inTurns([byUs, natively], intoNewTable, rounds, medianUsage);
