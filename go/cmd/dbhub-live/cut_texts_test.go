@@ -73,7 +73,8 @@ func TestACutSecretIsFoundBeyondWhatCanBeRead(t *testing.T) {
 	testdb.Each(t, onlySQLite, func(t *testing.T, db *testdb.Database) {
 		withNotes(t, db, 6)
 		c := connected(t, db, source.ReadOnly).mcp(nil)
-		c.sql("SELECT substr(body, 1, 6), substr(body, 22, 6) FROM notes WHERE id < 0").ok(`["deploy","[masked:`).lacks("quok")
+		c.sql("SELECT substr(body, 1, 6), substr(body, 22, 6) FROM notes WHERE id < 0").
+			ok(`["deploy","[masked:`).lacks("quok")
 		c.sql("SELECT head, tail FROM tails WHERE id < 2").ok(`["plai",""]`, `["ploy","[masked:`, "could not all be checked").
 			lacks("quok")
 	})
