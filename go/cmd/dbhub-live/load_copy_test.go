@@ -1,7 +1,6 @@
 package main
 
 import (
-	"strings"
 	"testing"
 
 	"dsh-dbhub-live/internal/source"
@@ -43,8 +42,8 @@ func TestValuesSurviveATripThroughEveryEngine(t *testing.T) {
 
 		c.copyInto("kinds", "SELECT * FROM kinds").is("(3 rows affected)", "committed")
 		c.sql("SELECT * FROM kinds", "source", "prod", "into", "back", "from", "db").ok("(3 rows affected)")
-		const all = "SET extra_float_digits = 3; SELECT * FROM %s ORDER BY id;"
-		equal(t, home.Native(t, strings.ReplaceAll(all, "%s", "back")), home.Native(t, strings.ReplaceAll(all, "%s", "kinds")))
+		const all = "SET extra_float_digits = 3; SELECT * FROM "
+		equal(t, home.Native(t, all+"back ORDER BY id;"), home.Native(t, all+"kinds ORDER BY id;"))
 
 		id := c.sql("SELECT id + 5 AS id, raw FROM kinds WHERE id < ?", "params", []int{1}, "into", "kinds", "from", "db").
 			ok("(2 rows affected)").kept()
@@ -79,7 +78,8 @@ func TestCopyingMaskedValuesAlwaysNeedsTheUser(t *testing.T) {
 	c.copyInto("users", "SELECT id, (SELECT min(password) FROM users) AS note FROM users").
 		fails("EXECUTION_ERROR", "row 2, column note:").lacks("hunter2")
 	c.copyInto("users", "SELECT * FROM users").ok("(50 rows affected)", "notices are left out").lacks("hunter2", token)
-	reply{t, c.questions[1], false}.has("masked columns: password, bio.", "Triggers that fire: tell").lacks("hunter2", token)
+	reply{t, c.questions[1], false}.has("masked columns: password, bio.", "Triggers that fire: tell").
+		lacks("hunter2", token)
 	equal(t, db.Native(t, "SELECT password, bio FROM users WHERE id = 50;"), "hunter2-50\tsee "+token)
 	u.run("", "audit", "--limit", "2").ok("load into users from", "read", "approved")
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -125,6 +126,31 @@ func TestWhatLoadsIsWhatWasPreviewed(t *testing.T) {
 	}
 }
 
+func TestARepeatedCallLoadsOnlyTheFileThatWasShown(t *testing.T) {
+	t.Parallel()
+	db := testdb.New(t, sqlite)
+	db.Native(t, "CREATE TABLE notes (id int PRIMARY KEY);")
+	u := connected(t, db, source.Ask)
+	c := u.start()
+	loadAs := func(content string) reply {
+		u.save("notes.csv", "id\n1\n")
+		arguments := object{"source": "db", "into": "notes", "file": "notes.csv"}
+		params := object{"name": "dbhub_execute_sql", "arguments": arguments, "_meta": object{
+			"io.modelcontextprotocol/protocolVersion":    "2026-07-28",
+			"io.modelcontextprotocol/clientCapabilities": object{"elicitation": object{}},
+		}}
+		var pending struct{ RequestState string }
+		must(t, json.Unmarshal(c.await(c.request("tools/call", params)), &pending))
+		u.save("notes.csv", content)
+		params["requestState"] = pending.RequestState
+		params["inputResponses"] = object{"approval": object{"action": "accept", "content": object{"approve": true}}}
+		return c.reply(c.await(c.request("tools/call", params)))
+	}
+	loadAs("id\n2\n").fails("PREVIEW_STALE")
+	loadAs("id\n1\n").ok()
+	equal(t, db.Native(t, "SELECT id FROM notes;"), "1")
+}
+
 func TestALoadsArgumentsAreChecked(t *testing.T) {
 	t.Parallel()
 	db := testdb.New(t, sqlite)
@@ -193,7 +219,8 @@ func TestALoadOnPostgreSQLObeysViewsRulesAndRowSecurity(t *testing.T) {
 	role := "app" + db.Target.Database
 	db.Native(t, strings.ReplaceAll(`CREATE TABLE base (id serial PRIMARY KEY, n int);
 		CREATE VIEW seen AS TABLE base;
-		CREATE TABLE ruled (id int, n int); CREATE RULE r AS ON INSERT TO ruled DO INSTEAD INSERT INTO base VALUES (NEW.id + 10);
+		CREATE TABLE ruled (id int, n int);
+		CREATE RULE r AS ON INSERT TO ruled DO INSTEAD INSERT INTO base VALUES (NEW.id + 10);
 		CREATE TABLE own (id serial PRIMARY KEY, n int, parent int REFERENCES base DEFERRABLE INITIALLY DEFERRED);
 		ALTER TABLE own ENABLE ROW LEVEL SECURITY; CREATE POLICY p ON own USING (n < 5);
 		CREATE ROLE ROLE_ LOGIN PASSWORD 'pw-of-app'; GRANT SELECT, INSERT ON own, base TO ROLE_;
