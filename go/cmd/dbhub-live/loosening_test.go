@@ -57,7 +57,7 @@ func TestRemovalsAndReplacementsAreAudited(t *testing.T) {
 
 	u.run("", "set", "db", "--access", "read-only").ok()
 	equal(t, u.lastAudited(), "cli|tighten access from ask to read-only|allowed|ok")
-	page := u.serve("page")
+	page := u.pageDoor(nil)
 	var asked struct{ Question struct{ En string } }
 	must(t, json.Unmarshal([]byte(page.call("setAccess", object{"source": "db", "access": "ask"}).ok().text), &asked))
 	page.call("setAccess", object{"source": "db", "access": "ask", "agreed": asked.Question.En}).ok()
