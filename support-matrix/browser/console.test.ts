@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { closeSettings, openPage } from "../harness/browser.ts";
@@ -267,7 +268,17 @@ test("a workbook that was exported is imported, after its preview, and no copy i
   await button(bench, "Import").click();
   const form = dialog(tab, "Import");
   await field(form, "File").dispatchEvent("cancel");
-  await field(form, "File").setInputFiles({ name: "零件 (1).xlsx", mimeType: "application/octet-stream", buffer });
+  const path = join(home.scratch, "parts (1).xlsx");
+  writeFileSync(path, "not yet saved");
+  utimesSync(path, 1e9, 1e9);
+  await field(form, "File").setInputFiles(path);
+  await button(form, "Preview").click();
+  await form.getByRole("alert").waitFor();
+  writeFileSync(path, buffer);
+  await button(form, "Preview").click();
+  await failure(form, "Pick it again.");
+  const [picker] = await Promise.all([tab.waitForEvent("filechooser"), field(form, "File").click()]);
+  await picker.setFiles(path);
   await button(form, "Preview").click();
   await review.getByRole("cell", { name: "part 6" }).waitFor();
   await submit(review, "Run the write");

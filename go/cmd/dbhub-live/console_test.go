@@ -61,7 +61,8 @@ func TestTheConsolePagesSortsAndFiltersATableWhateverItsNames(t *testing.T) {
 			return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
 		}
 		db.Native(t, fmt.Sprintf(`CREATE TABLE %[1]s (id bigint PRIMARY KEY, %[2]s varchar(20), n int);
-			INSERT INTO %[1]s VALUES (9007199254740993, '100%%', 10), (9007199254740992, 'It''s', 9), (3, NULL, 9), (4, '张_三', 9);
+			INSERT INTO %[1]s VALUES (9007199254740993, '100%%', 10), (9007199254740992, 'It''s', 9),
+				(3, NULL, 9), (4, '张_三', 9);
 			CREATE VIEW totals AS SELECT count(*) AS total FROM %[1]s GROUP BY n`, quote(name), quote(column)))
 		c := connected(t, db, source.ReadOnly).pageDoor(nil)
 

@@ -13,7 +13,7 @@ import (
 	"dsh-dbhub-live/internal/statement"
 )
 
-// Browse chooses some of a table's rows. The table is as Describe gave it, which spares each page a look at the catalog.
+// Browse chooses some of a table's rows. The table is as Describe gave it, so that a page needs no catalog query.
 type Browse struct {
 	Table   TableOutline `json:"table"`
 	Filters []Filter     `json:"filters"`

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useId, useState } from "react";
 import type { Browse, Failure, TableOutline } from "../../../host/binary-operations.ts";
+import { codedError } from "../../../host/failure.ts";
 import { uploadLimitBytes } from "../../../host/page-protocol.ts";
 import { transfer } from "../../channel.ts";
 import { Button } from "../../controls/buttons.tsx";
@@ -66,6 +67,14 @@ const tooLarge: Failure = {
   },
 };
 
+/** A browser will not read a file that has been saved since it was picked, as one is to correct an error. */
+function changedOnDisk(): never {
+  throw codedError("INVALID_INPUT", {
+    en: "The file has changed or moved since you picked it. Pick it again.",
+    zh: "选择文件之后，它已被修改或移动。请重新选择。",
+  });
+}
+
 interface ImportProps {
   target: Target;
   tables: TableOutline[];
@@ -84,6 +93,7 @@ export function ImportDialog({ target, tables, into = "", onWritten, onClose }: 
   const isTooLarge = file !== undefined && file.size > uploadLimitBytes;
   const send = () =>
     work.start(async (options) => {
+      await file?.slice(0, 1).arrayBuffer().catch(changedOnDisk);
       const { value } = await transfer("importFile", { source, table: table.trim(), reveal }, { ...options, file });
       if (value.result.outcome) onWritten();
       return value;
@@ -113,6 +123,8 @@ export function ImportDialog({ target, tables, into = "", onWritten, onClose }: 
               className="dbh-console-file"
               type="file"
               ref={keepCancel}
+              // Picking the same file again would otherwise be no change.
+              onClick={({ currentTarget }) => Object.assign(currentTarget, { value: "" })}
               onChange={({ target }) => setFile(target.files?.[0])}
             />
           </Field>
