@@ -17,7 +17,8 @@ import (
 func pgDump(t *testing.T, db *testdb.Database, options ...string) string {
 	t.Helper()
 	program := cmp.Or(os.Getenv("TESTDB_PG_DUMP"), filepath.Join(filepath.Dir(db.Client[0]), "pg_dump"))
-	output, err := child(t, patience, append(append([]string{program}, options...), db.Client[len(db.Client)-1])...).Output()
+	argv := append([]string{program, "--dbname", db.Client[len(db.Client)-1]}, options...)
+	output, err := child(t, patience, argv...).Output()
 	must(t, err)
 	return string(output)
 }
@@ -41,7 +42,8 @@ func awkwardDatabase(t *testing.T) *testdb.Database {
 func TestADumpLoadsAsItWas(t *testing.T) {
 	t.Parallel()
 	original := awkwardDatabase(t)
-	original.Native(t, "SELECT lo_from_bytea(4242, '\\x00ff'); CREATE TABLE no_columns (); INSERT INTO no_columns DEFAULT VALUES")
+	original.Native(t, "SELECT lo_from_bytea(4242, '\\x00ff')")
+	original.Native(t, "CREATE TABLE no_columns (); INSERT INTO no_columns DEFAULT VALUES")
 	dump := pgDump(t, original)
 
 	byTool := emptyBeside(t, original, "t")
@@ -78,7 +80,8 @@ func TestTheRowsOfADumpArePreviewedKeptAndNeverLogged(t *testing.T) {
 	c.sql(data[:strings.Index(data, "row-secret")+12]).fails("INVALID_INPUT", "cut short")
 	equal(t, db.Native(t, counts), "0\t1\t0\t0")
 
-	loaded := c.sql(strings.ReplaceAll(data, "\n", "\r\n")).ok("cannot be undone: what setval may change is not kept.\nundo: ")
+	loaded := c.sql(strings.ReplaceAll(data, "\n", "\r\n")).
+		ok("cannot be undone: what setval may change is not kept.\nundo: ")
 	equal(t, db.Native(t, counts), "13\t7\t2\t2")
 	_, id, _ := strings.Cut(loaded.text, "undo: ")
 	c.call("dbhub_execute_sql", object{"source": "db", "undo": id}).ok("committed")
@@ -97,7 +100,8 @@ func TestTheCommandLineTakesADumpThatIsTooLongForTheModel(t *testing.T) {
 	t.Parallel()
 	db := testdb.New(t, postgres)
 	u := connected(t, db, source.Write)
-	script := "CREATE TABLE big (s text);\nCOPY big FROM stdin;\n" + strings.Repeat(strings.Repeat("x", 99)+"\n", 30_000) + `\.`
+	script := "CREATE TABLE big (s text);\nCOPY big FROM stdin;\n" +
+		strings.Repeat(strings.Repeat("x", 99)+"\n", 30_000) + `\.`
 	u.mcp(nil).sql(script).fails("INVALID_INPUT", "1 MiB", "dbhub-live sql SOURCE < FILE")
 	u.run(script, "sql", "db").ok("(30000 rows affected)")
 	equal(t, db.Native(t, "SELECT sum(length(s)) FROM big"), "2970000")

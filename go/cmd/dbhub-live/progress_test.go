@@ -98,7 +98,8 @@ func TestALongDumpShowsProgressAndCanBeStopped(t *testing.T) {
 	db := testdb.New(t, postgres)
 	db.Native(t, neverFilled.of(db))
 	script := "COPY t FROM stdin;\n" + stallingRows + `\.`
-	stopBothWays(t, db, connected(t, db, source.Write), []string{"sql", "db", script}, object{"source": "db", "sql": script})
+	stopBothWays(t, db, connected(t, db, source.Write), []string{"sql", "db", script},
+		object{"source": "db", "sql": script})
 }
 
 func TestALongLoadShowsProgressAndCanBeStopped(t *testing.T) {

@@ -85,7 +85,8 @@ func TestTheCommandLineIsNotHeldToTheModelsBudget(t *testing.T) {
 	equal(t, strings.Count(whole.body(), "x"), 2_000_000)
 	all := u.run("", "sql", "db", endless.of(db)+" LIMIT 30000", "--format", "csv").ok("n\r\n1\r\n", "\n30000\r")
 	equal(t, all.text[0], 'n')
-	db.Native(t, "DO $$ BEGIN FOR i IN 1..1100 LOOP EXECUTE format('CREATE SEQUENCE a_long_enough_name_%s', i); END LOOP; END $$")
+	db.Native(t, "DO $$ BEGIN FOR i IN 1..1100 LOOP "+
+		"EXECUTE format('CREATE SEQUENCE a_long_enough_name_%s', i); END LOOP; END $$")
 	script := u.run("", "search", "db", "a_long", "--detail", "ddl").ok().lacks("more")
 	equal(t, strings.Count(script.text, "CREATE SEQUENCE"), 1100)
 }

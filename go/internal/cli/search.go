@@ -39,7 +39,8 @@ func (c searchCommand) Run(e env) error {
 	}
 	heading := words.Person.Say(found.Heading)
 	if c.JSON {
-		return c.print(listing{heading, found.Lines, found.Shown, append([]string{}, words.Person.SayAll(found.Notes)...)}, "")
+		notes := append([]string{}, words.Person.SayAll(found.Notes)...)
+		return c.print(listing{heading, found.Lines, found.Shown, notes}, "")
 	}
 	// Stdout has the objects alone, so that DDL can be saved and run.
 	fmt.Fprintln(os.Stderr, heading)

@@ -20,8 +20,9 @@ const (
 )
 
 // ErrDumpTooLong refuses a script of more than MaxDumpBytes.
-var ErrDumpTooLong = fault.New(fault.InvalidInput, "the script is longer than the limit of 1 GiB. Nothing was changed. "+
-	"Dump it in parts, as with pg_dump --table, or restore it with the database's own client.")
+var ErrDumpTooLong = fault.New(fault.InvalidInput,
+	"the script is longer than the limit of 1 GiB. Nothing was changed. "+
+		"Dump it in parts, as with pg_dump --table, or restore it with the database's own client.")
 
 // CheckDump is Check for the command line, where the SQL may be a dump.
 func CheckDump(sql string) error {
