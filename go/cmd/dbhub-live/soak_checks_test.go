@@ -50,7 +50,7 @@ func checkExplained(kind, code string, got reply, diskWasFull bool) error {
 // checkWorkWasDone keeps a run in which little succeeded from passing for want of evidence.
 func checkWorkWasDone(outcomes map[string]int, calls int) error {
 	least := map[string]int{"read ok": calls / 5, "write ok": calls / 20, "load ok": calls / 40, "undo ok": calls / 50,
-		"edit ok": calls / editEvery / 2}
+		"edit ok": calls / editEvery / 2, "met a full disk": 5}
 	for outcome, count := range least {
 		if outcomes[outcome] < count {
 			return fmt.Errorf("too little succeeded: %v", outcomes)

@@ -19,31 +19,31 @@ const (
 	fullnessLasts = 3 * time.Second
 )
 
-// disk is a small file system of its own, which can be filled without harm to the machine.
-type disk struct {
+// smallDisk is a file system of its own, which can be filled without harm to the machine.
+type smallDisk struct {
 	t   *testing.T
 	dir string
 	// changes counts each filling and each emptying, so it is odd while the disk is full.
 	changes atomic.Int64
 }
 
-func mountDisk(t *testing.T, dir string) *disk {
+func mountDisk(t *testing.T, dir string) *smallDisk {
 	t.Helper()
 	must(t, os.MkdirAll(dir, 0o700))
-	must(t, syscall.Mount("soak", dir, "tmpfs", 0, "size=512m,mode=700"))
+	must(t, syscall.Mount("soak", dir, "tmpfs", 0, "size=96m,mode=700"))
 	t.Cleanup(func() { must(t, syscall.Unmount(dir, syscall.MNT_DETACH)) })
-	return &disk{t: t, dir: dir}
+	return &smallDisk{t: t, dir: dir}
 }
 
 // takeIn moves a SQLite database onto the disk.
-func (d *disk) takeIn(db *testdb.Database) {
+func (d *smallDisk) takeIn(db *testdb.Database) {
 	moved := filepath.Join(d.dir, "soaked.db")
 	db.Native(d.t, "VACUUM INTO '"+moved+"'")
 	db.Target.Database, db.Client[len(db.Client)-1] = moved, moved
 }
 
 // fill keeps the disk nearly or wholly full for a while, so that writes fail at every step of a call.
-func (d *disk) fill() {
+func (d *smallDisk) fill() {
 	d.changes.Add(1)
 	defer d.changes.Add(1)
 	filler, err := os.Create(filepath.Join(d.dir, "filler"))
@@ -58,7 +58,7 @@ func (d *disk) fill() {
 }
 
 // watch returns a function that says whether the disk has been full at any moment since.
-func (d *disk) watch() (wasFull func() bool) {
+func (d *smallDisk) watch() (wasFull func() bool) {
 	before := d.changes.Load()
 	return func() bool { return before%2 == 1 || d.changes.Load() != before }
 }

@@ -31,6 +31,7 @@ type mishap struct {
 // layRoutes connects to each engine and through a bastion, and returns what can go wrong on the way.
 func (s *soak) layRoutes() (faults []mishap) {
 	s.disk = mountDisk(s.t, s.home)
+	faults = []mishap{{"the disk fills", s.disk.fill}}
 	for _, engine := range testdb.Servers {
 		db := testdb.New(s.t, engine)
 		relay := testdb.NewRelay(s.t, db.Target.Address(), nil)
@@ -49,7 +50,7 @@ func (s *soak) layRoutes() (faults []mishap) {
 	relayed.Route.Port = relay.Port
 	s.knows(&relayed)
 	s.addRoute(route{"tunnelled", db, relay}, behind(db).URL(), "--ssh-host", "prod")
-	return append(faults, mishap{"the disk fills", s.disk.fill},
+	return append(faults,
 		mishap{"the bastion restarts", func() { relay.Cut(); bastion.Restart(s.t) }},
 		mishap{"the bastion goes silent", silencing(relay)})
 }

@@ -46,7 +46,7 @@ type soak struct {
 	resident *host
 	// begun counts the calls, which wait once they are past allowed.
 	begun, allowed atomic.Int64
-	disk           *disk
+	disk           *smallDisk
 
 	mutex  sync.Mutex
 	writes map[int]expectation
@@ -175,7 +175,11 @@ func (s *soak) call(n int, kind string, r route, arguments object, mode string) 
 		outcome, _, _ = strings.Cut(got.text, ":")
 		s.check(fmt.Sprintf("call %d, a %s on %s", n, kind, r.env), checkExplained(kind, outcome, got, wasFull()))
 	}
-	s.locked(func() { s.outcomes[kind+" "+outcome]++ })
+	s.locked(func() {
+		if s.outcomes[kind+" "+outcome]++; strings.Contains(got.text, diskIsFull) {
+			s.outcomes["met a full disk"]++
+		}
+	})
 	return got, err == nil
 }
 
