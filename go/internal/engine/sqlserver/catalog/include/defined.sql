@@ -8,7 +8,8 @@ FROM (
         CASE WHEN o.type = 'V' THEN '?' END)
     END AS definition,
     c.name AS column_name, CONCAT(t.name, '(', c.max_length / CASE WHEN t.name LIKE 'n%char' THEN 2 ELSE 1 END, ')') AS type_name,
-    CAST(d.value AS nvarchar(4000)) AS comment, g.definition AS expression,
+    CAST(d.value AS nvarchar(4000)) AS comment,
+    {{expression}} AS expression,
     CAST(c.is_hidden AS int) AS is_hidden, o.object_id, c.column_id
   FROM sys.objects o
   JOIN sys.schemas s ON s.schema_id = o.schema_id
