@@ -3,6 +3,8 @@ package sqlserver
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
@@ -29,6 +31,12 @@ func (c *conn) Objects(ctx context.Context, params statement.Params) (engine.Dum
 			dump.Hidden[o.Bare] = "VIEW DEFINITION"
 			continue
 		}
+		if slices.Contains([]string{"view", "function", "procedure", "trigger"}, o.Kind) {
+			o.SQL = renamed(o.SQL, o, "view", "function", "procedure", "proc", "trigger")
+		}
+		if table := byID[o.PartOf]; o.Kind == "trigger" && table != nil {
+			o.SQL = renamed(o.SQL, table, "on")
+		}
 		o.Close = "\nGO" // a view, a routine or a trigger must be alone in its batch
 		// A module keeps these two for good. An index with a filter needs both on, which sqlcmd's default is not.
 		o.Setting = fmt.Sprintf("SET ANSI_NULLS %s; SET QUOTED_IDENTIFIER %s\nGO", row[8], row[9])
@@ -48,6 +56,27 @@ func (c *conn) Objects(ctx context.Context, params statement.Params) (engine.Dum
 		}
 	}
 	return dump, nil
+}
+
+// renamed puts an object's present name after the first of the keywords, if another stands there. The server keeps a
+// module's text as it was typed: before any sp_rename or move to another schema, and perhaps without a schema.
+func renamed(sql string, o *engine.Object, keywords ...string) string {
+	script, err := Dialect().Parse(sql, nil)
+	if err != nil || len(script) == 0 {
+		return sql
+	}
+	st, code := script[0], script[0].Code()
+	first := code.Index(keywords...) + 1
+	last, schema := first, "dbo"
+	for code.At(last + 1).Is(".") {
+		last, schema = last+2, st.NameOf(code.At(last))
+	}
+	// A trigger is always in the schema of its table.
+	isInPlace := strings.EqualFold(schema, o.Schema) || o.Kind == "trigger" && last == first
+	if first == 0 || !code.At(last).IsName() || isInPlace && strings.EqualFold(st.NameOf(code[last]), o.Bare) {
+		return sql
+	}
+	return sql[:code[first].Start] + o.Name + sql[code[last].End:]
 }
 
 // InDatabase implements engine.Neighbor.

@@ -1,9 +1,10 @@
 -- STRING_AGG needs SQL Server 2017, and its separator must be a literal.
+-- A contained database, and one on Azure, can have another collation for its catalog than for its data.
 -- A definition is NULL if it is encrypted or the account may not view it.
 -- After the columns of engine.ObjectOf come ANSI_NULLS and QUOTED_IDENTIFIER, as they were when a module was made.
 -- A table with a feature that this does not write is only named, so that it is never taken for a plain one.
 WITH named AS (
-  SELECT o.object_id, o.parent_object_id, o.name, o.type COLLATE DATABASE_DEFAULT AS type, o.create_date, s.name AS place,
+  SELECT o.object_id, o.parent_object_id, o.name, o.type COLLATE CATALOG_DEFAULT AS type, o.create_date, s.name AS place,
     QUOTENAME(s.name) + '.' + QUOTENAME(o.name) AS path,
     CASE
       WHEN o.type IN ('U', 'ET') THEN 'table'
@@ -11,7 +12,7 @@ WITH named AS (
       WHEN o.type IN ('P', 'PC') THEN 'procedure'
       WHEN o.type IN ('TR', 'TA') THEN 'trigger'
       WHEN o.type = 'SO' THEN 'sequence'
-      ELSE LOWER(REPLACE(o.type_desc COLLATE DATABASE_DEFAULT, '_', ' '))
+      ELSE LOWER(REPLACE(o.type_desc COLLATE CATALOG_DEFAULT, '_', ' '))
     END AS kind
   FROM sys.objects o
   JOIN sys.schemas s ON s.schema_id = o.schema_id
@@ -19,7 +20,8 @@ WITH named AS (
     AND (o.type <> 'D' OR o.parent_object_id = 0) AND (:narrowed = 0 OR o.type NOT IN ('U', 'ET', 'V') OR o.name IN (:tables))
 ),
 found (id, whole, kind, path, place, name, definition, gap, made, turn) AS (
-  SELECT CAST(t.object_id AS varchar(30)), CAST(NULLIF(t.parent_object_id, 0) AS varchar(12)), t.kind, t.path, t.place, t.name,
+  SELECT CAST(t.object_id AS varchar(30)), CAST(NULLIF(t.parent_object_id, 0) AS varchar(12)),
+    t.kind COLLATE CATALOG_DEFAULT, t.path COLLATE CATALOG_DEFAULT, t.place COLLATE CATALOG_DEFAULT, t.name COLLATE CATALOG_DEFAULT,
     CASE
       WHEN t.type = 'U' AND plain.object_id IS NOT NULL AND c.unread = 0 THEN
         'CREATE TABLE ' + t.path + ' (' + c.list + NCHAR(10) + ')'
@@ -28,7 +30,7 @@ found (id, whole, kind, path, place, name, definition, gap, made, turn) AS (
           IIF(q.system_type_id IN (106, 108), CONCAT('(', q.precision, ',0)'), ''), {{sequence_options}})
         FROM sys.sequences q WHERE q.object_id = t.object_id)
       WHEN t.type = 'SN' THEN (SELECT 'CREATE SYNONYM ' + t.path + ' FOR ' + y.base_object_name FROM sys.synonyms y WHERE y.object_id = t.object_id)
-      ELSE m.definition COLLATE DATABASE_DEFAULT + COALESCE((
+      ELSE m.definition COLLATE CATALOG_DEFAULT + COALESCE((
         SELECT NCHAR(10) + 'GO' + NCHAR(10) + 'DISABLE TRIGGER ' + t.path + ' ON ' + QUOTENAME(t.place) + '.' + QUOTENAME(OBJECT_NAME(g.parent_id))
         FROM sys.triggers g WHERE g.object_id = t.object_id AND g.is_disabled = 1), '')
     END,
@@ -40,7 +42,8 @@ found (id, whole, kind, path, place, name, definition, gap, made, turn) AS (
     AND NOT EXISTS (
       SELECT 1 FROM sys.columns x
       WHERE x.object_id = plain.object_id AND (x.is_filestream = 1 OR x.is_column_set = 1 OR x.is_masked = 1
-        OR x.generated_always_type > 0 OR x.encryption_type IS NOT NULL OR x.xml_collection_id > 0 OR x.rule_object_id > 0))
+        OR x.generated_always_type > 0 OR x.encryption_type IS NOT NULL OR x.xml_collection_id > 0 OR x.rule_object_id > 0
+        OR TYPE_NAME(x.user_type_id) = 'vector'))
     AND NOT EXISTS (
       SELECT 1 FROM sys.indexes x JOIN sys.partition_schemes p ON p.data_space_id = x.data_space_id WHERE x.object_id = plain.object_id)
   OUTER APPLY (
@@ -49,7 +52,7 @@ found (id, whole, kind, path, place, name, definition, gap, made, turn) AS (
       SELECT c.column_id, CAST('  ' + QUOTENAME(c.name) + ' ' AS nvarchar(max)) + CASE
         WHEN c.is_computed = 1 THEN 'AS ' + g.definition + IIF(g.is_persisted = 1, ' PERSISTED' + IIF(c.is_nullable = 0, ' NOT NULL', ''), '')
         ELSE {{type c}} + CONCAT(
-          IIF(y.is_user_defined = 0, ' COLLATE ' + c.collation_name COLLATE DATABASE_DEFAULT, ''), IIF(c.is_sparse = 1, ' SPARSE', ''),
+          IIF(y.is_user_defined = 0, ' COLLATE ' + c.collation_name COLLATE CATALOG_DEFAULT, ''), IIF(c.is_sparse = 1, ' SPARSE', ''),
           ' IDENTITY(' + CAST(n.seed_value AS nvarchar(40)) + ',' + CAST(n.increment_value AS nvarchar(40)) + ')',
           IIF(n.is_not_for_replication = 1, ' NOT FOR REPLICATION', ''),
           IIF(c.is_rowguidcol = 1, ' ROWGUIDCOL', ''), IIF(c.is_nullable = 1, ' NULL', ' NOT NULL'))

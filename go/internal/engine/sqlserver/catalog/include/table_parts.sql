@@ -40,8 +40,8 @@ WHERE t.type = 'U'
 UNION ALL
 SELECT CAST(f.object_id AS varchar(12)), CAST(t.object_id AS varchar(12)), 'foreign key', QUOTENAME(f.name) + ' ON ' + t.path, t.place, f.name,
   'ALTER TABLE ' + t.path + IIF(f.is_not_trusted = 1, ' WITH NOCHECK', '') + ' ADD CONSTRAINT ' + QUOTENAME(f.name)
-    + ' FOREIGN KEY (' + c.children + ') REFERENCES ' + QUOTENAME(OBJECT_SCHEMA_NAME(f.referenced_object_id)) + '.'
-    + QUOTENAME(OBJECT_NAME(f.referenced_object_id)) + ' (' + c.parents + ')'
+    + ' FOREIGN KEY (' + c.children COLLATE CATALOG_DEFAULT + ') REFERENCES ' + QUOTENAME(OBJECT_SCHEMA_NAME(f.referenced_object_id)) + '.'
+    + QUOTENAME(OBJECT_NAME(f.referenced_object_id)) + ' (' + c.parents COLLATE CATALOG_DEFAULT + ')'
     + COALESCE(' ON DELETE ' + CHOOSE(f.delete_referential_action, 'CASCADE', 'SET NULL', 'SET DEFAULT'), '')
     + COALESCE(' ON UPDATE ' + CHOOSE(f.update_referential_action, 'CASCADE', 'SET NULL', 'SET DEFAULT'), '')
     + IIF(f.is_not_for_replication = 1, ' NOT FOR REPLICATION', '')
@@ -68,7 +68,7 @@ WHERE t.type IN ('U', 'V') OR t.kind IN ('function', 'procedure') AND p.minor_id
 
 UNION ALL
 SELECT '', CAST(t.object_id AS varchar(12)), 'privileges', t.path, t.place, '',
-  STUFF(STRING_AGG(CAST(CONCAT(NCHAR(10), IIF(p.state = 'D', 'DENY ', IIF(p.state = 'R', 'REVOKE ', 'GRANT ')), p.permission_name COLLATE DATABASE_DEFAULT, ' ON ', t.path,
+  STUFF(STRING_AGG(CAST(CONCAT(NCHAR(10), IIF(p.state = 'D', 'DENY ', IIF(p.state = 'R', 'REVOKE ', 'GRANT ')), p.permission_name COLLATE CATALOG_DEFAULT, ' ON ', t.path,
     ' (' + QUOTENAME(COL_NAME(p.major_id, p.minor_id)) + ')', ' TO ', QUOTENAME(USER_NAME(p.grantee_principal_id)),
     IIF(p.state = 'W', ' WITH GRANT OPTION', '')) AS nvarchar(max)), ';') WITHIN GROUP (ORDER BY p.minor_id, p.type, p.grantee_principal_id), 1, 1, ''),
   '', t.create_date, 0
