@@ -61,6 +61,8 @@ func impacts(ddl statement.DDL) (found []engine.Impact) {
 			impact.Cause, impact.Work = "ADD UNIQUE / PRIMARY KEY", engine.BuildsIndex
 		case action.Adds("check, foreign key") && !ddl.Rest.Starts("with nocheck"):
 			impact.Cause, impact.Work, impact.Safer = "ADD CONSTRAINT", engine.Scans, saferNoCheck
+		case action.Verb == "check" && ddl.Rest.Starts("with check"):
+			impact.Cause, impact.Work, impact.Safer = "CHECK CONSTRAINT", engine.Scans, phrase.Phrase{}
 		case action.IsOnColumn("add") && action.Rest.Contains("identity, persisted, not null, with values"):
 			// The Enterprise edition keeps a constant default in the catalog.
 			impact.Cause, impact.Work, impact.IsUncertain = "ADD COLUMN", engine.Rewrites, true

@@ -16,6 +16,7 @@ func TestABatchIsAssessedStatementByStatement(t *testing.T) {
 		"IF 1 = 1 ALTER TABLE t ALTER COLUMN a bigint PRINT 1":                "ALTER COLUMN t",
 		"ALTER TABLE t WITH CHECK ADD FOREIGN KEY (a) REFERENCES u":           "ADD CONSTRAINT t",
 		"ALTER TABLE t WITH NOCHECK ADD FOREIGN KEY (a) REFERENCES u":         "ALTER TABLE t",
+		"ALTER TABLE t WITH CHECK CHECK CONSTRAINT k":                         "CHECK CONSTRAINT t",
 		"DROP TABLE IF EXISTS t KILL 57 KILL 58 WITH STATUSONLY":              "kill 57",
 		"CREATE PROCEDURE p AS ALTER TABLE t ADD a int KILL 57":               "",
 	} {

@@ -5,7 +5,8 @@ WITH ix AS (
   FROM sys.indexes i JOIN sys.tables t ON t.object_id = i.object_id AND t.is_ms_shipped = 0
   WHERE i.type IN (1, 2) AND i.is_hypothetical = 0 AND :schema IN ('', SCHEMA_NAME(t.schema_id))
 )
-SELECT 'invalid_index' AS kind, schema_name, table_name, CAST(name AS nvarchar(max)) AS object, CAST(NULL AS nvarchar(128)) AS other,
+SELECT 'invalid_index' AS kind, schema_name, table_name, CAST(name AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS object,
+  CAST(NULL AS nvarchar(128)) AS other,
   CAST('ALTER INDEX {object} ON {table} REBUILD' AS nvarchar(max)) AS fix
 FROM ix WHERE is_disabled = 1
 UNION ALL
@@ -19,7 +20,7 @@ WHERE a.type = 2 AND a.is_unique = 0 AND a.is_disabled = 0 AND b.is_disabled = 0
 GROUP BY a.schema_name, a.table_name, a.name
 UNION ALL
 SELECT 'unindexed_foreign_key', SCHEMA_NAME(k.schema_id), OBJECT_NAME(k.parent_object_id), c.names, OBJECT_NAME(k.referenced_object_id),
-  'CREATE INDEX ' + QUOTENAME(LEFT('ix_' + k.name, 128)) + ' ON {table} (' + c.names + ')'
+  'CREATE INDEX ' + QUOTENAME(LEFT('ix_' + k.name COLLATE DATABASE_DEFAULT, 128)) + ' ON {table} (' + c.names COLLATE DATABASE_DEFAULT + ')'
 FROM sys.foreign_keys k
 CROSS APPLY (SELECT STUFF((
   SELECT ', ' + QUOTENAME(COL_NAME(f.parent_object_id, f.parent_column_id)) FROM sys.foreign_key_columns f
