@@ -18,10 +18,15 @@ var errDependent = errors.New("one change of the batch may decide which rows a l
 
 // isContained reports whether a batch stays in our transaction, and writes only by the changes that it spells out.
 func isContained(st *statement.Statement, rest statement.Tokens) bool {
-	return st.Control() == statement.Transactional && (!rest.Has("into") || rest.Has("fetch")) && !rest.Has(
-		"exec", "execute", "create", "alter", "drop", "truncate", "use", "bulk", "tran", "transaction", "commit",
-		"rollback", "grant", "deny", "revoke", "revert", "setuser", "dbcc", "kill", "backup", "restore", "writetext",
-		"updatetext", "enable", "disable")
+	for i, t := range rest {
+		if t.Is("into") && rest.At(i+1).Kind != statement.Variable {
+			return false
+		}
+	}
+	return st.Control() == statement.Transactional && !st.CallsProcedure() && !rest.Contains(`
+		create, alter, drop, add, truncate, use, bulk, tran, transaction, commit, rollback, grant, deny, revoke, revert
+		setuser, dbcc, kill, backup, restore, writetext, updatetext, enable, disable
+		receive, send on, begin dialog, begin conversation, end conversation, move conversation`)
 }
 
 // isPlainBatch reports whether a batch runs each change once, under the settings of our queries.

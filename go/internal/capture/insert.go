@@ -32,8 +32,9 @@ func (p *plan) planInsert(part *part, cause phrase.Phrase) error {
 			given = append(given, unique)
 		}
 	}
-	// A trigger may give the row another key, so that the one in the statement is an old row's.
-	if action != change.Fail || table.HasTrigger(relation.Before, relation.Insert) {
+	// A trigger may give the row another key, or an index skip it, so that the one in the statement is an old row's.
+	skips := slices.ContainsFunc(table.Uniques, func(u relation.Unique) bool { return u.Skips })
+	if action != change.Fail || skips || table.HasTrigger(relation.Before, relation.Insert) {
 		part.inTheWay = slices.DeleteFunc(slices.Clone(given), func(u relation.Unique) bool { return !part.collidesOn(u) })
 		p.isUnsure = p.isUnsure || p.mayMiscount(part)
 	}

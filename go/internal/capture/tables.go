@@ -107,6 +107,8 @@ func (p *plan) planQueries(part *part) error {
 		return p.planCopy(part)
 	case p.isWhole:
 		return p.planWhole(part)
+	case part.Whole.Has("readpast") && !part.Whole.Has("select") && p.rules.PastLocks != "":
+		return unrepeatable(phrase.New("it uses %s", "READPAST")) // our query would wait for the rows that it passes over
 	case part.Kind == change.Insert && !part.Unread.IsZero():
 		return p.planUnreadInsert(part)
 	case !part.table.MayLock && part.events() != relation.Insert:

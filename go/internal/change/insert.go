@@ -40,6 +40,9 @@ func (r reader) insert(c *Change, ts tokens) {
 	if end < len(ts) {
 		r.conflict(c, ts[end:])
 	}
+	if c.top != "" { // it takes only some of the rows that it gives
+		c.giveUp()
+	}
 }
 
 // insertedColumns reads the list of columns, if there is one, and returns what follows.
@@ -99,6 +102,10 @@ func (r reader) source(c *Change, ts tokens) {
 			c.Columns, c.Values[0] = append(c.Columns, a.Column), append(c.Values[0], a.Value)
 		}
 	case isQuery(ts):
+		// T-SQL lets a subquery have an order only if that picks its rows.
+		if picks := min(find(ts, "top"), find(ts, "offset"), find(ts, "for")) < len(ts); r.Dialect().Batches && !picks {
+			ts = ts[:find(ts, "order", "by")]
+		}
 		c.Query, c.deciding = r.SQLOf(ts), append(c.deciding, ts)
 	case ts.At(0).Is("exec", "execute"):
 		c.Unread = phrase.New("its rows come from a procedure")

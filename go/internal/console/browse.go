@@ -100,6 +100,9 @@ func (w writer) condition(f Filter) (string, error) {
 		return name + " IS NOT NULL", nil
 	case f.Test == "contains":
 		w.bind(f.Value)
+		if w.Browsing.Printed != nil {
+			name = w.Browsing.Printed(name, column.Type)
+		}
 		return fmt.Sprintf(w.Browsing.Contains, name), nil
 	case !slices.Contains(comparisons, f.Test):
 		return "", fault.New(fault.InvalidInput, "a filter's test is unknown.")
@@ -108,6 +111,9 @@ func (w writer) condition(f Filter) (string, error) {
 		w.bind(json.Number(f.Value))
 		w.bind(f.Value)
 		return fmt.Sprintf("CASE WHEN %[1]s < '' THEN %[1]s %[2]s ? ELSE %[1]s %[2]s ? END", name, f.Test), nil
+	case w.Browsing.Parsed != nil:
+		w.bind(f.Value)
+		return name + " " + f.Test + " " + w.Browsing.Parsed("?", column.Type), nil
 	default:
 		w.bind(f.Value)
 		return name + " " + f.Test + " ?", nil

@@ -54,3 +54,14 @@ func TestWhatCannotBeWrittenSafelyIsRefused(t *testing.T) {
 	_, _, err := Browse{Table: oddTable}.query(engine.Descriptor{}, 100)
 	assert.ErrorContains(t, err, "not supported")
 }
+
+func TestAnEngineMaySayHowAColumnIsPrintedAndParsed(t *testing.T) {
+	t.Parallel()
+	converting := bracketed
+	converting.Browsing.Printed = func(sql, columnType string) string { return "from_" + columnType + "(" + sql + ")" }
+	converting.Browsing.Parsed = func(sql, columnType string) string { return "to_" + columnType + "(" + sql + ")" }
+	filters := []Filter{{"id", "contains", "1"}, {"id", "<", "2"}}
+	sql, _, err := Browse{Table: oddTable, Filters: filters}.query(converting, 0)
+	assert.NilError(t, err)
+	assert.Equal(t, sql, "SELECT * FROM [s].[a]]b] WHERE has(from_int([id]), ?) AND [id] < to_int(?) ORDER BY [id], [x]]]")
+}

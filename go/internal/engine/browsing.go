@@ -8,6 +8,9 @@ type Browsing struct {
 	AnyOrder string
 	// Contains is the condition that the column %s, of any type, holds the text ? in any case. Nothing is a wildcard.
 	Contains string
+	// Printed, if set, returns SQL for the text that a column is shown as, where Contains would make another of it.
+	// Parsed returns SQL for the value that such a text stands for. Each returns its SQL as it is for other types.
+	Printed, Parsed func(sql, columnType string) string
 	// Highlighting is CodeMirror's name for the dialect.
 	Highlighting string
 }

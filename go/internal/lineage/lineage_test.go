@@ -25,6 +25,8 @@ var definitions = [][]string{
 	{"table", "dbo", "users", "1", "", "api_token", "nvarchar(40)"},
 	{"table", "dbo", "notes", "1", "", "id", "int"},
 	{"table", "dbo", "notes", "1", "", "body", "nvarchar"},
+	{"table", "dbo", "keys", "1", "", "api_token", "nvarchar(40)"},
+	{"table", "dbo", "keys", "1", "", "hint", "nvarchar(8)", "", "CONCAT(NULL, [api_token])"},
 	{"table", "dbo", "renamed", "1", "CREATE VIEW renamed WITH SCHEMABINDING AS SELECT who = name, t = api_token " +
 		"FROM dbo.users", "who", "nvarchar"},
 	{"table", "dbo", "renamed", "1", "", "t", "nvarchar"},
@@ -236,4 +238,9 @@ func TestGarbledSQLIsFollowedWithoutAPanic(t *testing.T) {
 		assert.NilError(t, err)
 		marked(traced, "a b")
 	}
+}
+
+func TestAComputedColumnWhoseSQLIsHiddenMayHoldTheOthers(t *testing.T) {
+	t.Parallel()
+	assert.Equal(t, marked(trace(t, &server{}, "SELECT hint FROM keys"), "hint"), "hint!")
 }

@@ -160,6 +160,7 @@ func (t *Table) add(f fact, dialect *statement.Dialect) {
 		if len(t.Uniques) == 0 || t.Uniques[len(t.Uniques)-1].Name != f.name {
 			t.Uniques = append(t.Uniques, Unique{
 				Name: f.name, IsPrimary: f.has("primary"), IsPartial: f.has("partial"), IsDeferrable: f.has("deferrable"),
+				Skips: f.has("skips"),
 			})
 		}
 		unique, name := &t.Uniques[len(t.Uniques)-1], ""

@@ -79,7 +79,7 @@ type Column struct {
 	// IsIdentity means that the server numbers the rows, and IsAlwaysIdentity that it takes no other number unasked.
 	IsIdentity, IsAlwaysIdentity bool
 	UpdatesItself                bool
-	// IsInvisible means that SELECT * and an INSERT without a list leave it out.
+	// IsInvisible means that an INSERT without a list leaves it out.
 	IsInvisible bool
 
 	isIndexed bool
@@ -93,6 +93,8 @@ type Unique struct {
 	IsPrimary bool
 	// IsPartial means that it covers only some rows, and IsOnPrefix only the start of a value.
 	IsPartial, IsOnPrefix, IsDeferrable bool
+	// Skips means that an INSERT leaves out the rows that collide on it, unasked.
+	Skips bool
 }
 
 // ForeignKey is a child's reference to its parent.

@@ -6,5 +6,35 @@ var browsing = engine.Browsing{
 	Page:         "OFFSET %[2]d ROWS FETCH NEXT %[1]d ROWS ONLY",
 	AnyOrder:     "(SELECT NULL)",
 	Contains:     "CHARINDEX(LOWER(?), LOWER(CAST(%s AS nvarchar(max)))) > 0",
+	Printed:      printed,
+	Parsed:       parsed,
 	Highlighting: "MSSQL",
+}
+
+// printed is for the types that a cast would round, reword as in "Jan  2 2027", or take for UTF-16.
+func printed(sql, columnType string) string {
+	switch baseType(engine.Field{Type: columnType}) {
+	case "datetime":
+		return "CONVERT(varchar(23), " + sql + ", 121)"
+	case "smalldatetime":
+		return "CONVERT(varchar(19), " + sql + ", 120)"
+	case "money", "smallmoney":
+		return "CONVERT(varchar(30), " + sql + ", 2)"
+	case "float", "real":
+		return "FORMAT(" + sql + ", 'R', 'en-US')"
+	case "binary", "varbinary", "image", "timestamp":
+		return "CONVERT(varchar(max), CONVERT(varbinary(max), " + sql + "), 1)"
+	}
+	return sql
+}
+
+// parsed keeps the login's language from putting the day before the month, and reads bytes in hex.
+func parsed(sql, columnType string) string {
+	switch baseType(engine.Field{Type: columnType}) {
+	case "datetime", "smalldatetime":
+		return "CONVERT(datetime, " + sql + ", 121)"
+	case "binary", "varbinary", "timestamp":
+		return "CONVERT(varbinary(8000), " + sql + ", 1)"
+	}
+	return sql
 }

@@ -61,7 +61,11 @@ func TestABatchHoldsItsTablesWholeIfOneChangeDecidesWhatTheNextFinds(t *testing.
 		"DECLARE @n int = 0; WHILE @n < 3 BEGIN INSERT other (id) VALUES (@n); SET @n += 1 END": dependent,
 		"BEGIN TRY UPDATE orders SET id = 2 END TRY BEGIN CATCH DELETE other END CATCH":         dependent,
 		"BEGIN TRAN; " + both + "; COMMIT":                                                      tooMuch,
-		both + "; EXEC p":                                                                       tooMuch,
+		"p; " + both:                                                                            tooMuch,
+		both + "; RECEIVE * FROM q":                                                             tooMuch,
+		both + "; FETCH c INTO @a":                                                              dependent,
+		both + "; FETCH c INTO @a; SELECT 1 AS a INTO t":                                        tooMuch,
+		both + "; EXEC p": tooMuch,
 	} {
 		verdict := capture.Judge(t.Context(), catalog, []*statement.Statement{parse(t, sql, nil)}, 0)
 		said := verdict.Phrase().String()
