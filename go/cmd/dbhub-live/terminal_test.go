@@ -99,7 +99,7 @@ func TestAReaderThatHasHadEnoughStopsTheQuery(t *testing.T) {
 		output, err := u.inShell(`"$@" | head -n 2`, "sh", "sql", "db", sql, "--format", "csv").CombinedOutput()
 		must(t, err)
 		equal(t, strings.Count(string(output), "\n"), 2)
-		equal(t, len(u.audit("--kind", "read")), 1)
+		equal(t, len(u.audit("--kind", "read", "--outcome", "CANCELLED")), 1)
 		eventually(t, "the query stops", func() bool { return !isBusy(t, db) })
 	})
 }

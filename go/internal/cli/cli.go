@@ -109,11 +109,23 @@ func parse(line *commands, version string, args []string) (func(env) error, erro
 	if args[0] == completeCommand { // its arguments are an unfinished line, which the parser would refuse
 		return func(e env) error { return complete(e, parser.Model.Node, args[1:]) }, nil
 	}
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(withCommentsAsText(args))
 	if err != nil {
 		return nil, usageError(err)
 	}
 	return func(e env) error { return command.Run(e) }, nil
+}
+
+// withCommentsAsText keeps SQL that starts with a comment from being taken for a flag. Of the flags, only
+// --params can have a line break.
+func withCommentsAsText(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if strings.HasPrefix(arg, "--") && strings.Contains(arg, "\n") && !strings.HasPrefix(arg, "--params=") {
+			args[i] = " " + arg
+		}
+	}
+	return args
 }
 
 func run(ctx context.Context, version string, servers Servers, args []string, notes *[]phrase.Phrase) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -33,13 +34,17 @@ func (f format) execute(e env, request query.Request) error {
 		return f.executeForData(e, request)
 	}
 	res, err := withProgress(e, request)
-	text, _ := f.layout().Reply(res, err, words.Person)
 	if err != nil {
-		complain(text)
-		return errReported
+		return report(f.layout(), res, err)
 	}
-	_, err = fmt.Println(text)
-	return err
+	return f.layout().Print(os.Stdout, res, words.Person)
+}
+
+// report prints a failure, with the results that came before it.
+func report(layout render.Layout, res result.Result, err error) error {
+	text, _ := layout.Reply(res, err, words.Person)
+	complain(text)
+	return errReported
 }
 
 func (f format) layout() render.Layout {
@@ -56,7 +61,7 @@ func (f format) layout() render.Layout {
 // executeForData streams a read, so that it takes no more memory for more rows. With a row limit, and for a write,
 // the rows are printed once the call has ended.
 func (f format) executeForData(e env, request query.Request) error {
-	out := &dataWriter{isTerminal: term.IsTerminal(int(os.Stdout.Fd()))}
+	out := dataWriter{isTerminal: term.IsTerminal(int(os.Stdout.Fd()))}
 	info, _ := os.Stdout.Stat()
 	output := export.Output{Writer: out, Format: export.Format(f), IsFile: info != nil && info.Mode().IsRegular()}
 	if request.MaxRows == nil || *request.MaxRows == 0 {
@@ -69,12 +74,10 @@ func (f format) executeForData(e env, request query.Request) error {
 		}
 	}
 	res, err := run(e, request)
-	if errors.Is(out.err, syscall.EPIPE) {
+	if errors.Is(err, query.ErrReaderLeft) {
 		return errReported
 	} else if err != nil {
-		text, _ := tables(widestTable).Reply(res, err, words.Person)
-		complain(text)
-		return errReported
+		return report(tables(widestTable), res, err)
 	}
 	if res.Kind != result.Streamed {
 		var inexact []engine.Notice
@@ -114,25 +117,21 @@ func printSets(output export.Output, res result.Result, sql string) ([]engine.No
 }
 
 // closingUnlessWhole is the layout of a set whose rows have been printed elsewhere.
-func closingUnlessWhole(out []byte, set result.Set, r result.Result) []byte {
-	if set.Cut == result.Whole && set.CutCells() == 0 && set.Affected < 0 {
-		return out
+func closingUnlessWhole(out *bufio.Writer, set result.Set, r result.Result) {
+	if set.Cut != result.Whole || set.CutCells() > 0 || set.Affected >= 0 {
+		writeClosing(out, set, r)
 	}
-	return appendClosing(out, set, r)
 }
 
 // dataWriter writes whole rows to stdout. A terminal would obey the control characters in them, so it gets those
 // spelled out.
-type dataWriter struct {
-	isTerminal bool
-	err        error
-}
+type dataWriter struct{ isTerminal bool }
 
-func (w *dataWriter) Write(rows []byte) (int, error) {
+func (w dataWriter) Write(rows []byte) (int, error) {
 	shown := rows
 	if w.isTerminal {
 		shown = []byte(visibleLines(string(rows)))
 	}
-	_, w.err = os.Stdout.Write(shown)
-	return len(rows), w.err
+	_, err := os.Stdout.Write(shown)
+	return len(rows), err
 }

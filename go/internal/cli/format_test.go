@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"strings"
 	"testing"
 
@@ -23,8 +24,13 @@ func TestATableLinesUpAndCannotDriveTheTerminal(t *testing.T) {
 	}
 	collector.Done(-1)
 	res := collector.Result()
-	wide, narrow := tables(80)(nil, res.Sets[0], res), tables(30)(nil, res.Sets[0], res)
-	golden.Assert(t, string(wide)+string(narrow), "table.golden")
+	var text strings.Builder
+	out := bufio.NewWriter(&text)
+	tables(80)(out, res.Sets[0], res)
+	tables(30)(out, res.Sets[0], res)
+	tables(10)(out, result.Set{Columns: res.Sets[0].Columns, Affected: -1}, res) // too wide, but only its names to show
+	assert.NilError(t, out.Flush())
+	golden.Assert(t, text.String(), "table.golden")
 	assert.Equal(t, table([][]string{{"ENV", "ACCESS"}, {"生产库", "ask"}}), "ENV     ACCESS\n生产库  ask")
 }
 
@@ -38,6 +44,15 @@ func TestFormats(t *testing.T) {
 		"UPDATE t SET n = -n RETURNING n, x'00ff' AS b | sql dev --format csv",
 		"SELECT nothing FROM t | sql dev --format json", read+" --format csv --export csv", read+" --format xml")
 	s.check("formats")
+}
+
+func TestSQLMayStartWithAComment(t *testing.T) {
+	t.Parallel()
+	var line commands
+	_, err := parse(&line, "", []string{"sql", "dev", "--note=1\nSELECT ?", "--params=[\n1]", "--dry-run"})
+	assert.NilError(t, err)
+	assert.Equal(t, *line.SQL.SQL, " --note=1\nSELECT ?")
+	assert.Equal(t, line.SQL.Params, "[\n1]")
 }
 
 func TestSearch(t *testing.T) {

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -21,85 +23,80 @@ const (
 	widestTable = 2000
 )
 
-// text is a cell made safe for a terminal. Its width is in the terminal's columns, where 好 takes two.
-type text struct {
-	lines    []string
-	width    int
-	isNumber bool
-}
-
-func textOf(cell engine.Cell) text {
-	value := string(cell.Data)
-	switch {
-	case cell.Kind == engine.Null:
-		value = "NULL"
-	case cell.Kind == engine.Binary:
-		value = string(render.AppendHex(nil, cell.Data))
-	case value == "NULL":
-		value = `"NULL"`
-	}
-	t := text{lines: strings.Split(value, "\n"), isNumber: cell.Kind == engine.Number}
-	for i, line := range t.lines {
-		t.lines[i] = display.Visible(line)
-		if i < len(t.lines)-1 {
-			t.lines[i] += "↵" // or the next line could pass for another row
+// valuesOf returns a row's values as a table shows them.
+func valuesOf(row []result.Cell) []string {
+	values := make([]string, len(row))
+	for i, cell := range row {
+		switch text := cell.Text(); {
+		case text == nil:
+			values[i] = "NULL"
+		case *text == "NULL":
+			values[i] = `"NULL"`
+		default:
+			values[i] = *text
 		}
-		t.width = max(t.width, uniseg.StringWidth(t.lines[i]))
 	}
-	return t
+	return values
 }
 
+// cutLine returns a value's first line, made safe for a terminal.
+func cutLine(value string) (line, rest string, hasMore bool) {
+	line, rest, hasMore = strings.Cut(value, "\n")
+	if line = display.Visible(line); hasMore {
+		line += "↵" // or the next line could pass for another row
+	}
+	return line, rest, hasMore
+}
+
+// padding fills a line to a width in the terminal's columns, where 好 takes two.
 func padding(line string, width int) string {
 	return strings.Repeat(" ", max(width-uniseg.StringWidth(line), 0))
 }
 
 // tables lays a set out as a table if that fits the width, and otherwise with a line for each value.
 func tables(width int) render.Layout {
-	return func(out []byte, set result.Set, r result.Result) []byte {
+	return func(out *bufio.Writer, set result.Set, r result.Result) {
 		if set.Columns != nil {
-			g := newGrid(set)
-			if fits := g.width() <= width && g.width()*g.height <= maxResultBytes; fits || len(g.widths) <= 1 {
-				out = g.appendTable(out, width)
+			g := measure(set)
+			fits := g.width() <= width && g.width()*g.height <= maxResultBytes
+			if fits || len(g.names) <= 1 || len(set.Rows) == 0 {
+				g.writeTable(out, set.Rows, width)
 			} else {
-				out = g.appendRecords(out)
+				g.writeRecords(out, set.Rows)
 			}
 		}
-		return appendClosing(out, set, r)
+		writeClosing(out, set, r)
 	}
 }
 
+// grid is the shape of a set's table. It holds no values, which would take many times their size.
 type grid struct {
-	names  []text
-	rows   [][]text
-	widths []int
+	names    []string
+	widths   []int
+	isNumber []bool
 	// height counts the lines of all the rows.
 	height int
 }
 
-func newGrid(set result.Set) grid {
-	var g grid
+func measure(set result.Set) grid {
+	g := grid{isNumber: make([]bool, len(set.Columns))}
 	for _, column := range set.Columns {
 		name := display.Visible(column.Name)
-		g.names = append(g.names, text{lines: []string{name}, width: uniseg.StringWidth(name)})
-		g.widths = append(g.widths, uniseg.StringWidth(name))
+		g.names, g.widths = append(g.names, name), append(g.widths, uniseg.StringWidth(name))
 	}
-	for _, cells := range set.Rows {
-		row := make([]text, len(cells))
-		for i, cell := range cells {
-			row[i] = textOf(render.Decode(cell))
-			g.widths[i] = max(g.widths[i], row[i].width)
-			g.names[i].isNumber = g.names[i].isNumber || row[i].isNumber
+	for _, row := range set.Rows {
+		height := 0
+		for i, value := range valuesOf(row) {
+			g.isNumber[i] = g.isNumber[i] || row[i].Kind == engine.Number
+			height = max(height, 1+strings.Count(value, "\n"))
+			for line, hasMore := "", true; hasMore; {
+				line, value, hasMore = cutLine(value)
+				g.widths[i] = max(g.widths[i], uniseg.StringWidth(line))
+			}
 		}
-		g.rows, g.height = append(g.rows, row), g.height+heightOf(row)
+		g.height += height
 	}
 	return g
-}
-
-func heightOf(row []text) (height int) {
-	for _, t := range row {
-		height = max(height, len(t.lines))
-	}
-	return height
 }
 
 func (g grid) width() int {
@@ -110,60 +107,56 @@ func (g grid) width() int {
 	return total
 }
 
-// appendTable puts the columns of numbers to the right. Only a lone column can be wider than the room.
-func (g grid) appendTable(out []byte, room int) []byte {
+// writeTable puts the columns of numbers to the right. Only a lone column can be wider than the room.
+func (g grid) writeTable(out io.Writer, rows [][]result.Cell, room int) {
 	rules := make([]string, len(g.widths))
 	for i := range g.widths {
 		g.widths[i] = min(g.widths[i], room)
 		rules[i] = strings.Repeat("-", g.widths[i])
 	}
-	out = append(g.appendRow(out, g.names), strings.Join(rules, "-+-")+"\n"...)
-	for _, row := range g.rows {
-		out = g.appendRow(out, row)
+	g.writeRow(out, slices.Clone(g.names))
+	fmt.Fprintln(out, strings.Join(rules, "-+-"))
+	for _, row := range rows {
+		g.writeRow(out, valuesOf(row))
 	}
-	return out
 }
 
-func (g grid) appendRow(out []byte, row []text) []byte {
-	for n := range heightOf(row) {
-		for i, t := range row {
-			line := ""
-			if n < len(t.lines) {
-				line = t.lines[n]
-			}
-			if i > 0 {
-				out = append(out, columnRule...)
-			}
+// writeRow uses up the values, a line of each at a time.
+func (g grid) writeRow(out io.Writer, values []string) {
+	cells := make([]string, len(values))
+	for goesOn := len(values) > 0; goesOn; {
+		goesOn = false
+		for i, value := range values {
+			line, rest, hasMore := cutLine(value)
 			switch {
-			case g.names[i].isNumber:
+			case g.isNumber[i]:
 				line = padding(line, g.widths[i]) + line
-			case i < len(row)-1:
+			case i < len(values)-1:
 				line += padding(line, g.widths[i])
 			}
-			out = append(out, line...)
+			cells[i], values[i], goesOn = line, rest, goesOn || hasMore
 		}
-		out = append(out, '\n')
+		fmt.Fprintln(out, strings.Join(cells, columnRule))
 	}
-	return out
 }
 
-func (g grid) appendRecords(out []byte) []byte {
+func (g grid) writeRecords(out io.Writer, rows [][]result.Cell) {
 	const widestName = 64
-	width := min(slices.MaxFunc(g.names, func(a, b text) int { return a.width - b.width }).width, widestName)
-	for n, row := range g.rows {
-		out = fmt.Appendf(out, "-- row %d\n", n+1)
-		for i, t := range row {
-			name := g.names[i].lines[0]
-			for _, line := range t.lines {
-				out, name = append(out, name+padding(name, width)+columnRule+line+"\n"...), ""
-			}
+	width := 0
+	for _, name := range g.names {
+		width = max(width, min(uniseg.StringWidth(name), widestName))
+	}
+	record := grid{widths: []int{width, 0}, isNumber: make([]bool, 2)}
+	for n, row := range rows {
+		fmt.Fprintf(out, "-- row %d\n", n+1)
+		for i, value := range valuesOf(row) {
+			record.writeRow(out, []string{g.names[i], value})
 		}
 	}
-	return out
 }
 
-// appendClosing counts a set's rows, and says what was cut in the words of the command line.
-func appendClosing(out []byte, set result.Set, r result.Result) []byte {
+// writeClosing counts a set's rows, and says what was cut in the words of the command line.
+func writeClosing(out io.Writer, set result.Set, r result.Result) {
 	var parts []string
 	if set.Columns != nil {
 		parts = append(parts, phrase.Count(len(set.Rows), "row").String())
@@ -191,7 +184,7 @@ func appendClosing(out []byte, set result.Set, r result.Result) []byte {
 	if set.InsertID != "" {
 		parts = append(parts, "last insert id "+set.InsertID)
 	}
-	return fmt.Appendf(out, "(%s)\n", strings.Join(parts, "; "))
+	fmt.Fprintf(out, "(%s)\n", strings.Join(parts, "; "))
 }
 
 // table aligns the rows of one of our own lists, which all have as many cells.

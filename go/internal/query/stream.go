@@ -2,6 +2,8 @@ package query
 
 import (
 	"context"
+	"errors"
+	"syscall"
 
 	"dsh-dbhub-live/internal/audit"
 	"dsh-dbhub-live/internal/engine"
@@ -12,6 +14,9 @@ import (
 	"dsh-dbhub-live/internal/session"
 	"dsh-dbhub-live/internal/statement"
 )
+
+// ErrReaderLeft ends a call whose output is no longer read, as when head has had its lines.
+var ErrReaderLeft = fault.Append(fault.ErrCancelled, "The output is incomplete.")
 
 // streamAll is exportAll for the caller's own output. Its result holds only notices.
 func streamAll(
@@ -35,7 +40,9 @@ func streamAll(
 		return none, ran, err
 	}
 	inexact, err := stream.Finish()
-	if err != nil {
+	if errors.Is(err, syscall.EPIPE) {
+		return none, len(script), ErrReaderLeft
+	} else if err != nil {
 		return none, len(script), fault.New(fault.ExportFailed, "%v. The output is incomplete.", err)
 	}
 	for _, notice := range inexact {

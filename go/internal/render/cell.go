@@ -10,11 +10,12 @@ import (
 	"dsh-dbhub-live/internal/result"
 )
 
-// encode appends a value to the buffer that holds all of a result's cells.
+// encode appends a value to the buffer that holds a result's latest cells.
 // Of a value over the limit, which could never fit, only the start is kept.
 func encode(buffer *[]byte, value engine.Cell, limit int) result.Cell {
-	if len(*buffer) > bufferBytes {
-		*buffer = nil // earlier cells hold on to it, so growing it would keep every copy alive
+	// Earlier cells hold on to the buffer, so growing it would keep every copy alive.
+	if need := min(len(value.Data), limit) + len("null"); need > cap(*buffer)-len(*buffer) {
+		*buffer = make([]byte, 0, max(need, min(2*cap(*buffer), bufferBytes)))
 	}
 	if IsBinary(value) {
 		value.Kind = engine.Binary

@@ -1,8 +1,10 @@
 package render
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
+	"io"
 	"strings"
 
 	"dsh-dbhub-live/internal/display"
@@ -16,29 +18,41 @@ import (
 // Text lays out a result that has passed Fit, with its notices worded for the reader.
 func Text(r result.Result, reader words.Reader) string { return Layout(Lines).text(r, reader) }
 
-// Layout appends one set of a result, with the line that closes it.
-type Layout func(out []byte, set result.Set, r result.Result) []byte
+// Layout writes one set of a result, with the line that closes it. The writer keeps any error for its Flush.
+type Layout func(out *bufio.Writer, set result.Set, r result.Result)
 
 // Lines is the Layout for the model and for programs: the names, and then each row, as a JSON array.
-func Lines(out []byte, set result.Set, r result.Result) []byte {
+func Lines(out *bufio.Writer, set result.Set, r result.Result) {
 	if set.Cut != result.NoRoomForColumns {
-		out = appendHeader(out, set.Columns)
+		_, _ = out.Write(appendHeader(out.AvailableBuffer(), set.Columns))
 	}
 	for _, row := range set.Rows {
-		out = appendRow(out, row)
+		_, _ = out.Write(appendRow(out.AvailableBuffer(), row))
 	}
-	return append(append(out, closing(set, r.Kind, set.CutCells(), cmp.Or(r.MaxBytes, MaxBytes))...), '\n')
+	fmt.Fprintln(out, closing(set, r.Kind, set.CutCells(), cmp.Or(r.MaxBytes, MaxBytes)))
 }
 
-func (appendSet Layout) text(r result.Result, reader words.Reader) string {
-	out := []byte(heading(r))
+// Print writes a result as it is laid out, so that a large one is never held as text too.
+func (writeSet Layout) Print(to io.Writer, r result.Result, reader words.Reader) error {
+	out := bufio.NewWriter(to)
+	fmt.Fprint(out, heading(r))
 	for _, line := range r.Preview {
-		out = append(append(out, reader.Say(line)...), '\n')
+		fmt.Fprintln(out, reader.Say(line))
 	}
 	for _, set := range r.Sets {
-		out = appendSet(append(out, noticeLines(set.Notices, reader)...), set, r)
+		fmt.Fprint(out, noticeLines(set.Notices, reader))
+		writeSet(out, set, r)
 	}
-	return strings.TrimSuffix(string(out)+noticeLines(r.Notices, reader)+footer(r, reader), "\n")
+	if end := noticeLines(r.Notices, reader) + footer(r, reader); end != "" {
+		fmt.Fprintln(out, strings.TrimSuffix(end, "\n"))
+	}
+	return out.Flush()
+}
+
+func (writeSet Layout) text(r result.Result, reader words.Reader) string {
+	var text strings.Builder
+	_ = writeSet.Print(&text, r, reader)
+	return strings.TrimSuffix(text.String(), "\n")
 }
 
 // Reply fits and lays out what a call returned: its error if it has one, and then its result if it has one.
@@ -48,10 +62,10 @@ func Reply(r result.Result, err error, reader words.Reader) (text string, shown 
 }
 
 // Reply is the function Reply with another layout, for a door that has a bound of its own.
-func (appendSet Layout) Reply(r result.Result, err error, reader words.Reader) (text string, shown result.Result) {
+func (writeSet Layout) Reply(r result.Result, err error, reader words.Reader) (text string, shown result.Result) {
 	if err == nil {
 		shown = Fit(r, 0)
-		return appendSet.text(shown, reader), shown
+		return writeSet.text(shown, reader), shown
 	}
 	if text = reader.Say(fault.From(err)); len(r.Sets) == 0 {
 		return text, r
@@ -60,7 +74,7 @@ func (appendSet Layout) Reply(r result.Result, err error, reader words.Reader) (
 	shown = r
 	shown.Outcome, shown.Undo = nil, ""
 	shown = Fit(shown, len(text)+1)
-	text += "\n" + appendSet.text(shown, reader)
+	text += "\n" + writeSet.text(shown, reader)
 	shown.Outcome, shown.Undo = r.Outcome, r.Undo
 	return text, shown
 }
