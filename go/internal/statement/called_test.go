@@ -16,6 +16,8 @@ func TestCalledTellsARoutineFromAListOfColumns(t *testing.T) {
 		{false, "INSERT INTO t (a, b) VALUES (nextval('s'), audit(1))", "audit"},
 		{false, "DELETE FROM t WHERE lo_unlink(o) = 1", "lo_unlink"},
 		{false, "MERGE INTO t USING (VALUES (1)) v (a) ON true WHEN NOT MATCHED THEN INSERT (a) VALUES (v.a)", ""},
+		{false, "COPY t (a) FROM stdin WITH (FORMAT csv);\n1\n\\.", ""},
+		{false, "COPY t FROM stdin (FORMAT csv) WHERE audit(a);\n1\n\\.", "audit"},
 		{true, "INSERT t (a) VALUE (1) ON DUPLICATE KEY UPDATE a = VALUES(a)", ""},
 		{true, "UPDATE t SET a = NEXT VALUE FOR s, b = shop.audit(b)", "audit"},
 		{true, "CREATE TABLE t (a enum('x'))", ""},
