@@ -12,7 +12,7 @@ import (
 func shellUser(t *testing.T, shell string) *user {
 	t.Helper()
 	if _, err := exec.LookPath(shell); err != nil && (os.Getenv("CI") == "" || shell == "pwsh") {
-		t.Skipf("SKIPPED: %v", err)
+		t.Skipf("SKIPPED: %s is not on PATH, so its completion script was not run", shell)
 	}
 	u, bin := newUser(t), t.TempDir()
 	must(t, os.Symlink(u.command().Path, filepath.Join(bin, "dbhub-live")))
