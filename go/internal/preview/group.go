@@ -24,7 +24,7 @@ const (
 )
 
 // arrange groups the steps. The most harmful group comes first, then those with a warning, and then the rest in the
-// order in which they run.
+// order in which they run. Where only some can be shown, settings come last, since a dump starts with a dozen.
 func arrange(steps []*Step, how folding) (groups []group) {
 	const few = 5
 	keys, sizes := make([]string, len(steps)), map[string]int{}
@@ -53,6 +53,8 @@ func arrange(steps []*Step, how folding) (groups []group) {
 			return harm{level: irreparable + 1}
 		case g[0].worstWarning() > hazard.Minor:
 			return g.harm()
+		case how == byTable && g[0].setting() != "":
+			return harm{level: harmless - 2}
 		}
 		return harm{level: harmless - 1}
 	})

@@ -111,6 +111,15 @@ func TestNoKindOfStatementOrTableIsLeftOut(t *testing.T) {
 	golden.Assert(t, text, "migration.golden")
 }
 
+func TestTheSettingsOfADumpLeaveTheRoomToItsTables(t *testing.T) {
+	t.Parallel()
+	sql := "SET lock_timeout = 0; SET search_path = shop; SET xmloption = content;" +
+		repeat(100, "CREATE TABLE made_%d (id int, name text);")
+	text := say(t, scripted(t, sql, nil), words.Person)
+	assert.Assert(t, strings.Contains(text, "■ [2] SET search_path = shop\n■ [5] CREATE TABLE"), text)
+	assert.Assert(t, strings.Contains(text, "■ Also SET: lock_timeout, xmloption."), text)
+}
+
 func TestTablesThatDifferInANumberAreAllNamed(t *testing.T) {
 	t.Parallel()
 	sql := repeat(1000, "DELETE FROM log_%d WHERE a = ?; INSERT INTO tenant_%03[1]d.orders VALUES (1);")

@@ -168,6 +168,9 @@ var objectKinds = []string{"table", "index", "view", "sequence", "schema", "data
 
 // subject returns what kind of statement a step without effects is, such as DROP TABLE, and the objects that it names.
 func (s *Step) subject() (kind string, objects []string) {
+	if setting := s.setting(); setting != "" {
+		return "SET", []string{setting}
+	}
 	code := s.Code
 	first := slices.IndexFunc(code, func(t statement.Token) bool { return t.Kind == statement.Word })
 	if first < 0 {
@@ -202,4 +205,13 @@ func (s *Step) subject() (kind string, objects []string) {
 		}
 	}
 	return kind, objects
+}
+
+// setting returns the name in a SET of one value, if that is harmless and leaves the meaning of names as it is.
+func (s *Step) setting() string {
+	isPlain := len(s.Code) == 4 && s.Code[0].Is("set") && s.Code[1].Kind == statement.Word && s.Code[2].Is("=")
+	if !isPlain || !s.Statement.IsRead() || s.Code[1].Is("search_path", "role") {
+		return ""
+	}
+	return s.Code[1].Text
 }
