@@ -255,15 +255,11 @@ func TestKeepingAWriteOfOneRowCostsAtMostFiveRoundTrips(t *testing.T) {
 		db.Native(t, "CREATE TABLE keyless (n int)")
 		count("DELETE FROM keyless") // MySQL's first login takes longer
 		bare := count("DELETE FROM keyless") - 1
-		withChild := int32(5)
-		if db.Target.Engine == mariadb {
-			withChild++ // it is asked for the keys to each table in turn
-		}
-		for sql, most := range map[string]int32{
-			"UPDATE children SET parent = 3 WHERE id = 1": 5, "INSERT INTO parents VALUES (4, 0)": 5,
-			"DELETE FROM children WHERE id = 2": 5, "DELETE FROM parents WHERE id = 2": withChild,
+		for _, sql := range []string{
+			"UPDATE children SET parent = 3 WHERE id = 1", "INSERT INTO parents VALUES (4, 0)",
+			"DELETE FROM children WHERE id = 2", "DELETE FROM parents WHERE id = 2",
 		} {
-			if more := count(sql) - bare; more > most {
+			if more := count(sql) - bare; more > 5 {
 				t.Errorf("%s took %d more", sql, more)
 			} else {
 				t.Logf("%s took %d more", sql, more)

@@ -197,7 +197,7 @@ func (p *part) driftOfKey(unique relation.Unique) change.Drift {
 			}
 			drift, _ := p.DriftOf(values[place])
 			// The insert itself changes these.
-			if mentions(values[place], p.table.Name.Name) ||
+			if mentions(values[place], p.table.Name.Name) || mentions(values[place], p.View()) ||
 				p.table.IdentityColumn() != nil && mentions(values[place], "last_insert_id") {
 				drift = change.AtRandom
 			}

@@ -35,6 +35,8 @@ type plan struct {
 	mostScanned int
 	// tooMany is set if a part is wide, and is the failure for more rows than that.
 	tooMany error
+	// passedOver says why the rows of some heirs cannot be kept, should any of them change.
+	passedOver []phrase.Phrase
 	// later is the rest of the script.
 	later []*statement.Statement
 }
@@ -59,6 +61,8 @@ type part struct {
 	drift    change.Drift
 	// returns means that the statement is made to return the rows, and returnsBoth as they were too.
 	returns, returnsBoth bool
+	// isIndirect means that the statement names a view or an ancestor of the table, and isOfFamily the latter.
+	isIndirect, isOfFamily bool
 	// wide, if set, matches all the rows that it might change.
 	wide *change.Change
 	// isLoose means that a row which is held need not be one that it matches.
@@ -164,10 +168,25 @@ func (p *plan) addPart(ctx context.Context, part *part) (err error) {
 	if part.table, err = p.resolve(ctx, part); err != nil || part.table == nil {
 		return err
 	}
-	part.assigned = part.Assigned(part.target, part.table.ColumnNames())
-	if part.Kind == change.Update && len(part.Targets) > 1 && len(part.assigned) == 0 {
+	if part.Kind == change.Update && len(part.Targets) > 1 &&
+		len(part.Assigned(part.target, part.table.ColumnNames())) == 0 {
 		return nil
 	}
+	switch err := p.passView(ctx, part); {
+	case err != nil:
+		return err
+	case part.table.IsTemporary && (part.table.Kind != relation.View || replacement(part.table, part.events()) != ""):
+		p.noteTriggers(part.table, part.events(), nil)
+		return nil
+	case part.table.Kind == relation.Inherited:
+		return p.addFamily(ctx, part)
+	}
+	return p.addTable(ctx, part)
+}
+
+// addTable adds a part whose table stores its rows.
+func (p *plan) addTable(ctx context.Context, part *part) (err error) {
+	part.assigned = part.Assigned(part.target, part.table.ColumnNames())
 	if why := p.whyNotKept(part.table, part.events()); !why.IsZero() {
 		return &obstacle{why}
 	}
@@ -192,7 +211,7 @@ func (p *plan) addPart(ctx context.Context, part *part) (err error) {
 	return p.noteCaveats(ctx, part)
 }
 
-// resolve returns nil for a temporary table, which ends with the call.
+// resolve returns nil for a temporary table that the catalog does not list. Such a table ends with the call.
 func (p *plan) resolve(ctx context.Context, part *part) (*relation.Table, error) {
 	name := relation.Name{Schema: part.target.Schema, Name: part.target.Name}
 	if part.Statement.Dialect().Batches && strings.HasPrefix(name.Name, "#") {
@@ -214,15 +233,7 @@ func (p *plan) resolve(ctx context.Context, part *part) (*relation.Table, error)
 	if part.Kind == change.Delete {
 		find = p.catalog.TableToDeleteFrom
 	}
-	table, err := find(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	if table.IsTemporary {
-		p.noteTriggers(table, part.events(), nil)
-		return nil, nil
-	}
-	return table, nil
+	return find(ctx, name)
 }
 
 // cause is what the change may do to rows that are there already.

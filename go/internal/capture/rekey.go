@@ -30,7 +30,8 @@ func (p *plan) planNewKey(part *part) error {
 }
 
 func (p *plan) foreseesKey(part *part) bool {
-	if part.isLoose || part.IsJoin() || !part.returns && part.table.HasTrigger(relation.Before, relation.Update) {
+	if part.isLoose || part.IsJoin() || part.View() != "" ||
+		!part.returns && part.table.HasTrigger(relation.Before, relation.Update) {
 		return false
 	}
 	for i, assignment := range part.assigned {

@@ -2,7 +2,6 @@ package capture
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"dsh-dbhub-live/internal/change"
@@ -61,8 +60,7 @@ func (s *search) checkSize(ctx context.Context, part *part) error {
 		return nil
 	}
 	reads := s.catalog.NewReads(ctx)
-	s.ask(reads, part.Change, fmt.Sprintf("SELECT 1 FROM (%s\n) AS dbhub_rows LIMIT 1 OFFSET %d", rows, journal.MaxRows),
-		s.each(func([]engine.Cell) error { return journal.ErrTooLarge }))
+	s.ask(reads, part.Change, pastRow(rows, journal.MaxRows), s.each(func([]engine.Cell) error { return journal.ErrTooLarge }))
 	if err := s.flush(reads); !engine.IsRefusal(err) {
 		return err
 	}
@@ -93,11 +91,20 @@ func (s *search) returned(part *part, t *tracked, cells []engine.Cell, isFinal b
 	return nil
 }
 
-// marksCollisions returns the column that tells whether an upsert has updated a row of the table, if one is needed.
-func (s *search) marksCollisions(t *tracked) string {
+// marksUpdated returns the column that tells whether the statement has updated a row of the table, if one is needed.
+// An upsert's new rows must not have been, and a loose UPDATE may have left a row's values as they were.
+func (s *search) marksUpdated(t *tracked) string {
 	last := s.parts[len(s.parts)-1]
-	if last.returns && last.table == t.facts && last.Kind == change.Insert && last.mayUpdate() {
+	// Only where nothing else writes is each of the transaction's rows the statement's.
+	isPlain := func(p *part) bool {
+		return p.Kind == change.Update && !p.returns && !p.mayStray && len(p.reach.Links)+len(p.table.Triggers) == 0
+	}
+	switch {
+	case last.returns && last.table == t.facts && last.Kind == change.Insert && last.mayUpdate():
 		return s.rules.WasInTheWay
+	case last.isLoose && s.isAlone && s.rules.IsOwnRow != "" && last.Statement.Called() == "" &&
+		!slices.ContainsFunc(s.parts, func(p *part) bool { return !isPlain(p) }):
+		return "CASE WHEN " + s.rules.IsOwnRow + " THEN 1 ELSE 0 END"
 	}
 	return ""
 }

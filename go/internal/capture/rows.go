@@ -58,8 +58,8 @@ const (
 	wasFound
 	isChanged
 	wasReturned
-	wasInTheWay // of an upsert, which has updated it
-	isPaired    // it is not new after all, but a missing row under another key
+	wasUpdated // by the server's own mark, whatever its values
+	isPaired   // it is not new after all, but a missing row under another key
 )
 
 func (r *row) is(s state) bool { return r.state&s != 0 }

@@ -59,7 +59,7 @@ func (s *search) glance(table *relation.Table, condition string) string {
 }
 
 func (s *search) fromUnlocked(table *relation.Table) string {
-	return " FROM " + s.catalog.Qualified(table.Name) + " " + s.rules.PastLocks
+	return " FROM " + s.catalog.Only(table) + " " + s.rules.PastLocks
 }
 
 func (s *search) glanceEnding() string {

@@ -143,6 +143,9 @@ func (s *search) tie(reach *relation.Reach) {
 
 // holdMatches keeps the rows of an UPDATE or a DELETE. In the query each is followed by its new key, if it gets one.
 func (s *search) holdMatches(ctx context.Context, part *part) error {
+	if err := s.checkWidth(ctx, part); err != nil {
+		return err
+	}
 	list := s.catalog.List(s.tracked(part.table).Columns, part.target.Qualifier)
 	if part.expectsKey() {
 		for _, field := range s.tracked(part.table).keyFields() {

@@ -118,7 +118,7 @@ func (s *search) readAgain(ctx context.Context) error {
 
 // askAgain asks for rows by their keys. A range of them is read several times as fast as a list.
 func (s *search) askAgain(reads *relation.Reads, t *tracked, keys iter.Seq[relation.Tuple]) {
-	head, sink := s.head(t, t.facts.Key, s.marksCollisions(t)), s.arrivals(t, t.strays != nil)
+	head, sink := s.head(t, t.facts.Key, s.marksUpdated(t)), s.arrivals(t, t.strays != nil)
 	var ranges []string
 	// A scan also locks the row after its range. So the range stops short of the last, which must still be there.
 	isWhole := isInteger(t.facts.Column(t.facts.Key[0]).BaseType)
@@ -176,7 +176,7 @@ func withoutRuns(keys iter.Seq[relation.Tuple], report func(first, last int64)) 
 // head starts a query for a table's rows by the columns of a key. The extra column may be empty.
 func (s *search) head(t *tracked, key []string, extra string) string {
 	return "SELECT " + strings.TrimSuffix(s.catalog.List(t.Columns, "")+", "+extra, ", ") +
-		" FROM " + s.catalog.Qualified(t.facts.Name) + " " + s.rules.Hint + s.byIndex(t.facts, key)
+		" FROM " + s.catalog.Only(t.facts) + " " + s.rules.Hint + s.byIndex(t.facts, key)
 }
 
 // byIndex returns the hint that keeps a query to the unique index on these columns, if there is one.
@@ -216,7 +216,7 @@ func (s *search) arrivals(t *tracked, mayBeNew bool) engine.EachRow {
 			r = t.add(relation.Digest(cells, t.Key), cells, isNew)
 		}
 		if len(cells) > len(t.Columns) && string(cells[len(t.Columns)].Data) == "1" {
-			r.state |= wasInTheWay
+			r.state |= wasUpdated
 		}
 		return t.arrive(r, cells[:len(t.Columns)])
 	})

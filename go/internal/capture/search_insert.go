@@ -125,7 +125,7 @@ func (s *search) askByKey(reads *relation.Reads, part *part, key relation.Unique
 // eachGiven visits the SQL for each row's values of some columns.
 func (p *part) eachGiven(columns []string, visit func(values []string)) error {
 	if p.input != nil {
-		return p.input.Constants(columns, visit)
+		return p.input.Constants(p.AsNamed(columns), visit)
 	}
 	values := make([]string, len(columns))
 	for _, row := range p.Values {

@@ -8,7 +8,10 @@ import (
 
 // Describe returns a table as a record holds it. Its Key is empty if nothing tells its rows apart.
 func Describe(t *relation.Table) journal.Table {
-	described := journal.Table{Schema: t.Schema, Name: t.Name.Name, Identity: t.Identity}
+	described := journal.Table{Schema: t.Schema, Name: t.Name.Name, File: t.File, Identity: t.Identity}
+	if t.File != "" {
+		described.Identity = journal.FileIdentity(t.File)
+	}
 	for _, column := range t.Columns {
 		if !column.IsGenerated || !column.IsVirtual && t.IsInKey(column.Name) {
 			described.Columns = append(described.Columns, column.Field())

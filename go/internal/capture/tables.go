@@ -12,34 +12,39 @@ import (
 // whyNotKept judges a table by itself.
 func (p *plan) whyNotKept(t *relation.Table, events relation.Event) phrase.Phrase {
 	name, described := t.Name.Name, Describe(t)
-	replacement := slices.IndexFunc(t.Fires(events), func(g relation.Trigger) bool { return g.Timing >= relation.Instead })
 	inexact := slices.IndexFunc(described.Columns, func(field engine.Field) bool {
 		_, ok := p.catalog.Exact().Select(field, field.Name)
 		return !ok
 	})
 	switch {
+	case replacement(t, events) != "":
+		return phrase.New("%s on %s decides what is written", replacement(t, events), name)
 	case t.Kind == relation.View:
-		return phrase.New("%s is a view", name)
+		return phrase.New("%s is a view, and is not seen to be of one table alone", name)
 	case t.Kind == relation.Foreign, t.Kind == relation.Internal:
 		return phrase.New("%s is a foreign or virtual table", name)
-	case t.IsAttached:
-		return phrase.New("%s is in an attached file", name)
 	case t.Kind == relation.NonTransactional:
 		return phrase.New("%s has no transactions", name)
-	case t.Kind == relation.Inherited:
-		return phrase.New("other tables inherit from %s, and its key does not cover them", name)
 	case len(described.Key) == 0 || slices.Contains(described.Key, -1):
 		return phrase.New("%s has no primary key", name)
 	case t.HasRowSecurity && p.rules.IsOwnRow == "": // a hidden row of ours could pass for another session's
 		return phrase.New("row security may hide rows or values of %s", name)
 	case !t.MayRead:
 		return phrase.New("the account may not read all of %s", name)
-	case replacement >= 0:
-		return phrase.New("%s on %s decides what is written", t.Fires(events)[replacement].Name, name)
 	case inexact >= 0:
 		return phrase.New("the values of %s.%s cannot be read exactly", name, described.Columns[inexact].Name)
 	}
 	return phrase.Phrase{}
+}
+
+// replacement returns the name of a rule or a trigger that acts in place of the events, if there is one.
+func replacement(t *relation.Table, events relation.Event) string {
+	for _, trigger := range t.Fires(events) {
+		if trigger.Timing >= relation.Instead {
+			return trigger.Name
+		}
+	}
+	return ""
 }
 
 func mayNotLock(t *relation.Table) phrase.Phrase {
@@ -92,10 +97,11 @@ func (p *plan) planQueries(part *part) error {
 	if part.Kind == change.Insert && part.SkipsLocked() {
 		part.drift = change.AtRandom // no second lock can follow its query
 	}
-	for _, name := range part.cause().Sets {
-		if column := part.table.Column(name); column != nil && column.IsAlwaysIdentity && part.Kind == change.Update {
-			return cannot("%s is an identity column, which no UPDATE can set back", column.Name)
-		}
+	if part.isIndirect && part.Kind != change.Insert && len(part.Sources()) > 0 {
+		part.drift = max(part.drift, change.Unordered) // those tables are not locked, and it returns no rows as proof
+	}
+	if err := part.checkIdentity(); err != nil {
+		return err
 	}
 	part.mayStray = part.Kind == change.Insert && part.cause().Changes(part.table.Key)
 	switch {
@@ -120,7 +126,7 @@ func (p *plan) planQueries(part *part) error {
 	}
 	p.isUnsure = p.isUnsure || part.drift >= change.WithTime
 	// Where the matched rows are counted, as many others could have been changed in their place.
-	isProven := part.returns || p.rules.CountsChanged || part.Kind == change.Delete
+	isProven := part.returns || p.rules.CountsChanged || part.Kind == change.Delete && !part.isOfFamily
 	part.isLoose = part.drift == change.Unordered && !isProven
 	if !part.Unread.IsZero() || part.drift >= change.Unknowable || part.SkipsLocked() && p.mayReturnBoth(part) {
 		if err := p.widen(part, cause); err != nil {
@@ -129,6 +135,21 @@ func (p *plan) planQueries(part *part) error {
 	}
 	if part.Kind == change.Update && !part.returnsBoth {
 		return p.planNewKey(part)
+	}
+	return nil
+}
+
+// checkIdentity passes a new GENERATED ALWAYS identity only if an undo can take the row out and put the old one in.
+// While children move from one to the other, both are there, and so they must differ in every unique key.
+func (p *part) checkIdentity() error {
+	t := p.table
+	if !p.KnowsAssignments() || !p.cause().Changes(t.AlwaysIdentities()) {
+		return nil
+	}
+	mayCollide := slices.ContainsFunc(t.Uniques, func(u relation.Unique) bool { return !t.HoldsIdentities(u.Columns) })
+	if !t.MayReinsert() || mayCollide && len(p.reach.Links) > 0 {
+		return cannot("no UPDATE can set the identity %s back, and the table's keys, triggers or policies bar "+
+			"inserting the row anew", t.AlwaysIdentities()[0])
 	}
 	return nil
 }

@@ -77,7 +77,7 @@ func (s *search) tally(t *tracked) error {
 		case r.is(isPaired):
 		case !r.is(wasFound | mayVanish | isNew):
 			return cannot("a row of %s got a key that was not foreseen", t.Name)
-		case r.is(isNew) && r.is(wasInTheWay):
+		case r.is(isNew) && r.is(wasUpdated):
 			return errCollided
 		case r.is(isNew) && !mayGrow:
 			return errUnforeseen
@@ -144,8 +144,11 @@ func (s *search) hitsRowsAgain(c census, excess int64) bool {
 	return false
 }
 
-// blame names the likely cause where rows do not add up under row security.
+// blame names the likely cause where rows do not add up among heirs, or under row security.
 func (s *search) blame(err error) error {
+	if errors.Is(err, errUnforeseen) && s.passedOver != nil {
+		return s.blameHeirs()
+	}
 	i := slices.IndexFunc(s.parts, func(p *part) bool { return p.table.HasRowSecurity })
 	if _, isObstacle := errors.AsType[*obstacle](err); !isObstacle || i < 0 {
 		return err

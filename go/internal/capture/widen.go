@@ -2,7 +2,10 @@ package capture
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"slices"
+	"strconv"
 
 	"dsh-dbhub-live/internal/change"
 	"dsh-dbhub-live/internal/engine"
@@ -22,7 +25,7 @@ func (p *plan) widen(part *part, cause phrase.Phrase) error {
 		return nil
 	}
 	wide := part.Widened(part.target)
-	if p.isWhole {
+	if drift, _ := part.ViewDrift(part.table.Key); p.isWhole || drift >= change.Unknowable {
 		wide = part.EveryRow(part.target)
 	}
 	tooMany := cannot("its rows cannot be found before it runs (%s), and too many could be among them", cause)
@@ -31,17 +34,42 @@ func (p *plan) widen(part *part, cause phrase.Phrase) error {
 		return unrepeatable(cause)
 	case !part.table.MayLock:
 		return &obstacle{mayNotLock(part.table)}
-	case wide.Where == "" && part.table.Rows > int64(p.mostScanned):
+	case wide.Where == "" && part.reach.Rows() > int64(p.mostScanned):
 		return tooMany
+	}
+	if !part.Statement.Dialect().Batches {
+		wide.Limit = "LIMIT " + strconv.Itoa(p.mostScanned+2) // estimates can be far too low
 	}
 	part.wide, part.isLoose, p.tooMany = wide, true, tooMany
 	return nil
 }
 
+// checkWidth counts the candidates in a large table before any is locked, since locks last until the commit even if
+// the rows are then too many to keep.
+func (s *search) checkWidth(ctx context.Context, part *part) error {
+	isSmall := part.table.Rows >= 0 && part.table.Rows <= int64(s.mostScanned)
+	if part.wide == nil || part.wide.Limit == "" || isSmall || s.rules.LockToRead != "" && readsSnapshot(s.later) {
+		return nil
+	}
+	rows, _ := part.wide.Matches(part.target, change.Selection{List: "1", Key: part.table.Key})
+	query, err := part.wide.Derive(pastRow(rows, s.mostScanned))
+	if err != nil {
+		return nil //nolint:nilerr // the query that locks them says why
+	}
+	reads := s.catalog.NewReads(ctx)
+	reads.Add(query, s.each(func([]engine.Cell) error { return journal.ErrTooLarge }))
+	return s.flush(reads)
+}
+
+// pastRow returns a query that has a row if another has more than so many.
+func pastRow(query string, rows int) string {
+	return fmt.Sprintf("SELECT 1 FROM (%s\n) AS dbhub_rows LIMIT 1 OFFSET %d", query, rows)
+}
+
 // widenUpsert locks no large table for a row that may not even be there. The statement is still kept if it hits none.
 func (p *plan) widenUpsert(part *part, cause phrase.Phrase) {
 	const mostLocked = 10_000
-	if p.mayReturnBoth(part) || part.table.Rows <= mostLocked {
+	if p.mayReturnBoth(part) || part.reach.Rows() <= mostLocked {
 		_ = p.widen(part, cause)
 	}
 }
@@ -69,11 +97,12 @@ func (s *search) holdReturned(t *tracked, cells []engine.Cell) error {
 	return err
 }
 
-// disown leaves to a loose part only the rows that are seen to have changed.
+// disown leaves to a loose part only the rows that it is seen to have written. A lock can pass for an upsert's mark.
 func (s *search) disown(part *part) {
 	t := s.tracked(part.table)
 	for i := range t.rows {
-		if r := &t.rows[i]; r.isAsItWas() && !r.is(wasReturned) {
+		if r := &t.rows[i]; r.isAsItWas() && !r.is(wasReturned) &&
+			(!r.is(wasUpdated) || part.Kind == change.Insert) {
 			r.state &^= isOwn
 		}
 	}

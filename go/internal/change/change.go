@@ -59,6 +59,8 @@ type Change struct {
 	// IsConditional means that its batch has control flow, so that it may run never or many times.
 	IsConditional bool
 
+	// view is set by Beneath.
+	view    *view
 	with    with
 	top     string // T-SQL's TOP clause
 	others  string // the joined tables, where the target is not one of them
@@ -77,9 +79,11 @@ type Table struct {
 	Database, Schema, Name, Alias string
 	// Qualifier is what stands before a dot and one of its columns, as SQL.
 	Qualifier string
+	// IsOnly means that the tables which inherit from it are left out.
+	IsOnly bool
 
-	// source is the table with its alias, as a FROM clause takes it.
-	source string
+	// source is the table with its alias, as a FROM clause takes it, and unaliased is only the table.
+	source, unaliased string
 	// isDerived marks a subquery or a function.
 	isDerived bool
 }

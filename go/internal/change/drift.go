@@ -23,9 +23,9 @@ const (
 )
 
 // Drift says how surely a query finds the rows that the change will, and names the worst cause. Key holds the columns
-// that tell the target's rows apart. It judges the text, and so does not see into a view.
+// that tell the target's rows apart. It judges the text, and sees into no view but that of Beneath.
 func (c *Change) Drift(key []string) (worst Drift, cause phrase.Phrase) {
-	if c.Limit != "" && !c.isOrderedBy(key) {
+	if worst, cause = c.ViewDrift(key); worst < Unordered && c.Limit != "" && !c.isOrderedBy(key) {
 		worst, cause = Unordered, phrase.New("it has a limit and no ORDER BY on a key")
 	}
 	for _, code := range c.deciding {

@@ -44,6 +44,8 @@ func (c *Change) Column(target Table, name string) string {
 func (c *Change) Matches(target Table, s Selection) (query string, whyNot phrase.Phrase) {
 	table := words(target.source, s.Hint)
 	switch {
+	case c.view != nil:
+		return c.matchesBeneath(target, s)
 	case !c.isJoin:
 		return words(c.query(s.List, table, c.Where), s.Lock), whyNot
 	case c.others != "":
@@ -52,15 +54,27 @@ func (c *Change) Matches(target Table, s Selection) (query string, whyNot phrase
 	case len(s.Key) == 0:
 		return "", phrase.New("it joins %s, which has no key", target.Name)
 	}
-	var keys, same []string
-	for i, name := range s.Key {
-		keys = append(keys, c.Column(target, name)+" AS "+Numbered(i))
-		same = append(same, c.Column(target, name)+" = dbhub_keys."+Numbered(i))
-	}
 	// MySQL reads a subquery from its snapshot unless that has a lock of its own.
-	found := "SELECT DISTINCT" + strings.TrimPrefix(c.Joined(strings.Join(keys, ", ")), "SELECT")
-	return words("SELECT", s.List, "FROM ("+words(found, s.Lock)+") AS dbhub_keys", cmp.Or(s.Join, "JOIN"), table,
-		"ON", strings.Join(same, " AND "), s.Lock), whyNot
+	keys := "SELECT DISTINCT" + strings.TrimPrefix(c.Joined(c.numberedKey(target, s.Key)), "SELECT")
+	return c.withKeys(words(keys, s.Lock), target, s), whyNot
+}
+
+func (c *Change) numberedKey(target Table, key []string) string {
+	list := make([]string, len(key))
+	for i, name := range key {
+		list[i] = c.Column(target, name) + " AS " + Numbered(i)
+	}
+	return strings.Join(list, ", ")
+}
+
+// withKeys returns the query for the rows whose keys another query gives, as a numberedKey.
+func (c *Change) withKeys(keys string, target Table, s Selection) string {
+	same := make([]string, len(s.Key))
+	for i, name := range s.Key {
+		same[i] = c.Column(target, name) + " = dbhub_keys." + Numbered(i)
+	}
+	return words("SELECT", s.List, "FROM ("+keys+") AS dbhub_keys", cmp.Or(s.Join, "JOIN"), target.source, s.Hint,
+		"ON", strings.Join(same, " AND "), s.Lock)
 }
 
 // Joined returns the query that an UPDATE or a DELETE makes of its tables. The list can use all of them, as the

@@ -28,7 +28,8 @@ func (r reader) name(ts tokens) (table Table, rest tokens) {
 // table reads a table with its alias and hints.
 func (r reader) table(ts tokens) (table Table, rest tokens) {
 	rest = ts
-	if r.grammar.Only && rest.At(0).Is("only") {
+	isOnly := r.grammar.Only && rest.At(0).Is("only")
+	if isOnly {
 		rest = rest[1:]
 	}
 	if table, rest = r.name(rest); rest.At(0).Is("(") {
@@ -41,6 +42,7 @@ func (r reader) table(ts tokens) (table Table, rest tokens) {
 	if startsWith(rest, "partition", "(") {
 		_, rest = enclosed(rest[1:])
 	}
+	table.IsOnly, table.unaliased = isOnly, r.SQLOf(ts[:len(ts)-len(rest)])
 	rest = withoutHints(rest)
 	if rest.At(0).Is("as") {
 		rest = rest[1:]

@@ -29,7 +29,7 @@ func (c *Change) Widened(target Table) *Change {
 		conditions[i] = c.Statement.SQLOf(code)
 	}
 	wide := *c
-	wide.Where, wide.Limit, wide.top = strings.Join(conditions, " AND "), "", ""
+	wide.Where, wide.OrderBy, wide.Limit, wide.top = strings.Join(conditions, " AND "), "", "", ""
 	return &wide
 }
 

@@ -41,8 +41,8 @@ type Restoring struct {
 
 // Batch is rows of one table to write in one statement. One without Keys is inserted, and one without Values deleted.
 type Batch struct {
-	// Table is the SQL that names it.
-	Table string
+	// Table is the SQL that names it, and Only the same without the tables that inherit from it.
+	Table, Only string
 	// Keys find the rows, by the columns in Key.
 	Key  []Field
 	Keys [][]Cell
@@ -73,4 +73,12 @@ func (a *Arguments) Run(ctx context.Context, conn Conn, sql string) error {
 		_, err = conn.Exec(ctx, st, &Table{Limit: 1})
 	}
 	return err
+}
+
+// Attacher is a Restorer whose tables may be in other files than its own.
+type Attacher interface {
+	// Attach opens a file under a schema's name, for the open transaction or else for reads.
+	Attach(ctx context.Context, schema, path string, isWriting bool) error
+	// Triggers returns the query for the name and the definition of each trigger on a table of such a file.
+	Triggers(schema, table string, bind Bind) string
 }

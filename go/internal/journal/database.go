@@ -6,7 +6,7 @@ import "dsh-dbhub-live/internal/source"
 func databaseOf(target source.Target) string {
 	place := target.Destination() + "\x00" + target.Database
 	if target.Host == "" {
-		place += "\x00" + fileIdentity(target.Database)
+		place += "\x00" + FileIdentity(target.Database)
 	}
 	return place
 }

@@ -6,7 +6,8 @@ import (
 	"syscall"
 )
 
-func fileIdentity(path string) string {
+// FileIdentity tells a file from a copy.
+func FileIdentity(path string) string {
 	file, err := os.Open(path)
 	if err != nil {
 		return ""

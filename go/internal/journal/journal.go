@@ -48,6 +48,8 @@ type Note struct {
 type Table struct {
 	Schema string `json:"schema"`
 	Name   string `json:"name"`
+	// File is the attached file that it is in, if it is in one.
+	File string `json:"file,omitempty"`
 	// Identity tells the table from a copy, and from a later table of the same name.
 	Identity string         `json:"identity,omitempty"`
 	Columns  []engine.Field `json:"columns"`
@@ -57,7 +59,7 @@ type Table struct {
 
 // Equal reports whether two are the same table with the same columns.
 func (t Table) Equal(other Table) bool {
-	return t.Schema == other.Schema && t.Name == other.Name && t.Identity == other.Identity &&
+	return t.Schema == other.Schema && t.Name == other.Name && t.File == other.File && t.Identity == other.Identity &&
 		slices.Equal(t.Columns, other.Columns) && slices.Equal(t.Key, other.Key)
 }
 

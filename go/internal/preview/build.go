@@ -49,6 +49,8 @@ type job struct {
 	table *relation.Table
 	reach *relation.Reach
 	set   []change.Assignment
+	// beneath is the same job on the table beneath its view, if that is known. Its cascades start there.
+	beneath *job
 	// blockers are the keys that could make it fail.
 	blockers []blocker
 	// drift and its cause say how surely a query finds its rows.
@@ -196,13 +198,23 @@ func (b *builder) describe(ctx context.Context, jobs []*job) {
 	}
 }
 
-func (b *builder) describeReach(ctx context.Context, j *job) (err error) {
+func (b *builder) describeReach(ctx context.Context, j *job) error {
 	j.set = j.change.Assigned(j.target, j.table.ColumnNames())
+	base, err := capture.Base{Change: j.change, Target: j.target, Table: j.table}.Beneath(ctx, b.catalog)
+	if err != nil {
+		return err
+	} else if base.Table != j.table {
+		j.beneath = &job{Effect: j.Effect, step: j.step, change: base.Change, target: base.Target, table: base.Table}
+		err = b.describeReach(ctx, j.beneath)
+		j.reach, j.TableRows = j.beneath.reach, Count{}
+		return err
+	}
 	if j.table.Rows >= 0 {
 		j.TableRows = Count{j.table.Rows, Estimated}
 	}
 	conflict := j.change.Conflict
 	cause := relation.Effect{Table: j.table, Deletes: j.Kind == change.Delete || j.OnCollision == change.Replace}
+	cause.WithHeirs = j.Kind != change.Insert && !j.target.IsOnly
 	for _, a := range slices.Concat(j.set, conflict.Set) {
 		cause.Sets = append(cause.Sets, a.Column)
 	}

@@ -2,6 +2,7 @@ package preview
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -26,7 +27,7 @@ func (b *builder) followCascades(ctx context.Context, jobs []*job) {
 		var tallies []relation.Tally
 		err := errors.ErrUnsupported
 		if cause.Is != Unknown && ctx.Err() == nil {
-			tallies, err = b.countCascades(ctx, j)
+			tallies, err = b.countCascades(ctx, cmp.Or(j.beneath, j))
 		}
 		certainty := cause.Is
 		if err != nil {
@@ -138,7 +139,7 @@ func (j *job) nameOf(table relation.Name) string {
 // keepsItsKeys reports whether the sample proves that an UPDATE sets what is referenced to what it is, as some ORMs do.
 func (j *job) keepsItsKeys() bool {
 	if j.Kind != change.Update || len(j.Cascades) == 0 || j.Rows != Exactly(int64(len(j.Sample))) || j.change.IsJoin() ||
-		j.table.HasTrigger(relation.Before, relation.Update) {
+		j.beneath != nil || j.table.HasTrigger(relation.Before, relation.Update) {
 		return false
 	}
 	changesKey := func(f Field) bool {

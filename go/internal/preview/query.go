@@ -101,6 +101,9 @@ func isPlain(key relation.Unique) bool {
 
 // knowsEveryKey reports whether each collision can be found. A key that the server numbers has none.
 func (j *job) knowsEveryKey() bool {
+	if j.table.Kind == relation.View && j.change.Conflict.Columns == nil {
+		return false
+	}
 	inserted := j.change.Inserted(j.insertable())
 	isNumbered := func(name string) bool {
 		column := j.table.Column(name)

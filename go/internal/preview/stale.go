@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 
 	"dsh-dbhub-live/internal/change"
@@ -59,7 +60,7 @@ func limitsOf(script []*statement.Statement, jobs []*job) Limits {
 func (l *Limit) add(j *job) {
 	l.Shown.Own, l.Shown.All = l.Shown.Own+j.Rows.N, l.Shown.All+j.Rows.N
 	if j.OnCollision != change.Fail && j.table != nil {
-		l.Extra.All += j.Rows.N * int64(len(j.table.Uniques))
+		l.Extra.All += j.Rows.N * int64(len(cmp.Or(j.beneath, j).table.Uniques))
 	}
 	if j.OnCollision > change.Skip && j.change.Statement.Dialect().Changes.CountsCollisions {
 		l.Extra.Own += j.Rows.N * j.mostCollisions()
@@ -77,7 +78,7 @@ func (j *job) mostCollisions() int64 {
 	if j.table == nil || j.OnCollision != change.Replace {
 		return 1
 	}
-	return int64(len(j.table.Uniques))
+	return int64(len(cmp.Or(j.beneath, j).table.Uniques))
 }
 
 // passedBy returns the rows that were reached and those that were shown, if the first are over a tenth more.

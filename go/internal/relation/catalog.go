@@ -27,17 +27,23 @@ type Catalog struct {
 	// references holds every foreign key on a server that cannot find them by their parent, once that was needed.
 	references    []*ForeignKey
 	hasReferences bool
+	// keysTo holds those that "references_to" has found, for the tables of which it has found all.
+	keysTo map[Name][]*ForeignKey
 	// routinesLookBack is nil until it is known.
 	routinesLookBack *bool
 }
 
 // NewCatalog returns a catalog that asks through conn.Read. For a write's own view, pass engine.InTransaction(conn).
 func NewCatalog(conn engine.Conn) *Catalog {
-	return &Catalog{conn: conn, tables: map[Name]*Table{}}
+	return &Catalog{conn: conn, tables: map[Name]*Table{}, keysTo: map[Name][]*ForeignKey{}}
 }
 
 // Forget is for after a statement that may have changed a table, or what a name means.
-func (c *Catalog) Forget() { c.tables, c.references, c.hasReferences = map[Name]*Table{}, nil, false }
+func (c *Catalog) Forget() {
+	clear(c.tables)
+	clear(c.keysTo)
+	c.references, c.hasReferences = nil, false
+}
 
 // RoutinesLookBack reports whether a routine that the script names may ask about the statement before, as with
 // ROW_COUNT(). The first answer stands, even after Forget.
@@ -101,6 +107,10 @@ func (c *Catalog) load(ctx context.Context, name Name, reach string) (*Table, er
 	if found.named == nil {
 		return nil, ErrNotFound
 	}
+	if err := c.addAttachedTriggers(ctx, found.named); err != nil {
+		delete(c.tables, found.named.Name)
+		return nil, err
+	}
 	c.tables[name] = c.tables[found.named.Name]
 	return c.tables[name], nil
 }
@@ -118,20 +128,17 @@ func (c *Catalog) lookUp(ctx context.Context, query string, params statement.Par
 
 // Children returns the foreign keys that reference a table, from any schema.
 func (c *Catalog) Children(ctx context.Context, t *Table) ([]*ForeignKey, error) {
-	if !c.listsReferences() || t.hasChildren {
+	if !c.listsReferences() {
 		return t.children, nil
 	}
 	isOthers := func(key *ForeignKey) bool { return !t.is(key.Parent) }
-	if t.findsChildren && !c.hasReferences && isPlain(t.Name) {
-		found, err := c.lookUp(ctx, "references_to", statement.Params{"table": t.Name.Name})
-		isEncoded := func(key *ForeignKey) bool { return !isPlain(key.Child) || !isPlain(key.Parent) }
-		switch {
-		case err == nil && !slices.ContainsFunc(found.keys, isEncoded):
-			t.children, t.hasChildren = slices.DeleteFunc(found.keys, isOthers), true
-			return t.children, nil
-		case err != nil && !fault.Is(err, fault.ExecutionError): // a server that only poses as MySQL has no such list
+	if _, isKnown := c.keysTo[t.Name]; !isKnown && t.findsChildren && !c.hasReferences && isPlain(t.Name) {
+		if err := c.findKeysTo(ctx, t); err != nil {
 			return nil, err
 		}
+	}
+	if keys, isKnown := c.keysTo[t.Name]; isKnown {
+		return slices.DeleteFunc(slices.Clone(keys), isOthers), nil
 	}
 	if !c.hasReferences {
 		found, err := c.lookUp(ctx, "references", nil)
@@ -141,6 +148,25 @@ func (c *Catalog) Children(ctx context.Context, t *Table) ([]*ForeignKey, error)
 		c.references, c.hasReferences = found.keys, true
 	}
 	return slices.DeleteFunc(slices.Clone(c.references), isOthers), nil
+}
+
+// findKeysTo gets the keys to a table's children in the same round trip as its own.
+func (c *Catalog) findKeysTo(ctx context.Context, t *Table) error {
+	found, err := c.lookUp(ctx, "references_to", statement.Params{"table": t.Name.Name})
+	if fault.Is(err, fault.ExecutionError) { // a server that only poses as MySQL has no such list
+		return nil
+	}
+	isEncoded := func(key *ForeignKey) bool { return !isPlain(key.Child) || !isPlain(key.Parent) }
+	if err != nil || slices.ContainsFunc(found.keys, isEncoded) {
+		return err
+	}
+	c.keysTo[t.Name] = found.keys
+	for _, key := range found.keys {
+		if t.is(key.Parent) {
+			c.keysTo[key.Child] = found.keys
+		}
+	}
+	return nil
 }
 
 // isPlain reports whether "references_to" spells a name as it is.

@@ -12,11 +12,11 @@ import (
 // An engine's catalog query "relation" describes the table that :schema and :table name and, if :reach is yes, may
 // add those that its cascades reach. Each row starts with its sort, a schema, a table and a position. Then follow:
 //
-//	table:     kind, flags, rows, bytes, identity
+//	table:     kind, flags, rows, bytes, identity, the file if it is an attached one
 //	column:    name, flags, type, base type, form, comment
 //	indexed:   a column that is in some index
 //	unique:    name, flags, column
-//	reference: name, "on delete,on update", column, the parent's schema, table and column
+//	reference: name, "on delete,on update[,heir]", column, the parent's schema, table and column
 //	actions:   name, "on delete,on update", for a reference that came without them
 //	trigger:   name, its timing and events as words, or else its definition; the columns of UPDATE OF, one a line
 //
@@ -79,7 +79,7 @@ func (found *facts) addTable(f fact) {
 		Name: f.table, Kind: Kind(f.name), Rows: estimate(f.more[0]), Bytes: estimate(f.more[1]), Identity: f.more[2],
 		IsTemporary: f.has("temporary"), HasRowSecurity: f.has("secured"), HidesTriggers: f.has("hidestriggers"),
 		MayRead: !f.has("unreadable"), MayLock: !f.has("unlockable"), HasRowID: f.has("rowid"),
-		HidesChildren: f.has("hideschildren"), IsAttached: f.has("attached"), isCaseless: f.has("caseless"),
+		HidesChildren: f.has("hideschildren"), File: f.more[3], isCaseless: f.has("caseless"),
 		HidesSchemas: f.has("hidesschemas"), findsChildren: f.has("findschildren"),
 	}
 	if found.tables[f.table] = table; f.has("named") {
@@ -109,8 +109,9 @@ func (found *facts) addKeys(all []fact) {
 		case "reference":
 			if last == nil || last.Child != f.table || last.Name != f.name {
 				onDelete, onUpdate, _ := strings.Cut(cmp.Or(f.flags, actions[keyName{f.table, f.name}]), ",")
+				onUpdate, isToHeir := strings.CutSuffix(onUpdate, ",heir")
 				last = &ForeignKey{Name: f.name, Child: f.table, Parent: Name{f.more[1], f.more[2]},
-					OnDelete: readAction(onDelete), OnUpdate: readAction(onUpdate)}
+					OnDelete: readAction(onDelete), OnUpdate: readAction(onUpdate), IsToHeir: isToHeir}
 				found.keys = append(found.keys, last)
 			}
 			if !slices.Contains(last.Columns, f.more[0]) {

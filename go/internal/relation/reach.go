@@ -10,6 +10,8 @@ type Effect struct {
 	Table   *Table
 	Deletes bool
 	Sets    []string
+	// WithHeirs means that the rows may be in tables that inherit from it.
+	WithHeirs bool
 }
 
 // Event returns what the table's triggers see of the effect.
@@ -75,7 +77,8 @@ func (c *Catalog) Reach(ctx context.Context, cause Effect) (*Reach, error) {
 			// SQLite takes a key to columns that the parent lacks, and fails the statement that would use it.
 			isMissing := func(name string) bool { return effect.Table.Column(name) == nil }
 			isBroken := slices.ContainsFunc(key.ParentColumns, isMissing)
-			if action == NoAction || isBroken || !effect.Deletes && !effect.Changes(key.ParentColumns) {
+			if action == NoAction || isBroken || key.IsToHeir && !effect.WithHeirs ||
+				!effect.Deletes && !effect.Changes(key.ParentColumns) {
 				continue
 			}
 			child, err := c.TableToDeleteFrom(ctx, key.Child)
@@ -106,6 +109,16 @@ func (r *Reach) link(from int, key *ForeignKey, effect Effect) {
 
 // Cascades returns the effects that follow from the cause.
 func (r *Reach) Cascades() []Effect { return r.Effects[1:] }
+
+// Rows adds up the server's estimates for all the tables.
+func (r *Reach) Rows() (rows int64) {
+	for i, effect := range r.Effects {
+		if !slices.ContainsFunc(r.Effects[:i], func(earlier Effect) bool { return earlier.Table == effect.Table }) {
+			rows += max(effect.Table.Rows, 0)
+		}
+	}
+	return rows
+}
 
 func (t *Table) indexed() (names []string) {
 	for _, column := range t.Columns {

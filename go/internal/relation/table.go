@@ -5,6 +5,8 @@ package relation
 import (
 	"slices"
 	"strings"
+
+	"dsh-dbhub-live/internal/statement"
 )
 
 // Name is a table's name, without quotes. An empty Schema leaves it to the session.
@@ -17,8 +19,10 @@ type Table struct {
 	// Identity tells it from a copy, and from a later table of the same name. It may be empty.
 	Identity string
 
-	// IsAttached means that it is in another file than the connection's.
-	IsTemporary, IsAttached bool
+	// File is set if it is in another file than the connection's.
+	File string
+
+	IsTemporary bool
 	// HasRowSecurity means that the account may be shown only some rows, or only masked values.
 	HasRowSecurity bool
 	// MayRead and MayLock are false where the account is known to lack the right.
@@ -43,11 +47,13 @@ type Table struct {
 	children []*ForeignKey
 	// isCaseless means that the server takes the table's name in any case.
 	isCaseless bool
-	// findsChildren means that "references_to" can be asked for the children, and hasChildren that it was.
-	findsChildren, hasChildren bool
+	// findsChildren means that "references_to" can be asked for the children.
+	findsChildren bool
 	// These are nil until they have been asked for.
 	policy  *Policy
 	mayMute *bool
+	query   *statement.Statement
+	heirs   []Name
 }
 
 // Kind is how a table stores its rows.
@@ -103,6 +109,8 @@ type ForeignKey struct {
 	Child, Parent          Name
 	Columns, ParentColumns []string
 	OnDelete, OnUpdate     Action
+	// IsToHeir means that it really references a table which inherits from Parent.
+	IsToHeir bool
 }
 
 // Action is what a foreign key does to the children of a row.
@@ -199,6 +207,23 @@ func (t *Table) IdentityColumn() *Column {
 		return &t.Columns[i]
 	}
 	return nil
+}
+
+// AlwaysIdentities returns the columns that no UPDATE can give a value.
+func (t *Table) AlwaysIdentities() []string {
+	return slices.DeleteFunc(t.ColumnNames(), func(name string) bool { return !t.Column(name).IsAlwaysIdentity })
+}
+
+// MayReinsert reports whether a row can get back its old value of such a column by a delete and an insert, with no
+// other effect. No child may reference it by a value that stays.
+func (t *Table) MayReinsert() bool {
+	return !t.HasRowSecurity && len(t.Fires(Insert|Delete)) == 0 &&
+		!slices.ContainsFunc(t.children, func(key *ForeignKey) bool { return !t.HoldsIdentities(key.ParentColumns) })
+}
+
+// HoldsIdentities reports whether all of AlwaysIdentities are among the columns.
+func (t *Table) HoldsIdentities(columns []string) bool {
+	return !slices.ContainsFunc(t.AlwaysIdentities(), func(name string) bool { return !slices.Contains(columns, name) })
 }
 
 // chooseKey prefers the primary key.

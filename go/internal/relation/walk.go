@@ -57,7 +57,7 @@ func (w *walk) askForChildren(reads *Reads, link Link, parents []Tuple) {
 		hint, ending = w.Clauses(link.To)
 	}
 	c := reads.catalog
-	head := "SELECT " + c.List(w.Columns(child), "") + " FROM " + c.Qualified(child.Name) + " " + hint
+	head := "SELECT " + c.List(w.Columns(child), "") + " FROM " + c.Only(child) + " " + hint
 	reads.Among(head, fields, slices.Values(parents), ending, w.sink(link.To))
 }
 

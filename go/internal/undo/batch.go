@@ -99,7 +99,7 @@ func assigned(moves []*move) (places []int) {
 
 func (t *table) batch(moves []*move, places []int) engine.Batch {
 	b := engine.Batch{
-		Table: t.sql, Key: t.fields(t.Key), Columns: t.fields(places),
+		Table: t.sql, Only: t.only, Key: t.fields(t.Key), Columns: t.fields(places),
 		SetsIdentity: slices.ContainsFunc(places, func(place int) bool { return t.column(place).IsIdentity }),
 	}
 	for _, m := range moves {

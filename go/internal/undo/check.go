@@ -27,7 +27,7 @@ func (s *session) compare(ctx context.Context, p *plan, end func(*history) journ
 			lock = s.how.Lock
 		}
 		query := func(condition string) string {
-			return fmt.Sprintf("SELECT %s FROM %s t %s WHERE %s %s", s.exactly("t", t.Columns), t.sql, hint, condition, lock)
+			return fmt.Sprintf("SELECT %s FROM %s t %s WHERE %s %s", s.exactly("t", t.Columns), t.only, hint, condition, lock)
 		}
 		// Row security may show rows that it does not let the account lock.
 		if t.facts.HasRowSecurity && lock != "" {

@@ -37,7 +37,7 @@ func (s *session) childrenBy(
 	ctx context.Context, p *plan, t *table, key *relation.ForeignKey,
 ) (conflicts []conflict, _ error) {
 	rows := s.vacated(p, t, key)
-	if rows == nil {
+	if rows == nil || key.IsToHeir {
 		return nil, nil
 	}
 	facts, err := s.catalog.Table(ctx, key.Child)
@@ -69,7 +69,7 @@ func (s *session) childrenBy(
 	why := phrase.New("is now referenced by other rows of %s", visible(key.Child.Name))
 	err = s.among(ctx, t, "p", rows, func(condition string) string {
 		return fmt.Sprintf("SELECT %s FROM %s p JOIN %s c %s ON %s WHERE %s %s",
-			list, t.sql, s.catalog.Qualified(key.Child), s.how.Hint, s.joining(key), condition, s.how.ShareLock)
+			list, t.only, s.catalog.Only(facts), s.how.Hint, s.joining(key), condition, s.how.ShareLock)
 	}, func(found journal.Values) {
 		switch parent := found.Join(count(0, len(t.Key))); {
 		case vacated[parent] == nil || own[found.Join(childKey)]:

@@ -20,6 +20,8 @@ type session struct {
 	isWriting bool
 	// tables holds those that have been looked up.
 	tables []*table
+	// attached holds the schemas of the other files that have been opened.
+	attached []string
 }
 
 func (u Undo) open(conn engine.Conn, isWriting bool) (*session, error) {

@@ -18,8 +18,8 @@ import (
 type table struct {
 	journal.Table
 	facts *relation.Table
-	// sql names it in a statement.
-	sql string
+	// sql names it in a statement, and only does so without its heirs.
+	sql, only string
 	// written holds the places of the columns that take a value, and compared those that show whether a row has changed.
 	written, compared []int
 	// stamps holds the places of the columns that a trigger may stamp, and lasting those that cannot be set back.
@@ -28,6 +28,9 @@ type table struct {
 
 // lookUp fails unless the table is still the one that was changed.
 func (s *session) lookUp(ctx context.Context, kept journal.Table) (*table, error) {
+	if err := s.attach(ctx, kept); err != nil {
+		return nil, err
+	}
 	name := display.Visible(kept.Name)
 	facts, err := s.catalog.Table(ctx, relation.Name{Schema: kept.Schema, Name: kept.Name})
 	if errors.Is(err, relation.ErrNotFound) {
@@ -37,7 +40,7 @@ func (s *session) lookUp(ctx context.Context, kept journal.Table) (*table, error
 	}
 	switch now := capture.Describe(facts); {
 	case !slices.EqualFunc(now.Columns, kept.Columns, isSameField), !slices.Equal(now.Key, kept.Key),
-		slices.Contains([]relation.Kind{relation.Inherited, relation.View, relation.NonTransactional}, facts.Kind):
+		facts.Kind == relation.View, facts.Kind == relation.NonTransactional:
 		return nil, fault.New(fault.UndoConflict, "table %s has been altered since the change.", name)
 	case now.Identity != kept.Identity:
 		return nil, fault.New(fault.UndoConflict,
@@ -49,7 +52,7 @@ func (s *session) lookUp(ctx context.Context, kept journal.Table) (*table, error
 	if i := slices.IndexFunc(s.tables, func(t *table) bool { return t.facts == facts }); i >= 0 {
 		return s.tables[i], nil
 	}
-	t := &table{Table: kept, facts: facts, sql: s.catalog.Qualified(facts.Name)}
+	t := &table{Table: kept, facts: facts, sql: s.catalog.Qualified(facts.Name), only: s.catalog.Only(facts)}
 	for i := range t.Columns {
 		if t.column(i).IsGenerated {
 			continue
@@ -60,6 +63,20 @@ func (s *session) lookUp(ctx context.Context, kept journal.Table) (*table, error
 	}
 	s.tables = append(s.tables, t)
 	return t, nil
+}
+
+// attach opens the other file that a table is in, if it is in one.
+func (s *session) attach(ctx context.Context, kept journal.Table) error {
+	attacher, can := s.conn.(engine.Attacher)
+	switch {
+	case kept.File == "" || !can || slices.Contains(s.attached, kept.Schema):
+		return nil
+	case journal.FileIdentity(kept.File) != kept.Identity:
+		return fault.New(fault.UndoConflict, "the attached file %s has been moved, removed or replaced since the change.",
+			display.Visible(kept.File))
+	}
+	s.attached = append(s.attached, kept.Schema)
+	return attacher.Attach(ctx, kept.Schema, kept.File, s.isWriting)
 }
 
 // isSameField overlooks a type's schema, which is spelled out only where the search path lacks it.

@@ -110,7 +110,7 @@ func (u Undo) plan(ctx context.Context, s *session, steps []journal.Step) (_ *pl
 	if err := s.mergePartitions(ctx, tables); err != nil {
 		return nil, err
 	}
-	return newPlan(tables, rearranged(steps, u.Record.Tables, tables)), nil
+	return newPlan(tables, withoutRenumbering(rearranged(steps, u.Record.Tables, tables), tables)), nil
 }
 
 // resolveDoubt drops the last transaction, whose commit was not seen, if its rows show that it never committed.

@@ -65,7 +65,7 @@ func (c *conn) Restore(ctx context.Context, batches []engine.Batch) error {
 func (c *conn) restoring(b engine.Batch, bind engine.Bind) string {
 	switch {
 	case b.Values == nil:
-		return "DELETE FROM " + b.Table + " WHERE " + c.Among(b.Key, "", b.Keys, bind)
+		return "DELETE FROM " + b.Only + " WHERE " + c.Among(b.Key, "", b.Keys, bind)
 	case b.Keys == nil:
 		columns := engine.Spell(b.Columns, ", ", func(_ int, field engine.Field) string { return quoteName(field.Name) })
 		return fmt.Sprintf("INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE VALUES (%s)",
@@ -83,5 +83,5 @@ func (c *conn) restoring(b engine.Batch, bind engine.Bind) string {
 	})
 	fields, rows := b.Source()
 	return fmt.Sprintf("UPDATE %s t SET %s FROM (VALUES (%s)) v WHERE %s",
-		b.Table, set, engine.Tuples(c, fields, rows, "), (", bind), where)
+		b.Only, set, engine.Tuples(c, fields, rows, "), (", bind), where)
 }

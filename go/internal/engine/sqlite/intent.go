@@ -43,7 +43,8 @@ func authorize(_ *libc.TLS, db uintptr, action int32, first, second, schema, tri
 	// Transactions pass, because a file that was opened read-only cannot be locked for writing.
 	switch action {
 	case lib.SQLITE_ATTACH, lib.SQLITE_DETACH:
-		allowed = h.writable && (action == lib.SQLITE_DETACH || h.mayAttach(libc.GoString(first)))
+		isOurs := h.intent == nil && h.attachments.inProgress
+		allowed = isOurs || h.writable && (action == lib.SQLITE_DETACH || h.mayAttach(libc.GoString(first)))
 	case lib.SQLITE_PRAGMA:
 		allowed = h.writable || h.intent != nil && h.intent.isSetting ||
 			grammar.Pragmas.Reads(libc.GoString(first), second != 0)

@@ -75,10 +75,40 @@ func (c *conn) restore(b engine.Batch) error {
 // conflictPolicy overrules a table's ON CONFLICT REPLACE, which would delete a row that has taken a unique value. It
 // would overrule the policies within triggers too, so a table that needs none gets none.
 func (c *conn) conflictPolicy(table string) (string, error) {
-	rows, err := c.writer.query("SELECT name FROM sqlite_schema WHERE type = 'table' AND sql LIKE '%conflict%'")
-	isIt := func(row []string) bool { return strings.HasSuffix(table, c.Dialect().QuoteName(row[0])) }
-	if slices.ContainsFunc(rows, isIt) {
-		return "OR ABORT", err
+	schemas, err := c.writer.query("SELECT name FROM pragma_database_list")
+	for _, row := range schemas {
+		schema := c.Dialect().QuoteName(row[0]) + "."
+		if !strings.HasPrefix(table, schema) {
+			continue
+		}
+		rows, err := c.writer.query("SELECT name FROM " + schema +
+			"sqlite_schema WHERE type = 'table' AND sql LIKE '%conflict%'")
+		isIt := func(row []string) bool { return table == schema+c.Dialect().QuoteName(row[0]) }
+		if err != nil || slices.ContainsFunc(rows, isIt) {
+			return "OR ABORT", err
+		}
 	}
 	return "", err
+}
+
+// Attach implements engine.Attacher. A writer gets a protected file as a script would, which is read-only.
+func (c *conn) Attach(ctx context.Context, schema, path string, isWriting bool) error {
+	h := c.reader
+	if isWriting {
+		h = c.writer
+	} else {
+		path = fileURI(path, "mode=ro")
+	}
+	return h.do(ctx, func() error {
+		return h.attach(func() error {
+			_, err := h.query("ATTACH ? AS ?", path, schema)
+			return err
+		})
+	})
+}
+
+// Triggers implements engine.Attacher.
+func (c *conn) Triggers(schema, table string, bind engine.Bind) string {
+	return "SELECT name, sql FROM " + quoteName(schema) + ".sqlite_schema WHERE type = 'trigger' AND tbl_name = " +
+		bind(table) + " COLLATE NOCASE"
 }

@@ -22,7 +22,8 @@ descent (root, member) AS (
 family AS MATERIALIZED (SELECT r.*, ARRAY(SELECT member FROM descent WHERE root = r.oid) AS members FROM rel r),
 -- A key to or from a partitioned table has a copy for each partition, which counts only when that is the table.
 link AS MATERIALIZED (
-  SELECT f.oid, CASE WHEN f.confrelid = ANY (r.members) THEN r.oid ELSE f.confrelid END AS parent
+  SELECT f.oid, CASE WHEN f.confrelid = ANY (r.members) AND (r.relkind = 'p' OR f.confrelid <> ALL (ARRAY(TABLE reached)))
+    THEN r.oid ELSE f.confrelid END AS parent
   FROM family r JOIN pg_catalog.pg_constraint f ON f.conrelid = r.oid OR f.confrelid = ANY (r.members)
   WHERE f.contype = 'f' AND (f.conparentid = 0 OR (
     SELECT f.conrelid = r.oid AND p.conrelid <> r.oid OR f.confrelid = r.oid AND p.confrelid <> r.oid
@@ -79,7 +80,8 @@ WHERE k.position <= i.indnkeyatts
 UNION ALL
 SELECT 'reference', cn.nspname::text, c.relname::text, k.position::int, f.conname::text,
   (SELECT string_agg(CASE code WHEN 'c' THEN 'CASCADE' WHEN 'n' THEN 'SET NULL' WHEN 'd' THEN 'SET DEFAULT' ELSE 'NO ACTION' END, ',')
-   FROM (VALUES (f.confdeltype), (f.confupdtype)) action (code)),
+   FROM (VALUES (f.confdeltype), (f.confupdtype)) action (code))
+    || CASE WHEN l.parent <> f.confrelid AND p.relkind = 'r' THEN ',heir' ELSE '' END,
   (SELECT attname::text FROM pg_catalog.pg_attribute WHERE attrelid = f.conrelid AND attnum = k.child),
   pn.nspname::text, p.relname::text,
   (SELECT attname::text FROM pg_catalog.pg_attribute WHERE attrelid = f.confrelid AND attnum = k.parent)

@@ -1,7 +1,7 @@
 -- A name without a schema means a temporary table first, and then the files in the order in which they were opened.
 -- A key may spell its parent in any case, and may leave out the parent's columns to mean its primary key.
 WITH rel AS MATERIALIZED (
-  SELECT t.schema, t.name, t.type, t.wr
+  SELECT t.schema, t.name, t.type, t.wr, d.file
   FROM pragma_table_list(:table) t JOIN pragma_database_list d ON d.name = t.schema
   WHERE :schema = '' OR t.schema = :schema COLLATE NOCASE
   ORDER BY t.schema <> 'temp', d.seq LIMIT 1
@@ -13,8 +13,8 @@ link AS MATERIALIZED (
   WHERE t.schema = r.schema AND t.type = 'table' AND (t.name = r.name OR k."table" = r.name COLLATE NOCASE)
 )
 SELECT 'table', schema, name, 0, CASE type WHEN 'view' THEN 'view' WHEN 'virtual' THEN 'foreign' WHEN 'shadow' THEN 'internal' END,
-  CASE schema WHEN 'main' THEN 'named' WHEN 'temp' THEN 'named temporary' ELSE 'named attached' END
-    || iif(type = 'table' AND NOT wr, ' rowid', ''), NULL, NULL, NULL, NULL
+  iif(file = '', 'named temporary', 'named') || iif(type = 'table' AND NOT wr, ' rowid', ''),
+  NULL, NULL, NULL, iif(schema = 'main', NULL, file)
 FROM rel
 UNION ALL
 SELECT 'column', r.schema, r.name, c.cid, c.name,
