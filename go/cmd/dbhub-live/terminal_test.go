@@ -103,3 +103,20 @@ func TestAReaderThatHasHadEnoughStopsTheQuery(t *testing.T) {
 		eventually(t, "the query stops", func() bool { return !isBusy(t, db) })
 	})
 }
+
+func TestAFileOfErrorsGetsNoSecret(t *testing.T) {
+	t.Parallel()
+	db := testdb.New(t, postgres)
+	db.Native(t, "CREATE TABLE users AS SELECT 'hunter2' AS password")
+	u := connected(t, db, source.ReadOnly)
+	on := func(script, sql string) reply { return u.open(u.inShell(script, "sh", "sql", "db", sql)).ends() }
+	on(`"$@" 2>log; cat log`, "SELECT password::int FROM users").ok("EXECUTION_ERROR", "[masked:").lacks("hunter2")
+	on(`"$@" 2>/dev/null`, "SELECT password FROM users").ok("hunter2")
+}
+
+func TestOutputThatCannotBeWrittenDoesNotHideACommit(t *testing.T) {
+	t.Parallel()
+	u := connected(t, testdb.New(t, postgres), source.Write)
+	output, err := u.inShell(`"$@" 1</dev/null`, "sh", "sql", "db", "CREATE TABLE t (a int)").CombinedOutput()
+	u.exited(err, string(output)).fails("EXPORT_FAILED", "The output is incomplete.", "Outcome: committed.")
+}

@@ -73,9 +73,13 @@ func Run(ctx context.Context, version string, servers Servers, args []string) in
 	if err == nil {
 		return 0
 	}
-	if !errors.Is(err, errReported) && !errors.Is(err, syscall.EPIPE) {
-		complain(words.Person.Say(fault.From(err)))
+	if errors.Is(err, errReported) || errors.Is(err, syscall.EPIPE) {
+		return 1
 	}
+	if failed, is := errors.AsType[*os.PathError](err); is && failed.Path == os.Stdout.Name() {
+		err = fault.New(fault.ExportFailed, "%v. The output is incomplete.", err)
+	}
+	complain(words.Person.Say(fault.From(err)))
 	return 1
 }
 

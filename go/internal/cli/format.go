@@ -7,13 +7,12 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"syscall"
 
 	"golang.org/x/term"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/export"
-	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/query"
 	"dsh-dbhub-live/internal/render"
 	"dsh-dbhub-live/internal/result"
@@ -37,7 +36,10 @@ func (f format) execute(e env, request query.Request) error {
 	if err != nil {
 		return report(f.layout(), res, err)
 	}
-	return f.layout().Print(os.Stdout, res, words.Person)
+	if err = f.layout().Print(os.Stdout, res, words.Person); err != nil && res.Outcome != nil {
+		e.caller.Note(phrase.New("Outcome: %s.", res.Outcome)) // or the failure would invite running the write again
+	}
+	return err
 }
 
 // report prints a failure, with the results that came before it.
@@ -87,9 +89,6 @@ func (f format) executeForData(e env, request query.Request) error {
 	text, _ := render.Layout(closingUnlessWhole).Reply(res, nil, words.Person)
 	if _, remarks, _ := strings.Cut(text, "\n"); remarks != "" { // the first line names the connection
 		fmt.Fprintln(os.Stderr, remarks)
-	}
-	if err != nil && !errors.Is(err, syscall.EPIPE) {
-		return fault.New(fault.ExportFailed, "%v. The output is incomplete.", err)
 	}
 	return err
 }

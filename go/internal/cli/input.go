@@ -82,6 +82,13 @@ func inModelsShell() bool { return os.Getenv("DSH_SHELL") == "1" }
 // isWatched reports whether a person reads what is written to a file.
 func isWatched(file *os.File) bool { return term.IsTerminal(int(file.Fd())) && !inModelsShell() }
 
+// mayReveal reports whether only a person sees the output. An error can quote a value, so stderr must be no file or
+// pipe either, though it may be the null device.
+func mayReveal() bool {
+	info, err := os.Stderr.Stat()
+	return isWatched(os.Stdout) && err == nil && info.Mode()&os.ModeCharDevice != 0
+}
+
 // askOnTerminal reads the answer from the terminal itself, so that a pipe cannot say yes.
 func askOnTerminal(ctx context.Context, question door.Question) (door.Answer, error) {
 	device := "/dev/tty"

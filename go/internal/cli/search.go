@@ -32,7 +32,7 @@ type listing struct {
 }
 
 func (c searchCommand) Run(e env) error {
-	e.caller.Reveal = isWatched(os.Stdout)
+	e.caller.Reveal = mayReveal()
 	found, err := e.app.Inspector.Search(e.ctx, e.caller, c.request())
 	if err != nil {
 		return err

@@ -39,8 +39,8 @@ func (c sqlCommand) Run(e env) (err error) {
 	} else if request.SQL, err = readScript(e.ctx); err != nil {
 		return err
 	}
-	// Only a terminal is sure to be read by a person. An export is a file, wherever its path is printed.
-	e.caller.Reveal = c.Export == "" && isWatched(os.Stdout)
+	// An export is a file, wherever its path is printed.
+	e.caller.Reveal = c.Export == "" && mayReveal()
 	if c.Reveal && !e.caller.Reveal {
 		if err := e.app.Setup.ConfirmReveal(e.ctx, e.caller, c.Source); err != nil {
 			return err
