@@ -510,6 +510,7 @@ export interface Ran {
   failure?: Failure;
   notes: Text[];
   milliseconds: number;
+  mayHaveChangedTables: boolean;
 }
 
 export interface Reading {

@@ -194,3 +194,66 @@ func TestAnExportThatIsTooLargeToDownloadIsStopped(t *testing.T) {
 	must(t, err)
 	equal(t, len(left), 0)
 }
+
+func TestAFilterFindsAValueAsTheGridShowsIt(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
+		db.Native(t, per{
+			mysql: "CREATE TABLE shown (id int PRIMARY KEY, uid binary(2), flag bit(1), ratio float);" +
+				"INSERT INTO shown VALUES (1, X'00FF', 1, 1.1), (2, X'FFFE', 0, 2.5)",
+			postgres: "CREATE TABLE shown (id int PRIMARY KEY, uid bytea, flag bit(1), ratio real);" +
+				`INSERT INTO shown VALUES (1, '\x00FF', B'1', 1.1), (2, '\xFFFE', B'0', 2.5)`,
+			"": "CREATE TABLE shown (id int PRIMARY KEY, uid BLOB, flag boolean, ratio float);" +
+				"INSERT INTO shown VALUES (1, X'00FF', 1, 1.1), (2, X'FFFE', 0, 2.5)",
+		}.of(db))
+		c := connected(t, db, source.ReadOnly).pageDoor(nil)
+		browse := console.Browse{Table: c.outline("shown")}
+		for i, cell := range c.inConsole("run", object{"browse": browse}).Result.Sets[0].Table.Rows[0] {
+			for test, want := range map[string]string{"=": "1", "<>": "2"} {
+				browse.Filters = []console.Filter{{Column: browse.Table.Columns[i].Name, Test: test, Value: *cell}}
+				equal(t, *cell+": "+firstColumn(t, c.inConsole("run", object{"browse": browse})), *cell+": "+want)
+			}
+		}
+	})
+}
+
+func TestTheConsoleBindsTheParametersInTheFirstLine(t *testing.T) {
+	t.Parallel()
+	c := connected(t, testdb.New(t, sqlite), source.ReadOnly).pageDoor(nil)
+	for sql, want := range map[string]string{
+		"-- params: [\"it's\", 2]\nSELECT ? || ?":             "it's2",
+		"\n-- params: {\"n\": 9007199254740993}\r\nSELECT :n": "9007199254740993",
+		"-- params: [id], name\nSELECT 1":                     "1",
+	} {
+		equal(t, firstColumn(t, c.inConsole("run", object{"sql": sql})), want)
+	}
+}
+
+func TestAHistoryGoesWithTheLastConnectionToItsDatabase(t *testing.T) {
+	t.Parallel()
+	u := connected(t, testdb.New(t, sqlite), source.ReadOnly)
+	u.pageDoor(nil).inConsole("run", object{"sql": "SELECT 1"})
+	u.run("", "copy", "db", "twin").ok()
+	for i, name := range []string{"twin", "db"} {
+		u.run("", "remove", name).ok()
+		files, _ := filepath.Glob(filepath.Join(u.dataFile("history"), "*"))
+		equal(t, len(files), 1-i)
+	}
+}
+
+func TestOnlyAWriteThatCannotBeUndoneMayHaveChangedTheTables(t *testing.T) {
+	t.Parallel()
+	c := connected(t, testdb.New(t, sqlite), source.Write).pageDoor(nil)
+	var shown []byte
+	c.shim = func(asked question) object {
+		shown, _ = json.Marshal(asked.Review.Tables)
+		return object{"action": "accept"}
+	}
+	equal(t, c.inConsole("run", object{"sql": "UPDATE items SET qty = 10 WHERE qty = 10"}).MayHaveChangedTables, false)
+	reply{t: t, text: string(shown)}.has(`{"before":{"text":"10"}}`).lacks("after")
+	for sql, want := range map[string]bool{
+		"SELECT 1": false, "CREATE TABLE a (n int)": true, "UPDATE items SET qty = 1; CREATE TABLE b (n int)": true,
+	} {
+		equal(t, c.inConsole("run", object{"sql": sql}).MayHaveChangedTables, want)
+	}
+}

@@ -39,6 +39,7 @@ func New(dir, version string) *App {
 		Setup:     setup.Manager{Registry: connections, Sessions: sessions, Log: log, Importer: importer},
 	}
 	a.Console = console.Console{Registry: connections, Queries: a.Queries, Inspector: a.Inspector}
+	a.Setup.ForgetHistory = a.Console.ForgetHistory
 	return a
 }
 

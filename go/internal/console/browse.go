@@ -1,6 +1,8 @@
 package console
 
 import (
+	"cmp"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -67,7 +69,7 @@ func (b Browse) query(d engine.Descriptor, rows int) (sql string, params stateme
 	return sql, w.params, err
 }
 
-// writer puts a name in the SQL only in quotes, and a value only as a parameter.
+// writer puts a name in the SQL only in quotes, and a value only as a parameter or as hexadecimal digits.
 type writer struct {
 	engine.Descriptor
 	table  TableOutline
@@ -106,18 +108,49 @@ func (w writer) condition(f Filter) (string, error) {
 		return fmt.Sprintf(w.Browsing.Contains, name), nil
 	case !slices.Contains(comparisons, f.Test):
 		return "", fault.New(fault.InvalidInput, "a filter's test is unknown.")
-	case column.Type == "" && isNumber(f.Value):
-		// Such a column converts nothing, and may hold either, so each kind of value is compared with its own kind.
-		w.bind(json.Number(f.Value))
-		w.bind(f.Value)
-		return fmt.Sprintf("CASE WHEN %[1]s < '' THEN %[1]s %[2]s ? ELSE %[1]s %[2]s ? END", name, f.Test), nil
-	case w.Browsing.Parsed != nil:
-		w.bind(f.Value)
-		return name + " " + f.Test + " " + w.Browsing.Parsed("?", column.Type), nil
-	default:
-		w.bind(f.Value)
-		return name + " " + f.Test + " ?", nil
 	}
+	return w.comparison(column, f.Test, f.Value), nil
+}
+
+// comparison takes a value as the grid shows it, so that a cell that is copied into a filter finds its row.
+func (w writer) comparison(column ColumnOutline, test, value string) string {
+	name, columnType := w.quote(column.Name), w.typeOf(column)
+	digits, isHex := hexDigits(value)
+	placeholder := "?"
+	switch {
+	case w.Browsing.Parsed != nil:
+		placeholder = w.Browsing.Parsed(placeholder, column.Type)
+	case isHex && columnType.Class == engine.BinaryClass && w.Browsing.Bytes != "":
+		return name + " " + test + " " + fmt.Sprintf(w.Browsing.Bytes, digits)
+	case isHex && columnType.Class == engine.BitsClass:
+		if number, err := strconv.ParseUint(digits, 16, 64); err == nil {
+			w.bind(json.Number(strconv.FormatUint(number, 10)))
+			return name + " " + test + " ?"
+		}
+	case columnType.Class == engine.FloatClass && columnType.Length == 32:
+		name = fmt.Sprintf(cmp.Or(w.Browsing.ShownFloat, "%s"), name)
+	case column.Type == "" && isNumber(value):
+		// Such a column converts nothing, and may hold either, so each kind of value is compared with its own kind.
+		w.bind(json.Number(value))
+		w.bind(value)
+		return fmt.Sprintf("CASE WHEN %[1]s < '' THEN %[1]s %[2]s ? ELSE %[1]s %[2]s ? END", name, test)
+	}
+	w.bind(value)
+	return name + " " + test + " " + placeholder
+}
+
+func (w writer) typeOf(column ColumnOutline) engine.Type {
+	if w.Types.Read == nil {
+		return engine.Type{}
+	}
+	declared := strings.ToLower(column.Type)
+	return w.Types.Read(declared, declared[:strings.IndexAny(declared+" ", "( ")])
+}
+
+func hexDigits(text string) (digits string, isHex bool) {
+	digits, hasPrefix := strings.CutPrefix(text, "0x")
+	_, err := hex.DecodeString(digits)
+	return digits, hasPrefix && err == nil
 }
 
 func (w writer) bind(value any) { w.params[strconv.Itoa(len(w.params)+1)] = value }

@@ -4,7 +4,9 @@ package console
 
 import (
 	"context"
+	"encoding/json"
 	"os"
+	"strings"
 
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/engine"
@@ -16,6 +18,7 @@ import (
 	"dsh-dbhub-live/internal/query"
 	"dsh-dbhub-live/internal/registry"
 	"dsh-dbhub-live/internal/result"
+	"dsh-dbhub-live/internal/statement"
 )
 
 const (
@@ -111,13 +114,26 @@ func (c Console) execute(ctx context.Context, caller door.Caller, request query.
 func (c Console) request(ctx context.Context, caller door.Caller, work Work) (query.Request, error) {
 	request := query.Request{Source: work.Source, SQL: work.SQL, MaxRows: &work.MaxRows}
 	if work.Browse == nil {
-		return request, nil
+		var err error
+		request.Params, err = paramsOf(work.SQL)
+		return request, err
 	}
 	descriptor, err := c.engineOf(ctx, caller, work.Source)
 	if err == nil {
 		request.SQL, request.Params, err = work.Browse.query(descriptor, work.MaxRows)
 	}
 	return request, err
+}
+
+// paramsOf reads the values of the SQL's placeholders from its first line, which is then "-- params: " and their JSON.
+// As part of the text, they go with it into the history. Any other comment is only that.
+func paramsOf(sql string) (params statement.Params, err error) {
+	line, _, _ := strings.Cut(strings.TrimSpace(sql), "\n")
+	values, isGiven := strings.CutPrefix(line, "-- params:")
+	if isGiven && strings.ContainsAny(values, "[{") && json.Valid([]byte(values)) {
+		err = params.UnmarshalJSON([]byte(values))
+	}
+	return params, err
 }
 
 func (c Console) engineOf(ctx context.Context, caller door.Caller, source string) (engine.Descriptor, error) {

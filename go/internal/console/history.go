@@ -45,9 +45,30 @@ func (c Console) History(ctx context.Context, caller door.Caller, name string, f
 		length = 0
 	}
 	if all, err = historyOf(c.Registry.Store, found.Connection).latest(ctx, length); err != nil {
-		return nil, fault.New(fault.StoreError, "the console's history cannot be read or removed: %v", err)
+		return nil, errHistory(err)
 	}
 	return all, nil
+}
+
+// ForgetHistory deletes the history of a connection that has been removed, unless a stored one shares it.
+func (c Console) ForgetHistory(ctx context.Context, removed source.Connection) error {
+	h := historyOf(c.Registry.Store, removed)
+	if _, err := os.Stat(h.dir()); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	data, err := h.store.Load()
+	shares := func(other store.Entry) bool { return historyOf(h.store, other.Connection).subject == h.subject }
+	if err == nil && !slices.ContainsFunc(data.Connections, shares) {
+		_, err = h.latest(ctx, 0)
+	}
+	if err != nil {
+		return errHistory(err)
+	}
+	return nil
+}
+
+func errHistory(err error) error {
+	return fault.New(fault.StoreError, "the console's history cannot be read or removed: %v", err)
 }
 
 // history holds SQL sealed, as logins are, since it may hold a secret. Each text is a file whose name is a keyed hash

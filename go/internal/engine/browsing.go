@@ -11,6 +11,10 @@ type Browsing struct {
 	// Printed, if set, returns SQL for the text that a column is shown as, where Contains would make another of it.
 	// Parsed returns SQL for the value that such a text stands for. Each returns its SQL as it is for other types.
 	Printed, Parsed func(sql, columnType string) string
+	// Bytes is the literal for the hexadecimal digits %s, for an engine without Parsed.
+	Bytes string
+	// ShownFloat is the column %s of 32-bit floats, for an engine where such a value does not equal its own digits.
+	ShownFloat string
 	// Highlighting is CodeMirror's name for the dialect.
 	Highlighting string
 }

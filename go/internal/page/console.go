@@ -48,6 +48,8 @@ type Ran struct {
 	Failure      *view.Failure    `json:"failure,omitempty"`
 	Notes        list[words.Text] `json:"notes"`
 	Milliseconds int64            `json:"milliseconds"`
+	// MayHaveChangedTables is false for a read, and for a write that can be undone whole, which changed only rows.
+	MayHaveChangedTables bool `json:"mayHaveChangedTables"`
 }
 
 type runRequest struct {
@@ -120,5 +122,6 @@ func (p page) inConsole(
 	res, err := work(caller)
 	ran.Milliseconds = time.Since(started).Milliseconds()
 	ran.Result, ran.Failure = view.OfResult(res), view.OfError(err)
+	ran.MayHaveChangedTables = len(res.Outcome) > 0 && (res.Undo == "" || !res.NotUndone.IsZero())
 	return ran, nil
 }

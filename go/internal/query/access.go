@@ -51,7 +51,7 @@ func (r Runner) authorize(
 		return agreed, err
 	}
 	if s.Dialect().Syntax != syntax {
-		return agreed, registry.ErrChanged(j.source.Handle)
+		return agreed, registry.ErrChanged(j.source.Name())
 	}
 	protectOtherFiles(j, s, true)
 	return agreed, nil
@@ -62,7 +62,7 @@ func checkWritable(ctx context.Context, j job, whyWrite phrase.Phrase) error {
 	var cause phrase.Phrase
 	switch policy.Write(j.source.Access, j.caller.Mode) {
 	case policy.RefusedByConnection:
-		cause = phrase.New("%s is read-only", j.source.Handle)
+		cause = phrase.New("%s is read-only", j.source.Name())
 	case policy.RefusedByHost:
 		cause = phrase.New("this DSH session is in read-only mode")
 	default:
@@ -84,7 +84,7 @@ func (r Runner) reload(ctx context.Context, j job) (*registry.Snapshot, error) {
 		now, err = found.Unlock(ctx)
 	}
 	if err != nil || now.Connection != j.source.Connection || now.Login != j.source.Login {
-		return nil, registry.ErrChanged(j.source.Handle)
+		return nil, registry.ErrChanged(j.source.Name())
 	}
 	return snapshot, snapshot.CheckEnabled()
 }

@@ -44,7 +44,7 @@ func askApproval(ctx context.Context, j job, s *session.Session, show previewer)
 		return terms{}, err
 	}
 	s.HangUp()
-	what := phrase.New("a write to %s", j.source.Handle)
+	what := phrase.New("a write to %s", j.source.Name())
 	var last phrase.Phrase
 	if j.caller.Mode == policy.ModeUnknown {
 		last = phrase.New("DSH's permission mode cannot be read, so every write is asked about.")
@@ -68,7 +68,7 @@ func askApproval(ctx context.Context, j job, s *session.Session, show previewer)
 		if j.caller.Mode == policy.ModeReview && i == 0 {
 			question.Kind, question.Review = door.Review, new(reviewOf(shown, frame))
 		} else if j.movesSecrets { // under full access, DSH would put an approval to nobody
-			question.Kind, what = door.Confirm, phrase.New("copying masked values to %s", j.source.Handle)
+			question.Kind, what = door.Confirm, phrase.New("copying masked values to %s", j.source.Name())
 		}
 		answer, err := j.caller.Ask(ctx, question, what)
 		if err == nil && i == 0 { // it has the counts

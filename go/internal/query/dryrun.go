@@ -54,7 +54,7 @@ func showPreview(ctx context.Context, s *session.Session, show previewer, last p
 func ifSent(j job) phrase.Phrase {
 	switch policy.Write(j.source.Access, j.caller.Mode) {
 	case policy.RefusedByConnection:
-		return phrase.New("The write itself would be refused, since %s is read-only.", j.source.Handle)
+		return phrase.New("The write itself would be refused, since %s is read-only.", j.source.Name())
 	case policy.RefusedByHost:
 		return phrase.New("The write itself would be refused, since this DSH session is in read-only mode.")
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -49,7 +50,11 @@ func (request Request) checkLoad() error {
 // load puts the rows of a file or a query into a table, under the same rules as any other write.
 func (r Runner) load(ctx context.Context, j job, record *audit.Record) (res result.Result, err error) {
 	whyWrite := phrase.New("a load is a write")
-	record.Statement = display.Shorten("load into "+j.Into+" from "+j.From+j.File, audit.MaxStatementBytes)
+	origin := j.From + j.File
+	if j.File != "" && j.caller.Origin == door.PageOrigin {
+		origin = filepath.Base(j.File) // an upload's folder ends with the call
+	}
+	record.Statement = display.Shorten("load into "+j.Into+" from "+origin, audit.MaxStatementBytes)
 	if record.Kind, record.Decision = audit.Read, audit.Allowed; !j.DryRun {
 		record.Kind, record.Decision = audit.Write, audit.Refused
 		if err := checkWritable(ctx, j, whyWrite); err != nil {
@@ -184,7 +189,7 @@ func (r Runner) readSource(
 		return err
 	})
 	return copied, fault.Reword(err, func(text phrase.Phrase) phrase.Phrase {
-		return phrase.New("reading %s: %s", j.source.Handle, text)
+		return phrase.New("reading %s: %s", j.source.Name(), text)
 	})
 }
 

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"reflect"
 	"slices"
 
 	"dsh-dbhub-live/internal/change"
@@ -62,9 +63,7 @@ func changedRows(effect *preview.Effect) result.ChangedRows {
 		row := result.ChangedRow{Event: eventOf(effect.Kind, sampled)}
 		row.Fields = make([]result.ChangedField, len(table.Columns))
 		for _, field := range sampled {
-			row.Fields[slices.Index(table.Columns, field.Column)] = result.ChangedField{
-				Before: changedValue(field.Before), After: changedValue(field.After),
-			}
+			row.Fields[slices.Index(table.Columns, field.Column)] = changedField(field)
 		}
 		table.Rows = append(table.Rows, row)
 	}
@@ -80,6 +79,15 @@ func eventOf(kind change.Kind, row preview.Row) result.Event {
 		return result.Deleted
 	}
 	return result.Updated
+}
+
+// changedField shows a value once if the write sets it to what it is.
+func changedField(field preview.Field) result.ChangedField {
+	before, after := changedValue(field.Before), changedValue(field.After)
+	if before != nil && !before.IsCut && reflect.DeepEqual(before, after) {
+		after = nil
+	}
+	return result.ChangedField{Before: before, After: after}
 }
 
 func changedValue(value *preview.Value) *result.Value {

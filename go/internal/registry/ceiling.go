@@ -41,7 +41,7 @@ func (s *Snapshot) CheckCeiling(ctx context.Context, src Source) phrase.Phrase {
 		}
 		switch same, err := src.leadsTo(ctx, other.Target); {
 		case same:
-			return phrase.New("%s leads to the same place as a read-only connection", src.Handle)
+			return phrase.New("%s leads to the same place as a read-only connection", src.Name())
 		case err != nil:
 			return phrase.New("%s may lead to the same place as the read-only %s, since %v "+
 				"(if it does not, the user says so once with: dbhub-live set %[1]s --access ask)",

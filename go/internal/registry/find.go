@@ -111,7 +111,7 @@ func unknownSource(entries []Source, caller door.Caller, name string) error {
 }
 
 // ErrChanged reports a connection that somebody changed while the call was under way.
-func ErrChanged(name string) error {
+func ErrChanged(name phrase.Phrase) error {
 	return fault.New(fault.SourceChanged, "%s changed in the meantime, so nothing was done. Try again.", name)
 }
 

@@ -22,7 +22,8 @@ func (m Manager) confirmLoosening(
 	var questions []phrase.Phrase
 	var changes []string
 	if access.LooserThan(before.Access) {
-		questions = append(questions, phrase.New("Loosen %s from %s to %s?", before.Heading(), before.Access, access))
+		questions = append(questions, phrase.New("Loosen %s from %s to %s?",
+			phrase.New("%s %s", before.Name(), before.Target), before.Access, access))
 		changes = append(changes, describeAccessChange(before.Access, access))
 	}
 	if masks.LooserThan(before.Masks) {
@@ -33,7 +34,7 @@ func (m Manager) confirmLoosening(
 		return nil
 	}
 	r := m.Log.Begin(caller, before.Handle)
-	err := caller.Confirm(ctx, "loosen", phrase.Join(" ", questions...), phrase.New("loosening %s", before.Handle))
+	err := caller.Confirm(ctx, "loosen", phrase.Join(" ", questions...), phrase.New("loosening %s", before.Name()))
 	if err != nil {
 		r.Statement, r.Decision = strings.Join(changes, "; "), audit.DecisionOn(err)
 		r.Finish(err)

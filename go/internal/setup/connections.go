@@ -23,6 +23,8 @@ type Manager struct {
 	Sessions *session.Pool
 	Log      audit.Log
 	Importer *upgrade.Importer
+	// ForgetHistory, if set, deletes the SQL that the console has kept for a connection that has been removed.
+	ForgetHistory func(context.Context, source.Connection) error
 }
 
 // storable returns a source as an entry that can be saved. A discovered one is stored from then on.
@@ -74,7 +76,7 @@ func (m Manager) transfer(
 	if move {
 		if from = &src; src.Workspace != caller.Workspace {
 			return none, fault.New(fault.OtherWorkspace,
-				"%s belongs to another workspace. Rename it from there, or copy it.", src.Handle)
+				"%s belongs to another workspace. Rename it from there, or copy it.", src.Name())
 		}
 	}
 	place, err := userSlot(known, env, replace)
@@ -105,7 +107,7 @@ func (m Manager) Remove(ctx context.Context, caller door.Caller, name string) (s
 		err = registry.ErrDeclared(src.Env)
 	case src.Origin == registry.Discovered:
 		err = fault.New(fault.InvalidInput,
-			"%s is not stored, but found in %q. Take it out of that file.", src.Handle, src.File)
+			"%s is not stored, but found in %q. Take it out of that file.", src.Name(), src.File)
 	default:
 		err = m.recordChange(caller, &src.Connection, nil, func() error {
 			return m.Registry.Store.Update(ctx, func(data *store.Data) error { return remove(data, *src.Entry) })
@@ -113,6 +115,9 @@ func (m Manager) Remove(ctx context.Context, caller door.Caller, name string) (s
 	}
 	if err == nil {
 		note(caller, journal.Journal{Store: m.Registry.Store}.Remove(src.Handle))
+	}
+	if err == nil && m.ForgetHistory != nil {
+		note(caller, m.ForgetHistory(ctx, src.Connection))
 	}
 	return src.Connection, err
 }

@@ -8,6 +8,7 @@ import (
 	"dsh-dbhub-live/internal/door"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/journal"
+	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/registry"
 	"dsh-dbhub-live/internal/source"
 	"dsh-dbhub-live/internal/store"
@@ -133,7 +134,7 @@ func (s slot) put(data *store.Data, caller door.Caller, entry, moved *store.Entr
 		entry.Handle, entry.Aliases = s.held.Handle, s.held.Aliases
 		data.Connections[i] = *entry
 	default:
-		return registry.ErrChanged(s.env)
+		return registry.ErrChanged(phrase.Plain(s.env))
 	}
 	return nil
 }
@@ -141,7 +142,7 @@ func (s slot) put(data *store.Data, caller door.Caller, entry, moved *store.Entr
 func remove(data *store.Data, entry store.Entry) error {
 	i := slices.IndexFunc(data.Connections, entry.Equal)
 	if i < 0 {
-		return registry.ErrChanged(entry.Handle)
+		return registry.ErrChanged(entry.Name())
 	}
 	data.Connections = slices.Delete(data.Connections, i, i+1)
 	return nil

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/text/unicode/norm"
+
+	"dsh-dbhub-live/internal/phrase"
 )
 
 // Connection is one environment of one workspace.
@@ -172,3 +174,6 @@ func ParseTimeouts(read, write string) (Timeouts, error) {
 
 // Heading names the connection at the top of a result.
 func (c Connection) Heading() string { return c.Handle + " " + c.String() }
+
+// Name is the connection in a sentence. It is worded as the handle, except on the page, which has the user's own name.
+func (c Connection) Name() phrase.Phrase { return phrase.New("%[1]s", c.Handle, c.Env) }

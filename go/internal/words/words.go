@@ -2,7 +2,8 @@
 //
 // Each folder here holds a JSON file for each package that has phrases, which maps a format to another. The folder zh
 // has every format. The folder person has only those that a person should not read as the model does, such as those
-// that name a tool, or say to tell the user.
+// that name a tool, or say to tell the user. The folder page has, in both languages, the few that read otherwise in the
+// browser than at a terminal.
 package words
 
 import (
@@ -14,7 +15,7 @@ import (
 	"dsh-dbhub-live/internal/phrase"
 )
 
-//go:embed person zh
+//go:embed page person zh
 var catalogs embed.FS
 
 // Reader is someone for whom phrases are worded.
@@ -25,6 +26,9 @@ var (
 	Model   = Reader{func() map[string]string { return nil }}
 	Person  = Reader{sync.OnceValue(func() map[string]string { return load("person") })}
 	Chinese = Reader{sync.OnceValue(func() map[string]string { return load("zh") })}
+
+	pageEnglish = Reader{sync.OnceValue(func() map[string]string { return load("person", "page/en") })}
+	pageChinese = Reader{sync.OnceValue(func() map[string]string { return load("zh", "page/zh") })}
 )
 
 // Say words a phrase or an error.
@@ -44,11 +48,18 @@ type Text struct {
 }
 
 // ForPage words a phrase or an error for the page.
-func ForPage(speaker phrase.Speaker) Text { return Text{Person.Say(speaker), Chinese.Say(speaker)} }
+func ForPage(speaker phrase.Speaker) Text {
+	return Text{pageEnglish.Say(speaker), pageChinese.Say(speaker)}
+}
 
-func load(folder string) map[string]string {
+// load reads the catalogs of some folders. A later folder's wording replaces an earlier one's.
+func load(folders ...string) map[string]string {
 	catalog := map[string]string{}
-	files, _ := fs.Glob(catalogs, folder+"/*.json")
+	var files []string
+	for _, folder := range folders {
+		found, _ := fs.Glob(catalogs, folder+"/*.json")
+		files = append(files, found...)
+	}
 	for _, file := range files {
 		// They are built in, and a test reads each.
 		text, _ := catalogs.ReadFile(file)

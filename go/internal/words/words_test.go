@@ -11,6 +11,7 @@ import (
 
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/phrase"
+	"dsh-dbhub-live/internal/source"
 )
 
 func TestEachReaderGetsTheirOwnWordsAndTheSameFields(t *testing.T) {
@@ -24,6 +25,15 @@ func TestEachReaderGetsTheirOwnWordsAndTheSameFields(t *testing.T) {
 		En: "APPROVAL_DENIED: you did not approve a write to shop_prod. Nothing was changed.",
 		Zh: "APPROVAL_DENIED: 你没有批准对 shop_prod 的写入。未做任何更改。",
 	})
+}
+
+func TestThePageCallsAConnectionByItsNameAndTheOthersByItsHandle(t *testing.T) {
+	t.Parallel()
+	refusal := phrase.New("%s is read-only", source.Connection{Handle: "shop_env-1", Env: "生产库"}.Name())
+	assert.Equal(t, Model.Say(refusal), "shop_env-1 is read-only")
+	assert.Equal(t, Person.Say(refusal), "shop_env-1 is read-only")
+	assert.Equal(t, ForPage(refusal).En, `"生产库" is read-only`)
+	assert.Assert(t, strings.HasPrefix(ForPage(refusal).Zh, "“生产库”"))
 }
 
 var (
@@ -52,7 +62,8 @@ func TestEveryPhraseIsWordedForEveryReader(t *testing.T) {
 				case forTheModel.MatchString(english), strings.Contains(chinese, "dbhub_"):
 					t.Errorf("a person is told what is meant for the model: %q", format)
 				}
-				for _, reworded := range []string{chinese, english} {
+				for _, reworded := range []string{chinese, english, pageEnglish.catalog()[format],
+					pageChinese.catalog()[format]} {
 					if reworded != "" && !fits(reworded, format) {
 						t.Errorf("%q does not take the fields of %q", reworded, format)
 					}
@@ -68,7 +79,7 @@ func TestNoCatalogKeepsAPhraseThatIsGone(t *testing.T) {
 	for _, found := range formatsInSource(t) {
 		inUse = append(inUse, found.formats...)
 	}
-	for _, reader := range []Reader{Person, Chinese} {
+	for _, reader := range []Reader{pageEnglish, pageChinese} {
 		for format := range reader.catalog() {
 			if !slices.Contains(inUse, format) {
 				t.Errorf("nothing says %q", format)

@@ -6,5 +6,6 @@ import "dsh-dbhub-live/internal/engine"
 var browsing = engine.Browsing{
 	Page:         "LIMIT %[1]d OFFSET %[2]d",
 	Contains:     `strpos(lower(CAST(%s AS text) COLLATE "default"), lower(?)) > 0`,
+	Bytes:        "decode('%s', 'hex')",
 	Highlighting: "PostgreSQL",
 }

@@ -6,5 +6,6 @@ import "dsh-dbhub-live/internal/engine"
 var browsing = engine.Browsing{
 	Page:         "LIMIT %[1]d OFFSET %[2]d",
 	Contains:     "instr(lower(%s), lower(?)) > 0",
+	Bytes:        "X'%s'",
 	Highlighting: "SQLite",
 }
