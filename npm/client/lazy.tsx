@@ -3,10 +3,8 @@
 import type { ComponentProps, ComponentType, ReactNode } from "react";
 import { codedError } from "../host/failure.ts";
 import { workbenchPath } from "../host/page-protocol.ts";
-import { Button } from "./controls/buttons.tsx";
-import { Busy, FailureCard } from "./controls/notices.tsx";
+import { Loading } from "./controls/notices.tsx";
 import { useLoaded } from "./task.ts";
-import { t } from "./words/translate.ts";
 
 type Bundle = typeof import("./workbench/index.ts");
 
@@ -25,12 +23,7 @@ export function lazily<Name extends keyof Bundle>(name: Name, Waiting?: Componen
       const Component = bundle[name] as unknown as ComponentType<object>;
       return <Component {...props} />;
     }
-    const state = (
-      <div className="dbh-stack">
-        <FailureCard failure={failure} />
-        <div>{failure ? <Button onClick={reload}>{t("retry")}</Button> : <Busy>{t("loading")}</Busy>}</div>
-      </div>
-    );
+    const state = <Loading failure={failure} reload={reload} />;
     return Waiting ? <Waiting>{state}</Waiting> : state;
   };
 }

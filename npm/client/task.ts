@@ -43,3 +43,11 @@ export function useLoaded<T>(load: (signal: AbortSignal) => Promise<T>, inputs: 
   useEffect(reload, inputs);
   return { value, busy, failure, reload };
 }
+
+/** While the user was away, another tab or a terminal may have changed what was loaded. */
+export function useReloadOnReturn(reload: () => void): void {
+  useEffect(() => {
+    window.addEventListener("focus", reload);
+    return () => window.removeEventListener("focus", reload);
+  });
+}

@@ -29,6 +29,9 @@ export interface ToolCall {
   spawn: Spawn;
 }
 
+/** They read only the data folder, and so ask for no process to be kept. A warm one that served them would end. */
+const withoutDatabase = ["history", "changes", "activity"];
+
 /** Rejects with an error whose message starts with a stable code. */
 export async function callBinary(
   call: ToolCall,
@@ -36,7 +39,7 @@ export async function callBinary(
   warm: WarmProcesses,
 ): Promise<Output> {
   const key = JSON.stringify([call.command, call.host.workspace, Object(call.args).source]);
-  const kept = await warm.take(key);
+  const kept = withoutDatabase.includes(call.name) ? undefined : await warm.take(key);
   if (call.signal.aborted) {
     await kept?.end();
     throw notRun();

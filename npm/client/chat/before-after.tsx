@@ -1,6 +1,6 @@
 // Rows as a write found them, and as it left them or would.
 
-import type { ChangedField, ChangedRows, Review, Text, Value } from "../../host/binary-operations.ts";
+import type { ChangedField, ChangedRow, ChangedRows, Review, Text, Value } from "../../host/binary-operations.ts";
 import { say } from "../words/translate.ts";
 import { CellText } from "./cell-text.tsx";
 import { t } from "./words.ts";
@@ -27,7 +27,18 @@ export function Sentences({ lines }: { lines: Text[] }) {
   );
 }
 
-export function BeforeAfter({ rows: { table, columns, rows }, isPlanned }: { rows: ChangedRows; isPlanned?: boolean }) {
+/** The first column, which usually names the row, and then those that changed: a wide table would hide them. */
+function changesFirst({ columns, rows }: ChangedRows): number[] {
+  const leads = (column: number) =>
+    column === 0 || rows.some(({ fields }) => fields[column]?.before && fields[column].after);
+  const places = [...columns.keys()];
+  return [...places.filter(leads), ...places.filter((column) => !leads(column))];
+}
+
+export function BeforeAfter({ rows: changed, isPlanned }: { rows: ChangedRows; isPlanned?: boolean }) {
+  const { table, columns, rows } = changed;
+  // A preview has only the key and the columns that are set.
+  const order = isPlanned ? [...columns.keys()] : changesFirst(changed);
   return (
     <div className="dbh-before-after">
       <strong>{table}</strong>
@@ -37,8 +48,8 @@ export function BeforeAfter({ rows: { table, columns, rows }, isPlanned }: { row
           <thead>
             <tr>
               <th aria-label={t("event")} />
-              {columns.map((name) => (
-                <th key={name}>{name}</th>
+              {order.map((column) => (
+                <th key={column}>{columns[column]}</th>
               ))}
             </tr>
           </thead>
@@ -48,9 +59,9 @@ export function BeforeAfter({ rows: { table, columns, rows }, isPlanned }: { row
                 <td>
                   <span className="dbh-tag">{t(`${isPlanned ? "planned" : "event"}.${event}`)}</span>
                 </td>
-                {fields.map((field, column) => (
+                {order.map((column) => (
                   <td key={column}>
-                    <FieldView {...field} />
+                    <FieldView {...fields[column]} event={event} />
                   </td>
                 ))}
               </tr>
@@ -62,7 +73,8 @@ export function BeforeAfter({ rows: { table, columns, rows }, isPlanned }: { row
   );
 }
 
-function FieldView({ before, after }: ChangedField) {
+function FieldView({ before, after, event }: ChangedField & Pick<ChangedRow, "event">) {
+  if (!before && !after && event === "update") return <i className="dbh-null">{t("unchanged")}</i>;
   if (!before || !after) return <ValueView {...(before ?? after ?? { text: "" })} />;
   return (
     <>

@@ -76,7 +76,7 @@ export function CallView({ tool, callId, workspace, args, ended }: ToolCall & { 
   );
 }
 
-/** The console binds no parameters, so the user gets their values to fill in. */
+/** The console binds the parameters that are in such a first line. */
 function withParams(sql: string, params?: string): string {
   return params ? `-- params: ${params.replace(/[\r\n]/g, " ")}\n${sql}` : sql;
 }

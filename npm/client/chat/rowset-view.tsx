@@ -8,7 +8,7 @@ import { Choices } from "../controls/inputs.tsx";
 import { lazily } from "../lazy.tsx";
 import { language, t as pageWords, say } from "../words/translate.ts";
 import { CellText } from "./cell-text.tsx";
-import { isNumeric, type Order, sorted, toClipboardText } from "./table.ts";
+import { isNumeric, nextOrder, type Order, sorted, toClipboardText } from "./table.ts";
 import { t } from "./words.ts";
 
 const Chart = lazily("Chart");
@@ -116,11 +116,6 @@ function Rows({ table, lacksRows, children }: { table: Table; lacksRows: boolean
 
 const Grid = memo(({ table, order, onSort }: { table: Table; order?: Order; onSort(order?: Order): void }) => {
   const alignments = table.columns.map((_, column) => (isNumeric(table, column) ? "dbh-number" : undefined));
-  // A third click gives the server's order back.
-  const next = (column: number): Order | undefined => {
-    if (order?.column !== column) return { column, isDescending: false };
-    return order.isDescending ? undefined : { column, isDescending: true };
-  };
   const direction = order?.isDescending ? "descending" : "ascending";
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard can do only with the focus.
@@ -136,7 +131,7 @@ const Grid = memo(({ table, order, onSort }: { table: Table; order?: Order; onSo
                 aria-sort={order?.column === column ? direction : undefined}
               >
                 {table.rows.length > 1 ? (
-                  <button type="button" className="dbh-sort" onClick={() => onSort(next(column))}>
+                  <button type="button" className="dbh-sort" onClick={() => onSort(nextOrder(order, column))}>
                     {header.name}
                   </button>
                 ) : (

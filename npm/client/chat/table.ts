@@ -13,9 +13,15 @@ export function isNumeric({ rows }: Table, column: number): boolean {
   return values.some(isPlain) && values.every((value) => isPlain(value) || beyondNumbers.test(value));
 }
 
-export interface Order {
-  column: number;
+export interface Order<Column = number> {
+  column: Column;
   isDescending: boolean;
+}
+
+/** What choosing a column leads to: up, then down, and then the server's order again. */
+export function nextOrder<Column>(order: Order<Column> | undefined, column: Column): Order<Column> | undefined {
+  if (order?.column !== column) return { column, isDescending: false };
+  return order.isDescending ? undefined : { column, isDescending: true };
 }
 
 /** NULLs come last in either direction, and equal rows keep their order. */
@@ -58,15 +64,30 @@ function measure(number: string): { sign: number; exponent: number; digits: stri
   return { sign: digits ? sign : 0, exponent, digits: digits.replace(/0+$/, "") };
 }
 
-/** Tab-separated, and quoted as spreadsheets expect. The cells at the `guarded` places get an apostrophe first. */
-export function toClipboardText({ columns, rows }: Table, guarded: number[] = []): string {
-  const places = new Set(guarded);
-  const line = (cells: (string | null)[], row: number) =>
-    cells.map((cell, column) => quote(places.has(row * columns.length + column) ? `'${cell}` : cell)).join("\t");
-  return [columns.map(({ name }) => name), ...rows].map(line).join("\n");
+/** Some of a table's cells, edges included. The columns' names are row -1. */
+export interface Bounds {
+  top: number;
+  bottom: number;
+  left: number;
+  right: number;
 }
 
-export function quote(cell: string | null): string {
+/** Tab-separated, and quoted as spreadsheets expect. The cells at the `guarded` places get an apostrophe first. */
+export function toClipboardText({ columns, rows }: Table, guarded: number[] = [], bounds?: Bounds): string {
+  const { top = -1, bottom = rows.length, left = 0, right = columns.length } = bounds ?? {};
+  const places = new Set(guarded);
+  const line = (cells: (string | null)[], down: number) => {
+    const first = (top + 1 + down) * columns.length + left;
+    const chosen = cells.slice(left, right + 1);
+    return chosen.map((cell, across) => quote(places.has(first + across) ? `'${cell}` : cell)).join("\t");
+  };
+  return [columns.map(({ name }) => name), ...rows]
+    .slice(top + 1, bottom + 2)
+    .map(line)
+    .join("\n");
+}
+
+function quote(cell: string | null): string {
   if (cell === null) return "NULL";
   return /["\t\r\n]|^NULL$/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
 }

@@ -7,6 +7,7 @@ import { Dialog } from "./dialog.tsx";
 export function Confirmation(props: {
   title: string;
   verb: string;
+  wide?: boolean;
   onCancel(): void;
   onConfirm(): void;
   children: ReactNode;
@@ -22,7 +23,7 @@ export function Confirmation(props: {
     </div>
   );
   return (
-    <Dialog title={props.title} onCancel={props.onCancel} onSubmit={props.onConfirm} footer={footer}>
+    <Dialog wide={props.wide} title={props.title} onCancel={props.onCancel} onSubmit={props.onConfirm} footer={footer}>
       {props.children}
     </Dialog>
   );

@@ -42,6 +42,13 @@ export function Dialog({ title, wide, locked = false, onCancel, onSubmit, footer
     if (!locked) lastFocused.current?.focus();
   }, [locked]);
 
+  // A browser closes a dialog on a second Escape whatever its owner says, which may be waiting for a write to end.
+  function reopen(): void {
+    const focused = lastFocused.current;
+    if (element.current?.open === false) element.current.showModal();
+    focused?.focus();
+  }
+
   function only(handle?: () => void) {
     return (event: FormEvent) => {
       event.preventDefault();
@@ -57,6 +64,7 @@ export function Dialog({ title, wide, locked = false, onCancel, onSubmit, footer
       data-wide={wide}
       aria-labelledby={titleId}
       onCancel={only(onCancel)}
+      onClose={only(reopen)}
       onFocus={({ target }) => {
         if (target !== element.current) lastFocused.current = target;
       }}

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Failure, Text } from "../../host/binary-operations.ts";
 import { duration, say, t, translated } from "../words/translate.ts";
+import { Button } from "./buttons.tsx";
 import { Icon } from "./icon.tsx";
 
 /** An error: a heading for its code, the layer that failed, and the particulars. */
@@ -25,6 +26,16 @@ export function Busy({ children }: { children?: ReactNode }) {
       <Icon name="spinner" size={14} />
       {children}
     </span>
+  );
+}
+
+/** Stands in for what is being loaded: a spinner, or else why it failed and a way to try again. */
+export function Loading({ failure, reload }: { failure?: Failure; reload(): void }) {
+  return (
+    <div className="dbh-loading">
+      <FailureCard failure={failure} />
+      {failure ? <Button onClick={reload}>{t("retry")}</Button> : <Busy>{t("loading")}</Busy>}
+    </div>
   );
 }
 

@@ -1,10 +1,9 @@
 import { useEffect, useState } from "react";
 import { run } from "../channel.ts";
-import { Button } from "../controls/buttons.tsx";
 import { Choices } from "../controls/inputs.tsx";
-import { Busy, FailureCard } from "../controls/notices.tsx";
+import { Loading } from "../controls/notices.tsx";
 import { updateSidebar } from "../sidebar.ts";
-import { useLoaded } from "../task.ts";
+import { useLoaded, useReloadOnReturn } from "../task.ts";
 import { t } from "../words/translate.ts";
 import { Activity } from "./activity.tsx";
 import { ConnectionList } from "./connection-list.tsx";
@@ -21,24 +20,12 @@ export function Page() {
   // The page comes back by itself once DSH does.
   useRefreshing(reload, failure?.code === "HOST_UNREACHABLE");
   useEffect(() => overview && updateSidebar(overview.settings), [overview]);
-  // Another tab or a terminal may have changed something in the meantime.
-  useEffect(() => {
-    window.addEventListener("focus", reload);
-    return () => window.removeEventListener("focus", reload);
-  });
+  useReloadOnReturn(reload);
 
   return (
     <section className="dbh dbh-page" aria-label={t("title")}>
       <Header version={overview?.version} />
-      {failure && (
-        <div className="dbh-stack">
-          <FailureCard failure={failure} />
-          <div>
-            <Button onClick={reload}>{t("retry")}</Button>
-          </div>
-        </div>
-      )}
-      {!overview && !failure && <Busy>{t("loading")}</Busy>}
+      {(failure || !overview) && <Loading failure={failure} reload={reload} />}
       {overview && (
         <>
           <Status overview={overview} />

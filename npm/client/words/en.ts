@@ -229,6 +229,8 @@ export const en = {
   "topic.sshPassphrase": "Unlock the SSH key",
   "topic.sshPassphrase.hint": "The passphrase opens the key on the machine that runs DSH. The SSH host never gets it.",
   "topic.sshCode": "The SSH host asks for more",
+  "topic.sshCode.hint":
+    "Each call logs in anew. To be asked less often, edit the connection and turn on Keep warm, under Advanced.",
   "topic.hostKey": "Trust this SSH host?",
   "topic.hostKey.hint": "Allow it only if the fingerprint is the one that you expect.",
   "topic.save": "Save this connection?",

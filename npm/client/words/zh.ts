@@ -229,6 +229,7 @@ export const zh: typeof en = {
   "topic.sshPassphrase": "解锁 SSH 私钥",
   "topic.sshPassphrase.hint": "口令只用于在运行 DSH 的机器上解锁私钥，SSH 主机不会收到它。",
   "topic.sshCode": "SSH 主机需要进一步验证",
+  "topic.sshCode.hint": "每次调用都会重新登录。想少输入几次，请编辑连接，在“高级”中打开“保持连接”。",
   "topic.hostKey": "信任这台 SSH 主机？",
   "topic.hostKey.hint": "请确认密钥指纹与你预期的一致后再允许。",
   "topic.save": "保存这个连接？",

@@ -1,14 +1,14 @@
 // The workbench of one connection: a dialog that fills the window, with a tab for each kind of work.
 
-import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { codedError } from "../../host/failure.ts";
 import { run } from "../channel.ts";
-import { Button, IconButton } from "../controls/buttons.tsx";
+import { IconButton } from "../controls/buttons.tsx";
 import { Icon } from "../controls/icon.tsx";
 import { Choices } from "../controls/inputs.tsx";
-import { Busy, FailureCard } from "../controls/notices.tsx";
+import { Loading } from "../controls/notices.tsx";
 import type { Destination, Opening } from "../open-workbench.tsx";
-import { useLoaded } from "../task.ts";
+import { useLoaded, useReloadOnReturn } from "../task.ts";
 import { t as pageWords } from "../words/translate.ts";
 import styles from "./frame.css";
 import { type TabName, tabs } from "./tabs.ts";
@@ -16,11 +16,7 @@ import { t } from "./words.ts";
 
 export function Workbench({ opening, onClose }: { opening: Opening; onClose(): void }) {
   const { value: found, failure, reload } = useLoaded((signal) => find(opening, signal), []);
-  // Another tab or a terminal may have changed the connection's access in the meantime.
-  useEffect(() => {
-    window.addEventListener("focus", reload);
-    return () => window.removeEventListener("focus", reload);
-  });
+  useReloadOnReturn(reload);
 
   const [shown, setShown] = useState<TabName>(opening.tab ?? "console");
   const [seen, setSeen] = useState<Partial<Record<TabName, Destination>>>({ [shown]: opening });
@@ -48,12 +44,7 @@ export function Workbench({ opening, onClose }: { opening: Opening; onClose(): v
         value={shown}
         onChange={(tab) => go(seen[tab] ?? { tab })}
       />
-      {!found && (
-        <div className="dbh-empty">
-          <FailureCard failure={failure} />
-          {failure ? <Button onClick={reload}>{pageWords("retry")}</Button> : <Busy>{pageWords("loading")}</Busy>}
-        </div>
-      )}
+      {!found && <Loading failure={failure} reload={reload} />}
       {tabs.map(([name, Tab]) => {
         const destination = seen[name];
         return (

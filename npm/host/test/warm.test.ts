@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { agent, loadPlugin } from "./fake-dsh.ts";
+import { agent, FakePage, loadPlugin } from "./fake-dsh.ts";
 
 function keepFor(child, { id }, text, seconds = 60) {
   child.send({
@@ -94,4 +94,19 @@ test("unloading the plugin ends a kept process", async (t) => {
   const { child, unload } = await warmedUp(t);
   unload();
   assert.equal(await child.receive(), undefined);
+});
+
+test("a look at the history leaves the console's warm process, and so its login, alone", async (t) => {
+  const dsh = await warmedUp(t);
+  const ask = (op) => new FakePage(dsh.routes[0]).send(JSON.stringify({ op, args: { source: "prod" } }));
+  const ran = ask("run");
+  const kept = await dsh.nextChild();
+  keepFor(kept, await kept.acceptCall(), "{}");
+  await ran;
+
+  const listed = ask("history");
+  const other = await dsh.nextChild();
+  other.finish(await other.acceptCall(), "[]");
+  await listed;
+  assert.equal(kept.stdin.writableEnded, false);
 });

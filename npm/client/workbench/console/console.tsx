@@ -24,17 +24,12 @@ export function Console({ workspace, connection, destination, go }: TabProps) {
   const target = { workspace, source, reveal };
   const revealId = useId();
 
-  const [writes, setWrites] = useState(0);
-  const onWritten = () => setWrites((earlier) => earlier + 1);
   const [outline, setOutline] = useState<Outline>();
-  const listing = useLoaded(
-    async (signal) => {
-      // The names come at once, and the columns may take seconds.
-      if (!outline) setOutline(await run("tables", { source }, { workspace, signal }));
-      setOutline(await run("tables", { source, withColumns: true }, { workspace, signal }));
-    },
-    [writes],
-  );
+  const listing = useLoaded(async (signal) => {
+    // The names come at once, and the columns may take seconds.
+    if (!outline) setOutline(await run("tables", { source }, { workspace, signal }));
+    setOutline(await run("tables", { source, withColumns: true }, { workspace, signal }));
+  }, []);
 
   const [pane, setPane] = useState<"sql" | "table">("sql");
   const [table, setTable] = useState<TableName>();
@@ -83,7 +78,7 @@ export function Console({ workspace, connection, destination, go }: TabProps) {
         </div>
       </nav>
       <div className="dbh-console-pane" hidden={pane !== "sql"}>
-        <SqlPane {...{ target, outline, destination, go, onWritten }} />
+        <SqlPane {...{ target, outline, destination, go }} onTablesChanged={listing.reload} />
       </div>
       {table && (
         <div className="dbh-console-pane" hidden={pane !== "table"}>
@@ -95,7 +90,6 @@ export function Console({ workspace, connection, destination, go }: TabProps) {
           target={target}
           tables={outline?.tables ?? []}
           into={pane === "table" ? opened?.sql : undefined}
-          onWritten={onWritten}
           onClose={() => setImporting(false)}
         />
       )}

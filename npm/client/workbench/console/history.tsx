@@ -3,7 +3,7 @@ import { run } from "../../channel.ts";
 import { Button } from "../../controls/buttons.tsx";
 import { Dialog } from "../../controls/dialog.tsx";
 import { TextInput } from "../../controls/inputs.tsx";
-import { Busy, FailureCard } from "../../controls/notices.tsx";
+import { Loading } from "../../controls/notices.tsx";
 import { useLoaded } from "../../task.ts";
 import { moment, t as pageWords } from "../../words/translate.ts";
 import { t } from "./words.ts";
@@ -15,10 +15,11 @@ export function HistoryDialog(props: { target: Target; onPick(sql: string): void
   const { source, workspace } = props.target;
   const [clearings, setClearings] = useState(0);
   const [search, setSearch] = useState("");
-  const { value: past, failure } = useLoaded(
-    (signal) => run("history", { source, forget: clearings > 0 }, { workspace, signal }),
-    [clearings],
-  );
+  const {
+    value: past,
+    failure,
+    reload,
+  } = useLoaded((signal) => run("history", { source, forget: clearings > 0 }, { workspace, signal }), [clearings]);
   const found = past?.filter(({ sql }) => sql.toLowerCase().includes(search.trim().toLowerCase()));
   function pick(sql: string): void {
     props.onClose();
@@ -38,8 +39,7 @@ export function HistoryDialog(props: { target: Target; onPick(sql: string): void
   return (
     <Dialog wide title={t("history")} onCancel={props.onClose} footer={footer}>
       <TextInput data-autofocus aria-label={label} placeholder={label} value={search} onChange={setSearch} />
-      <FailureCard failure={failure} />
-      {!past && !failure && <Busy>{pageWords("loading")}</Busy>}
+      {(failure || !past) && <Loading failure={failure} reload={reload} />}
       {found?.length === 0 && <p className="dbh-empty">{t("history.empty")}</p>}
       <ul className="dbh-history">
         {found?.map(({ sql, time }) => (

@@ -17,10 +17,10 @@ import { type Target, useWork } from "./work.tsx";
 interface PaneProps extends Pick<TabProps, "destination" | "go"> {
   target: Target;
   outline?: Outline;
-  onWritten(): void;
+  onTablesChanged(): void;
 }
 
-export function SqlPane({ target, outline, destination, go, onWritten }: PaneProps) {
+export function SqlPane({ target, outline, destination, go, onTablesChanged }: PaneProps) {
   const { source, reveal } = target;
   const editor = useRef<EditorHandle>(null);
   const [hasSelection, setHasSelection] = useState(false);
@@ -35,7 +35,7 @@ export function SqlPane({ target, outline, destination, go, onWritten }: PanePro
     last.current = { sql, reveal };
     work.start(async (options) => {
       const ran = await run("run", { source, sql, maxRows, reveal }, options);
-      if (ran.result.kind === "write") onWritten();
+      if (ran.mayHaveChangedTables) onTablesChanged();
       return ran;
     });
   }

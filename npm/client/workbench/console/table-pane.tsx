@@ -1,13 +1,14 @@
 // A table's rows, a page at a time. The binary writes the SQL.
 
 import { useEffect, useRef, useState } from "react";
-import type { Browse, Sort, TableOutline } from "../../../host/binary-operations.ts";
+import type { Browse, TableOutline } from "../../../host/binary-operations.ts";
 import { run } from "../../channel.ts";
+import { nextOrder } from "../../chat/table.ts";
 import { Button, IconButton } from "../../controls/buttons.tsx";
-import { Busy, FailureCard } from "../../controls/notices.tsx";
+import { Busy, Loading } from "../../controls/notices.tsx";
 import type { TableName } from "../../open-workbench.tsx";
 import { useLoaded } from "../../task.ts";
-import { t as pageWords, say } from "../../words/translate.ts";
+import { say } from "../../words/translate.ts";
 import { Grid } from "../grid/grid.tsx";
 import type { TabProps } from "../tabs.ts";
 import { Filters } from "./filters.tsx";
@@ -30,12 +31,7 @@ export function TablePane({ name, ...props }: PaneProps & { name: TableName }) {
     [props.version],
   );
   if (value && !failure) return <Rows table={value} onRefresh={reload} {...props} />;
-  return (
-    <div className="dbh-empty">
-      <FailureCard failure={failure} />
-      {failure ? <Button onClick={reload}>{pageWords("retry")}</Button> : <Busy>{pageWords("loading")}</Busy>}
-    </div>
-  );
+  return <Loading failure={failure} reload={reload} />;
 }
 
 type Choice = Omit<Browse, "table">;
@@ -62,7 +58,7 @@ function Rows({ table, target, go, onRefresh }: PaneProps & { table: TableOutlin
   const cutCells = set?.cuts?.find(({ code }) => code === "cells");
   const hasMore = count > 0 && set?.cuts?.some((cut) => cut !== cutCells);
   const turnTo = (first: number) => setChoice({ ...choice, offset: Math.max(first, 0) });
-  const sortBy = (column: string) => setChoice({ ...choice, sort: nextSort(choice.sort, column), offset: 0 });
+  const sortBy = (column: string) => setChoice({ ...choice, sort: nextOrder(choice.sort, column), offset: 0 });
   return (
     <>
       <div className="dbh-console-bar">
@@ -117,10 +113,4 @@ function Rows({ table, target, go, onRefresh }: PaneProps & { table: TableOutlin
       {isExporting && <ExportDialog target={target} work={{ browse }} onClose={() => setExporting(false)} />}
     </>
   );
-}
-
-/** Up, then down, then not at all. */
-function nextSort(sort: Sort | undefined, column: string): Sort | undefined {
-  if (sort?.column !== column) return { column, isDescending: false };
-  return sort.isDescending ? undefined : { column, isDescending: true };
 }

@@ -80,11 +80,10 @@ interface ImportProps {
   tables: TableOutline[];
   /** The table that is offered first, as SQL spells it. */
   into?: string;
-  onWritten(): void;
   onClose(): void;
 }
 
-export function ImportDialog({ target, tables, into = "", onWritten, onClose }: ImportProps) {
+export function ImportDialog({ target, tables, into = "", onClose }: ImportProps) {
   const { source, reveal } = target;
   const [file, setFile] = useState<File>();
   const [table, setTable] = useState(into);
@@ -95,7 +94,6 @@ export function ImportDialog({ target, tables, into = "", onWritten, onClose }: 
     work.start(async (options) => {
       await file?.slice(0, 1).arrayBuffer().catch(changedOnDisk);
       const { value } = await transfer("importFile", { source, table: table.trim(), reveal }, { ...options, file });
-      if (value.result.outcome) onWritten();
       return value;
     });
 

@@ -8,10 +8,8 @@ import { type CallOptions, post } from "../../channel.ts";
 import { ReviewView } from "../../chat/before-after.tsx";
 import { noteChange } from "../../chat/known-changes.ts";
 import { decline, forget, pendingQuestions } from "../../chat/pending-questions.ts";
-import { Button } from "../../controls/buttons.tsx";
-import { Dialog } from "../../controls/dialog.tsx";
+import { Confirmation } from "../../controls/confirmation.tsx";
 import { useStore } from "../../store.ts";
-import { t as pageWords } from "../../words/translate.ts";
 import { t } from "./words.ts";
 
 /** The connection that the console is on, and whether it shows true values. */
@@ -86,7 +84,17 @@ export function useWork({ workspace, reveal }: Target) {
     forget(id);
     post("answer", { id, answer: { action: "accept" } }).catch(() => call.hangUp.abort());
   }
-  const review = asked && !call?.agreed && <Review asked={asked} onAgree={() => agree(asked)} />;
+  const review = asked && !call?.agreed && (
+    <Confirmation
+      wide
+      title={t("review.title")}
+      verb={t("review.agree")}
+      onCancel={() => decline(asked.id)}
+      onConfirm={() => agree(asked)}
+    >
+      <ReviewView review={asked.question.review ?? {}} />
+    </Confirmation>
+  );
   const shown = useMemo(() => (ended?.isRevealed && !reveal ? withoutValues(ended.ran) : ended?.ran), [ended, reveal]);
   return { busy: call !== undefined, ended: shown, review, start, stop };
 }
@@ -100,24 +108,4 @@ function withoutValues({ result, failure }: Partial<Ran>): Partial<Ran> {
 function explain({ agreed, hangUp }: Call, failure: Failure): Failure {
   if (agreed) return failure.code === "HOST_UNREACHABLE" ? unknown : failure;
   return hangUp.signal.aborted ? stopped : failure;
-}
-
-/** Cancel has the focus, so that the keys that ran the SQL do not also agree to it. */
-function Review({ asked, onAgree }: { asked: PendingQuestion; onAgree(): void }) {
-  const cancel = () => decline(asked.id);
-  const footer = (
-    <div className="dbh-buttons">
-      <Button data-autofocus onClick={cancel}>
-        {pageWords("cancel")}
-      </Button>
-      <Button look="danger" onClick={onAgree}>
-        {t("review.agree")}
-      </Button>
-    </div>
-  );
-  return (
-    <Dialog wide title={t("review.title")} onCancel={cancel} footer={footer}>
-      <ReviewView review={asked.question.review ?? {}} />
-    </Dialog>
-  );
 }

@@ -1,7 +1,7 @@
 // Which cells of a grid are chosen, how keys move the choice, and how it is copied.
 
 import type { Table } from "../../../host/binary-operations.ts";
-import { quote } from "../../chat/table.ts";
+import { type Bounds, toClipboardText } from "../../chat/table.ts";
 
 /** The row of the columns' names. */
 export const headerRow = -1;
@@ -17,7 +17,7 @@ export interface Selection {
   focus: Place;
 }
 
-export function boundsOf({ anchor, focus }: Selection) {
+export function boundsOf({ anchor, focus }: Selection): Bounds {
   return {
     top: Math.min(anchor.row, focus.row),
     bottom: Math.max(anchor.row, focus.row),
@@ -49,15 +49,9 @@ export function moved({ row, column }: Place, key: string, far: boolean, last: P
 }
 
 /** One cell is copied as it is. Several are for a spreadsheet, so one that it could run gets an apostrophe first. */
-export function textOf({ columns, rows, formulas }: Table, selection: Selection): string {
-  const { top, bottom, left, right } = boundsOf(selection);
-  const lines = [columns.map(({ name }) => name), ...rows].slice(top + 1, bottom + 2);
-  if (top === bottom && left === right) return lines[0]?.[left] ?? "NULL";
-
-  const guarded = new Set(formulas);
-  const line = (cells: (string | null)[], down: number) => {
-    const first = (top + 1 + down) * columns.length + left;
-    return cells.slice(left, right + 1).map((cell, across) => quote(guarded.has(first + across) ? `'${cell}` : cell));
-  };
-  return lines.map((cells, down) => line(cells, down).join("\t")).join("\n");
+export function textOf(table: Table, selection: Selection): string {
+  const bounds = boundsOf(selection);
+  const { top, bottom, left, right } = bounds;
+  if (top !== bottom || left !== right) return toClipboardText(table, table.formulas, bounds);
+  return (top === headerRow ? table.columns[left]?.name : table.rows[top]?.[left]) ?? "NULL";
 }
