@@ -77,6 +77,7 @@ linters:
             - &engine dsh-dbhub-live/internal/engine$ # not the folders under it
             - &source dsh-dbhub-live/internal/source
             - &statement dsh-dbhub-live/internal/statement
+            - &tempfile dsh-dbhub-live/internal/tempfile
             - &crash dsh-dbhub-live/internal/crash
             - &diagnostic dsh-dbhub-live/internal/diagnostic
             - &display dsh-dbhub-live/internal/display
@@ -130,12 +131,12 @@ linters:
         tabular:
           <<: *only-what-is-allowed
           files: ["**/internal/tabular/**", "!$test"]
-          allow: [*relation, *export, *render, *engine, *display, *fault, *nearest, *phrase]
+          allow: [*relation, *export, *render, *engine, *display, *fault, *nearest, *phrase, *tempfile]
         load:
           <<: *only-what-is-allowed
           files: ["**/internal/load/**", "!$test"]
           allow: [*capture, *preview, *tabular, *change, *relation, *lineage, *mask, *secret, *txn, *engine, *statement,
-                  *crash, *display, *fault, *phrase]
+                  *crash, *display, *fault, *phrase, *tempfile]
         # What a search shows.
         searches:
           <<: *only-what-is-allowed
@@ -180,7 +181,7 @@ linters:
           allow: [*crash, *diagnostic, *display, *fault, *nearest, *phrase]
         base:
           <<: *only-what-is-allowed
-          files: ["**/internal/{crash,diagnostic,display,fault,nearest,phrase,words}/**", "!$test"]
+          files: ["**/internal/{crash,diagnostic,display,fault,nearest,phrase,tempfile,words}/**", "!$test"]
           allow: [*diagnostic, *fault, *phrase]
         # The access policy is pure: it has no way to reach a file, a clock or a server.
         policy:

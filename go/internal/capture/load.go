@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/journal"
 	"dsh-dbhub-live/internal/phrase"
 	"dsh-dbhub-live/internal/relation"
@@ -18,8 +19,19 @@ type Input struct {
 	Constants func(columns []string, visit func(constants []string)) error
 }
 
+// MostRows is the most that can be kept.
+const MostRows = journal.MaxRows
+
+// Add counts a row.
+func (in *Input) Add(cells []engine.Cell) {
+	in.Rows++
+	for i := range cells {
+		in.Bytes += int64(1 + len(cells[i].Data))
+	}
+}
+
 // IsTooLarge reports whether no record can hold the rows.
-func (in *Input) IsTooLarge() bool { return in.Rows > journal.MaxRows || in.Bytes > journal.MaxBytes }
+func (in *Input) IsTooLarge() bool { return in.Rows > MostRows || in.Bytes > journal.MaxBytes }
 
 // Load makes the script's one statement a load, unless the input is nil.
 func (k *Keeper) Load(input *Input) { k.input = input }

@@ -34,6 +34,8 @@ type Caller struct {
 	Config config.Block
 	// Prompt shows the user a question. Without an answer it fails with ErrDeclined, ErrNobodyToAsk or ErrAnswerLater.
 	Prompt func(context.Context, Question) (Answer, error)
+	// IsUnattended means that Prompt is sure to fail with ErrNobodyToAsk.
+	IsUnattended bool
 	// Progress, if set, hears how many rows a load or an export has done so far. It is cheap to call for each row.
 	// A load starts again from 0 at each stage.
 	Progress func(rows int64)

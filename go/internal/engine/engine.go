@@ -145,6 +145,8 @@ type Column struct {
 	// TableOID and ColumnNumber are what PostgreSQL gives in place of an Origin: attrelid and attnum in pg_attribute.
 	TableOID     uint32
 	ColumnNumber int16
+	// Prefers is set if the Type is only a preference, as in SQLite, so that the column may hold any other value.
+	Prefers Class
 }
 
 // Origin is the column of a table or a view that a result's column shows as it is.

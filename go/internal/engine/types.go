@@ -33,6 +33,8 @@ type Type struct {
 	// IsLoose means that the type is only a preference, as in SQLite: a date is kept as it is written, and
 	// a decimal as an integer or a float.
 	IsLoose bool
+	// Respell, if set, gives a value of OtherClass the form that the server reads.
+	Respell func(value []byte) []byte
 	// Keeps, if set, is a last check of a value, for what the other fields cannot say.
 	Keeps func(value []byte) bool
 }

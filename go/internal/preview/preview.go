@@ -19,6 +19,8 @@ type Preview struct {
 	Params statement.Params
 	// Remarks are sentences about the write as a whole.
 	Remarks []phrase.Phrase
+	// Continued is what the user must see too, and the first question has no room for. Each gets a question of its own.
+	Continued []phrase.Phrase
 	// Notices tell the reader of a dry run what was masked.
 	Notices []engine.Notice
 	// Limits hold the script to the counts that are shown.

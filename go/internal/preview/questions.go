@@ -10,13 +10,19 @@ import (
 // Questions words the preview as one question. If that cannot name every table, further ones name the rest.
 func (p Preview) Questions(frame Frame) []phrase.Phrase {
 	lines, unnamed := p.fit(frame)
-	if len(unnamed) == 0 {
+	if len(unnamed)+len(p.Continued) == 0 {
 		return []phrase.Phrase{phrase.Join("\n", lines...)}
 	}
-	frame.Last = sentences(frame.Last,
-		phrase.New("It names more tables than fit. A yes shows the rest, and the write runs only after the last yes."))
+	more := phrase.New("It names more tables than fit. A yes shows the rest, and the write runs only after the last yes.")
+	if len(unnamed) == 0 {
+		more = phrase.New("Not all of this fits. A yes shows the rest, and the write runs only after the last yes.")
+	}
+	frame.Last = sentences(frame.Last, more)
 	lines, unnamed = p.fit(frame)
 	questions, pages := []phrase.Phrase{phrase.Join("\n", lines...)}, paginate(frame.First, unnamed)
+	for _, text := range p.Continued {
+		pages = append(pages, []phrase.Phrase{frame.First, text})
+	}
 	for i, page := range pages {
 		heading := []phrase.Phrase{frame.First, phrase.New("Continued, part %d of %d.", i+2, len(pages)+1)}
 		questions = append(questions, phrase.Join("\n", slices.Concat(heading, page[1:])...))
@@ -41,7 +47,10 @@ func paginate(first phrase.Phrase, listings []*listing) (pages [][]phrase.Phrase
 			page, names = with(max(count, 1)), names[max(count, 1):]
 		}
 	}
-	return append(pages, page)
+	if len(page) > 1 {
+		pages = append(pages, page)
+	}
+	return pages
 }
 
 // beyond returns what the listings hold after their first so many names.

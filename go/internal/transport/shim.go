@@ -23,7 +23,7 @@ func (s Server) anyClient() door.Caller {
 // callerOf describes who makes a call: our shim in DSH, or any other MCP client.
 func (s Server) callerOf(a *asker) (caller door.Caller, err error) {
 	caller = s.anyClient()
-	caller.Prompt = a.ask
+	caller.Prompt, caller.IsUnattended = a.ask, !a.canElicit()
 	if a.request.Params.Meta[hostKey] == nil {
 		return caller, nil
 	}

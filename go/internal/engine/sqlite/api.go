@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"encoding/json"
+	"strings"
 	"unsafe"
 
 	"modernc.org/libc"
@@ -222,6 +223,7 @@ func (c *compiled) columns() []engine.Column {
 				Column: text(lib.Xsqlite3_column_origin_name),
 			},
 		}
+		columns[i].Prefers = readColumnType("", strings.ToLower(columns[i].Type)).Class
 	}
 	return columns
 }
