@@ -32,7 +32,10 @@ func TestAWriteThroughAViewIsKept(t *testing.T) {
 			{"": "DELETE FROM codes WHERE code = 'd'"},
 			{"": "UPDATE seated SET points = 5"},
 			{"": "UPDATE evens SET points = 1"},
-			{postgres: upsert + "ON CONFLICT (name) DO UPDATE SET score = 7", mysql: upsert + "ON DUPLICATE KEY UPDATE score = 7"},
+			{
+				postgres: upsert + "ON CONFLICT (name) DO UPDATE SET score = 7",
+				mysql:    upsert + "ON DUPLICATE KEY UPDATE score = 7",
+			},
 			{
 				postgres: "UPDATE best b SET score = 3 FROM seats s WHERE s.team = b.编号",
 				mysql:    "UPDATE best b JOIN seats s ON s.team = b.编号 SET score = 3, s.label = 'both'",
@@ -103,7 +106,8 @@ func TestANewIdentityIsTakenBack(t *testing.T) {
 	const id = "id int GENERATED ALWAYS AS IDENTITY"
 	db.Native(t, `CREATE TABLE cars (`+id+` PRIMARY KEY, n int); CREATE TABLE plates (`+id+`, code text PRIMARY KEY);
 		CREATE TABLE seats (car int PRIMARY KEY REFERENCES cars ON DELETE CASCADE ON UPDATE CASCADE);
-		INSERT INTO cars (n) VALUES (1), (2), (3); INSERT INTO seats VALUES (1), (2); INSERT INTO plates (code) VALUES ('a')`)
+		INSERT INTO cars (n) VALUES (1), (2), (3); INSERT INTO seats VALUES (1), (2);
+		INSERT INTO plates (code) VALUES ('a')`)
 	c, dump := connected(t, db, source.Write).mcp(nil), dumper(t, db, "cars", "seats", "plates")
 	for _, sql := range []string{
 		"UPDATE cars SET id = DEFAULT", "UPDATE plates SET id = DEFAULT",
@@ -125,8 +129,8 @@ func TestAWriteToAnAttachedFileIsKept(t *testing.T) {
 	t.Parallel()
 	db, other := testdb.New(t, sqlite), testdb.New(t, sqlite)
 	_, dump := league(t, other)
-	other.Native(t, `CREATE TABLE tags (id int PRIMARY KEY, name UNIQUE ON CONFLICT REPLACE); INSERT INTO tags VALUES (1, 'a');
-		CREATE TRIGGER notes AFTER DELETE ON tags BEGIN SELECT 1; END;`)
+	other.Native(t, `CREATE TABLE tags (id int PRIMARY KEY, name UNIQUE ON CONFLICT REPLACE);
+		INSERT INTO tags VALUES (1, 'a'); CREATE TRIGGER notes AFTER DELETE ON tags BEGIN SELECT 1; END;`)
 	u := unhurried(t, db, source.Ask)
 	c, path := u.mcp(always("accept")), other.Target.Database
 	attach := "ATTACH '" + path + "' AS \"o 'o\"; "

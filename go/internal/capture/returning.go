@@ -60,7 +60,7 @@ func (s *search) checkSize(ctx context.Context, part *part) error {
 		return nil
 	}
 	reads := s.catalog.NewReads(ctx)
-	s.ask(reads, part.Change, pastRow(rows, journal.MaxRows), s.each(func([]engine.Cell) error { return journal.ErrTooLarge }))
+	s.ask(reads, part.Change, pastRow(rows, journal.MaxRows), s.each(rejectAsTooLarge))
 	if err := s.flush(reads); !engine.IsRefusal(err) {
 		return err
 	}

@@ -57,7 +57,7 @@ func (s *search) checkWidth(ctx context.Context, part *part) error {
 		return nil //nolint:nilerr // the query that locks them says why
 	}
 	reads := s.catalog.NewReads(ctx)
-	reads.Add(query, s.each(func([]engine.Cell) error { return journal.ErrTooLarge }))
+	reads.Add(query, s.each(rejectAsTooLarge))
 	return s.flush(reads)
 }
 
@@ -65,6 +65,8 @@ func (s *search) checkWidth(ctx context.Context, part *part) error {
 func pastRow(query string, rows int) string {
 	return fmt.Sprintf("SELECT 1 FROM (%s\n) AS dbhub_rows LIMIT 1 OFFSET %d", query, rows)
 }
+
+func rejectAsTooLarge([]engine.Cell) error { return journal.ErrTooLarge }
 
 // widenUpsert locks no large table for a row that may not even be there. The statement is still kept if it hits none.
 func (p *plan) widenUpsert(part *part, cause phrase.Phrase) {

@@ -153,7 +153,8 @@ func (c *Change) matchesBeneath(target Table, s Selection) (query string, whyNot
 		_, whyNot = c.ViewDrift(s.Key)
 		return "", whyNot
 	}
-	keys, whyNot := above.Matches(c.view.target, Selection{List: c.numberedKey(c.view.target, key), Key: key, Lock: s.Lock})
+	named := c.view.target
+	keys, whyNot := above.Matches(named, Selection{List: c.numberedKey(named, key), Key: key, Lock: s.Lock})
 	return c.withKeys(keys, target, s), whyNot
 }
 
