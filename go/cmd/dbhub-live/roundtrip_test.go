@@ -85,6 +85,14 @@ var awkwardColumns = map[source.Engine][][]string{
 		{"BLOB", "X'00ff'", "X''", "'text'", "12"},
 		{"DATETIME", "'2024-01-31T10:00:00.000Z'", "'2024-01-31'", "1706695200", "2460340.5", "0"},
 		{"JSON", `'{"a": 1}'`, "12"},
+		// SQLite lets any value into any column.
+		{"INT", "1.5", "1.234", "'n/a'", "'1,234.50'", "X'00ff'", "'0x10'", "'NULL'", "'true'", "1e30", "'=1'", "' '"},
+		{"DECIMAL", "'$1,200'", "'1,5'", "'''a,b'", "'''a'", "'Infinity'", "9e999", "'😀'", "'a' || char(10)", "X''"},
+		{"BOOL", "'t'", "'false'", "0.5"},
+		{"DATE", "'never'", "'01/02/2024'", "'2024/1/5'", "'Wed, 31 Jan 2024'", "'2024-02-30'", "45322", "' 2024-01-31'",
+			"'2024-01-31 10:00:00 +0000 UTC'", "'2024-01-31 10:00:00+05:30'", "'2024-01-31 10:00'", "40000.5"},
+		{"VARCHAR(9)", "X'00ff'", "X'6869'", "X''", "CAST(X'52e9' AS TEXT)", "'0X00FF'", `'\X00'`, "'0x00FF'"},
+		{"LONGBLOB", "'0x00FF'", `'\x00ff'`, "'0X00'", "CAST(X'e9' AS TEXT)", "'12'", "''"},
 		{"", "12", "'12'", "1.0", "'1.0'", "X'00'", "'0x00'", "9007199254740993", "'9007199254740993'", "''", "1e30"},
 	},
 }
@@ -123,12 +131,16 @@ func TestEveryExportLoadsBackExactly(t *testing.T) {
 		query := createAwkward(t, db)
 		c := connected(t, db, source.Write).mcp(nil)
 		want := strings.Split(db.Native(t, query+"outgoing"), "\n")
-		for _, format := range []string{"csv", "json", "xlsx"} {
+		for _, format := range []string{"csv", "json", "xlsx", "copy"} {
 			t.Run(format, func(t *testing.T) {
 				c := c.in(t)
 				db.Native(t, "DELETE FROM incoming")
-				path := c.sql("SELECT * FROM outgoing", "export", format).exportedPath()
-				c.call("dbhub_execute_sql", object{"source": "db", "into": "incoming", "file": path}).ok()
+				if format == "copy" {
+					c.sql("SELECT * FROM outgoing", "into", "incoming", "from", "db").ok()
+				} else {
+					path := c.sql("SELECT * FROM outgoing", "export", format).exportedPath()
+					c.call("dbhub_execute_sql", object{"source": "db", "into": "incoming", "file": path}).ok()
+				}
 				got := strings.Split(db.Native(t, query+"incoming"), "\n")
 				equal(t, len(got), len(awkwardTexts)+1)
 				for i := range want {
@@ -160,13 +172,23 @@ func TestImportLoadsIntoTheTableThatItProposes(t *testing.T) {
 	})
 }
 
+func TestAnArrayInJSONFillsAnArrayColumn(t *testing.T) {
+	t.Parallel()
+	db, path := testdb.New(t, postgres), filepath.Join(t.TempDir(), "a.json")
+	db.Native(t, `CREATE TABLE lists (tags text[], grid int[]); CREATE TABLE back (LIKE lists);
+		INSERT INTO lists VALUES (ARRAY['a"b\', NULL, 'NULL', '', '{好}'], '{{1,2},{3,4}}'), ('{}', NULL);`)
+	must(t, os.WriteFile(path, []byte(db.Native(t, "SELECT json_agg(lists) FROM lists")), 0o600))
+	connected(t, db, source.Write).run("", "import", "db", "back", path).ok("2 rows")
+	equal(t, db.Native(t, "TABLE back"), db.Native(t, "TABLE lists"))
+}
+
 func TestImportRefusesWhatTheServerWouldChangeSilently(t *testing.T) {
 	t.Parallel()
 	cases := map[source.Engine]map[string]string{
 		source.Postgres: {
 			"numeric(5,2)": "1.005", "cents": "1.005", "varchar(2)": "ab ", "timestamp(0)": "2024-01-31 10:00:00.5",
 			"timestamp": "2024-01-31 10:00:00+08", "date": "01/02/2024", "real": "16777217", "money": `"12,5"`,
-			"name": strings.Repeat("n", 64), "numeric(5,1)[]": "{1.25}",
+			"name": strings.Repeat("n", 64), "numeric(5,1)[]": "{1.25}", "date[]": "{01/02/2024}",
 		},
 		source.MySQL: {
 			"int": "1.5", "decimal(5,2)": "1.005", "datetime": "2024-01-31 10:00:00.5", "enum('a', 'b')": "2",

@@ -10,17 +10,20 @@ import (
 
 // csvEncoding is RFC 4180 for spreadsheets. encoding/csv cannot write NULL and the empty string differently.
 type csvEncoding struct {
+	columns   []engine.Column
 	holdsText []bool
 	// These count what another reader than ours does not get exactly.
-	guarded, nullRows int64
+	guarded, marked, nullRows int64
 }
 
 // startFile writes the mark without which Excel reads the file in the system's code page.
 func (*csvEncoding) startFile(out []byte) []byte { return append(out, "\ufeff"...) }
 
 func (e *csvEncoding) startResult(out []byte, _ string, columns []engine.Column) []byte {
-	e.holdsText = textColumns(columns)
-	return e.row(out, header(columns))
+	e.columns, e.holdsText = engine.Named(engine.Names(columns)...), textColumns(columns) // no name is a misfit
+	out = e.row(out, header(columns))
+	e.columns = columns
+	return out
 }
 
 func (e *csvEncoding) row(out []byte, cells []engine.Cell) []byte {
@@ -34,6 +37,13 @@ func (e *csvEncoding) row(out []byte, cells []engine.Cell) []byte {
 		}
 		switch {
 		case cell.Kind == engine.Null:
+		case IsMisfit(e.columns[i].Prefers, cell):
+			text := SpellMisfit(cell)
+			if needsQuotes(text) || needsGuard(text) {
+				text = append([]byte{'\''}, text...)
+				e.marked++
+			}
+			out = appendText(out, text, true)
 		case isPlainNumber(cell):
 			out = append(out, cell.Data...)
 		case render.IsBinary(cell):
@@ -57,6 +67,11 @@ func (e *csvEncoding) notices() (notices []engine.Notice) {
 		notices = append(notices, engine.Notice{Code: "formulasGuarded", Text: phrase.New(
 			"the CSV has a ' before %s that a spreadsheet could run as a formula. JSON and xlsx exports need none.",
 			phrase.Count(e.guarded, "cell"))})
+	}
+	if e.marked > 0 {
+		notices = append(notices, engine.Notice{Code: "textMarked", Text: phrase.New(
+			"the CSV has a ' before %s with text in a column for numbers or dates. JSON and xlsx exports need none.",
+			phrase.Count(e.marked, "cell"))})
 	}
 	if e.nullRows > 0 {
 		notices = append(notices, engine.Notice{Code: "nullsMarked", Text: phrase.New(

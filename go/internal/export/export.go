@@ -113,6 +113,9 @@ func (w *Writer) Columns(columns []engine.Column) {
 	}
 	w.pending = w.encoding.startResult(w.pending, w.SQL, columns)
 	w.holdsText = textColumns(columns)
+	for i, column := range columns {
+		w.holdsText[i] = w.holdsText[i] && column.Prefers == engine.OtherClass // or such bytes are a misfit
+	}
 	w.results = append(w.results, result.File{Path: w.paths[len(w.paths)-1]})
 	w.inResult, w.previewing = true, true
 	w.preview.Columns(columns)

@@ -3,6 +3,8 @@ package export
 import (
 	"fmt"
 	"time"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/render"
@@ -13,6 +15,7 @@ type jsonEncoding struct {
 	handle string
 	time   time.Time
 
+	columns          []engine.Column
 	keys             [][]byte
 	holdsText        []bool
 	results, started bool
@@ -31,7 +34,7 @@ func (e *jsonEncoding) startResult(out []byte, sql string, columns []engine.Colu
 		out = append(out, ',')
 	}
 	out = append(appendString(append(out, "\n"+`{"sql":`...), sql), `,"columns":[`...)
-	e.keys, e.holdsText, e.results, e.started = nil, textColumns(columns), true, false
+	e.columns, e.keys, e.holdsText, e.results, e.started = columns, nil, textColumns(columns), true, false
 	for i, key := range distinct(engine.Names(columns)) {
 		if i > 0 {
 			out = append(out, ',')
@@ -71,14 +74,27 @@ func (e *jsonEncoding) row(out []byte, cells []engine.Cell) []byte {
 			out = append(out, ',')
 		}
 		out = append(out, e.keys[i]...)
-		if cell.Kind == engine.Text && !e.holdsText[i] && StandsForValue(cell.Data) {
-			// Every parser reads the same string. To a load, the escape says that it is text and stands for nothing.
-			out = fmt.Appendf(out, `"\u%04x%s"`, cell.Data[0], cell.Data[1:])
-		} else {
+		switch {
+		case (cell.Kind == engine.Binary || cell.Kind == engine.Text && len(cell.Data) > 0) &&
+			IsMisfit(e.columns[i].Prefers, cell):
+			out = appendMarked(out, SpellMisfit(cell))
+		case cell.Kind == engine.Text && !e.holdsText[i] && StandsForValue(cell.Data):
+			out = appendMarked(out, cell.Data)
+		default:
 			out = render.AppendJSON(out, cell)
 		}
 	}
 	return append(out, '}')
+}
+
+// appendMarked escapes a string's first character. Every parser reads the same string, and a load takes it as it is.
+func appendMarked(out, text []byte) []byte {
+	first, size := utf8.DecodeRune(text)
+	out = append(out, '"')
+	for _, unit := range utf16.AppendRune(nil, first) {
+		out = fmt.Appendf(out, `\u%04x`, unit)
+	}
+	return append(out, appendString(nil, string(text[size:]))[len(`"`):]...)
 }
 
 func (e *jsonEncoding) endResult(out []byte, rows int64) []byte {

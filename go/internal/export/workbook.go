@@ -12,6 +12,8 @@ const (
 	headerStyle
 	// valueStyle is for a string that stands for something else: a long number, bytes or NULL.
 	valueStyle
+	// misfitStyle is for a misfit that is written as a string. One that is a number has valueStyle.
+	misfitStyle
 	firstNumberStyle
 )
 
@@ -63,6 +65,7 @@ func styles() string {
 	formats, cells := "", fmt.Sprintf(style+"/>"+style+"/>"+style+"/>", 0, 0, textFormat, 0, textFormat, 1)
 	// With the prefix, it stays a string when the cell is edited.
 	cells += fmt.Sprintf(style+` quotePrefix="1" applyAlignment="1"><alignment horizontal="right"/></xf>`, 0, 0)
+	cells += fmt.Sprintf(style+` quotePrefix="1"/>`, textFormat, 0)
 	for scale := range SheetDigits + 1 {
 		code := strings.TrimSuffix("0."+strings.Repeat("0", scale), ".")
 		formats += fmt.Sprintf(`<numFmt numFmtId="%d" formatCode="%s"/>`, firstOwnFormat+scale, code)

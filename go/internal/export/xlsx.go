@@ -36,6 +36,7 @@ type xlsxEncoding struct {
 type sheetColumn struct {
 	name, letters string
 	isFloat       bool
+	prefers       engine.Class
 }
 
 func (e *xlsxEncoding) take(out []byte) []byte {
@@ -62,7 +63,8 @@ func (e *xlsxEncoding) startResult(out []byte, _ string, columns []engine.Column
 	e.columns, e.rows = nil, 0
 	widths := []byte("<cols>")
 	for i, column := range columns {
-		e.columns = append(e.columns, sheetColumn{column.Name, letters(i), typeHas(column, "real", "float", "double")})
+		isFloat := typeHas(column, "real", "float", "double")
+		e.columns = append(e.columns, sheetColumn{column.Name, letters(i), isFloat, column.Prefers})
 		widths = fmt.Appendf(widths, `<col min="%d" max="%[1]d" width="%d" customWidth="1"/>`,
 			i+1, min(max(len(column.Name)+2, leastWidth), mostWidth))
 	}
@@ -89,7 +91,12 @@ func (e *xlsxEncoding) row(out []byte, cells []engine.Cell) []byte {
 	}
 	e.xml = append(strconv.AppendInt(append(e.xml[:0], `<row r="`...), e.rows, 10), `">`...)
 	for i, cell := range cells {
-		switch style, isNumber := numberStyle(cell, e.columns[i].isFloat); {
+		isMisfit := e.rows > 1 && IsMisfit(e.columns[i].prefers, cell)
+		style, isNumber := numberStyle(cell, e.columns[i].isFloat)
+		if isMisfit {
+			style = valueStyle
+		}
+		switch {
 		case cell.Kind == engine.Null:
 			if i == 0 && isAllNull(cells) {
 				e.appendString(i, valueStyle, []byte(NullMark))
@@ -97,6 +104,8 @@ func (e *xlsxEncoding) row(out []byte, cells []engine.Cell) []byte {
 		case isNumber:
 			e.startCell(i, style)
 			e.xml = append(append(append(e.xml, "><v>"...), cell.Data...), "</v></c>"...)
+		case isMisfit:
+			e.appendString(i, misfitStyle, SpellMisfit(cell))
 		case cell.Kind == engine.Number:
 			e.appendString(i, valueStyle, cell.Data)
 		case render.IsBinary(cell):

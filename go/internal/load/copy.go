@@ -81,7 +81,7 @@ func (c *Copy) Columns(columns []engine.Column) {
 		return
 	}
 	c.columns, c.isMasked = columns, make([]bool, len(columns))
-	c.mapping, c.err = tabular.Match(engine.Names(columns), c.target.Target)
+	c.mapping, c.err = tabular.Match(columns, c.target.Target)
 }
 
 // ErrNotOneQuery is the error for SQL that gives no result set, or several.

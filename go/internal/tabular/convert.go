@@ -25,8 +25,10 @@ type converter struct {
 	// keepsEmpty means that the empty string is a value, though the column is not for text.
 	keepsEmpty bool
 	isFromJSON bool
-	order      dateOrder
-	scratch    *scratch
+	// doubtsPoint means that 1.500 may be 1500, however many decimals the column has.
+	doubtsPoint bool
+	order       dateOrder
+	scratch     *scratch
 }
 
 // scratch holds those of a row's values that are not as the source has them.
@@ -51,6 +53,12 @@ func (c *converter) takesDate() bool {
 }
 
 func (c *converter) convert(f field) (cell engine.Cell, cause *phrase.Phrase) {
+	if f.form == marked {
+		if cell, isKept := c.misfit(f.data); isKept {
+			return cell, nil
+		}
+		f.form = quoted
+	}
 	if c.Class >= engine.BooleanClass && f.form != binary {
 		f.data = trim(f.data)
 	}
@@ -84,7 +92,9 @@ func (c *converter) convert(f field) (cell engine.Cell, cause *phrase.Phrase) {
 	case engine.TimeClass:
 		cell, cause = c.time(f)
 	default:
-		cell, cause = c.text(f)
+		if cell, cause = c.text(f); c.Respell != nil {
+			cell.Data = c.Respell(cell.Data)
+		}
 	}
 	if cause == nil && c.Keeps != nil && (cell.Kind == engine.Text || !c.IsLoose) && !c.Keeps(cell.Data) {
 		if cause = because("the column cannot hold this value as it is."); bytes.IndexByte(cell.Data, 0) >= 0 {
@@ -92,6 +102,20 @@ func (c *converter) convert(f field) (cell engine.Cell, cause *phrase.Phrase) {
 		}
 	}
 	return cell, cause
+}
+
+// misfit returns the value that an export has marked, if the column would keep it as it is.
+func (c *converter) misfit(text []byte) (cell engine.Cell, isKept bool) {
+	cell = export.ReadMisfit(c.Class, text)
+	d, isNumber := readDigits(trim(text))
+	switch {
+	case !c.IsLoose:
+		return cell, false
+	case cell.Kind == engine.Number:
+		_, cause := c.float(text, d.plain(), 64)
+		return cell, cause == nil && export.IsMisfit(c.Class, cell)
+	}
+	return cell, (!isNumber || c.Class < engine.BooleanClass) && (c.Keeps == nil || c.Keeps(text))
 }
 
 func (c *converter) text(f field) (cell engine.Cell, cause *phrase.Phrase) {

@@ -35,14 +35,16 @@ func openDelimited(t *text, p *pass) *delimited {
 		separator, isSpaced = named, false
 	}
 	p.isTabbed, p.hasGuards = separator == '\t', t.hasMark && separator == ','
+	p.hasSemicolons = separator == ';'
 	d := &delimited{text: t, pass: p, skipsFirst: isNamed}
+	t.endsRow = d.endsRow
 	source, startsQuoted := io.Reader(t), bytes.HasPrefix(t.start, []byte(`"`))
 	p.keepsEmpty = p.hasGuards && !startsQuoted
 	// COPY and mysqldump write NULL so, and a quote as any other character.
 	d.hasNoQuotes = p.isTabbed && !startsQuoted &&
 		(bytes.Contains(t.start, []byte("\t"+export.NullMark)) || bytes.Contains(t.start, []byte(export.NullMark+"\t")))
 	if d.hasNoQuotes {
-		source = replacing{t, '"', '\''}
+		source = swapping{t, '"', 0xFF} // which UTF-8 never has
 	}
 	d.parser = newParser(bufio.NewReaderSize(source, bufferBytes), separator)
 	d.parser.TrimLeadingSpace = isSpaced && !p.isTabbed
@@ -147,12 +149,40 @@ func (d *delimited) next() (record, error) {
 				return record{}, badLine(line, "the quotes around field %d may or may not be part of its text, "+
 					"since programs that write tabs or bars differ in that. Save the file as CSV.", i+1)
 			}
-		case cell == "":
+		// On Windows, Python's csv module ends a line with \r\r\n unless it is told otherwise.
+		case i == len(cells)-1:
+			f.data = bytes.TrimRight(f.data, "\r")
+		}
+		if d.text.isSwapped {
+			swap(f.data, '\r', '\n')
+		}
+		if f.form == bare && len(f.data) == 0 {
 			f.form = absent
 		}
 		d.fields, raw = append(d.fields, f), raw[length:]
 	}
 	return record{line, d.fields}, nil
+}
+
+// endsRow implements text.endsRow.
+func (d *delimited) endsRow(row []byte) (bool, error) {
+	fields, inQuotes, mayOpen := 1, false, true
+	for _, b := range bytes.TrimLeft(row, "\r\n") {
+		switch {
+		case b == '"' && (inQuotes || mayOpen) && !d.hasNoQuotes:
+			inQuotes = !inQuotes
+		case inQuotes:
+		case b == '\n':
+			return true, nil
+		case rune(b) != d.parser.Comma:
+			mayOpen = mayOpen && b == ' ' && d.parser.TrimLeadingSpace
+		case fields == mostColumns:
+			return false, tooWide(d.text.line)
+		default:
+			fields, mayOpen = fields+1, true
+		}
+	}
+	return false, nil
 }
 
 // doubtsQuotes reports whether a writer that quotes fields would have had no reason to quote this one.

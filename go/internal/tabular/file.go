@@ -31,7 +31,7 @@ const (
 type File struct {
 	Path string
 	Size int64
-	// Expect is the Digest that a pass must end with. If it is empty, the first whole pass sets it.
+	// Expect is the digest that a pass must end with. If it is empty, the first whole pass sets it.
 	Expect string
 
 	file    *os.File

@@ -9,13 +9,17 @@ import (
 	"dsh-dbhub-live/internal/phrase"
 )
 
-// habits is what a file's first rows prove about the program that wrote it.
+// habits is what a file's rows prove about the program that wrote it.
 type habits struct {
 	// nullWord is how it writes NULL, if it has a word for that. It may then leave a field empty for the empty string.
 	nullWord    string
 	emptyIsText bool
+	// hasEmptyNull and hasEmptyText say that a field has been empty in a column that is not for text, and in one that is.
+	hasEmptyNull, hasEmptyText bool
 	// escapes is set if it writes a tab as \t, as COPY and mysqldump do.
 	escapes *strings.Replacer
+	// marksMisfits means that it is a CSV with quotes only where our export has them.
+	marksMisfits bool
 
 	// guarded counts the cells that start with a ' and a formula.
 	guarded int
@@ -23,23 +27,25 @@ type habits struct {
 
 const nullWord = "NULL"
 
+// learnHabits goes by the first rows.
 func (r *Rows) learnHabits() {
 	h, source := &r.habits, r.records
-	var hasEmptyNull, hasEmptyText, hasUnquoted bool
+	h.marksMisfits = source.hasGuards && source.keepsEmpty
+	hasUnquoted, word := false, ""
 	for i := range r.converters {
 		c := &r.converters[i]
 		c.keepsEmpty, c.order = c.IsLoose && source.keepsEmpty, source.dateOrder(c.place)
-		c.isFromJSON = source.keys != nil
+		c.isFromJSON, c.doubtsPoint = source.keys != nil, source.hasSemicolons && !source.provesPoint(c.place)
 		for row, f := range source.aheadAt(c.place) {
-			hasUnquoted = hasUnquoted || f.form != quoted
-			switch {
-			// An export has the mark only in a row that would otherwise be blank.
-			case f.is(export.NullMark) && (source.isTabbed || row.filled() > 1):
-				h.nullWord = export.NullMark
-			case f.is(nullWord) && !c.takesText() && h.nullWord == "":
-				h.nullWord = nullWord
-			case len(f.data) == 0:
-				hasEmptyNull, hasEmptyText = hasEmptyNull || !c.takesText(), hasEmptyText || c.takesText()
+			if f.form != quoted {
+				hasUnquoted = true
+			} else if !export.HasCauseForQuotes(c.Class, f.data) {
+				h.marksMisfits = false
+			}
+			if len(f.data) == 0 {
+				h.noteEmpty(c)
+			} else if r.provesNullWord(c, row, f) && word != export.NullMark {
+				word = string(f.data)
 			}
 		}
 		switch name := r.Columns[i].Name; {
@@ -49,31 +55,73 @@ func (r *Rows) learnHabits() {
 			source.notice("dateOrder", "the dates in %s are read with the month first, as some of them must be.", name)
 		}
 	}
-	if source.isRagged {
-		return
-	}
-	if h.emptyIsText = h.nullWord != "" && !hasEmptyNull; h.emptyIsText {
-		source.notice("nullWord", "the file writes NULL as %s, so an empty field is read as empty text.", h.nullWord)
-	} else if hasEmptyText && !hasUnquoted && !source.keepsEmpty {
+	if word != "" {
+		r.adoptNullWord(word)
+	} else if h.hasEmptyText && !hasUnquoted && !source.keepsEmpty && !source.isRagged {
 		source.notice("allQuoted", `every field has quotes, and "" is read as empty text. For NULL, leave the quotes out.`)
 	}
-	if source.isTabbed && h.nullWord == export.NullMark {
+	h.hasEmptyText = false // from here on, only those count that have been read as NULL
+}
+
+func (h *habits) noteEmpty(c *converter) {
+	h.hasEmptyNull, h.hasEmptyText = h.hasEmptyNull || !c.takesText(), h.hasEmptyText || c.takesText()
+}
+
+// provesNullWord leaves out the mark that an export has in a row that would otherwise be blank.
+func (r *Rows) provesNullWord(c *converter, row record, f field) bool {
+	return f.is(export.NullMark) && (r.records.isTabbed || row.filled() > 1) || f.is(nullWord) && !c.takesText()
+}
+
+func (r *Rows) adoptNullWord(word string) {
+	h, source := &r.habits, r.records
+	h.nullWord = word
+	if h.emptyIsText = !h.hasEmptyNull && !source.isRagged; h.emptyIsText {
+		source.notice("nullWord", "the file writes NULL as %s, so an empty field is read as empty text.", word)
+	}
+	if source.isTabbed && word == export.NullMark {
 		h.escapes = strings.NewReplacer(
 			`\\`, `\`, `\t`, "\t", `\n`, "\n", `\r`, "\r", `\0`, "\x00", `\b`, "\b", `\f`, "\f", `\v`, "\v")
 	}
 }
 
-// applyHabits undoes what the file's writer did to the values, or says which column it cannot do that for.
-func (r *Rows) applyHabits(fields []field) (column int, cause *phrase.Phrase) {
+// learnLate takes up a word for NULL that the first rows lack, unless that changes what earlier rows meant.
+func (r *Rows) learnLate(row record) (column int, cause *phrase.Phrase) {
 	h := &r.habits
 	for i := range r.converters {
 		c := &r.converters[i]
-		if c.place >= len(fields) {
+		if c.place >= len(row.fields) || !r.provesNullWord(c, row, row.fields[c.place]) {
 			continue
 		}
-		switch f := &fields[c.place]; {
+		if h.hasEmptyText && !h.hasEmptyNull && !r.records.isRagged {
+			return i, because("this shows that the file has a word for NULL, so the empty fields above could be NULL or " +
+				"empty text. Move this row up among the first.")
+		}
+		r.adoptNullWord(string(row.fields[c.place].data))
+		break
+	}
+	return 0, nil
+}
+
+// applyHabits undoes what the file's writer did to the values, or says which column it cannot do that for.
+func (r *Rows) applyHabits(row record) (column int, cause *phrase.Phrase) {
+	h := &r.habits
+	if h.nullWord == "" && slices.ContainsFunc(row.fields, field.isNullWord) {
+		if column, cause = r.learnLate(row); cause != nil {
+			return column, cause
+		}
+	}
+	for i := range r.converters {
+		c := &r.converters[i]
+		if c.place >= len(row.fields) {
+			continue
+		}
+		f := &row.fields[c.place]
+		if c.keepsEmpty && h.findMark(c, f) {
+			continue
+		}
+		switch {
 		case f.form == absent:
-			if h.emptyIsText && c.takesText() {
+			if h.noteEmpty(c); h.emptyIsText && c.takesText() {
 				f.form = quoted
 			}
 		case f.is(export.NullMark), f.is(nullWord) && (h.nullWord == nullWord || !c.takesText()):
@@ -95,4 +143,18 @@ func (r *Rows) applyHabits(fields []field) (column int, cause *phrase.Phrase) {
 		}
 	}
 	return 0, nil
+}
+
+// findMark turns a field of an export into the misfit that it holds. Only the column tells that of these two forms.
+func (h *habits) findMark(c *converter, f *field) (isMarked bool) {
+	text := f.data
+	if f.form == number {
+		isMarked = export.IsMisfit(c.Class, numberCell(text))
+	} else if f.form == quoted && h.marksMisfits {
+		text, isMarked = export.CutMark(c.Class, text)
+	}
+	if isMarked {
+		*f = field{marked, text}
+	}
+	return isMarked
 }

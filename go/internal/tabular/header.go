@@ -127,6 +127,19 @@ func (r *records) aheadAt(place int) iter.Seq2[record, field] {
 	}
 }
 
+// widest returns the most fields that a row may have. One that is wider than the rest has a separator in a value, and
+// its last field may well be empty.
+func (r *records) widest() int {
+	if r.isRagged {
+		return mostColumns
+	}
+	narrowest := mostColumns
+	for _, row := range r.ahead {
+		narrowest = min(narrowest, len(row.fields))
+	}
+	return max(narrowest, len(r.header))
+}
+
 func (r *records) isEmptyAhead(place int) bool {
 	for _, f := range r.aheadAt(place) {
 		if !f.isNothing() {
@@ -145,7 +158,19 @@ func (r *records) dateOrder(place int) dateOrder {
 	return unknownOrder
 }
 
+// provesPoint reports whether one of the first numbers at a place has a point that cannot separate thousands.
+func (r *records) provesPoint(place int) bool {
+	for _, f := range r.aheadAt(place) {
+		if d, isNumber := readDigits(trim(f.data)); isNumber && len(d.fraction) > 0 && !d.mayBeGrouped() {
+			return true
+		}
+	}
+	return false
+}
+
 // isNothing is true of a field that is blank, has quotes around nothing, or may stand for NULL.
 func (f field) isNothing() bool {
-	return f.isBlank() || len(f.data) == 0 || f.is(export.NullMark) || f.is(nullWord)
+	return f.isBlank() || len(f.data) == 0 || f.isNullWord()
 }
+
+func (f field) isNullWord() bool { return f.is(export.NullMark) || f.is(nullWord) }

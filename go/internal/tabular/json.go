@@ -232,7 +232,9 @@ func (o *objects) field(value jsontext.Value) field {
 		switch data := o.unquote(value); {
 		case !o.isExport:
 			return field{jsonString, data}
-		case value[1] == '\\' || !export.StandsForValue(data):
+		case bytes.HasPrefix(value, []byte(`"\u`)):
+			return field{marked, data}
+		case !export.StandsForValue(data):
 			return field{quoted, data}
 		case export.IsHex(data):
 			return field{bare, data}

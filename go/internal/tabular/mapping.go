@@ -9,6 +9,7 @@ import (
 
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/export"
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/nearest"
 	"dsh-dbhub-live/internal/phrase"
@@ -29,6 +30,7 @@ type Mapping struct {
 	// Omitted names the columns that the server fills in, and Generated those of them that the source has too.
 	Omitted, Generated []string
 
+	source     []engine.Column
 	converters []converter
 	cells      []engine.Cell
 	fields     []field
@@ -36,8 +38,12 @@ type Mapping struct {
 }
 
 // Match finds the column for each of a source's names, whatever their case and spacing.
-func Match(headers []string, target Target) (*Mapping, error) {
-	return match(headers, target, func(int, relation.Column) bool { return false })
+func Match(source []engine.Column, target Target) (*Mapping, error) {
+	m, err := match(engine.Names(source), target, func(int, relation.Column) bool { return false })
+	if err == nil {
+		m.source = source
+	}
+	return m, err
 }
 
 // match passes over the fields for which isUnused holds. It is asked about one without a name with no column.
@@ -124,6 +130,11 @@ func (m *Mapping) Convert(cells []engine.Cell) ([]engine.Cell, error) {
 	m.fields = m.fields[:0]
 	for _, cell := range cells {
 		m.fields = append(m.fields, field{forms[cell.Kind], cell.Data})
+	}
+	for i := range m.converters {
+		if c := &m.converters[i]; c.IsLoose && export.IsMisfit(m.source[c.place].Prefers, cells[c.place]) {
+			m.fields[c.place] = field{marked, export.SpellMisfit(cells[c.place])}
+		}
 	}
 	if i, cause := m.convert(m.fields); cause != nil {
 		return nil, &CellError{fault.New(fault.InvalidInput, "column %s: %s", m.describe(i), *cause), i}

@@ -2,23 +2,27 @@ package tabular
 
 import (
 	"bytes"
+	"encoding/xml"
 	"errors"
 	"io"
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/orisano/gosax"
-
 	"dsh-dbhub-live/internal/export"
 	"dsh-dbhub-live/internal/fault"
 )
 
-// part is one of a workbook's XML files. A parser may take only so much of it before it has something to show.
+// part is one of a workbook's XML files. The parser may take only so much of it before it has something to show.
 type part struct {
+	*xml.Decoder
 	source io.Reader
 	room   int
-	// parser is for the long parts, on which encoding/xml takes several times as long as all the rest of a load.
-	parser *gosax.Reader
+}
+
+func newPart(source io.Reader) *part {
+	p := &part{source: source, room: mostRowBytes}
+	p.Decoder = xml.NewDecoder(p)
+	return p
 }
 
 func (p *part) Read(buffer []byte) (int, error) {
@@ -33,35 +37,24 @@ func (p *part) Read(buffer []byte) (int, error) {
 // markup is a tag, or the text between two. It is valid until the next is read.
 type markup struct {
 	// opens or closes is the name of the tag, without its namespace.
-	opens, closes    []byte
-	attributes, text []byte
+	opens, closes string
+	attributes    []xml.Attr
+	text          []byte
 }
 
 // next returns io.EOF at the end of the part.
 func (p *part) next() (m markup, err error) {
-	if p.parser == nil {
-		p.parser = gosax.NewReaderSize(p, bufferBytes)
-		p.parser.EmitSelfClosingTag = true
+	token, err := p.RawToken()
+	switch token := token.(type) {
+	case xml.StartElement:
+		m.opens, m.attributes = token.Name.Local, token.Attr
+	case xml.EndElement:
+		m.closes = token.Name.Local
+	case xml.CharData:
+		m.text = token
 	}
-	event, err := p.parser.Event()
-	if err != nil {
-		return m, err
-	}
-	switch event.Type() {
-	case gosax.EventStart:
-		m.opens, m.attributes = gosax.Name(event.Bytes)
-		m.opens = m.opens[bytes.IndexByte(m.opens, ':')+1:]
-	case gosax.EventEnd:
-		m.closes, _ = gosax.Name(event.Bytes)
-		m.closes = m.closes[bytes.IndexByte(m.closes, ':')+1:]
-	case gosax.EventText:
-		if m.text, err = gosax.Unescape(event.Bytes); err != nil {
-			err = errDamaged
-		}
-	case gosax.EventCData:
-		m.text = bytes.TrimSuffix(bytes.TrimPrefix(event.Bytes, []byte("<![CDATA[")), []byte("]]>"))
-	case gosax.EventEOF:
-		err = io.EOF
+	if _, isSyntax := errors.AsType[*xml.SyntaxError](err); isSyntax {
+		err = errDamaged
 	}
 	return m, err
 }
@@ -69,20 +62,19 @@ func (p *part) next() (m markup, err error) {
 // nextWithin is for where an element is still open.
 func (p *part) nextWithin() (markup, error) {
 	m, err := p.next()
-	if err != nil && errors.Is(err, io.EOF) {
+	if errors.Is(err, io.EOF) {
 		err = errDamaged
 	}
 	return m, err
 }
 
-func (m markup) attribute(name string) []byte {
-	for rest := m.attributes; len(rest) > 0; {
-		var a gosax.Attribute
-		if a, rest, _ = gosax.NextAttribute(rest); string(a.Key) == name && len(a.Value) >= len(`""`) {
-			return a.Value[1 : len(a.Value)-1]
+func (m markup) attribute(name string) string {
+	for _, a := range m.attributes {
+		if a.Name == (xml.Name{Local: name}) {
+			return a.Value
 		}
 	}
-	return nil
+	return ""
 }
 
 // appendString reads to the end of the named element. It joins the runs of a rich text, without their phonetic guides.
@@ -92,14 +84,12 @@ func (p *part) appendString(out []byte, name string) ([]byte, error) {
 		switch m, err := p.nextWithin(); {
 		case err != nil:
 			return out, err
-		case m.opens != nil:
-			inText, inGuide = string(m.opens) == "t", inGuide || string(m.opens) == "rPh"
-		case string(m.closes) == name && !utf8.Valid(out[start:]):
-			return out, errDamaged
-		case string(m.closes) == name:
+		case m.opens != "":
+			inText, inGuide = m.opens == "t", inGuide || m.opens == "rPh"
+		case m.closes == name:
 			return append(out[:start], unescapeCodes(out[start:])...), nil
-		case m.closes != nil:
-			inText, inGuide = false, inGuide && string(m.closes) != "rPh"
+		case m.closes != "":
+			inText, inGuide = false, inGuide && m.closes != "rPh"
 		case inText && !inGuide:
 			out = append(out, m.text...)
 		}

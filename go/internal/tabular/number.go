@@ -63,9 +63,16 @@ func (d digits) plain() digits {
 	return d
 }
 
-// scale counts the digits that matter after the point, and significant all that do, of a plain number.
+// scale counts the digits that matter after the point of a plain number.
 func (d digits) scale() int { return len(bytes.TrimRight(d.fraction, "0")) }
 
+// mayBeGrouped is true of a number such as 1.500, as it is written.
+func (d digits) mayBeGrouped() bool {
+	const group = 3
+	return len(d.fraction) == group && len(d.whole) > 0 && len(d.whole) <= group && d.whole[0] != '0' && !d.hasExponent
+}
+
+// significant returns all the digits that matter.
 func (d digits) significant() []byte {
 	return bytes.Trim(append(d.whole[:len(d.whole):len(d.whole)], d.fraction...), "0")
 }
@@ -103,8 +110,7 @@ func (c *converter) number(f field) (cell engine.Cell, cause *phrase.Phrase) {
 	switch {
 	case isText && c.Class != engine.FloatClass && isShortened(f.data):
 		return cell, ruined()
-	case isText && c.Scale < 3 && len(written.fraction) == 3 && len(d.whole) > 0 && len(written.whole) <= 3 &&
-		!written.hasExponent && d.scale() <= c.Scale:
+	case isText && (c.Scale < 3 || c.doubtsPoint) && written.mayBeGrouped() && d.scale() <= c.Scale:
 		return cell, because("the point could be a decimal point, or separate thousands. Write 1500 or 1.5.")
 	case d.scale() > max(c.Scale, 0), c.Scale < 0 && len(bytes.TrimRight(d.whole, "0")) > max(len(d.whole)+c.Scale, 0):
 		return cell, rounded()
@@ -206,7 +212,7 @@ func (c *converter) otherNumber(f field) (cell engine.Cell, cause *phrase.Phrase
 		return numberCell([]byte(digit)), nil
 	case c.HasNaN && word == "nan":
 		return numberCell([]byte("NaN")), nil
-	case c.HasInfinity && (word == "inf" || word == "infinity"):
+	case c.HasInfinity && (word == "inf" || word == "+inf" || word == "infinity"):
 		return numberCell([]byte("Infinity")), nil
 	case c.HasInfinity && (word == "-inf" || word == "-infinity"):
 		return numberCell([]byte("-Infinity")), nil

@@ -38,6 +38,8 @@ const (
 	// bare is text without quotes, which may stand for a number, for bytes or for NULL.
 	bare
 	quoted
+	// marked is a misfit, as package export has them. A column that is not loose takes it as quoted.
+	marked
 	// jsonString is a string in JSON that is not an export, and so is no JSON text itself.
 	jsonString
 	// printed is text from a database.
@@ -87,8 +89,6 @@ func trim(text []byte) []byte {
 type pass struct {
 	ctx    context.Context
 	digest hash.Hash
-	// read counts towards the file's size.
-	read int64
 	// isColumn reports whether a name is that of one of the table's columns.
 	isColumn func(name string) bool
 	notices  []engine.Notice
@@ -102,6 +102,8 @@ type pass struct {
 	// keepsEmpty means that quotes around nothing are meant, and not just put around every field.
 	keepsEmpty bool
 	isTabbed   bool
+	// hasSemicolons means that the file has the separator of the countries that write 1.500 for 1500.
+	hasSemicolons bool
 	// emptyLines counts the lines that a reader has skipped by itself.
 	emptyLines int
 	// merged is the range of merged cells that reaches furthest down, to the row mergedTo.
@@ -117,8 +119,6 @@ func (p *pass) notice(code, format string, fields ...any) {
 type watched struct {
 	io.Reader
 	pass *pass
-	// weight is how many of the file's bytes one of the stream's stands for.
-	weight float64
 }
 
 func (w watched) Read(buffer []byte) (int, error) {
@@ -127,7 +127,6 @@ func (w watched) Read(buffer []byte) (int, error) {
 	}
 	n, err := w.Reader.Read(buffer)
 	w.pass.digest.Write(buffer[:n])
-	w.pass.read += int64(float64(n) * w.weight)
 	return n, err
 }
 

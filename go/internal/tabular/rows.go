@@ -21,10 +21,10 @@ type Rows struct {
 	file    *File
 	records *records
 	habits  habits
-	// unused are the places under the header that must stay empty, and least is how many fields a row must have.
-	unused []int
-	least  int
-	line   int
+	// unused are the places under the header that must stay empty. Least and most bound a row's fields.
+	unused      []int
+	least, most int
+	line        int
 }
 
 // Rows starts a pass, and ends any earlier one. It finds the header, and matches it to the table's columns.
@@ -54,6 +54,7 @@ func (f *File) Rows(ctx context.Context, target Target) (*Rows, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.most = source.widest()
 	r.learnHabits()
 	for _, row := range source.title {
 		if _, cause := r.convert(row.fields); cause == nil && len(r.Columns) > 1 && row.filled() >= len(r.Columns) {
@@ -77,7 +78,7 @@ func (r *Rows) Next() ([]engine.Cell, error) {
 	if err := r.checkShape(row); err != nil {
 		return nil, err
 	}
-	column, cause := r.applyHabits(row.fields)
+	column, cause := r.applyHabits(row)
 	if cause == nil {
 		column, cause = r.convert(row.fields)
 	}
@@ -106,6 +107,9 @@ func (r *Rows) checkShape(row record) error {
 				quote((*keys)[place]))
 		case !row.fields[place].isNothing():
 			return unnamed(row.line, place)
+		case place >= r.most:
+			return badLine(row.line, "the row has %s, and the header has %d. Put quotes around a value that holds the "+
+				"separator.", phrase.Count(len(row.fields), "field"), len(header))
 		}
 	}
 	for _, place := range r.unused {
@@ -135,9 +139,9 @@ func (r *Rows) finish() error {
 		return fault.New(fault.InvalidInput, "the cells %s are merged, so only the first of them has the value. "+
 			"Unmerge them, and fill in each.", p.merged)
 	}
-	if r.file.Expect == "" {
-		r.file.Expect = r.Digest()
-	} else if r.file.Expect != r.Digest() {
+	if digest := hex.EncodeToString(r.records.digest.Sum(nil)); r.file.Expect == "" {
+		r.file.Expect = digest
+	} else if r.file.Expect != digest {
 		return fault.New(fault.PreviewStale, "%s has changed since it was previewed. Load it again.", r.file.Path)
 	}
 	return io.EOF
@@ -145,12 +149,6 @@ func (r *Rows) finish() error {
 
 // Line is where the last row starts. In a workbook it is the row's number.
 func (r *Rows) Line() int { return r.line }
-
-// BytesRead is about how much of the file's Size has been read.
-func (r *Rows) BytesRead() int64 { return min(r.records.read, r.file.Size) }
-
-// Digest identifies all that the pass has read.
-func (r *Rows) Digest() string { return hex.EncodeToString(r.records.digest.Sum(nil)) }
 
 // Notices say where the rows so far are not simply what the file shows.
 func (r *Rows) Notices() []engine.Notice {

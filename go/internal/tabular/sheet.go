@@ -1,10 +1,11 @@
 package tabular
 
 import (
-	"bytes"
 	"errors"
 	"io"
+	"math"
 	"strconv"
+	"strings"
 
 	"dsh-dbhub-live/internal/export"
 )
@@ -29,23 +30,23 @@ func (s *sheet) next() (record, error) {
 	for {
 		m, err := s.part.next()
 		switch {
-		case err != nil && errors.Is(err, io.EOF) && !s.hasEnded:
+		case errors.Is(err, io.EOF) && !s.hasEnded:
 			err = errDamaged
-		case string(m.opens) == "c":
+		case m.opens == "c":
 			err = s.readCell(m)
-		case string(m.opens) == "row":
+		case m.opens == "row":
 			s.row, s.fields, s.buffer = numberOr(m.attribute("r"), s.row+1), s.fields[:0], s.buffer[:0]
 			if s.rows, s.part.room = s.rows+1, mostRowBytes; s.rows > export.SheetRows {
 				err = errDamaged
 			}
-		case string(m.closes) == "row" && len(s.fields) > 0:
+		case m.closes == "row" && len(s.fields) > 0:
 			return record{s.row, s.fields}, nil
-		case string(m.closes) == "sheetData":
+		case m.closes == "sheetData":
 			s.hasEnded = true
-		case string(m.opens) == "mergeCell":
+		case m.opens == "mergeCell":
 			cells := m.attribute("ref")
-			if _, last := address(cells[bytes.IndexByte(cells, ':')+1:]); last > s.pass.mergedTo {
-				s.pass.merged, s.pass.mergedTo = string(cells), last
+			if _, last := address(cells[strings.IndexByte(cells, ':')+1:]); last > s.pass.mergedTo {
+				s.pass.merged, s.pass.mergedTo = cells, last
 			}
 		}
 		if err != nil {
@@ -59,14 +60,14 @@ func (s *sheet) readCell(cell markup) error {
 	if style := numberOr(cell.attribute("s"), 0); style < len(s.formats) {
 		format = s.formats[style]
 	}
-	column, cellType := len(s.fields)+1, string(cell.attribute("t"))
-	if name := cell.attribute("r"); name != nil {
+	column, cellType := len(s.fields)+1, cell.attribute("t")
+	if name := cell.attribute("r"); name != "" {
 		column, _ = address(name)
 	}
 	start, hasValue, hasFormula := len(s.buffer), false, false
 	for isOpen := true; isOpen; {
 		m, err := s.part.nextWithin()
-		switch string(m.opens) {
+		switch m.opens {
 		case "v":
 			s.buffer, err = s.part.appendString(s.buffer, "v")
 			hasValue = true
@@ -75,7 +76,7 @@ func (s *sheet) readCell(cell markup) error {
 		case "f":
 			hasFormula = true
 		}
-		if isOpen = string(m.closes) != "c"; err != nil {
+		if isOpen = m.closes != "c"; err != nil {
 			return err
 		}
 	}
@@ -110,13 +111,18 @@ func (s *sheet) value(cellType string, start int, format numberFormat) (f field,
 			return field{broken, data}, nil //nolint:nilerr // the row's error then names the column
 		}
 		s.buffer, f.form = format.append(s.buffer[:start], value, s.startsIn1904)
+		if format.isMarked && f.form == sheetNumber && math.Abs(value) < 1e15 {
+			f.form = number
+		}
 		return field{f.form, s.buffer[start:]}, nil
 	case cellType == "s":
-		if s.buffer, err = s.strings.append(s.buffer[:start], numberOr(data, -1)); err != nil {
+		if s.buffer, err = s.strings.append(s.buffer[:start], numberOr(string(data), -1)); err != nil {
 			return field{}, err
 		}
 	}
 	switch data = s.buffer[start:]; {
+	case format.isText && format.isMarked:
+		return field{marked, data}, nil
 	case format.isText:
 		return field{quoted, data}, nil
 	case len(data) == 0:
@@ -126,16 +132,15 @@ func (s *sheet) value(cellType string, start int, format numberFormat) (f field,
 }
 
 // numberOr reads a number that is not negative.
-func numberOr(text []byte, otherwise int) int {
-	const mostDigits = 9
-	if digits, rest := cutDigits(text); len(digits) > 0 && len(digits) <= mostDigits && len(rest) == 0 {
-		return atoi(digits)
+func numberOr(text string, otherwise int) int {
+	if n, err := strconv.ParseUint(text, 10, 31); err == nil {
+		return int(n)
 	}
 	return otherwise
 }
 
 // address reads a cell's name, such as AB12. Both numbers start at 1.
-func address(name []byte) (column, row int) {
+func address(name string) (column, row int) {
 	for ; len(name) > 0 && name[0]-'A' < 26 && column <= mostColumns; name = name[1:] {
 		column = column*26 + int(name[0]-'A') + 1
 	}

@@ -3,6 +3,8 @@ package tabular
 import (
 	"bufio"
 	"os"
+
+	"dsh-dbhub-live/internal/tempfile"
 )
 
 const spillAfter = 4 << 20
@@ -23,11 +25,9 @@ func (s *spill) add(data []byte) (err error) {
 		return nil
 	}
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "dbhub-live-"); err != nil {
+		if s.file, err = tempfile.New(); err != nil {
 			return err
 		}
-		// Without a name, it does not outlive even a process that is killed. Windows refuses this until it is closed.
-		_ = os.Remove(s.file.Name())
 		s.writer = bufio.NewWriter(s.file)
 	}
 	_, err = s.writer.Write(data)
@@ -50,7 +50,6 @@ func (s *spill) read(buffer []byte, offset int64) error {
 func (s *spill) close() {
 	if s.file != nil {
 		_ = s.file.Close()
-		_ = os.Remove(s.file.Name())
 	}
 	*s = spill{}
 }

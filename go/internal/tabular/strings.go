@@ -30,7 +30,7 @@ func (s *sharedStrings) read(entry *zip.File, p *pass) error {
 		source, err := entry.Open()
 		own := &pass{ctx: p.ctx, digest: sha256.New()}
 		if err == nil {
-			err = s.addAll(&part{source: watched{source, own, 0}, room: mostRowBytes})
+			err = s.addAll(newPart(watched{source, own}))
 		}
 		if !errors.Is(err, io.EOF) {
 			return err
@@ -45,7 +45,7 @@ func (s *sharedStrings) addAll(p *part) (err error) {
 	var text, place []byte
 	for err == nil {
 		var m markup
-		if m, err = p.next(); string(m.opens) != "si" {
+		if m, err = p.next(); m.opens != "si" {
 			continue
 		}
 		if text, err = p.appendString(text[:0], "si"); err == nil {

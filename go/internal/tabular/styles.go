@@ -15,13 +15,14 @@ type stylesPart struct {
 		Code string `xml:"formatCode,attr"`
 	} `xml:"numFmts>numFmt"`
 	Styles []struct {
-		Format int `xml:"numFmtId,attr"`
+		Format   int  `xml:"numFmtId,attr"`
+		IsMarked bool `xml:"quotePrefix,attr"`
 	} `xml:"cellXfs>xf"`
 }
 
 // numberFormat is what the way in which a cell is shown says of its value. Only this tells a date from a number.
 type numberFormat struct {
-	isText, hasDate, hasTime, isDuration bool
+	isMarked, isText, hasDate, hasTime, isDuration bool
 	// width and scale count the zeros of a format such as 00000 or 0.00, before its point and after it.
 	width, scale int
 }
@@ -41,7 +42,7 @@ func (s stylesPart) formats() []numberFormat {
 			code = builtInFormat(style.Format)
 		}
 		shown := decoration.ReplaceAllString(code, "")
-		f := numberFormat{isText: code == "@", hasTime: strings.ContainsAny(shown, "hs")}
+		f := numberFormat{isMarked: style.IsMarked, isText: code == "@", hasTime: strings.ContainsAny(shown, "hs")}
 		f.hasDate = strings.ContainsAny(shown, "yd") || !f.hasTime && strings.Contains(shown, "m")
 		f.isDuration = duration.MatchString(code)
 		if parts := zeros.FindStringSubmatch(code); parts != nil {

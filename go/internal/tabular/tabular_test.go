@@ -105,6 +105,8 @@ func TestFilesAsPeopleSaveThemGiveTheSameRows(t *testing.T) {
 		"id,first_name\n1,Ann\n2,好\n",
 		"\ufeffid,first_name\r\n1,Ann\r\n2,好",
 		"id,first_name\r1,Ann\r2,好\r",
+		"id,first_name\r\r\n1,Ann\r\r\n2,好\r\r\n",
+		"id,first_name\n1,Ann,\n2,好,\n",
 		"ID;First Name\n1;Ann\n2;好\n",
 		" Id \tFirstName\n 1 \tAnn\n2\t好\n",
 		"id, first_name\n1, \"Ann\"\n2, 好\n",
@@ -148,6 +150,9 @@ func TestTheShapeOfAFile(t *testing.T) {
 		"n,s\n1,\"open\n2,b\n":                 `!line 2: field 2 starts with a quote`,
 		"n,s\n1,\"a\"b\n2,\"c\"\n":             `!line 2: field 2 starts with a quote`,
 		"n,s\n1,a\n2\n":                        `!line 3: the row has 1 field, and the header has 2`,
+		"n,s\r1,\"a\nb\rc\"\r2,d\r":            `1 "a\nb\rc" / 2 "d"`,
+		"n,s\n1,a\n2,5,\n":                     `!line 3: the row has 3 fields, and the header has 2`,
+		"\xFF\xFEs\x00\n\x00\x00\xD8a\x00":     `!line 2: a character of the file's UTF-16 is damaged`,
 		"n,s\n1,a,b\n":                         `!line 2: field 3 has a value, but no name`,
 		",n,s\n0,1,a\n":                        `!line 2: field 1 has a value, but no name`,
 		"n,s\n1,a\nn,s\n":                      `!line 3: the header is repeated`,
@@ -176,6 +181,36 @@ func TestTheShapeOfAFile(t *testing.T) {
 		got := load(t.Context(), save(t, "a", content), "id int identity, n int, s text, total int generated")
 		expect(t, content, got, want)
 	}
+}
+
+func TestWhatComesAfterTheFirstRowsIsNotGuessed(t *testing.T) {
+	t.Parallel()
+	for _, c := range [][3]string{
+		{"n,d\n1,13/02/2024\n", "1,01/02/2024\n", "2,02/13/2024"},
+		{"n,s\n1,\n", "1,a\n", "NULL,a"},
+		{"n\ts\n1\t\n", "1\ta\n", "1\t\\N"},
+	} {
+		f := save(t, "a.csv", c[0]+strings.Repeat(c[1], aheadRecords)+c[2])
+		expect(t, c[2], load(t.Context(), f, "n int, s text, d date"), "!line 1003, column")
+	}
+	f := save(t, "a.csv", "n,s\n"+strings.Repeat("1,a\n", aheadRecords)+"NULL,\n")
+	assert.Assert(t, strings.HasSuffix(load(t.Context(), f, "n int, s text"), `1 "a" / NULL ""`))
+}
+
+func TestALongRowIsLookedAtBeforeItIsSplit(t *testing.T) {
+	t.Parallel()
+	commas := strings.Repeat(",", 5*bufferBytes)
+	f := save(t, "a.csv", "n,s\n1,\""+commas+"\"\"\n\"\n2,5\" "+strings.Repeat("x", 2*bufferBytes)+"\n3,"+commas)
+	rows, err := f.Rows(t.Context(), table("n int, s text"))
+	assert.NilError(t, err)
+	for _, length := range []int{len(commas) + 2, 2*bufferBytes + 3} {
+		cells, err := rows.Next()
+		assert.NilError(t, err)
+		assert.Equal(t, len(cells[1].Data), length)
+	}
+	_, err = rows.Next()
+	assert.ErrorContains(t, err, "line 5: the row has more than 16384 fields")
+	assert.Assert(t, rows.records.reader.(*delimited).text.given < len(commas))
 }
 
 func TestNoticesSayWhatWasLeftOut(t *testing.T) {

@@ -20,16 +20,25 @@ type text struct {
 	// start is the first of the text, and hasMark whether UTF-8's byte order mark came before it.
 	start   []byte
 	hasMark bool
+	isUTF16 bool
+	// isSwapped means that its lines end in carriage returns, which have changed places with the line feeds.
+	isSwapped bool
+
+	// endsRow, if set, reports whether a long row is whole in the text so far, or else fails if it cannot be one.
+	endsRow func(row []byte) (bool, error)
 
 	kept []byte
-	// taken is how much of kept has been taken, and offset is that place in the text. It is on the given line.
-	taken  int
-	offset int64
-	line   int
+	// given and taken are how much of kept the parser has, and how much has been taken. Offset is the latter's place in
+	// the text. It is on the given line.
+	given, taken int
+	// isWhole means that kept has been read to the end of its first row.
+	isWhole bool
+	offset  int64
+	line    int
 }
 
 func openText(file io.Reader, p *pass) (*text, error) {
-	source := bufio.NewReaderSize(watched{file, p, 1}, bufferBytes)
+	source := bufio.NewReaderSize(watched{file, p}, bufferBytes)
 	t := &text{line: 1}
 	switch mark, _ := source.Peek(3); {
 	case string(mark) == "\ufeff":
@@ -37,7 +46,7 @@ func openText(file io.Reader, p *pass) (*text, error) {
 		t.hasMark = true
 	case bytes.HasPrefix(mark, []byte("\xFF\xFE")), bytes.HasPrefix(mark, []byte("\xFE\xFF")):
 		decoder := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder()
-		source = bufio.NewReaderSize(decoder.Reader(source), bufferBytes)
+		source, t.isUTF16 = bufio.NewReaderSize(decoder.Reader(source), bufferBytes), true
 	}
 	start, err := source.Peek(bufferBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -47,40 +56,91 @@ func openText(file io.Reader, p *pass) (*text, error) {
 		return nil, notUTF8(1)
 	}
 	t.source, t.start = source, bytes.Clone(start)
-	// Some programs on a Mac end a line with a carriage return alone.
-	if bytes.IndexByte(start, '\n') < 0 && bytes.IndexByte(start, '\r') >= 0 {
-		t.start = bytes.ReplaceAll(start, []byte("\r"), []byte("\n"))
-		t.source = replacing{source, '\r', '\n'}
+	// Excel on a Mac ends a row with a carriage return alone, and a line within a cell with a line feed.
+	if i := bytes.IndexAny(start, "\r\n"); i >= 0 && start[i] == '\r' && !bytes.Contains(start, []byte("\r\n")) {
+		t.source, t.isSwapped = swapping{source, '\r', '\n'}, true
+		swap(t.start, '\r', '\n')
 	}
 	return t, nil
 }
 
-// replacing is a stream with one byte in place of another.
-type replacing struct {
+// swapping is a stream in which two bytes have changed places.
+type swapping struct {
 	io.Reader
-	from, to byte
+	one, other byte
 }
 
-func (r replacing) Read(buffer []byte) (int, error) {
-	n, err := r.Reader.Read(buffer)
-	for i, b := range buffer[:n] {
-		if b == r.from {
-			buffer[i] = r.to
+func (s swapping) Read(buffer []byte) (int, error) {
+	n, err := s.Reader.Read(buffer)
+	swap(buffer[:n], s.one, s.other)
+	return n, err
+}
+
+func swap(text []byte, one, other byte) {
+	for i, b := range text {
+		if b == one || b == other {
+			text[i] ^= one ^ other
 		}
 	}
-	return n, err
 }
 
-func (t *text) Read(buffer []byte) (int, error) {
+func (t *text) Read(buffer []byte) (n int, err error) {
 	if t.taken > 0 {
-		t.kept, t.taken = t.kept[:copy(t.kept, t.kept[t.taken:])], 0
+		t.kept, t.given = t.kept[:copy(t.kept, t.kept[t.taken:])], t.given-t.taken
+		t.taken, t.isWhole = 0, false
 	}
-	if len(t.kept) > mostRowBytes {
+	if t.given > mostRowBytes {
 		return 0, rowTooLong(t.line)
+	} else if t.given > bufferBytes && t.endsRow != nil && !t.isWhole {
+		err = t.readLongRow()
 	}
-	n, err := t.source.Read(buffer)
-	t.kept = append(t.kept, buffer[:n]...)
-	return n, err
+	if err == nil && t.given == len(t.kept) {
+		err = t.fill(bufferBytes)
+	}
+	if err != nil {
+		return 0, err
+	}
+	n = copy(buffer, t.kept[t.given:])
+	t.given += n
+	return n, nil
+}
+
+// readLongRow looks at a row before the parser does, which would hold it several times over, and far more for its fields.
+func (t *text) readLongRow() (err error) {
+	const growth = 4
+	for size := growth * bufferBytes; ; size *= growth {
+		if t.isWhole, err = t.endsRow(t.kept); t.isWhole || err != nil {
+			return err
+		} else if len(t.kept) >= mostRowBytes {
+			return rowTooLong(t.line)
+		}
+		if err := t.fill(max(size-len(t.kept), 1)); errors.Is(err, io.EOF) {
+			t.isWhole = true
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// fill adds so many bytes to kept, or those that are left.
+func (t *text) fill(size int) error {
+	start := len(t.kept)
+	if cap(t.kept) < start+size {
+		t.kept = append(make([]byte, 0, max(start+size, min(2*start, mostRowBytes+2*bufferBytes))), t.kept...)
+	}
+	n, err := io.ReadFull(t.source, t.kept[start:start+size])
+	t.kept = t.kept[:start+n]
+	// This is what the decoder gives for half a character.
+	from := max(start-len("\ufffd"), 0)
+	if t.isUTF16 && bytes.Contains(t.kept[from:], []byte("\ufffd")) {
+		before, _, _ := bytes.Cut(t.kept, []byte("\ufffd"))
+		return badLine(t.line+bytes.Count(before, []byte("\n")),
+			"a character of the file's UTF-16 is damaged. Save it again, as CSV UTF-8.")
+	} else if errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil
+	}
+	return err
 }
 
 // take returns the text up to an offset, which is valid until the next Read.

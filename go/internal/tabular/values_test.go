@@ -75,6 +75,30 @@ func TestOneDateSettlesTheOrderOfItsColumnAlone(t *testing.T) {
 	}
 }
 
+func TestAmongSemicolonsAPointMaySeparateThousands(t *testing.T) {
+	t.Parallel()
+	for content, want := range map[string]string{
+		"n;v\n1;1.500\n2;12":    `!line 2, column v (numeric), value "1.500": the point could be`,
+		"n;v\n1;1.500\n2;0.125": "1 1.500 / 2 0.125",
+		"n,v\n1,1.500":          "1 1.500",
+	} {
+		expect(t, content, load(t.Context(), save(t, "a.csv", content), "n int, v numeric"), want)
+	}
+}
+
+func TestOnlyAnExportPutsTextAmongNumbers(t *testing.T) {
+	t.Parallel()
+	for content, want := range map[string]string{
+		"\ufeffs,v\na,\"n/a\"\nb,\"'1,5\"": `"a" "n/a" / "b" "1,5"`,
+		"\ufeffs,v\na,n/a":                 "!not a number",
+		"\ufeffs,v\na,\"$1,200\"":          "!not a number",
+		"\ufeffs,v\n\"a\",\"n/a\"":         "!not a number",
+		"s,v\na,\"n/a\"":                   "!not a number",
+	} {
+		expect(t, content, load(t.Context(), save(t, "a.csv", content), "s text, v loose"), want)
+	}
+}
+
 func TestAStringInJSONIsAStringInAJSONColumn(t *testing.T) {
 	t.Parallel()
 	const content = `[{"v":"12"},{"v":""},{"v":12},{"v":"{\"a\":1}"},{"v":null}]`
@@ -94,7 +118,7 @@ func TestAFloatThatJSONSpellsOutIsItsShortestForm(t *testing.T) {
 
 func TestAnotherTablesCellsAreTakenAsTheyAre(t *testing.T) {
 	t.Parallel()
-	m, err := Match([]string{"S", "n", "b"}, table("n money, b bytes, s text, other int"))
+	m, err := Match(engine.Named("S", "n", "b"), table("n money, b bytes, s text, other int"))
 	assert.NilError(t, err)
 	assert.DeepEqual(t, m.Omitted, []string{"other"})
 	cells, err := m.Convert([]engine.Cell{textCell([]byte("NULL")), numberCell([]byte("1.500")), textCell([]byte("0x"))})

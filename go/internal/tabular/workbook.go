@@ -3,7 +3,6 @@ package tabular
 import (
 	"archive/zip"
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"io"
 	"path"
@@ -19,8 +18,6 @@ import (
 type workbook struct {
 	archive *zip.Reader
 	pass    *pass
-	// weight is the share of the unpacked size that the file has.
-	weight float64
 
 	startsIn1904 bool
 	// formats has the number format of each style.
@@ -68,11 +65,10 @@ func openWorkbook(f *File, p *pass) (reader, error) {
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	unpacked, err := unpackedSize(archive, f.Size)
-	if err != nil {
+	if err := checkUnpackedSize(archive, f.Size); err != nil {
 		return nil, err
 	}
-	w := &workbook{archive: archive, pass: p, weight: float64(f.Size) / unpacked, strings: &f.strings}
+	w := &workbook{archive: archive, pass: p, strings: &f.strings}
 	p.isRagged, p.keepsEmpty = true, true
 	s, err := w.open()
 	if err != nil {
@@ -81,18 +77,19 @@ func openWorkbook(f *File, p *pass) (reader, error) {
 	return s, nil
 }
 
-// unpackedSize can trust the directory, because archive/zip gives no more of a part than that states.
-func unpackedSize(archive *zip.Reader, packed int64) (size float64, err error) {
+// checkUnpackedSize can trust the directory, because archive/zip gives no more of a part than that states.
+func checkUnpackedSize(archive *zip.Reader, packed int64) error {
 	const small, mostPacking = 100 << 20, 200
+	var size float64
 	for _, part := range archive.File {
 		size += float64(part.UncompressedSize64)
 	}
 	if size > mostUnpackedBytes || size > small && size > mostPacking*float64(packed) {
-		return 0, fault.New(fault.InvalidInput,
+		return fault.New(fault.InvalidInput,
 			"the workbook unpacks to %.0f MB. The most is %d GB, and %d times its own size. Save it as CSV UTF-8.",
 			size/(1<<20), mostUnpackedBytes>>30, mostPacking)
 	}
-	return max(size, 1), nil
+	return nil
 }
 
 func (w *workbook) open() (*sheet, error) {
@@ -180,7 +177,7 @@ func (w *workbook) openPart(name string) (*part, error) {
 		return nil, errNoWorkbook
 	}
 	source, err := entry.Open()
-	return &part{source: watched{source, w.pass, w.weight}, room: mostRowBytes}, err
+	return newPart(watched{source, w.pass}), err
 }
 
 func (w *workbook) decode(name string, into any) error {
@@ -188,7 +185,7 @@ func (w *workbook) decode(name string, into any) error {
 	if err != nil {
 		return err
 	}
-	return xml.NewDecoder(p).Decode(into)
+	return p.Decode(into)
 }
 
 var errDamaged = fault.New(fault.InvalidInput, "the workbook is damaged. Open it in a spreadsheet, and save it again.")

@@ -3,7 +3,9 @@ package postgres
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"dsh-dbhub-live/internal/engine"
 )
@@ -11,6 +13,15 @@ import (
 var columnTypes = engine.Types{Read: readColumnType, Spell: spellColumnType}
 
 func readColumnType(declared, base string) engine.Type {
+	t := readLimits(declared, base)
+	// In an array of documents, a nested array could be a document or a dimension.
+	if strings.HasSuffix(base, "[]") && !strings.HasPrefix(base, "json") {
+		t.Respell = spellArray
+	}
+	return t
+}
+
+func readLimits(declared, base string) engine.Type {
 	const microseconds, longestName = 6, 63
 	// A domain's sizes are in its base type.
 	if before, rest, hasSizes := strings.Cut(base, "("); hasSizes {
@@ -58,13 +69,20 @@ func readColumnType(declared, base string) engine.Type {
 		return engine.Type{Class: engine.TimestampClass, Scale: fraction, HasZone: hasZone, HasInfinity: true}
 	case "money":
 		return engine.Type{Keeps: isPlainMoney}
-	case "interval", "time without time zone[]", "timestamp without time zone[]", "timestamp with time zone[]":
+	case "date[]", "timestamp without time zone[]", "timestamp with time zone[]", "daterange", "tsrange", "tstzrange":
+		return engine.Type{Keeps: func(value []byte) bool {
+			return longestFraction(value) <= fraction && !yearLast().Match(value)
+		}}
+	case "interval", "time without time zone[]":
 		return engine.Type{Keeps: func(value []byte) bool { return longestFraction(value) <= fraction }}
 	case "numeric[]":
 		return engine.Type{Keeps: func(value []byte) bool { return length == 0 || longestFraction(value) <= scale }}
 	}
 	return engine.Type{}
 }
+
+// yearLast finds a date such as 01/02/2024 in an array or a range, which the server would read in its own order.
+var yearLast = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[{\[(,"]\s*\d\d?[-/.]\d\d?[-/.]\d`) })
 
 func hasNoZeroByte(value []byte) bool { return bytes.IndexByte(value, 0) < 0 }
 

@@ -32,7 +32,7 @@ func readColumnType(_, base string) engine.Type {
 		t = engine.Integer(64, false)
 		t.Class = engine.BooleanClass
 	case has("dec", "num", "money"):
-		t.Class = engine.DecimalClass
+		t.Class, t.HasInfinity = engine.DecimalClass, true
 	case has("date", "timestamp"):
 		t.Class, t.HasZone = engine.TimestampClass, true
 	default:
