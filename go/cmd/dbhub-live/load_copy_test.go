@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"dsh-dbhub-live/internal/source"
@@ -139,5 +141,48 @@ func TestAnInstantKeepsItsPlaceWhereClocksChange(t *testing.T) {
 		back("SELECT * FROM moments WHERE id IN (1, 4)").ok()
 		back("SET time_zone = '+00:00'; SELECT * FROM moments WHERE id IN (2, 3)").ok()
 		equal(t, other.Native(t, "SELECT extract(epoch FROM at)::int - 1729990800 FROM moments ORDER BY id;"), want)
+	})
+}
+
+func TestACopyThatWillNotRunSparesItsSource(t *testing.T) {
+	t.Parallel()
+	prod, db := testdb.New(t, postgres), testdb.New(t, sqlite)
+	db.Native(t, "CREATE TABLE ids (id int);")
+	u := connected(t, db, source.Ask)
+	u.add("prod", prod.URL())
+	c := u.mcp(nil)
+	c.copyInto("ids", "SELECT 1 / 0 AS id").fails("APPROVAL_UNAVAILABLE")
+	c.copyInto("ids", "SELECT generate_series(1, 2000000000) AS id", "dryRun", true).
+		ok("at least 100,001 rows", "checked only the first", "cannot be undone")
+}
+
+func TestTheQuestionsNameEveryMaskedColumn(t *testing.T) {
+	t.Parallel()
+	prod, db := testdb.New(t, sqlite), testdb.New(t, sqlite)
+	var names []string
+	for i := range 200 {
+		names = append(names, fmt.Sprintf("service_%03d_password", i))
+	}
+	create := "CREATE TABLE logins (" + strings.Join(names, ", ") + ");"
+	prod.Native(t, create+"INSERT INTO logins VALUES ('hunter2'"+strings.Repeat(", 'hunter2'", len(names)-1)+");")
+	db.Native(t, create)
+	u := connected(t, db, source.Write)
+	u.add("prod", prod.URL())
+	c := u.mcp(always("accept"))
+	c.copyInto("logins", "SELECT * FROM logins").ok("(1 row affected)")
+	reply{t, strings.Join(c.questions, "\n"), false}.has(names...).lacks("hunter2")
+}
+
+func TestAChildBeforeItsParent(t *testing.T) {
+	eachAtOnce(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
+		db.Native(t, "CREATE TABLE staff (id int PRIMARY KEY, boss int, FOREIGN KEY (boss) REFERENCES staff (id));")
+		c := connected(t, db, source.Write).mcp(nil)
+		got := c.sql("SELECT 1 AS id, 2 AS boss UNION ALL SELECT 2, NULL", "into", "staff", "from", "db")
+		if family(db) != mysql {
+			got.ok("(2 rows affected)")
+			return
+		}
+		got.fails("EXECUTION_ERROR", "row 1, column boss", "Put parents first")
+		c.sql("SELECT 1 AS id, 2 AS boss", "into", "staff", "from", "db").fails("EXECUTION_ERROR").lacks("parents first")
 	})
 }

@@ -29,6 +29,13 @@ func (b *block) hasRoomFor(cells []engine.Cell) bool {
 	return len(b.rows) == 0 || len(b.data)+dataBytes(cells) <= blockBytes && len(b.cells)+len(cells) <= blockCells
 }
 
+func dataBytes(cells []engine.Cell) (size int) {
+	for i := range cells {
+		size += len(cells[i].Data)
+	}
+	return size
+}
+
 func (b *block) add(cells []engine.Cell) {
 	first := len(b.cells)
 	for _, cell := range cells {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"dsh-dbhub-live/internal/capture"
 	"dsh-dbhub-live/internal/display"
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
@@ -35,8 +36,10 @@ type Copy struct {
 	trueRow  []engine.Cell
 	isMasked []bool
 	notices  []engine.Notice
-	count    int64
-	err      error
+	size     capture.Input
+	// isCut means that a dry run has left rows unread.
+	isCut bool
+	err   error
 }
 
 // NewCopy returns a copy that has no rows yet. The caller must close it.
@@ -72,7 +75,12 @@ func (t tap) Row(cells []engine.Cell) bool {
 }
 
 // MaxRows implements engine.Sink.
-func (c *Copy) MaxRows() int { return 0 }
+func (c *Copy) MaxRows() int {
+	if c.target.IsDryRun {
+		return capture.MostRows + 1
+	}
+	return 0
+}
 
 // Columns implements engine.Sink.
 func (c *Copy) Columns(columns []engine.Column) {
@@ -90,7 +98,7 @@ var ErrNotOneQuery = fault.New(fault.InvalidInput,
 
 // Row implements engine.Sink.
 func (c *Copy) Row(masked []engine.Cell) bool {
-	if c.err != nil {
+	if c.isCut = c.target.IsDryRun && c.size.IsTooLarge(); c.isCut || c.err != nil {
 		return false
 	}
 	// The masks may have added columns of their own. Had they held a row back, this would fail and load no wrong one.
@@ -99,8 +107,8 @@ func (c *Copy) Row(masked []engine.Cell) bool {
 	for i, cell := range masked {
 		c.isMasked[i] = c.isMasked[i] || !bytes.Equal(cell.Data, trueRow[i].Data)
 	}
-	c.count++
-	c.target.report(c.count)
+	c.size.Add(trueRow)
+	c.target.report(c.size.Rows)
 	c.err = c.spool.write(trueRow)
 	return c.err == nil
 }
@@ -132,6 +140,10 @@ func (c *Copy) Finish(ctx context.Context, source engine.Conn, scrub func(string
 		c.notices = append(c.notices, engine.Notice{Code: "generatedColumns", Text: phrase.New(
 			"the server works out %s, so the query's values are not used.", list(generated))})
 	}
+	if c.isCut {
+		c.notices = append(c.notices, engine.Notice{Code: "partlyRead", Text: phrase.New(
+			"the dry run has read and checked only the first %s.", phrase.Count(c.size.Rows, "row"))})
+	}
 	c.recoders = make([]engine.Recode, len(c.columns))
 	lender, needsCare := source.(engine.Lender)
 	for i, column := range c.mapping.Columns {
@@ -144,7 +156,7 @@ func (c *Copy) Finish(ctx context.Context, source engine.Conn, scrub func(string
 			}
 		}
 	}
-	return c.count, c.spool.flush()
+	return c.size.Rows, c.spool.flush()
 }
 
 func (c *Copy) placeOf(header string) int {
@@ -155,6 +167,8 @@ func (c *Copy) placeOf(header string) int {
 func (c *Copy) open(ctx context.Context, _ tabular.Target) (rows, *tabular.Mapping, error) {
 	return &copiedRows{Copy: c, ctx: ctx, reader: c.spool.reader(len(c.columns))}, c.mapping, nil
 }
+
+func (c *Copy) isWhole() bool { return !c.isCut }
 
 func (*Copy) place(line int) phrase.Phrase { return phrase.New("row %d", line) }
 

@@ -90,6 +90,10 @@ func (l *Load) Explain(ctx context.Context, conn engine.Conn, err error) error {
 			columns, f.line = key.Columns, line
 		}
 	}
+	if l.lacksOnlyOrder(ctx, columns) {
+		err = fault.Append(err, "Its parent comes further down, and this server checks each row as it goes in. "+
+			"Put parents first.")
+	}
 	var parts []phrase.Phrase
 	if f.line > 0 {
 		parts = append(parts, l.input.place(f.line))

@@ -21,6 +21,8 @@ func (f File) open(ctx context.Context, target tabular.Target) (rows, *tabular.M
 	return pass, pass.Mapping, nil
 }
 
+func (File) isWhole() bool { return true }
+
 func (File) place(line int) phrase.Phrase { return phrase.New("line %d", line) }
 
 func (f File) origin() phrase.Phrase {

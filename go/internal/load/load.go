@@ -24,6 +24,8 @@ import (
 type Input interface {
 	// open starts a pass over the rows, and ends any earlier one.
 	open(ctx context.Context, target tabular.Target) (rows, *tabular.Mapping, error)
+	// isWhole is false if there are more rows than a pass gives.
+	isWhole() bool
 	// place says where a row is, given its Line.
 	place(line int) phrase.Phrase
 	// origin is the preview's sentence about the input.
@@ -134,24 +136,13 @@ func (l *Load) Measure(ctx context.Context) error {
 	}
 	l.size = capture.Input{}
 	_, err := l.each(ctx, func(cells []engine.Cell) error {
-		if l.count(cells); l.size.IsTooLarge() && !isFinal {
+		l.size.Add(cells)
+		if l.report(l.size.Rows); l.size.IsTooLarge() && !isFinal {
 			return errEnough
 		}
 		return nil
 	})
 	return err
-}
-
-func (l *Load) count(cells []engine.Cell) {
-	l.size.Rows++
-	l.size.Bytes += int64(len(cells) + dataBytes(cells))
-}
-
-func dataBytes(cells []engine.Cell) (size int) {
-	for i := range cells {
-		size += len(cells[i].Data)
-	}
-	return size
 }
 
 // Kept returns the rows for the keeper of a session.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dsh-dbhub-live/internal/engine"
+	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/relation"
 )
 
@@ -29,6 +30,26 @@ func (l *Load) findOrphan(ctx context.Context, conn engine.Conn, columns []strin
 		}
 	}
 	return nil, 0
+}
+
+// lacksOnlyOrder reports whether a row was rejected for a parent that the input itself brings.
+func (l *Load) lacksOnlyOrder(ctx context.Context, columns []string) bool {
+	isAboutAParent := l.failure.Row > 0 && fault.From(l.failure.Err).Violated == fault.ForeignKey
+	return isAboutAParent && slices.ContainsFunc(l.Table.Parents, func(key *relation.ForeignKey) bool {
+		if key.Parent != key.Child || !slices.Equal(key.Columns, columns) || l.places(columns) == nil {
+			return false
+		}
+		parents, _ := l.ownParents(ctx, key)
+		row, isBrought := int64(0), false
+		_, _ = l.each(ctx, func(cells []engine.Cell) error {
+			if row++; row < l.failure.Row {
+				return nil
+			}
+			isBrought = parents[relation.Digest(cells, l.places(columns))]
+			return errEnough
+		})
+		return isBrought
+	})
 }
 
 // firstOrphan counts rows from 1, and returns 0 if it finds none.

@@ -23,7 +23,7 @@ func (l *Load) Preview(ctx context.Context, conn engine.Conn) (preview.Preview, 
 	effect, masks := &preview.Effect{Kind: change.Insert, Table: l.Table.Name.Name}, l.masks()
 	l.size = capture.Input{}
 	pass, err := l.each(ctx, func(cells []engine.Cell) error {
-		if l.count(cells); len(effect.Sample) < preview.SampleRows {
+		if l.size.Add(cells); len(effect.Sample) < preview.SampleRows {
 			effect.Sample = append(effect.Sample, l.sample(masks, cells))
 		}
 		l.report(l.size.Rows)
@@ -32,18 +32,21 @@ func (l *Load) Preview(ctx context.Context, conn engine.Conn) (preview.Preview, 
 	if err != nil {
 		return preview.Preview{}, err
 	}
-	effect.Rows = preview.Exactly(l.size.Rows)
+	if effect.Rows = preview.Exactly(l.size.Rows); !l.input.isWhole() {
+		effect.Rows.Is = preview.AtLeast
+	}
 	if l.Table.Rows > 0 {
 		effect.TableRows = preview.Count{N: l.Table.Rows, Is: preview.Estimated}
 	}
 	for _, trigger := range l.Table.Fires(relation.Insert) {
 		effect.Triggers = append(effect.Triggers, trigger.Name)
 	}
-	effect.Remarks = append(l.dangers(), l.input.origin())
+	dangers, continued := l.dangers()
+	effect.Remarks = append(dangers, l.input.origin())
 
 	verdict := capture.JudgeLoad(ctx, relation.NewCatalog(conn), l.Statement, &l.size)
 	shown := preview.OfLoad(effect, verdict, l.Fingerprint())
-	shown.Remarks = l.sayMapping()
+	shown.Remarks, shown.Continued = l.sayMapping(), continued
 	for _, notice := range l.notices(pass) {
 		shown.Remarks = append(shown.Remarks, phrase.New("Note: %s", notice.Text))
 	}
@@ -73,20 +76,31 @@ func (l *Load) sample(masks *mask.Rows, cells []engine.Cell) preview.Row {
 	return append(key, rest...)
 }
 
-func (l *Load) dangers() (sentences []phrase.Phrase) {
+// dangers names every masked column. Those that the first question has no room for are continued in further ones.
+func (l *Load) dangers() (sentences, continued []phrase.Phrase) {
+	const pageRoom = 3000
+	name := func(columns []string, say func(names phrase.Phrase) phrase.Phrase) {
+		if len(columns) > 0 {
+			sentences = append(sentences, say(list(columns)))
+		}
+		for _, rest := fitNames(columns, listRoom); len(rest) > 0; {
+			var page phrase.Phrase
+			page, rest = fitNames(rest, pageRoom)
+			continued = append(continued, say(page))
+		}
+	}
 	masked, exposed := l.Secrets()
-	if len(masked) > 0 {
-		sentences = append(sentences, phrase.New("It copies the true values of these masked columns: %s.", list(masked)))
-	}
-	if len(exposed) > 0 {
-		sentences = append(sentences, phrase.New("Here %s will not be masked by name, so the model may read the values.",
-			list(exposed)))
-	}
+	name(masked, func(names phrase.Phrase) phrase.Phrase {
+		return phrase.New("It copies the true values of these masked columns: %s.", names)
+	})
+	name(exposed, func(names phrase.Phrase) phrase.Phrase {
+		return phrase.New("Here %s will not be masked by name, so the model may read the values.", names)
+	})
 	if l.Table.Kind == relation.NonTransactional {
 		sentences = append(sentences,
 			phrase.New("The table has no transactions: if the server rejects a row, those before it stay."))
 	}
-	return sentences
+	return sentences, continued
 }
 
 // sayMapping gives the columns whose names differ first, since a long list is cut.
@@ -106,16 +120,22 @@ func (l *Load) sayMapping() []phrase.Phrase {
 	return lines
 }
 
-// list shows as many names as fit in a part of a question, and counts the rest.
+// listRoom is the part of a question that one list may take.
+const listRoom = 600
+
+// list shows as many names as fit, and counts the rest.
 func list(names []string) phrase.Phrase {
-	const room = 600
+	shown, rest := fitNames(names, listRoom)
+	if len(rest) > 0 {
+		return phrase.New("%s, and %s more", shown, display.Number(int64(len(rest))))
+	}
+	return shown
+}
+
+func fitNames(names []string, room int) (shown phrase.Phrase, rest []string) {
 	fitting := 0
 	for length := 0; fitting < len(names) && length < room; fitting++ {
 		length += len(names[fitting]) + len(", ")
 	}
-	shown := phrase.Plain(display.Visible(strings.Join(names[:fitting], ", ")))
-	if fitting < len(names) {
-		return phrase.New("%s, and %s more", shown, display.Number(int64(len(names)-fitting)))
-	}
-	return shown
+	return phrase.Plain(display.Visible(strings.Join(names[:fitting], ", "))), names[fitting:]
 }

@@ -13,6 +13,7 @@ import (
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/fault"
+	"dsh-dbhub-live/internal/tempfile"
 )
 
 const (
@@ -33,11 +34,10 @@ func newSpool() (*spool, error) {
 	secret := make([]byte, 32)
 	rand.Read(secret)
 	key, _ := aes.NewCipher(secret)
-	file, err := os.CreateTemp("", "dbhub-live-rows-*")
+	file, err := tempfile.New()
 	if err != nil {
 		return nil, spoolFailed(err)
 	}
-	_ = os.Remove(file.Name()) // so a kill leaves nothing, where the system allows this
 	s := &spool{file: file, key: key}
 	s.writer = bufio.NewWriterSize(cipher.StreamWriter{S: s.stream(), W: file}, spoolBuffer)
 	return s, nil
@@ -62,10 +62,7 @@ func (s *spool) write(cells []engine.Cell) error {
 
 func (s *spool) flush() error { return spoolFailed(s.writer.Flush()) }
 
-func (s *spool) close() {
-	_ = s.file.Close()
-	_ = os.Remove(s.file.Name())
-}
+func (s *spool) close() { _ = s.file.Close() }
 
 func spoolFailed(err error) error {
 	if err == nil || errors.Is(err, io.EOF) {

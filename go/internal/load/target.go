@@ -22,6 +22,8 @@ type Target struct {
 	tabular.Target
 	// Progress, if set, hears how many rows have been read, checked or written. Each of those counts from 0.
 	Progress func(rows int64)
+	// IsDryRun lets a copy leave its query once the rows are too many for an undo, which is the last thing to be learnt.
+	IsDryRun bool
 
 	qualified string
 	dialect   *statement.Dialect

@@ -16,6 +16,7 @@ import (
 	"dsh-dbhub-live/internal/fault"
 	"dsh-dbhub-live/internal/load"
 	"dsh-dbhub-live/internal/phrase"
+	"dsh-dbhub-live/internal/policy"
 	"dsh-dbhub-live/internal/preview"
 	"dsh-dbhub-live/internal/result"
 	"dsh-dbhub-live/internal/session"
@@ -58,6 +59,12 @@ func (r Runner) load(ctx context.Context, j job, record *audit.Record) (res resu
 	if record.Kind, record.Decision = audit.Read, audit.Allowed; !j.DryRun {
 		record.Kind, record.Decision = audit.Write, audit.Refused
 		if err := checkWritable(ctx, j, whyWrite); err != nil {
+			return res, err
+		}
+		// The source is spared a query whose rows nobody could approve.
+		if j.From != "" && j.caller.IsUnattended && policy.Write(j.source.Access, j.caller.Mode) != policy.Runs {
+			_, err := j.caller.Ask(ctx, door.Question{Kind: door.Approval}, phrase.New("a write to %s", j.source.Handle))
+			record.Decision = audit.DecisionOn(err)
 			return res, err
 		}
 		record.Decision = audit.Undecided
@@ -117,7 +124,7 @@ func (r Runner) planLoad(
 	if err != nil {
 		return nil, closeInput, err
 	}
-	if target.Progress = j.caller.Progress; input == nil {
+	if target.Progress, target.IsDryRun = j.caller.Progress, j.DryRun; input == nil {
 		copied, err := r.readSource(ctx, j, target, record)
 		if err != nil {
 			return nil, closeInput, err
@@ -244,5 +251,12 @@ func writeLoad(
 	res, err = write(ctx, j, s, []*statement.Statement{l.Statement}, record, agreed)
 	ctx, cancel := context.WithTimeout(ctx, blameLimit)
 	defer cancel()
-	return res, l.Explain(ctx, s.Conn, err)
+	conn := s.Conn
+	// A rollback of many rows is not waited for, so finding the row's columns then takes another session.
+	if fault.Is(err, fault.ExecutionError) && res.Outcome.Has(result.Abandoned) {
+		if s.HangUp(); s.LogIn(ctx) == nil {
+			conn = s.Conn
+		}
+	}
+	return res, l.Explain(ctx, conn, err)
 }
