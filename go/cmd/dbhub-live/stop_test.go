@@ -89,7 +89,7 @@ func TestTimeoutsAreSetPerConnection(t *testing.T) {
 	t.Parallel()
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		u := connected(t, db, source.Write)
-		u.run("", "set", "db", "--read-timeout", "11m").fails("INVALID_INPUT", "1s to 10m")
+		u.run("", "set", "db", "--read-timeout", "11m").fails("INVALID_INPUT", "1 second to 10 minutes")
 		u.run("", "set", "db", "--read-timeout", "1s", "--write-timeout", "2s").ok("read-timeout=1s")
 		c := u.mcp(nil)
 		c.sql(slow.of(db)).fails("TIMEOUT", "1s")

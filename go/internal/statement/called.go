@@ -12,7 +12,8 @@ func (s *Statement) Called() (name string) {
 	for i, t := range s.code {
 		isTable := s.code.At(i+1).Is("(") && s.code.followsTableKeyword(i)
 		isOptions := t.Is("with", "stdin", "stdout") && s.code.At(0).Is("copy")
-		if isTable || isOptions || t.Is("conflict", "insert", "set", "value", "returning", "output", "materialized", "nextval") {
+		if isTable || isOptions ||
+			t.Is("conflict", "insert", "set", "value", "returning", "output", "materialized", "nextval") {
 			code[i] = Token{Kind: Number}
 		} else if t.IsName() && s.code.At(i+1).Is("(") && s.dialect.HasSideEffects(t.Text) {
 			name, code[i] = t.Text, Token{Kind: Number}
