@@ -19,7 +19,7 @@ import (
 // authorize applies the access policy to a write, and returns the terms on which it may run. If the user is asked,
 // the session is a new one afterwards.
 func (r Runner) authorize(
-	ctx context.Context, j job, s *session.Session, show previewer, whyWrite phrase.Phrase, record *audit.Record,
+	ctx context.Context, j *job, s *session.Session, show previewer, whyWrite phrase.Phrase, record *audit.Record,
 ) (agreed terms, err error) {
 	record.Decision = audit.Refused
 	if j.Export != "" {
@@ -58,7 +58,7 @@ func (r Runner) authorize(
 }
 
 // checkWritable refuses a write that no yes could allow.
-func checkWritable(ctx context.Context, j job, whyWrite phrase.Phrase) error {
+func checkWritable(ctx context.Context, j *job, whyWrite phrase.Phrase) error {
 	var cause phrase.Phrase
 	switch policy.Write(j.source.Access, j.caller.Mode) {
 	case policy.RefusedByConnection:
@@ -77,7 +77,7 @@ func checkWritable(ctx context.Context, j job, whyWrite phrase.Phrase) error {
 }
 
 // reload reads the connections again, and fails if the job's own has changed.
-func (r Runner) reload(ctx context.Context, j job) (*registry.Snapshot, error) {
+func (r Runner) reload(ctx context.Context, j *job) (*registry.Snapshot, error) {
 	snapshot, found, err := r.Registry.Lookup(ctx, j.caller, j.source.Handle)
 	var now registry.Unlocked
 	if err == nil {
@@ -90,7 +90,7 @@ func (r Runner) reload(ctx context.Context, j job) (*registry.Snapshot, error) {
 }
 
 // protectOtherFiles keeps a write from reaching, through ATTACH, the file of a connection that would refuse it.
-func protectOtherFiles(j job, s *session.Session, wasApproved bool) {
+func protectOtherFiles(j *job, s *session.Session, wasApproved bool) {
 	guard, reachesFiles := s.Conn.(engine.FileGuard)
 	if !reachesFiles {
 		return

@@ -20,7 +20,7 @@ import (
 // An error ends the call before anybody is asked.
 type previewer func(context.Context) (preview.Preview, error)
 
-func previewScript(j job, s *session.Session, script []*statement.Statement) previewer {
+func previewScript(j *job, s *session.Session, script []*statement.Statement) previewer {
 	return func(ctx context.Context) (preview.Preview, error) {
 		s.HasState = true
 		ctx, cancel := context.WithTimeout(ctx, j.previewTime)
@@ -38,7 +38,7 @@ type agreement struct {
 }
 
 // askApproval shows the user a write. They may take long, so it first ends the session, and with it any lock.
-func askApproval(ctx context.Context, j job, s *session.Session, show previewer) (terms, error) {
+func askApproval(ctx context.Context, j *job, s *session.Session, show previewer) (terms, error) {
 	shown, err := show(ctx)
 	if err != nil {
 		return terms{}, err

@@ -17,7 +17,7 @@ import (
 
 // dryRun says what a script would do. It only reads, so any connection allows it.
 func dryRun(
-	ctx context.Context, j job, s *session.Session, script []*statement.Statement, record *audit.Record,
+	ctx context.Context, j *job, s *session.Session, script []*statement.Statement, record *audit.Record,
 ) (result.Result, error) {
 	record.Kind, record.Decision = audit.Read, audit.Allowed
 	switch {
@@ -51,7 +51,7 @@ func showPreview(ctx context.Context, s *session.Session, show previewer, last p
 }
 
 // ifSent says what stands between a write and the database.
-func ifSent(j job) phrase.Phrase {
+func ifSent(j *job) phrase.Phrase {
 	switch policy.Write(j.source.Access, j.caller.Mode) {
 	case policy.RefusedByConnection:
 		return phrase.New("The write itself would be refused, since %s is read-only.", j.source.Name())
@@ -62,7 +62,7 @@ func ifSent(j job) phrase.Phrase {
 }
 
 func comparePlans(
-	ctx context.Context, j job, s *session.Session, script []*statement.Statement,
+	ctx context.Context, j *job, s *session.Session, script []*statement.Statement,
 ) (result.Result, error) {
 	limit := j.source.ReadLimit()
 	ctx, cancel := s.Limit(ctx, limit, script)

@@ -56,7 +56,7 @@ type Request struct {
 	From string `json:"from"`
 }
 
-// job is a request that has been checked, with what it refers to. Nothing changes it.
+// job is a request that has been checked, with what it refers to.
 type job struct {
 	Request
 	caller   door.Caller
@@ -72,6 +72,7 @@ type job struct {
 
 // Execute runs a request. With an error, it still returns the results that came before the failure.
 func (r Runner) Execute(ctx context.Context, caller door.Caller, request Request) (res result.Result, err error) {
+	growStack(0)
 	record := r.Log.Begin(caller, request.Source)
 	defer func() { record.Finish(err) }()
 	defer crash.Recover(&err)
@@ -126,8 +127,8 @@ func summary(sql string, dialect *statement.Dialect, login source.Login) string 
 }
 
 // prepare checks the request and finds its source.
-func (r Runner) prepare(ctx context.Context, caller door.Caller, request Request) (j job, err error) {
-	j = job{Request: request, caller: caller, journal: journal.Journal{Store: r.Registry.Store}}
+func (r Runner) prepare(ctx context.Context, caller door.Caller, request Request) (j *job, err error) {
+	j = &job{Request: request, caller: caller, journal: journal.Journal{Store: r.Registry.Store}}
 	j.previewTime = cmp.Or(r.PreviewTime, preview.TimeLimit)
 	if err := request.check(); err != nil {
 		return j, err
@@ -150,7 +151,7 @@ func (r Runner) prepare(ctx context.Context, caller door.Caller, request Request
 }
 
 // run tries the script as reads, unless its text shows a write. A write always gets a session of its own.
-func (r Runner) run(ctx context.Context, j job, record *audit.Record) (res result.Result, err error) {
+func (r Runner) run(ctx context.Context, j *job, record *audit.Record) (res result.Result, err error) {
 	var whyWrite phrase.Phrase
 	err = r.Sessions.With(ctx, j.caller, j.source, func(s *session.Session) error {
 		record.Statement = summary(j.SQL, s.Dialect(), s.Login)
@@ -191,7 +192,7 @@ func (r Runner) run(ctx context.Context, j job, record *audit.Record) (res resul
 }
 
 // parse reads the SQL as the session will, and refuses what could not do in one call what it is meant to.
-func parse(j job, s *session.Session) ([]*statement.Statement, error) {
+func parse(j *job, s *session.Session) ([]*statement.Statement, error) {
 	script, err := s.Dialect().Parse(j.SQL, j.Params)
 	if err != nil && fault.From(err).IsMistake {
 		return nil, fault.Append(err, "Send SQL; dbhub_search_objects lists and describes tables.")
@@ -219,7 +220,7 @@ func parse(j job, s *session.Session) ([]*statement.Statement, error) {
 }
 
 // checkWrite refuses a write that is at fault by its text alone, before anybody is shown it.
-func (j job) checkWrite(script []*statement.Statement) error {
+func (j *job) checkWrite(script []*statement.Statement) error {
 	return cmp.Or(j.refuseStandIns(), statement.CheckRollbacks(script))
 }
 

@@ -24,7 +24,7 @@ const (
 // exportAll streams the script's whole results to new files, and returns their paths and first rows.
 // Ran is the index of the statement that failed, which is past the end if no statement is at fault.
 func exportAll(
-	ctx context.Context, j job, s *session.Session, script []*statement.Statement, record *audit.Record,
+	ctx context.Context, j *job, s *session.Session, script []*statement.Statement, record *audit.Record,
 ) (none result.Result, ran int, err error) {
 	queries := slices.DeleteFunc(slices.Clone(script), func(st *statement.Statement) bool {
 		return st.Session && !st.HasWord("fetch") && !st.HasWord("execute")

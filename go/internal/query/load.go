@@ -49,7 +49,7 @@ func (request Request) checkLoad() error {
 }
 
 // load puts the rows of a file or a query into a table, under the same rules as any other write.
-func (r Runner) load(ctx context.Context, j job, record *audit.Record) (res result.Result, err error) {
+func (r Runner) load(ctx context.Context, j *job, record *audit.Record) (res result.Result, err error) {
 	whyWrite := phrase.New("a load is a write")
 	origin := j.From + j.File
 	if j.File != "" && j.caller.Origin == door.PageOrigin {
@@ -110,7 +110,7 @@ func withinLoadLimit(ctx context.Context, s *session.Session, work func(context.
 
 // planLoad finds the table and opens the input.
 func (r Runner) planLoad(
-	ctx context.Context, j job, s *session.Session, record *audit.Record,
+	ctx context.Context, j *job, s *session.Session, record *audit.Record,
 ) (l *load.Load, closeInput func(), err error) {
 	var input load.Input
 	var file *tabular.File
@@ -139,7 +139,7 @@ func (r Runner) planLoad(
 }
 
 // openFile lets the user name any file, and the model only one of the workspace or the export folder.
-func openFile(j job) (*tabular.File, error) {
+func openFile(j *job) (*tabular.File, error) {
 	if j.caller.Origin == door.CLIOrigin || j.caller.Origin == door.PageOrigin {
 		return tabular.Open(j.File)
 	}
@@ -147,7 +147,7 @@ func openFile(j job) (*tabular.File, error) {
 }
 
 // findTarget proposes a table for the file, which may be nil, if there is none of that name.
-func findTarget(ctx context.Context, j job, s *session.Session, file *tabular.File) (*load.Target, error) {
+func findTarget(ctx context.Context, j *job, s *session.Session, file *tabular.File) (*load.Target, error) {
 	limit := j.source.ReadLimit()
 	ctx, cancel := s.Limit(ctx, limit, nil)
 	defer cancel()
@@ -171,7 +171,7 @@ func findTarget(ctx context.Context, j job, s *session.Session, file *tabular.Fi
 
 // readSource runs a copy's query as a read of its own connection, with its own entry in the audit log.
 func (r Runner) readSource(
-	ctx context.Context, into job, target *load.Target, write *audit.Record,
+	ctx context.Context, into *job, target *load.Target, write *audit.Record,
 ) (copied *load.Copy, err error) {
 	record := r.Log.Begin(into.caller, into.From)
 	defer func() { record.Finish(err) }()
@@ -200,7 +200,7 @@ func (r Runner) readSource(
 	})
 }
 
-func copyRows(ctx context.Context, j job, s *session.Session, copied *load.Copy) (rows int64, err error) {
+func copyRows(ctx context.Context, j *job, s *session.Session, copied *load.Copy) (rows int64, err error) {
 	script, err := parse(j, s)
 	if err != nil {
 		return 0, err
@@ -233,7 +233,7 @@ func onlyReads(whyWrite phrase.Phrase) error {
 
 // writeLoad runs a load that has been let through, on a session that has not read before.
 func writeLoad(
-	ctx context.Context, j job, s *session.Session, l *load.Load, record *audit.Record, agreed terms,
+	ctx context.Context, j *job, s *session.Session, l *load.Load, record *audit.Record, agreed terms,
 ) (res result.Result, err error) {
 	if record.Decision == audit.Approved && agreed.fingerprint != l.Fingerprint() {
 		return res, fault.New(fault.PreviewStale,

@@ -14,7 +14,7 @@ import (
 
 // runMasked runs a script that writes, with its rows, notices and errors masked. The hooks see the true values.
 func runMasked(
-	ctx context.Context, j job, s *session.Session, script []*statement.Statement, sink engine.Sink, hooks []txn.Hook,
+	ctx context.Context, j *job, s *session.Session, script []*statement.Statement, sink engine.Sink, hooks []txn.Hook,
 ) txn.Report {
 	masked, err := lineage.Mask(ctx, s.Conn, j.source.Masker, script, sink)
 	if err != nil {

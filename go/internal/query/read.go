@@ -22,7 +22,7 @@ import (
 // read returns the script's results, or else says why it is not all reads after all.
 // A read has no effect, so nothing is lost if a later statement turns out to write.
 func read(
-	ctx context.Context, j job, s *session.Session, script []*statement.Statement, record *audit.Record,
+	ctx context.Context, j *job, s *session.Session, script []*statement.Statement, record *audit.Record,
 ) (res result.Result, whyWrite phrase.Phrase, err error) {
 	var ran int
 	if j.Export != "" {
@@ -58,7 +58,7 @@ func read(
 // readEach runs each statement as a read for as long as goOn says so, and counts those that succeeded. The rows are
 // masked before the sink gets them, and so before any is cut.
 func readEach(
-	ctx context.Context, j job, s *session.Session, script []*statement.Statement, limit time.Duration,
+	ctx context.Context, j *job, s *session.Session, script []*statement.Statement, limit time.Duration,
 	sink engine.Sink, goOn func(sql string) bool,
 ) (ran int, err error) {
 	ctx, cancel := s.Limit(ctx, limit, script)

@@ -8,12 +8,12 @@ import (
 	"dsh-dbhub-live/internal/phrase"
 )
 
-func (j job) hasStandIn() bool {
+func (j *job) hasStandIn() bool {
 	return mask.HasStandIn(j.SQL) || len(j.Params) > 0 && mask.HasStandIn(fmt.Sprint(j.Params))
 }
 
 // refuseStandIns keeps a write from storing a stand-in over the true value, whichever connection it came from.
-func (j job) refuseStandIns() error {
+func (j *job) refuseStandIns() error {
 	if !j.hasStandIn() {
 		return nil
 	}
@@ -22,7 +22,7 @@ func (j job) refuseStandIns() error {
 }
 
 // noteStandIns explains a read that would otherwise seem to show that no row has the value.
-func (j job) noteStandIns() {
+func (j *job) noteStandIns() {
 	if j.caller.Note != nil && j.hasStandIn() {
 		j.caller.Note(phrase.New("A stand-in is not the value itself, so it matches no row. Find the row by its key."))
 	}

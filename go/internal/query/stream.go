@@ -20,7 +20,7 @@ var ErrReaderLeft = fault.Append(fault.ErrCancelled, "The output is incomplete."
 
 // streamAll is exportAll for the caller's own output. Its result holds only notices.
 func streamAll(
-	ctx context.Context, j job, s *session.Session, script []*statement.Statement, record *audit.Record,
+	ctx context.Context, j *job, s *session.Session, script []*statement.Statement, record *audit.Record,
 ) (none result.Result, ran int, err error) {
 	stream := export.NewStream(*j.Output, j.source.Handle)
 	stream.Progress = j.caller.Progress

@@ -33,7 +33,7 @@ func (request Request) check() error {
 }
 
 // undo takes a change back, under the same rules as any other write.
-func (r Runner) undo(ctx context.Context, j job, record *audit.Record) (res result.Result, err error) {
+func (r Runner) undo(ctx context.Context, j *job, record *audit.Record) (res result.Result, err error) {
 	if record.Kind, record.Statement = audit.Write, "undo"; j.DryRun {
 		record.Kind, record.Decision = audit.Read, audit.Allowed
 	}
@@ -74,7 +74,7 @@ func (r Runner) undo(ctx context.Context, j job, record *audit.Record) (res resu
 
 // takeBack puts an undo that has been let through on record, and then runs it once.
 func takeBack(
-	ctx context.Context, j job, s *session.Session, u undo.Undo, w *journal.Writer, record *audit.Record,
+	ctx context.Context, j *job, s *session.Session, u undo.Undo, w *journal.Writer, record *audit.Record,
 ) (result.Result, error) {
 	if err := reserve(record); err != nil {
 		return result.Result{}, err

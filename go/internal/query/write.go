@@ -18,7 +18,7 @@ import (
 
 // write puts a script that has been let through on record, and then runs it once, keeping its rows.
 func write(
-	ctx context.Context, j job, s *session.Session, script []*statement.Statement, record *audit.Record, agreed terms,
+	ctx context.Context, j *job, s *session.Session, script []*statement.Statement, record *audit.Record, agreed terms,
 ) (result.Result, error) {
 	kept := j.journal.Begin(j.source.Connection, journal.Note{Statement: record.Statement})
 	defer kept.Close()
@@ -32,7 +32,7 @@ func write(
 }
 
 func transact(
-	ctx context.Context, j job, s *session.Session, script []*statement.Statement, record *audit.Record, hooks []txn.Hook,
+	ctx context.Context, j *job, s *session.Session, script []*statement.Statement, record *audit.Record, hooks []txn.Hook,
 ) (result.Result, error) {
 	if err := reserve(record); err != nil {
 		return result.Result{}, err

@@ -56,5 +56,14 @@ func (r *Registry) masker(ctx context.Context, known *Snapshot, src Source) *mas
 	src.Masks = known.MasksInUse(ctx, src)
 	// The key follows the database and not the name, so that stand-ins outlast a rename.
 	purpose := "mask\x00" + src.Destination() + "\x00" + src.Database
-	return mask.New(src.Connection, func() ([]byte, error) { return r.Store.Key(ctx, purpose) })
+	return mask.New(src.Connection, func() ([]byte, error) {
+		if key, isKept := r.maskKeys.Load(purpose); isKept {
+			return key.([]byte), nil
+		}
+		key, err := r.Store.Key(ctx, purpose)
+		if err == nil {
+			r.maskKeys.Store(purpose, key)
+		}
+		return key, err
+	})
 }

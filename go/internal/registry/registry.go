@@ -4,6 +4,7 @@ package registry
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"dsh-dbhub-live/internal/discover"
@@ -24,6 +25,8 @@ type Registry struct {
 	Upgrade func(context.Context, door.Host) (note phrase.Phrase, isFinished bool, err error)
 
 	isUpgraded atomic.Bool
+	// maskKeys has those that have been derived, by their purpose.
+	maskKeys sync.Map
 }
 
 // Read returns what the store holds, which the caller must not change, and the upgrade's note.
