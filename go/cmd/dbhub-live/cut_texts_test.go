@@ -30,16 +30,20 @@ func TestACutSecretIsFoundInAnyRowAndHidesNoOther(t *testing.T) {
 		c := connected(t, db, source.Write).mcp(nil)
 		hex := per{postgres: "encode(body::bytea, 'hex')", "": "lower(hex(body))"}.of(db)
 		for sql, shown := range map[string]string{
-			"SELECT substr(body, 3, 4), substr(body, 22) FROM notes WHERE id < 2":                  `"ploy" "plai"`,
-			"SELECT upper(substr(n.body, 8)) FROM notes n WHERE id < 2 ORDER BY 1":                 `" NOTE"`,
-			"SELECT " + hex + " FROM notes WHERE id < 2":                                           `"6120706c`,
-			"SELECT head, tail FROM tails WHERE id < 2":                                            `"ploy" "plai"`,
-			"SELECT * FROM (SELECT substr(body, 22, 4) AS x, id FROM notes) s WHERE id < 2":        `["",1]`,
-			"SELECT substr(body, 9, 24) AS x, count(*) FROM notes GROUP BY x":                      `["note",10000]`,
-			"SELECT max(substr(body, 22)), min(upper(body)) FROM notes":                            `"A PLAIN NOTE"`,
-			"SELECT DISTINCT replace(body, '=', ' ') FROM notes":                                   `"a plain note"`,
-			"BEGIN; SELECT substr(body, 22), substr(body, 1, 6) FROM notes WHERE id < 2; ROLLBACK": `"deploy"`,
-			"SELECT 'a', substr(body, 22) FROM notes WHERE id < 2 UNION SELECT 'b', 'second'":      `"second"`,
+			"SELECT substr(body, 3, 4), substr(body, 22) FROM notes WHERE id < 2":                    `"ploy" "plai"`,
+			"SELECT upper(substr(n.body, 8)) FROM notes n WHERE id < 2 ORDER BY 1":                   `" NOTE"`,
+			"SELECT " + hex + " FROM notes WHERE id < 2":                                             `"6120706c`,
+			"SELECT head, tail FROM tails WHERE id < 2":                                              `"ploy" "plai"`,
+			"SELECT * FROM (SELECT substr(body, 22, 4) AS x, id FROM notes) s WHERE id < 2":          `["",1]`,
+			"SELECT substr(body, 9, 24) AS x, count(*) FROM notes GROUP BY x":                        `["note",10000]`,
+			"SELECT DISTINCT substr(body, 22) FROM notes n WHERE n.id < 2":                           `[""]`,
+			"SELECT DISTINCT substr(b.body, 22) FROM (SELECT id FROM notes WHERE id = 1) a, notes b": `[""]`,
+			"SELECT DISTINCT tail FROM tails, (SELECT body FROM notes WHERE id = 1) a":               `[""]`,
+			"SELECT (SELECT substr(body, 22) FROM notes WHERE id = d.n - 1) FROM digits d":           `[""]`,
+			"SELECT max(substr(body, 22)), min(upper(body)) FROM notes":                              `"A PLAIN NOTE"`,
+			"SELECT DISTINCT replace(body, '=', ' ') FROM notes":                                     `"a plain note"`,
+			"BEGIN; SELECT substr(body, 22), substr(body, 1, 6) FROM notes WHERE id < 2; ROLLBACK":   `"deploy"`,
+			"SELECT 'a', substr(body, 22) FROM notes WHERE id < 2 UNION SELECT 'b', 'second'":        `"second"`,
 		} {
 			got := c.sql(sql).ok(strings.Fields(shown)...).has("masked in notes.body", "cut or encoded from a text that holds")
 			if plantedSecret.MatchString(got.text) {
@@ -55,16 +59,78 @@ func TestACutSecretIsFoundInAnyRowAndHidesNoOther(t *testing.T) {
 		without := plain.mcp(nil)
 		for _, sql := range []string{
 			"SELECT id, upper(body) AS body, substr(body, 1, 3) /* last */ FROM notes WHERE id = 5 ORDER BY body",
-			"SELECT upper(body) FROM notes WHERE id = 0",
-			"SELECT upper(body) FROM notes ORDER BY 2",
-			"SELECT upper(body) FROM notes WHERE absent = 1",
-			"SELECT upper(body) FROM notes WHERE id = = 1",
+			"SELECT substr(body, 3) FROM notes WHERE id = 0",
+			"SELECT substr(body, 3) FROM notes ORDER BY 2",
+			"SELECT substr(body, 3) FROM notes ORDER BY (2)",
+			"SELECT substr(body, 3) FROM notes GROUP BY 1, 2",
+			"SELECT substr(body, 3) FROM notes WHERE absent = 1",
+			"SELECT substr(body, 3) FROM notes WHERE id = = 1",
 		} {
 			equal(t, c.sql(sql).withoutCallNames(), without.sql(sql).withoutCallNames())
 		}
 		if db.Target.Engine == postgres {
 			c.sql("SELECT substr(body, 22, 12)::int FROM notes WHERE id = -1").fails("EXECUTION_ERROR", "[masked:").lacks("quok")
 		}
+	})
+}
+
+func TestEverydayCutsOfATextWithManySecretsShow(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
+		withNotes(t, db, 4)
+		// These are more than a scan can keep.
+		long := per{sqlite: "'password=' || id || 'x' || id || 'y' || id || 'z' || id || 'quokkaquokka' || id",
+			"": "concat('password=', id, 'x', id, 'y', id, 'z', id, 'quokkaquokka', id)"}.of(db)
+		db.Native(t, "INSERT INTO notes SELECT id + 10000, "+long+" FROM notes WHERE id > 0;"+
+			"INSERT INTO notes SELECT id + 20000, "+long+" FROM notes WHERE id > 10000")
+		c := connected(t, db, source.ReadOnly).mcp(nil)
+		for sql, shown := range map[string]string{
+			"SELECT substr(body, 1, 7), count(*) FROM notes GROUP BY 1":                         `["a plain",10000]`,
+			"SELECT substr(body, 1, 7) AS k, max(id) FROM notes GROUP BY k HAVING count(*) > 1": `["a plain",10000]`,
+			"SELECT DISTINCT substr(body, 1, 7) FROM notes WHERE id BETWEEN 1 AND 9 LIMIT 5":    `["a plain"]`,
+			"WITH n AS (SELECT substr(body, 3) FROM notes WHERE id = 5) SELECT * FROM n":        `["plain note"]`,
+			"SELECT DISTINCT upper(body) FROM notes WHERE id = 5 OR id = 6":                     `["A PLAIN NOTE"]`,
+			"SELECT sum(CASE WHEN substr(body, 1, 2) = 'a ' THEN 1 ELSE 0 END) FROM notes":      `[10000]`,
+		} {
+			c.sql(sql).ok(shown).lacks("masked")
+		}
+		c.sql("SELECT DISTINCT head FROM tails WHERE id = 5").ok("[masked:")
+	})
+}
+
+func TestAChangeOfCaseRevealsNoSecret(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
+		db.Native(t, "CREATE TABLE t (x text); INSERT INTO t VALUES ('use AKIA"+"QUOKKA7EXAMPLE01'), "+
+			"('use sk_live_"+"quokka0123456789abcdef'); CREATE VIEW v AS SELECT lower(x) AS a, upper(x) AS b FROM t")
+		c := connected(t, db, source.ReadOnly).mcp(nil)
+		c.sql("SELECT * FROM v").ok(`["use [masked:`, `"USE [masked:`).lacks("quok", "QUOK")
+		if db.Target.Engine == postgres {
+			c.sql("SELECT b::int FROM v WHERE a LIKE '%live%'").fails("EXECUTION_ERROR", "[masked:").lacks("QUOK")
+		}
+	})
+}
+
+// Such a column comes from any row of its group, and SQLite picks that by the query's min or max.
+func TestACutThatIsNoKeyOfItsGroupIsJudgedByEveryText(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, []source.Engine{sqlite, mariadb}, func(t *testing.T, db *testdb.Database) {
+		db.Native(t, `CREATE TABLE t (id int, kind int, x text);
+			INSERT INTO t VALUES (2, 1, 'password=quokka'), (1, 1, 'a plain note'), (3, 2, 'b'), (4, 2, 'a')`)
+		c := connected(t, db, source.ReadOnly).mcp(nil)
+		c.sql("SELECT substr(x, 10) AS kind, max(id) FROM t GROUP BY kind").ok("[masked:").lacks("quok")
+		c.sql("SELECT substr(x, 10), id FROM t WHERE kind = 2 GROUP BY 1").ok(`["",3]`)
+	})
+}
+
+func TestAScanThatStallsIsStoppedAndTheQueryRuns(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, onlyPostgres, func(t *testing.T, db *testdb.Database) {
+		db.Native(t, `CREATE TABLE t (id int, x text); INSERT INTO t VALUES (1, 'a plain note'), (2, 'other');
+			ALTER TABLE t ENABLE ROW LEVEL SECURITY; ALTER TABLE t FORCE ROW LEVEL SECURITY;
+			CREATE POLICY slow ON t USING (id = 1 OR pg_sleep(3600) IS NULL)`)
+		const slow = "SELECT * FROM (SELECT left(x, 7) FROM t LIMIT 1) s" // only the scan reaches the second row
+		connected(t, db, source.ReadOnly).mcp(nil).sql(slow).ok(`["a plain"]`)
 	})
 }
 
@@ -87,5 +153,16 @@ func TestTheEndOfAVeryLongTextIsNotTakenOnTrust(t *testing.T) {
 			INSERT INTO pages VALUES (concat('utf8mb4 ', repeat('word ', 60000), 'password=quokka77'))`)
 		connected(t, db, source.ReadOnly).mcp(nil).sql("SELECT left(body, 12), right(body, 8) FROM pages").
 			ok(`["utf8mb4 word","[masked:`).lacks("quok")
+	})
+}
+
+func TestAScanThatRowSecurityBlindsIsNotTakenOnTrust(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, onlyPostgres, func(t *testing.T, db *testdb.Database) {
+		db.Native(t, `CREATE TABLE t (x text); INSERT INTO t VALUES ('password=quokka77');
+			ALTER TABLE t ENABLE ROW LEVEL SECURITY; ALTER TABLE t FORCE ROW LEVEL SECURITY;
+			CREATE POLICY own ON t USING (current_setting('app.tenant', true) = 'a')`)
+		connected(t, db, source.ReadOnly).mcp(nil).sql("SET app.tenant = 'a'; SELECT substr(x, 10) FROM t").
+			ok("[masked:").lacks("quok")
 	})
 }

@@ -25,7 +25,9 @@ func TestRoundTripsThatMasksAddToAColdRead(t *testing.T) {
 			"SELECT * FROM users; SELECT * FROM posts":         {postgres: "1", mysql: "0"},
 			"SELECT left(target, 21), upper(label) FROM hooks": {postgres: "1", mysql: "0"},
 			"SELECT * FROM hosts":                              {postgres: "2", mysql: "1"},
-			"SELECT upper(label) FROM hooks GROUP BY 1":        {"": "1"},
+			"SELECT upper(label) FROM hooks GROUP BY 1":        {"": "0"},
+			"SELECT left(label, 9) FROM hooks GROUP BY 1":      {postgres: "1", mysql: "0"},
+			"SELECT DISTINCT left(label, 9) FROM hooks":        {"": "1"},
 			"SELECT * FROM called":                             {"": "1"},
 		} {
 			added := counted(t, db)(sql) - counted(t, db, "--mask", "off")(sql)

@@ -22,7 +22,7 @@ type Definer interface {
 	// Echoes lists where the server itself shows values that belong to other tables.
 	Echoes() []Echo
 	// Sample reads the first rows of a table's columns.
-	Sample(ctx context.Context, table Name, columns []string, rows int, sink Sink) error
+	Sample(ctx context.Context, sample Sample, sink Sink) error
 	// Sampling is how the engine spells such reads.
 	Sampling() Sampling
 }
@@ -65,15 +65,23 @@ const AnySchema = "*"
 // AnyTable stands for all the tables and views of a schema. Only an engine that has answered DeniedSQL is asked for it.
 const AnyTable = "*"
 
-// First reads the first rows of some columns, for a Definer's Sample.
-func (s Sampling) First(
-	ctx context.Context, conn Conn, quote func(string) string, table Name, columns []string, rows int, sink Sink,
-) error {
-	quoted := make([]string, len(columns))
-	for i, column := range columns {
+// Sample is the first rows of some columns.
+type Sample struct {
+	Table   Name
+	Columns []string
+	// Filter is SQL that follows the table's name: its alias and a WHERE. It may be empty.
+	Filter string
+	Rows   int
+}
+
+// First reads a sample, for a Definer's Sample.
+func (s Sampling) First(ctx context.Context, conn Conn, quote func(string) string, sample Sample, sink Sink) error {
+	quoted := make([]string, len(sample.Columns))
+	for i, column := range sample.Columns {
 		quoted[i] = quote(column)
 	}
-	sql := fmt.Sprintf(s.Limited, strings.Join(quoted, ", ")+" FROM "+table.Quoted(quote), rows)
+	from := strings.TrimSpace(sample.Table.Quoted(quote) + " " + sample.Filter)
+	sql := fmt.Sprintf(s.Limited, strings.Join(quoted, ", ")+" FROM "+from, sample.Rows)
 	script, err := conn.Dialect().Parse(sql, nil)
 	if err != nil {
 		return err

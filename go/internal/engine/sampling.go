@@ -8,6 +8,8 @@ type Sampling struct {
 	Prefix string
 	// PrefixTypes, if any, are the only ones that Prefix prints exactly.
 	PrefixTypes []string
+	// GroupPrefix, if there is one, is Prefix for any one row of a group. It changes no other column of the result.
+	GroupPrefix string
 	// Matches is the condition that the column %s, of any type, matches :pattern.
 	Matches string
 	// A pattern has a Letter for each letter, with Gap between them and Ends at both ends. Letter matches both

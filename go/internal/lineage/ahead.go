@@ -119,7 +119,10 @@ func (s *Sink) readWidened(ctx context.Context, st *statement.Statement, read Re
 	if s.witnessed = nil; !fault.Is(err, fault.ExecutionError) || ctx.Err() != nil {
 		return s.Error(err)
 	}
-	if fault.From(err).Missing.Kind == "" { // or else it echoes no value, and the table need not be read
+	if !narrow.hasStarted {
+		err = read(ctx, st, &engine.Table{Limit: 1})
+	}
+	if err == nil || s.mayEcho(err) {
 		s.script.mayWiden = false
 		s.script.follow()
 		if err := s.script.complete(ctx); err != nil {
@@ -127,7 +130,7 @@ func (s *Sink) readWidened(ctx context.Context, st *statement.Statement, read Re
 		}
 		s.Follow(st)
 	}
-	if !narrow.hasStarted {
+	if err == nil {
 		err = read(ctx, st, s)
 	}
 	return s.Error(err)

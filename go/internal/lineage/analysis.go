@@ -48,6 +48,9 @@ type analysis struct {
 	reaches map[engine.Name]*reach
 	doubted map[string]bool
 
+	// hasView means that it reads a table that it does not name itself.
+	hasView bool
+
 	// home is where else a name is looked for, and routine is the one that is being followed, if any is.
 	home    engine.Name
 	routine *routine

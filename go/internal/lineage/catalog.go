@@ -55,6 +55,8 @@ type catalog struct {
 	texts   map[string]text
 	scanned map[text]*findings
 	toScan  []text
+	// filters have what picks the only rows of a table that the script reads, as engine.Sample takes it.
+	filters map[engine.Name]string
 }
 
 // find returns all that a name may stand for. What has not been looked up goes on the list, and is not yet checked.

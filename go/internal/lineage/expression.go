@@ -115,10 +115,10 @@ func (a *analysis) group(inner nodes, sc *scope) flow {
 func (a *analysis) choice(ns nodes, sc *scope) flow {
 	branches, otherwise := ns.cut("else")
 	subject, branches := branches.cut("when")
-	f := a.expression(subject, sc).mix(a.expression(otherwise, sc))
+	f := a.expression(subject, sc).withoutTexts().mix(a.expression(otherwise, sc))
 	for _, branch := range branches.split("when") {
 		condition, value := branch.cut("then")
-		if f = f.mix(a.expression(condition, sc)); len(subject) > 0 {
+		if f = f.mix(a.expression(condition, sc).withoutTexts()); len(subject) > 0 {
 			condition = slices.Concat(subject, nodes{{kind: statement.Punct, text: "="}}, condition)
 		}
 		f = f.mix(a.when(condition, a.expression(value, sc), sc))
@@ -145,7 +145,7 @@ func (a *analysis) callWithClauses(ns nodes, sc *scope) (f flow, length int) {
 		f = flow{}
 	case f.key != nil && (name == "sum" || name == "avg"):
 		f = f.cleared() // secrets are no amounts
-	case ns.at(length).is("over"), f.key != nil && matches(aggregates, name) && (sc == nil || !sc.isGrouped):
+	case ns.at(length).is("over"), f.key != nil && matches(aggregates, name) && (sc == nil || sc.groups == nil):
 		f = f.withoutKey()
 	}
 	if ns.at(length).is("over") {
@@ -161,7 +161,8 @@ func (a *analysis) call(function node, arguments nodes, sc *scope) (f flow) {
 	case arguments.isQuery():
 		f = a.group(arguments, sc)
 	case (name == "if" || name == "iif") && len(list) == 3:
-		f = a.expression(list[0], sc).mix(a.when(list[0], a.expression(list[1], sc), sc)).mix(a.expression(list[2], sc))
+		f = a.expression(list[0], sc).withoutTexts()
+		f = f.mix(a.when(list[0], a.expression(list[1], sc), sc)).mix(a.expression(list[2], sc))
 	default:
 		values, order := arguments.cut("order")
 		a.expression(order, sc)

@@ -33,8 +33,8 @@ type flow struct {
 	keyed labels
 	key   *key
 	// texts are the ordinary columns that could have secrets in their values, and cut those that were reshaped.
-	texts, cut labels
-	isEncoded  bool
+	texts, cut           labels
+	isEncoded, isRecased bool
 
 	// The rest holds only of a column as it is, and no expression passes it on.
 	// Origin may be a view's column, and stored is the table's behind it.
@@ -52,7 +52,8 @@ func (f flow) mix(g flow) flow {
 	return flow{
 		secrets: f.secrets.with(g.secrets...), echo: max(f.echo, g.echo),
 		keyed: f.keyed.with(g.keyed...), key: cmp.Or(f.key, g.key),
-		texts: f.texts.with(g.texts...), cut: f.cut.with(g.cut...), isEncoded: f.isEncoded || g.isEncoded,
+		texts: f.texts.with(g.texts...), cut: f.cut.with(g.cut...),
+		isEncoded: f.isEncoded || g.isEncoded, isRecased: f.isRecased || g.isRecased,
 	}
 }
 

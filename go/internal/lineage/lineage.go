@@ -77,6 +77,9 @@ func (s *Script) follow() {
 		}
 		s.plans[st] = p
 	}
+	if len(s.statements) == 1 && !s.isConditional[0] {
+		s.analysis.filterScans(s.statements[0], s.trees[0])
+	}
 }
 
 func (s *Script) complete(ctx context.Context) error {

@@ -68,7 +68,7 @@ func (s *server) Define(_ context.Context, wanted engine.Wanted, found *engine.T
 	return s.failure
 }
 
-func (*server) Sample(context.Context, engine.Name, []string, int, engine.Sink) error { return nil }
+func (*server) Sample(context.Context, engine.Sample, engine.Sink) error { return nil }
 
 func (*server) Sampling() engine.Sampling { return sqlserver.Descriptor.Sampling }
 

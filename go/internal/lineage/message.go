@@ -61,6 +61,20 @@ func (s *Sink) Error(err error) error {
 	return &masked
 }
 
+// mayEcho reports whether an error has anything that would be masked if its statement had read a secret.
+func (s *Sink) mayEcho(err error) (echoes bool) {
+	if !fault.Is(err, fault.ExecutionError) || fault.From(err).Missing.Kind != "" {
+		return false
+	}
+	wary := *s
+	wary.plan.touched = unchecked.secrets
+	fault.From(err).Text.Requoted(func(quote string) string {
+		echoes = echoes || wary.withoutEchoes(engine.InMessage, quote) != quote
+		return quote
+	})
+	return echoes
+}
+
 func (s *Sink) message(text string) string {
 	shown := s.withoutEchoes(engine.InMessage, text)
 	if shown != text && len(s.plan.touched) > 0 {
@@ -68,7 +82,7 @@ func (s *Sink) message(text string) string {
 			return label == uncheckedLabel
 		})...)
 	}
-	return s.script.analysis.masker.Text(shown)
+	return s.script.analysis.masker.TextInAnyCase(shown)
 }
 
 func (s *Sink) withoutEchoes(kind engine.EchoKind, text string) string {

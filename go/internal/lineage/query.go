@@ -107,7 +107,9 @@ func (a *analysis) selection(ns nodes, outer *scope) relation {
 	if _, where := rest.cut("where"); len(where) > 0 {
 		a.restrict(sc.sources, where[:fromEnd(where)], sc)
 	}
-	sc.isGrouped = rest.has("group")
+	if _, groups := rest.cut("group"); len(groups) > 0 {
+		sc.groups = groups[:fromEnd(groups)].skip("by").split(",")
+	}
 	columns := a.selectList(list, sc)
 	if _, into := rest.cut("into"); len(into) > 0 {
 		a.into(into[:fromEnd(into)], columns)
@@ -201,7 +203,7 @@ func (a *analysis) item(item nodes, sc *scope) (c column) {
 		c.guess = item[0].text
 	}
 	if c.flow = a.expression(item, sc); c.isCut() {
-		c.witnesses = a.witnessesOf(item, sc)
+		c.witnesses = a.witnessesOf(item, c.name, sc)
 	}
 	return c
 }

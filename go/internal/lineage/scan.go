@@ -83,21 +83,27 @@ func (c *catalog) scan(ctx context.Context, masker *mask.Masker) error {
 	}
 	for end := time.Now().Add(limit); len(c.toScan) > 0; {
 		table, sink := c.toScan[0].table, scanner{masker: masker, end: end}
-		var columns []string
+		sample := engine.Sample{Table: table, Filter: c.filters[table], Rows: mostScannedRows + 1}
 		c.toScan = slices.DeleteFunc(c.toScan, func(t text) bool {
 			if t.table == table {
 				c.scanned[t] = &findings{}
-				columns, sink.found = append(columns, t.column), append(sink.found, c.scanned[t])
+				sample.Columns, sink.found = append(sample.Columns, t.column), append(sink.found, c.scanned[t])
 			}
 			return t.table == table
 		})
+		err := sink.read(ctx, c.definer, sample)
+		if sample.Filter != "" && fault.Is(err, fault.ExecutionError) { // it may name more than the table
+			sample.Filter = ""
+			err = sink.read(ctx, c.definer, sample)
+		}
 		// The account may be allowed to read them only through a view.
-		err := c.definer.Sample(ctx, table, columns, mostScannedRows+1, &sink)
 		if err != nil && !fault.Is(err, fault.ExecutionError) && !fault.Is(err, fault.ReadOnlyViolation) {
 			return err
 		}
+		// Row security may show a table's rows only through a view, or after the script's own SET.
+		isVeiled := sink.rows == 0 && sample.Filter == "" && !c.want.Triggers
 		for _, found := range sink.found {
-			found.isPartial = sink.More || err != nil
+			found.isPartial = sink.More || err != nil || isVeiled
 		}
 	}
 	return ctx.Err()
@@ -109,13 +115,30 @@ type scanner struct {
 	masker     *mask.Masker
 	found      []*findings
 	end        time.Time
+	stop       *time.Timer
 	rows, size int
+}
+
+// read also stops a server that sends no rows, a little after the time that Row would stop it.
+func (s *scanner) read(ctx context.Context, definer engine.Definer, sample engine.Sample) error {
+	// A deadline would become the session's time limit.
+	limited, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s.stop = time.AfterFunc(max(time.Until(s.end), 0)+longestScan/6, cancel)
+	defer s.stop.Stop()
+	err := definer.Sample(limited, sample, s)
+	if limited.Err() != nil && !fault.Is(err, fault.SourceUnreachable) {
+		s.More = true
+		return nil
+	}
+	return err
 }
 
 func (s *scanner) Row(cells []engine.Cell) bool {
 	const rowsBetweenClocks = 64
 	isLate := s.rows%rowsBetweenClocks == rowsBetweenClocks-1 && time.Now().After(s.end)
 	if s.More = s.rows == mostScannedRows || s.size > mostScannedBytes || isLate; s.More {
+		s.stop.Stop()
 		return false
 	}
 	for i, cell := range cells {

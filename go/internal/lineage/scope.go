@@ -16,8 +16,9 @@ type scope struct {
 	// selected are the items of the select list so far, which some engines let later ones name.
 	selected relation
 	// isMerged means that a join has made one column of two, which each engine puts elsewhere in *.
-	isMerged  bool
-	isGrouped bool
+	isMerged bool
+	// groups are the items of GROUP BY.
+	groups []nodes
 }
 
 // input is an item of FROM.

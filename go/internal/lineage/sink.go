@@ -97,6 +97,9 @@ func (s *Sink) Columns(columns []engine.Column) {
 		case c.key != nil:
 			s.rows.Pair(mask.Pair{Name: s.columns.placeOf(c.key), Value: i})
 		}
+		if c.isRecased {
+			s.rows.IgnoreCase(i)
+		}
 		if len(c.secrets) == 0 && (c.echo == engine.InSQL || c.echo != engine.NoEcho && len(s.plan.touched) > 0) {
 			s.echoes = append(s.echoes, i)
 		}

@@ -96,7 +96,7 @@ func (a *analysis) follow(d *definition, database string) (columns relation) {
 	}
 	var selected relation
 	if len(query) > 0 {
-		selected = a.query(query, nil).renamed(names)
+		selected, a.hasView = a.query(query, nil).renamed(names), true
 	}
 	if len(defined) == 0 {
 		for _, c := range selected {

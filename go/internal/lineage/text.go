@@ -15,8 +15,10 @@ import (
 // Those functions, as patterns. What a cutting one leaves of a secret can be known again, unlike an encoding's.
 const (
 	cutting = "left right mid substr* split_part string_split string_to_* regexp_* parsename overlay stuff insert " +
-		"lpad rpad printf replace upper ucase initcap svals avals"
+		"lpad rpad printf replace initcap svals avals"
 	encoding = "translate reverse hex encode convert_to *base64*"
+	// recasing ones leave a secret whole, so it is still found in the value.
+	recasing = "upper lower ucase lcase casefold"
 	// trimming ones cut only when they are told what to take off.
 	trimming = "trim ltrim rtrim btrim"
 	// measuring ones give a number that shows nothing of the text.
@@ -48,12 +50,20 @@ func (f flow) reshaped() flow {
 	return f
 }
 
+// withoutTexts is the flow of a measure or a test of texts, which shows nothing of them.
+func (f flow) withoutTexts() flow {
+	f.texts, f.cut, f.isEncoded, f.isRecased = nil, nil, false, false
+	return f
+}
+
 // through returns what a function makes of the texts in its arguments.
 func (f flow) through(function string, arguments nodes) flow {
 	switch {
 	case len(f.texts) == 0:
 	case matches(measuring, function):
-		f.texts, f.cut, f.isEncoded = nil, nil, false
+		return f.withoutTexts()
+	case matches(recasing, function):
+		f.isRecased = true
 	case matches(encoding, function):
 		f.isEncoded = true
 		return f.reshaped()

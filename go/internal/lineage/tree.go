@@ -14,8 +14,8 @@ const maxDepth = 200
 // node is a token, a name with its dots, or a group: what parentheses, brackets or CASE and END enclose.
 type node struct {
 	kind statement.Kind
-	// start and end are the place of a token or a name in its SQL.
-	start, end int32
+	// start and end are its place in its SQL, and castsEnd is where any casts with :: that follow it end.
+	start, end, castsEnd int32
 	// text is a literal's content, a group's opener, or else the token in lower case. Of a name it is the last part.
 	text string
 	// path has the parts of a name as the server takes them. The last may be *.
@@ -36,6 +36,12 @@ func (n node) is(texts ...string) bool {
 func (n node) isName() bool    { return n.path != nil }
 func (n node) isLiteral() bool { return n.kind == statement.Literal }
 func (n node) isNumber() bool  { return n.kind == statement.Number }
+
+// isSame reports whether two nodes read alike.
+func (n node) isSame(other node) bool {
+	return n.text == other.text && n.isCut == other.isCut && slices.Equal(n.path, other.path) &&
+		slices.EqualFunc(n.inner, other.inner, node.isSame)
+}
 
 // asTable reads the node as the name of a table or a routine.
 func (n node) asTable() engine.Name {
@@ -65,9 +71,12 @@ func (ns nodes) skip(words ...string) nodes {
 
 // isKeyword tells a keyword from a label after AS, and from the FROM of IS DISTINCT FROM.
 func (ns nodes) isKeyword(i int, words ...string) bool {
-	n, before := ns.at(i), ns.at(i-1)
+	if i < 0 || i >= len(ns) || !ns[i].is(words...) {
+		return false
+	}
+	n, before := &ns[i], ns.at(i-1)
 	isLabel := before.is("as") && !n.is("select", "with", "values", "table", "begin", "return", "execute", "(")
-	return n.is(words...) && !isLabel && (n.text != "from" || !before.is("distinct"))
+	return !isLabel && (n.text != "from" || !before.is("distinct"))
 }
 
 // index returns the place of the first of these keywords, or else the length.
@@ -153,8 +162,9 @@ func (b *builder) group(closer string, depth int) (ns nodes, isClosed bool) {
 			}
 			n.inner = inner
 		case t.Is(":") && next.Is(":"):
-			if b.skipCast() && len(ns) > 0 {
-				ns[len(ns)-1].isCut = true
+			if reshapes := b.skipCast(); len(ns) > 0 {
+				last := &ns[len(ns)-1]
+				last.isCut, last.castsEnd = last.isCut || reshapes, b.end()
 			}
 			continue
 		case t.Kind == statement.Word && next.Kind == statement.Literal && t.End == next.Start &&
@@ -170,11 +180,14 @@ func (b *builder) group(closer string, depth int) (ns nodes, isClosed bool) {
 			}
 			n.text = strings.ToLower(n.text)
 		}
-		n.start, n.end = t.Start, b.tokens[min(b.next, len(b.tokens))-1].End
+		n.start, n.end = t.Start, b.end()
 		ns = append(ns, n)
 	}
 	return ns, false
 }
+
+// end is that of the last token that was read.
+func (b *builder) end() int32 { return b.tokens[min(b.next, len(b.tokens))-1].End }
 
 func (b *builder) name(first statement.Token) node {
 	n := node{kind: first.Kind, path: []string{b.spelling(first)}}

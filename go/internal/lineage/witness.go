@@ -13,7 +13,7 @@ import (
 
 // Where each row of a result is made from one row of its tables, the texts that its columns are cut from are added to
 // the end of the select list, and taken off again before anybody sees them. So each value is judged by its own text,
-// however large the table is.
+// however large the table is. Every text of a group gives the group's key, so any one of them will do for that.
 
 // longestWitness is how many characters of a text are fetched.
 const longestWitness = 256 << 10
@@ -36,8 +36,9 @@ type widening struct {
 }
 
 // witnessesOf returns nil unless all the texts that flow into an item do so by their names, from its own row.
-func (a *analysis) witnessesOf(item nodes, sc *scope) (found []witness) {
-	isRowwise := true
+func (a *analysis) witnessesOf(item nodes, alias string, sc *scope) (found []witness) {
+	isRowwise := sc.groups == nil || sc.groupsBy(item, alias)
+	var last node
 	var visit func(ns nodes)
 	visit = func(ns nodes) {
 		for i, n := range ns {
@@ -50,7 +51,9 @@ func (a *analysis) witnessesOf(item nodes, sc *scope) (found []witness) {
 				if f := a.operand(n, sc); len(f.texts) > 0 && (len(f.cut) > 0 || f.origin == nil) {
 					isRowwise = false
 				} else if len(f.texts) > 0 {
-					found = append(found, witness{n.start, n.end, f.origin.Type})
+					// Two texts of a group could come from different rows.
+					isRowwise = isRowwise && (sc.groups == nil || found == nil || last.isSame(n))
+					last, found = n, append(found, witness{n.start, n.end, f.origin.Type})
 				}
 			}
 			visit(n.inner)
@@ -62,6 +65,16 @@ func (a *analysis) witnessesOf(item nodes, sc *scope) (found []witness) {
 	return found
 }
 
+// groupsBy reports whether GROUP BY names the next item of the select list, by its text, its place or its alias.
+func (sc *scope) groupsBy(item nodes, alias string) bool {
+	_, isColumn := sc.all().named(alias)
+	return slices.ContainsFunc(sc.groups, func(key nodes) bool {
+		isPlace := key[0].isNumber() && key[0].text == strconv.Itoa(len(sc.selected)+1)
+		isAlias := len(key[0].path) == 1 && key[0].text == alias && !isColumn
+		return len(key) == 1 && (isPlace || isAlias) || slices.EqualFunc(key, item, node.isSame)
+	})
+}
+
 // widen returns nil unless further columns leave the statement's rows as they are, and every cut one has witnesses.
 func (a *analysis) widen(st *statement.Statement, code nodes) *widening {
 	if len(a.results) != 1 || !slices.ContainsFunc(a.results[0], column.isCut) || !a.isPlainSelect(code) ||
@@ -69,7 +82,10 @@ func (a *analysis) widen(st *statement.Statement, code nodes) *widening {
 		return nil
 	}
 	columns, sampling := a.results[0], a.catalog.definer.Sampling()
-	if !columns.isClosed() || ordersBeyond(code, len(columns)) {
+	if code.has("group") {
+		sampling.Prefix = sampling.GroupPrefix
+	}
+	if sampling.Prefix == "" || !columns.isClosed() || namesPlaceBeyond(code, len(columns)) {
 		return nil
 	}
 	var texts []string
@@ -101,16 +117,16 @@ func (a *analysis) widen(st *statement.Statement, code nodes) *widening {
 
 func (c column) isCut() bool { return len(c.cut) > 0 && len(c.secrets) == 0 }
 
-// isPlainSelect holds for one SELECT that neither merges nor counts rows.
+// isPlainSelect holds for one SELECT that merges rows only by GROUP BY.
 func (a *analysis) isPlainSelect(code nodes) bool {
 	if code.at(len(code) - 1).is(";") {
 		code = code[:len(code)-1]
 	}
 	if !code.at(0).is("select", "with") || !code.has("from") || a.firstStatement(code) < len(code) ||
-		code.has(";", "distinct", "distinctrow", "group", "having", "union", "except", "intersect", "minus", "into", "for") {
+		code.has(";", "distinct", "distinctrow", "union", "except", "intersect", "minus", "into", "for") {
 		return false
 	}
-	return !hasAggregate(code[code.index("select"):])
+	return code.has("group") || !code.has("having") && !hasAggregate(code[code.index("select"):])
 }
 
 func hasAggregate(ns nodes) bool {
@@ -124,12 +140,17 @@ func hasAggregate(ns nodes) bool {
 	return false
 }
 
-// ordersBeyond reports whether ORDER BY has the place of a column that is not there, which a witness would take.
-func ordersBeyond(code nodes, columns int) bool {
-	_, order := code.cut("order")
-	return slices.ContainsFunc(order.skip("by").split(","), func(item nodes) bool {
-		place, _ := strconv.Atoi(item[0].text)
-		return item[0].isNumber() && place > columns
+// namesPlaceBeyond reports whether GROUP BY or ORDER BY has the place of a column that is not there, which a witness
+// would take.
+func namesPlaceBeyond(code nodes, columns int) bool {
+	_, keys := code.cut("by")
+	return slices.ContainsFunc(keys.split(",", "by"), func(key nodes) bool {
+		first := key.skip("+").at(0)
+		for first.is("(") {
+			first = first.inner.skip("+").at(0)
+		}
+		place, _ := strconv.Atoi(first.text)
+		return first.isNumber() && place > columns
 	})
 }
 

@@ -130,6 +130,15 @@ func (m *Masker) Text(text string) string {
 	return string(cell.Data)
 }
 
+// TextInAnyCase is Text for one that may echo a value whose case has been changed.
+func (m *Masker) TextInAnyCase(text string) string {
+	if !m.detects() {
+		return text
+	}
+	cell := engine.Cell{Kind: engine.Text, Data: []byte(text)}
+	return string(m.without(m.detector.FindInAnyCase(cell.Data), cell).Data)
+}
+
 // Notice says which columns had values masked, and how the user can see them.
 func (m *Masker) Notice(columns ...string) engine.Notice {
 	const mostNamed = 12

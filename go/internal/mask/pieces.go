@@ -66,10 +66,13 @@ func (p *Pieces) Any() bool { return p.runs != nil }
 
 // AreIn reports whether a value shows a piece of one of the secrets.
 func (p *Pieces) AreIn(value []byte) bool {
-	if !p.Any() || p.isFull() {
-		return p.Any()
+	if !p.Any() {
+		return false
 	}
 	letters := Letters(value)
+	if p.isFull() {
+		return len(letters) >= shortestValue
+	}
 	if len(letters) < pieceBytes && len(letters) >= shortestValue && bytes.Contains(p.secrets, letters) {
 		return true
 	}

@@ -32,6 +32,7 @@ type Rows struct {
 	rules     []Rule
 	pairs     []Pair
 	wasMasked []bool
+	recased   []int
 	// row and standIns are reused from one row to the next.
 	row      []engine.Cell
 	standIns []byte
@@ -58,6 +59,9 @@ func (m *Masker) RowsInParts(columns []Column) *Rows {
 // Set overrules what the column's own name says.
 func (r *Rows) Set(column int, rule Rule) { r.rules[column] = rule }
 
+// IgnoreCase says that the case of a column's values has been changed.
+func (r *Rows) IgnoreCase(column int) { r.recased = append(r.recased, column) }
+
 // Pair adds two columns that their names do not show to be a pair.
 func (r *Rows) Pair(pair Pair) { r.pairs = append(r.pairs, pair) }
 
@@ -77,7 +81,13 @@ func (r *Rows) Mask(cells []engine.Cell) []engine.Cell {
 			r.standIns = r.masker.standIns.append(r.standIns, cell.Data)
 			r.replace(cells, i, engine.Cell{Kind: engine.Text, Data: slices.Clip(r.standIns[start:])})
 		case detects && cell.Kind != engine.Number:
-			if spans := r.masker.detector.Find(cell.Data); spans != nil {
+			var spans []secret.Span
+			if slices.Contains(r.recased, i) {
+				spans = r.masker.detector.FindInAnyCase(cell.Data)
+			} else {
+				spans = r.masker.detector.Find(cell.Data)
+			}
+			if spans != nil {
 				r.replace(cells, i, r.masker.without(spans, *cell))
 			}
 		}

@@ -13,11 +13,13 @@ type Span struct {
 	Quote string
 }
 
+const shortestText = len("pw=abc")
+
 // Find returns the secret parts of a text, in order and apart. It reads the text once, looks only a fixed way back or
 // ahead of a part that it does not take, and allocates only for what it finds and for a text with HTML's entities.
 func (d Detector) Find(text []byte) []Span {
 	switch {
-	case len(text) < len("pw=abc"):
+	case len(text) < shortestText:
 		return nil
 	case hasPrefix(text, `\x`):
 		return d.findInHex(text)

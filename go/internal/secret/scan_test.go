@@ -1,6 +1,8 @@
 package secret
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
@@ -116,6 +118,25 @@ func TestOnlyTheSecretPartsOfATextAreFound(t *testing.T) {
 		if got := marked(Detector{}, unmark.Replace(text)); got != strings.ReplaceAll(text, "¦", "") {
 			t.Errorf("got  %.300s\nwant %.300s", got, text)
 		}
+	}
+}
+
+func TestASecretIsStillFoundInAnotherCase(t *testing.T) {
+	t.Parallel()
+	for _, text := range secretTexts {
+		plain := []byte(unmark.Replace(text))
+		for _, recased := range [][]byte{bytes.ToLower(plain), bytes.ToUpper(plain)} {
+			found := Detector{}.FindInAnyCase(recased)
+			for _, want := range (Detector{}).Find(plain) {
+				covers := func(s Span) bool { return s.Start <= want.Start && s.End >= want.End }
+				if !slices.ContainsFunc(found, covers) {
+					t.Errorf("missed in %.300s", recased)
+				}
+			}
+		}
+	}
+	for _, cell := range ordinaryCells {
+		assert.Check(t, Detector{}.FindInAnyCase(bytes.ToUpper([]byte(cell))) == nil, cell)
 	}
 }
 

@@ -100,8 +100,8 @@ func (c *conn) inEachSchema(query string, names []engine.Name) (queries []string
 func text(value string) string { return fmt.Sprintf("_utf8mb4 X'%X'", value) }
 
 // Sample implements engine.Definer.
-func (c *conn) Sample(ctx context.Context, table engine.Name, columns []string, rows int, sink engine.Sink) error {
-	return sampling.First(ctx, c, quote, table, columns, rows, sink)
+func (c *conn) Sample(ctx context.Context, sample engine.Sample, sink engine.Sink) error {
+	return sampling.First(ctx, c, quote, sample, sink)
 }
 
 // Sampling implements engine.Definer.

@@ -7,4 +7,6 @@ var sampling = engine.Sampling{
 	Prefix:  "LEFT(%[1]s, %[2]d)",
 	Matches: "LOWER(CONVERT(%s USING utf8mb4)) LIKE :pattern",
 	Letter:  "%[1]c", Gap: "%", Ends: "%",
+
+	GroupPrefix: "MIN(LEFT(%[1]s, %[2]d))",
 }

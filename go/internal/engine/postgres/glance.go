@@ -43,6 +43,11 @@ type glanced struct {
 	hasMetView *bool
 }
 
+// Row leaves out the system columns, whose numbers are negative.
+func (g *glanced) Row(cells []engine.Cell) bool {
+	return cells[1].Data[0] == '-' || g.Table.Row(cells)
+}
+
 func (g *glanced) Done(int64) {
 	const pgClass, firstUserOID = "1259", 16384
 	comments := map[[2]string]string{}
@@ -58,12 +63,12 @@ func (g *glanced) Done(int64) {
 	slices.SortFunc(g.Rows, func(a, b []string) int { return number(a[1]) - number(b[1]) })
 	var rows [][]string
 	for _, row := range g.Rows {
-		table, place, isDropped, generated, root, kind := row[0], row[1], row[2] == "t", row[3], row[4], row[5]
+		table, isDropped, generated, root, kind := row[0], row[2] == "t", row[3], row[4], row[5]
 		if generated != "" || root != "" && root != table || kind != "table" && number(table) >= firstUserOID {
 			*g.hasMetView = kind == "view"
 			return // its values come from elsewhere
 		}
-		if number(place) > 0 && !isDropped {
+		if !isDropped {
 			isCurrent := strings.Replace(row[8], "t", "1", 1)
 			rows = append(rows, []string{"table", row[6], row[7], isCurrent, "", row[9], row[10], comments[[2]string(row)]})
 		}

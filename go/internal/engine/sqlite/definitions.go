@@ -68,9 +68,10 @@ func (c *conn) inFile(ctx context.Context, name string, read func(*conn) error) 
 }
 
 // Sample implements engine.Definer.
-func (c *conn) Sample(ctx context.Context, table engine.Name, columns []string, rows int, sink engine.Sink) error {
-	return c.inFile(ctx, table.Database, func(c *conn) error {
-		return sampling.First(ctx, c, quoteName, engine.Name{Name: table.Name}, columns, rows, sink)
+func (c *conn) Sample(ctx context.Context, sample engine.Sample, sink engine.Sink) error {
+	return c.inFile(ctx, sample.Table.Database, func(c *conn) error {
+		sample.Table = engine.Name{Name: sample.Table.Name}
+		return sampling.First(ctx, c, quoteName, sample, sink)
 	})
 }
 

@@ -9,4 +9,6 @@ var sampling = engine.Sampling{
 	Prefix:  "%[1]s",
 	Matches: "%s GLOB :pattern",
 	Letter:  "[%[1]c%[2]c]", Gap: "*", Ends: "*",
+
+	GroupPrefix: "%[1]s", // min would choose the row that the query's own bare columns come from
 }

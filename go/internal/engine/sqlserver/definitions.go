@@ -40,8 +40,8 @@ func (c *conn) Define(ctx context.Context, wanted engine.Wanted, found *engine.T
 }
 
 // Sample implements engine.Definer.
-func (c *conn) Sample(ctx context.Context, table engine.Name, columns []string, rows int, sink engine.Sink) error {
-	return sampling.First(ctx, c, quote, table, columns, rows, sink)
+func (c *conn) Sample(ctx context.Context, sample engine.Sample, sink engine.Sink) error {
+	return sampling.First(ctx, c, quote, sample, sink)
 }
 
 // Sampling implements engine.Definer.
