@@ -57,7 +57,8 @@ func (s *Sink) glance(conn engine.Conn) bool {
 		len(want.Tables) == 0 || len(want.Routines) > 0 || want.Anywhere {
 		return false
 	}
-	if code := script.trees[0]; mayReshape(code[:code.index("from")]) && script.analysis.isPlainSelect(code) {
+	code, _ := script.analysis.codeOf(script.statements[0])
+	if mayReshape(code[:code.index("from")]) && script.analysis.isPlainSelect(code) {
 		return false // only the look-up tells which witnesses it needs
 	}
 	held := &holder{next: s}

@@ -24,8 +24,9 @@ type analysis struct {
 	echoes  []engine.Echo
 	// parsed holds the SQL that has been read, and is shared by all passes.
 	parsed map[string]nodes
-	script nodes
-	steps  int
+	// literals returns all the strings of the script.
+	literals func() nodes
+	steps    int
 
 	// What the script has left in its session so far.
 	made                map[entry][]*definition
@@ -88,7 +89,8 @@ type copied struct {
 func (a *analysis) fresh() *analysis {
 	clear(a.catalog.files)
 	return &analysis{
-		masker: a.masker, dialect: a.dialect, catalog: a.catalog, echoes: a.echoes, parsed: a.parsed, script: a.script,
+		masker: a.masker, dialect: a.dialect, catalog: a.catalog, echoes: a.echoes,
+		parsed: a.parsed, literals: a.literals,
 		made: map[entry][]*definition{}, bodies: map[*definition]nodes{}, changed: map[*definition]relation{},
 		variables: map[string]flow{}, texts: map[string]nodes{},
 		cursors: map[string]relation{}, statements: map[string]relation{},

@@ -7,8 +7,10 @@ package lineage
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"dsh-dbhub-live/internal/engine"
 	"dsh-dbhub-live/internal/mask"
@@ -25,9 +27,6 @@ type Script struct {
 	analysis   *analysis // nil if nothing is masked
 	statements []*statement.Statement
 	plans      map[*statement.Statement]plan
-	// trees has each statement's code, and isConditional says whether the server may skip a part of it.
-	trees         []nodes
-	isConditional []bool
 	// mayWiden lets a statement run with witnesses.
 	mayWiden bool
 
@@ -52,12 +51,15 @@ func newScript(conn engine.Conn, masker *mask.Masker, script []*statement.Statem
 		return s
 	}
 	a := newAnalysis(conn, masker)
-	s.analysis, s.trees, s.isConditional = a, make([]nodes, len(script)), make([]bool, len(script))
-	for i, st := range script {
-		if tokens, err := a.dialect.Lex(st.SQL, st.Args); err == nil {
-			s.trees[i], s.isConditional[i] = a.tree(st.SQL, tokens), tokens.HasConditionalComment()
+	s.analysis = a
+	a.literals = sync.OnceValue(func() (literals nodes) {
+		for _, st := range script {
+			code, _ := a.codeOf(st)
+			literals = append(literals, code.literals()...)
 		}
-		a.script = append(a.script, s.trees[i]...)
+		return literals
+	})
+	for _, st := range script {
 		a.catalog.want.Triggers = a.catalog.want.Triggers || !st.IsRead()
 		a.catalog.want.Anywhere = a.catalog.want.Anywhere || a.dialect.SearchPath && changesPath(st)
 	}
@@ -70,9 +72,15 @@ func (s *Script) follow() {
 		return
 	}
 	s.analysis = s.analysis.fresh()
-	for i, st := range s.statements {
-		p := s.analysis.planFor(st, s.trees[i], s.mayWiden && !s.isConditional[i])
-		if s.isConditional[i] && len(p.results) == 1 { // the server may have left out some of the columns
+	var written []*input
+	for _, st := range s.statements {
+		code, isConditional := s.analysis.codeOf(st)
+		p := s.analysis.planFor(st, code, s.mayWiden && !isConditional)
+		if !reflect.DeepEqual(p.written, written) {
+			written = p.written
+		}
+		p.written = written                       // thousands of INSERTs share one copy of their table's columns
+		if isConditional && len(p.results) == 1 { // the server may have left out some of the columns
 			p.results = []relation{p.results[0].unordered()}
 		}
 		s.plans[st] = p
@@ -80,6 +88,16 @@ func (s *Script) follow() {
 	if len(s.statements) == 1 && !s.isConditional[0] {
 		s.analysis.filterScans(s.statements[0], s.trees[0])
 	}
+}
+
+// codeOf reads a statement, and says whether the server may skip a part of it. Each pass reads it again, since the
+// trees of a long script would take twenty times its size.
+func (a *analysis) codeOf(st *statement.Statement) (code nodes, isConditional bool) {
+	tokens, err := a.dialect.Lex(st.SQL, st.Args)
+	if err != nil {
+		return nil, false
+	}
+	return a.tree(st.SQL, tokens), tokens.HasConditionalComment()
 }
 
 func (s *Script) complete(ctx context.Context) error {
@@ -95,7 +113,7 @@ func changesPath(st *statement.Statement) bool {
 }
 
 func newAnalysis(conn engine.Conn, masker *mask.Masker) *analysis {
-	a := &analysis{masker: masker, dialect: conn.Dialect(), parsed: map[string]nodes{}}
+	a := &analysis{masker: masker, dialect: conn.Dialect(), parsed: map[string]nodes{}, literals: nodes(nil).literals}
 	a.catalog = &catalog{known: map[entry][]*definition{}, asked: map[question]bool{},
 		files: map[string]string{}, texts: map[string]text{}, scanned: map[text]*findings{}}
 	if definer, defines := conn.(engine.Definer); defines {

@@ -184,17 +184,11 @@ func (a *analysis) dynamic(text nodes) []relation {
 			return results
 		}
 	}
-	code := a.script
+	literals := a.literals
 	if a.routine != nil {
-		code, a.routine.isDynamic = a.routine.body, true
+		literals, a.routine.isDynamic = a.routine.body.literals, true
 	}
-	var literals nodes
-	code.walk(func(n node) {
-		if n.isLiteral() {
-			literals = append(literals, n)
-		}
-	})
-	return []relation{many(a.opaque(literals).mix(a.expression(text, a.outerScope())))}
+	return []relation{many(a.opaque(literals()).mix(a.expression(text, a.outerScope())))}
 }
 
 // opaque returns the secrets of every table that the nodes could name, in their strings too.

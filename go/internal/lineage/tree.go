@@ -124,6 +124,15 @@ func (ns nodes) walk(visit func(node)) {
 	}
 }
 
+func (ns nodes) literals() (literals nodes) {
+	ns.walk(func(n node) {
+		if n.isLiteral() {
+			literals = append(literals, n)
+		}
+	})
+	return literals
+}
+
 func (ns nodes) isQuery() bool {
 	if first := ns.at(0); !first.is("(") {
 		return first.is("select", "with", "values", "table")

@@ -25,11 +25,12 @@ func read(
 	ctx context.Context, j *job, s *session.Session, script []*statement.Statement, record *audit.Record,
 ) (res result.Result, whyWrite phrase.Phrase, err error) {
 	var ran int
-	if j.Export != "" {
+	switch {
+	case j.Export != "":
 		res, ran, err = exportAll(ctx, j, s, script, record)
-	} else if j.Output != nil {
+	case j.Output != nil:
 		res, ran, err = streamAll(ctx, j, s, script, record)
-	} else {
+	default:
 		rows := render.NewCollector(result.Read, j.maxRows, s.Login.Scrub).Within(j.caller.MaxBytes)
 		ran, err = readEach(ctx, j, s, script, j.source.ReadLimit(), rows, func(string) bool { return !rows.Full() })
 		if err == nil {
