@@ -84,9 +84,9 @@ func (s *Script) follow() {
 			p.results = []relation{p.results[0].unordered()}
 		}
 		s.plans[st] = p
-	}
-	if len(s.statements) == 1 && !s.isConditional[0] {
-		s.analysis.filterScans(s.statements[0], s.trees[0])
+		if len(s.statements) == 1 && !isConditional {
+			s.analysis.filterScans(st, code)
+		}
 	}
 }
 
