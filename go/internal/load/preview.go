@@ -42,7 +42,7 @@ func (l *Load) Preview(ctx context.Context, conn engine.Conn) (preview.Preview, 
 		effect.Triggers = append(effect.Triggers, trigger.Name)
 	}
 	dangers, continued := l.dangers()
-	effect.Remarks = append(dangers, l.input.origin())
+	effect.Remarks = slices.Concat(dangers, []phrase.Phrase{l.input.origin()})
 
 	verdict := capture.JudgeLoad(ctx, relation.NewCatalog(conn), l.Statement, &l.size)
 	shown := preview.OfLoad(effect, verdict, l.Fingerprint())

@@ -105,7 +105,7 @@ func (t *text) Read(buffer []byte) (n int, err error) {
 	return n, nil
 }
 
-// readLongRow looks at a row before the parser does, which would hold it several times over, and far more for its fields.
+// readLongRow looks at a row before the parser does, which takes memory for each copy of it and each field.
 func (t *text) readLongRow() (err error) {
 	const growth = 4
 	for size := growth * bufferBytes; ; size *= growth {
