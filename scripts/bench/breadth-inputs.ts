@@ -7,7 +7,13 @@ import type { User, Works } from "./user.ts";
 
 const mebibyte = 1 << 20;
 
-export const inputs: { size: number; unit: string; prepare(user: User, size: number): Works }[] = [
+export interface Input {
+  size: number;
+  unit: string;
+  prepare(user: User, size: number): Works;
+}
+
+export const largeInputs: Input[] = [
   { size: 500, unit: "connections", prepare: connections },
   { size: mebibyte, unit: "bytes of SQL", prepare: longScript },
   { size: 10_000, unit: "statements", prepare: manyStatements },
@@ -22,7 +28,7 @@ export const inputs: { size: number; unit: string; prepare(user: User, size: num
 const times = <T>(count: number, make: (n: number) => T) => Array.from({ length: count }, (_, n) => make(n + 1));
 
 /** Connects to each engine under its own name, and labels its works with that. */
-function onEach(user: User, worksOn: (engine: Engine) => Works): Works {
+export function onEach(user: User, worksOn: (engine: Engine) => Works): Works {
   const labelled = engines.flatMap((engine) => {
     user.add(engine, engine);
     return Object.entries(worksOn(engine)).map(([work, measure]) => [`${work}, ${engine}`, measure]);

@@ -1,15 +1,19 @@
-// Every feature, through each way in, on a large input and on a tenth of it.
+// Connections, reads, searches and scans, through each way in, on a large input and on a tenth of it.
 
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { inputs } from "./breadth-inputs.ts";
+import { type Input, largeInputs } from "./breadth-inputs.ts";
 import type { Rig } from "./rig.ts";
 import { StandInHost } from "./stand-in-host.ts";
 import { printHead, printRow } from "./table.ts";
 import { timeAndMemory, type Usage } from "./usage.ts";
 import { User } from "./user.ts";
 
-export async function breadth(rig: Rig): Promise<void> {
+export function breadth(rig: Rig): Promise<void> {
+  return measureInputs(rig, largeInputs);
+}
+
+export async function measureInputs(rig: Rig, inputs: Input[]): Promise<void> {
   const host = await StandInHost.install(rig);
   const title =
     "The time of one call, the database's too, and our peak memory. Growth of over 10× would be faster than the input's";

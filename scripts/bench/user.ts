@@ -45,7 +45,7 @@ export class User {
     this.cli(args, env, this.rig.databases[engine].url)();
   }
 
-  cli(args: string[], expected: string, input?: string): Measure {
+  cli(args: string[], expected: string, input?: string) {
     return () => usageOfCommand(this.#program(args, expected), { input, expected: [expected] });
   }
 

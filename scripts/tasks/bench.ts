@@ -8,6 +8,7 @@ import { breadth } from "../bench/breadth.ts";
 import { coldCall } from "../bench/cold-call.ts";
 import { coldMemory } from "../bench/cold-memory.ts";
 import { exportRows } from "../bench/export.ts";
+import { features } from "../bench/features.ts";
 import { importRows } from "../bench/import.ts";
 import { inDsh } from "../bench/in-dsh.ts";
 import { keeping } from "../bench/keeping.ts";
@@ -42,6 +43,7 @@ const benchmarks: Record<string, (rig: Rig, options: Options) => Promise<void>> 
   masks: maskCost,
   keeping,
   breadth,
+  features,
   workbench,
 };
 
