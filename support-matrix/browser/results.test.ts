@@ -111,7 +111,18 @@ test("a write says that it waits, by the connection's name, and its card undoes 
   assert.equal(nativeSql(postgres, "SELECT qty FROM pantry WHERE id = 2"), "0");
 
   await button(last(), "Undo").click();
+  const held = Promise.withResolvers();
+  await tab.route(/dsh-dbhub-live\/page/, async (route) => {
+    if (route.request().postDataJSON().op === "undo") await held.promise;
+    await route.fallback();
+  });
   await button(question, "Undo").click();
+  // However often Escape is pressed, the dialog stays to say how the undo ended.
+  for (let presses = 0; presses < 4; presses++) {
+    await tab.keyboard.press("Escape");
+    await question.waitFor();
+  }
+  held.resolve();
   await submit(dialog(tab, `Change ${id} is undone`), "Close");
   assert.equal(nativeSql(postgres, "SELECT qty FROM pantry WHERE id = 2"), "20");
   await last().getByText("Undone").waitFor();
@@ -133,10 +144,12 @@ test("what a failed script had committed can be undone from its card", async () 
   await submit(tab.getByRole("dialog"), "Cancel");
 });
 
-test("a query opens in the console", async () => {
-  await dsh.chat([executeSql("生产库", "SELECT 'to the console' AS a")]);
+test("a query opens in the console, and runs there with its parameters", async () => {
+  await dsh.chat([executeSql("生产库", "SELECT 'to the console' || ? AS a", { params: [", it's bound"] })]);
   await button(last(), "Open in the console").click();
-  await dialog(tab, "Workbench").getByRole("textbox").filter({ hasText: "SELECT 'to the console' AS a" }).waitFor();
+  await dialog(tab, "Workbench").getByRole("textbox").filter({ hasText: "SELECT 'to the console'" }).waitFor();
+  await button(tab, "Run").click();
+  await tab.getByRole("gridcell", { name: "to the console, it's bound" }).waitFor();
   await button(tab, "Close the workbench").click();
 });
 
