@@ -31,7 +31,7 @@ func (c *conn) Aside(ctx context.Context, queries ...engine.Query) error {
 
 // underSavepoint keeps an error, or the cancelling of unwanted rows, from aborting the transaction.
 func (c *conn) underSavepoint(ctx context.Context, queries []engine.Query) error {
-	steps := append(limits(ctx, true), step{sql: "SAVEPOINT dbhub_aside"})
+	steps := append(limits(ctx), step{sql: "SAVEPOINT dbhub_aside"})
 	for _, query := range queries {
 		steps = append(steps, step{sql: query.SQL, args: query.Args, sink: query.Sink, interruptible: true})
 	}

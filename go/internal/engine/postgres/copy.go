@@ -24,7 +24,7 @@ func (s *serverRejection) Unwrap() error { return s.error }
 //
 // It uses the simple protocol. In the extended one, how many answers follow an early failure is a matter of timing.
 func (c *conn) copyIn(ctx context.Context, sql string, input io.Reader, sink engine.Sink) error {
-	if err := c.run(ctx, limits(ctx, true)); err != nil {
+	if err := c.run(ctx, limits(ctx)); err != nil {
 		return err
 	}
 	cancelRequest := func(ctx context.Context) { _ = c.pg.CancelRequest(ctx) }

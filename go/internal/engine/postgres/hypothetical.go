@@ -28,7 +28,7 @@ func (c *conn) TryIndexes(
 	}
 	hypopg := quoteName(installed.Rows[0][0])
 
-	steps := slices.Concat(c.opening(nil), limits(ctx, true), []step{{sql: "SAVEPOINT before_indexes"}})
+	steps := slices.Concat(c.opening(nil), limits(ctx), []step{{sql: "SAVEPOINT before_indexes"}})
 	for _, index := range indexes {
 		// The server evaluates what is constant in an index's expressions.
 		for _, check := range suspectCheck(c.Explain(index).Verdict) {

@@ -124,7 +124,7 @@ func (c *conn) loadByInsert(ctx context.Context, load engine.Load) error {
 	head, sql := load.Insert(quoteName)+" OVERRIDING SYSTEM VALUE", []byte(nil)
 	return load.InStatements(ctx, math.MaxInt, func(rows [][]engine.Cell) error {
 		sql = append(load.AppendValues(append(sql[:0], head...), rows, appendConstant), load.Returning...)
-		err := describeRejection(c.run(ctx, append(limits(ctx, true),
+		err := describeRejection(c.run(ctx, append(limits(ctx),
 			step{sql: "SAVEPOINT dbhub_load"}, step{sql: string(sql), sink: load.Sink}, step{sql: "RELEASE dbhub_load"},
 		)), load)
 		r, isRejection := errors.AsType[*engine.Rejection](err)

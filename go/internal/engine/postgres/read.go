@@ -73,7 +73,7 @@ func (c *conn) read(ctx context.Context, st *statement.Statement, args []any, si
 		steps = c.opening(nil)
 	}
 	if st.TakesSnapshot() {
-		steps = slices.Concat(steps, limits(ctx, true), c.glance, suspectCheck(st.Verdict))
+		steps = slices.Concat(steps, limits(ctx), c.glance, suspectCheck(st.Verdict))
 	}
 	c.glance = nil
 	// A cancellation would abort the transaction. A row limit does not, but it rules out a parallel plan.

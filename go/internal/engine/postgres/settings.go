@@ -64,8 +64,8 @@ func (c *conn) restored(st *statement.Statement, set string) (steps []step) {
 }
 
 // limits sets ours, unless the administrator or the script has set tighter ones. It takes a snapshot.
-func limits(ctx context.Context, isLocal bool) []step {
-	return limitsWith(ctx, lockLimit(ctx), isLocal)
+func limits(ctx context.Context) []step {
+	return limitsWith(ctx, lockLimit(ctx), true)
 }
 
 func limitsWith(ctx context.Context, lockWait time.Duration, isLocal bool) []step {
