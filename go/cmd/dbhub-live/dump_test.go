@@ -75,7 +75,8 @@ func TestTheRowsOfADumpArePreviewedKeptAndNeverLogged(t *testing.T) {
 	data := pgDump(t, original, "--data-only")
 
 	bad := strings.Replace(data, "\tNaN\t", "\tmany\t", 1)
-	line := 1 + strings.Count(bad[:strings.Index(bad, "\tmany\t")], "\n")
+	before, _, _ := strings.Cut(bad, "\tmany\t")
+	line := 1 + strings.Count(before, "\n")
 	c.sql(bad).fails("EXECUTION_ERROR", fmt.Sprintf("line %d of the script, column n: ", line), "rolled back")
 	c.sql(data[:strings.Index(data, "row-secret")+12]).fails("INVALID_INPUT", "cut short")
 	equal(t, db.Native(t, counts), "0\t1\t0\t0")

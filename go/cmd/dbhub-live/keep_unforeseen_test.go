@@ -145,7 +145,8 @@ func secured(t *testing.T) (db *testdb.Database, c *client) {
 	limited := owner(t, db)
 	db.Native(t, fmt.Sprintf(`
 		CREATE TABLE notes (id int PRIMARY KEY DEFAULT 1000 + random() * 1e9, who name DEFAULT current_user, body text);
-		CREATE TABLE likes (id serial PRIMARY KEY, who name DEFAULT current_user, note int REFERENCES notes ON DELETE CASCADE);
+		CREATE TABLE likes (id serial PRIMARY KEY, who name DEFAULT current_user,
+			note int REFERENCES notes ON DELETE CASCADE);
 		CREATE TABLE inbox (id serial PRIMARY KEY, is_public boolean, n int);
 		INSERT INTO notes VALUES (1, '%[1]s', 'a'), (2, '%[1]s', 'b'), (3, 'other', 'c');
 		INSERT INTO likes (who, note) VALUES ('%[1]s', 1), ('other', 2); INSERT INTO inbox VALUES (-1, true), (-2, false);

@@ -13,8 +13,8 @@ import (
 
 const ctrlC = "\x03"
 
-// awaitProgress reads the next message, which must be a notification of progress, and returns its count.
-func (c *client) awaitProgress() int64 {
+// awaitProgress reads the next message, which must be a notification of progress.
+func (c *client) awaitProgress() {
 	c.t.Helper()
 	line, err := c.stdout.ReadBytes('\n')
 	must(c.t, err)
@@ -27,7 +27,6 @@ func (c *client) awaitProgress() int64 {
 	if must(c.t, json.Unmarshal(line, &message)); message.Params.ProgressToken != "p" || message.Params.Progress < 1 {
 		c.t.Fatalf("not progress: %s", line)
 	}
-	return message.Params.Progress
 }
 
 func TestALongExportShowsProgressAndCanBeStopped(t *testing.T) {

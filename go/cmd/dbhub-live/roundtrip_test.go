@@ -159,8 +159,8 @@ func TestImportLoadsIntoTheTableThatItProposes(t *testing.T) {
 	testdb.Each(t, testdb.Engines, func(t *testing.T, db *testdb.Database) {
 		u := connected(t, db, source.Write)
 		refusal := u.run("", "import", "db", "people", path).has("CREATE TABLE").text
-		create := refusal[strings.Index(refusal, "CREATE TABLE"):]
-		db.Native(t, create[:strings.LastIndex(create, ")")+1])
+		_, create, _ := strings.Cut(refusal, "CREATE TABLE")
+		db.Native(t, "CREATE TABLE"+create[:strings.LastIndex(create, ")")+1])
 
 		u.run("", "import", "db", "people", path, "--dry-run").ok("2 rows")
 		equal(t, db.Native(t, "SELECT count(*) FROM people"), "0")

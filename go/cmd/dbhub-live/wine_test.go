@@ -6,6 +6,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,10 +22,9 @@ import (
 // onWindows returns a user whose folders are on drive C, and have spaces and Chinese in their names.
 func onWindows(t *testing.T) *user {
 	t.Helper()
-	dir, err := os.MkdirTemp(driveC(), "用户 ")
-	must(t, err)
+	dir := filepath.Join(driveC(), "用户 "+rand.Text())
 	u := &user{t: t, home: filepath.Join(dir, "张 三"), workspace: filepath.Join(dir, "我的 shop")}
-	must(t, os.Mkdir(u.workspace, 0o700))
+	must(t, os.MkdirAll(u.workspace, 0o700))
 	u.program = []string{"wine", os.Getenv("WINE_PROGRAM")}
 	u.env = []string{"DSH_HOME=" + windowsPath(u.home), "LC_ALL=C.UTF-8", "WINEDEBUG=-all"}
 	return u

@@ -35,8 +35,9 @@ WHERE pg_catalog.current_setting('track_counts')::boolean`
 // oldRow uses subqueries, which see the table as it was when the statement began. Another session may have changed a
 // row since, but then that session has ended the old version.
 func (c *conn) oldRow(table, qualifier string, key, columns []engine.Field) string {
-	const mostColumns = 500                                                                 // a statement returns at most 1,664
-	isOffPath := func(field engine.Field) bool { return strings.Contains(field.Type, ".") } // and so is its = operator
+	const mostColumns = 500 // a statement returns at most 1,664
+	// A type that is off the search path has its = operator there too.
+	isOffPath := func(field engine.Field) bool { return strings.Contains(field.Type, ".") }
 	if len(columns) > mostColumns || slices.ContainsFunc(key, isOffPath) {
 		return ""
 	}

@@ -26,7 +26,7 @@ func readColumnType(_, base string) engine.Type {
 		t.Class = engine.BinaryClass
 	case base == "" || base == "any":
 		t.Class = engine.AnyClass
-	case has("real", "floa", "doub"):
+	case has("real", "floa", "doub"): //nolint:misspell // SQLite looks for these four letters
 		t.Class, t.Length, t.HasInfinity = engine.FloatClass, 64, true
 	case has("bool"):
 		t = engine.Integer(64, false)
