@@ -46,6 +46,6 @@ test("a refused registration is reported and does not stop DSH", (t) => {
     connection: { fetch: { register: refuse } },
   });
 
-  assert.equal(report.mock.callCount(), 6);
+  assert.equal(report.mock.callCount(), 8);
   assert.match(report.mock.calls[0].arguments[0], /dbhub_list_sources.*that name is taken/);
 });

@@ -190,7 +190,9 @@ func TestColumnsHaveTheirTypeAndOrigin(t *testing.T) {
 		return engine.Origin{Schema: "main", Table: "Users", Column: column}
 	}
 	assert.DeepEqual(t, sink.columns, []engine.Column{
-		{Name: "n", Type: "INTEGER", Origin: from("id")}, {Name: "s", Type: "VARCHAR(9)", Origin: from("Pw")},
-		{Name: "x", Origin: from("x")}, {Name: "e"},
+		{Name: "n", Type: "INTEGER", Origin: from("id"), Prefers: engine.IntegerClass},
+		{Name: "s", Type: "VARCHAR(9)", Origin: from("Pw"), Prefers: engine.TextClass},
+		{Name: "x", Origin: from("x"), Prefers: engine.AnyClass},
+		{Name: "e", Prefers: engine.AnyClass},
 	})
 }
