@@ -80,9 +80,11 @@ export class DshHome {
   /** Runs `dsh plugin`. */
   plugin(...args: string[]): void {
     const store = `--config.store-dir=${join(this.scratch, "pnpm-store")}`;
+    // The real HOME, because pnpm may be a Corepack or version-manager shim that lives there. An install from git
+    // reaches the registry, whose certificate may come from the developer's own authority.
+    const { HOME, NODE_EXTRA_CA_CERTS } = process.env;
     execFileSync(process.execPath, [this.dsh, "plugin", "--profile", this.profile, ...args, store], {
-      // The real HOME, because pnpm may be a Corepack or version-manager shim that lives there.
-      env: { ...this.env, HOME: process.env.HOME, npm_config_update_notifier: "false" },
+      env: { ...this.env, HOME, NODE_EXTRA_CA_CERTS, npm_config_update_notifier: "false" },
       stdio: "pipe",
     });
   }
