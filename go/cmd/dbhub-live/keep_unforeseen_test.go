@@ -93,6 +93,7 @@ func TestOnlyTheRowsThatChangedAreKeptAndCounted(t *testing.T) {
 
 func TestAQueueIsServedWithoutAWaitAndKept(t *testing.T) {
 	eachAtOnce(t, testdb.Servers, func(t *testing.T, db *testdb.Database) {
+		db.SkipBefore(t, mysql, 8) // for SKIP LOCKED
 		// A server would scan a table of three rows, and so wait whatever the statement says.
 		db.Native(t, familiesDDL+numbers(db, 300)+"; INSERT INTO parents SELECT id, 0 FROM numbers WHERE id > 3")
 		c := connected(t, db, source.Write).mcp(nil)
