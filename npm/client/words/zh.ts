@@ -44,7 +44,7 @@ export const zh: typeof en = {
   "list.emptyHint": "可以在这里添加，也可以在对话中让模型配置。模型不会看到密码。",
   "list.noWorkspace": "请先打开一个工作区，每个连接都属于某个工作区。",
   "list.noMatch": "没有匹配的连接。",
-  "row.copyHandle": "复制标识 {handle}",
+  "row.copyHandle": "复制句柄 {handle}",
   "row.access": "{env} 的访问权限",
   "row.open": "打开工作台",
   "row.test": "测试",
