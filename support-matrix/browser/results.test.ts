@@ -177,8 +177,11 @@ test("a diagnosis is in Chinese, and nothing is wider than a phone", async () =>
   await last("搜索表结构", phone).locator("summary").click();
   assert.match(await last("搜索表结构", phone).locator(".dbh-sentences").innerText(), /^低：keyless/);
   await phone.setViewportSize({ width: 390, height: 800 });
-  const overflows = (all) => all.filter((body) => body.scrollWidth > body.clientWidth).length;
-  assert.equal(await phone.locator(".dbh-result-body").evaluateAll(overflows), 0);
+  // DSH's sidebar slides away, and squeezes the conversation until it has gone.
+  await phone.waitForFunction(() => {
+    const bodies = [...document.querySelectorAll(".dbh-result-body")];
+    return innerWidth === 390 && bodies.length > 0 && bodies.every((body) => body.scrollWidth <= body.clientWidth);
+  });
   await phone.close();
 });
 

@@ -50,7 +50,7 @@ export function runSuites({ name, engine, packages }: ServerVersion): Result {
   provideDatabaseServers();
   const bin = fetchFromCondaForge(name, packages, installedIn);
   const program = join(bin, engine === "mysql" ? "mysqld" : "postgres");
-  const version = outputOf(program, ["--version"])?.match(/\d+(\.\d+)+/)?.[0];
+  const version = outputOf(program, ["--version"])?.match(/(?<= )\d+(\.\d+)+/)?.[0];
 
   const args = [
     "test",

@@ -146,5 +146,5 @@ func TestWineClosesTheDataFolderToOthers(t *testing.T) {
 	u.run("", "list").ok()
 	folder, err := os.Stat(u.dataFile(""))
 	must(t, err)
-	equal(t, folder.Mode().Perm(), 0o700)
+	equal(t, folder.Mode().Perm(), 0o770) // Wine gives the user's own rights to their group too
 }
