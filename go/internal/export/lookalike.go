@@ -22,6 +22,10 @@ func IsHex(text []byte) bool {
 // IsNumber reports whether text is as a database prints a number: without a plus or leading zeros.
 func IsNumber(text []byte) bool {
 	digits := bytes.TrimPrefix(text, []byte("-"))
+	// A date would fail the last test too, but only after building an error, which would double an export's time.
+	if minus := bytes.IndexByte(digits, '-'); minus > 0 && digits[minus-1] != 'e' && digits[minus-1] != 'E' {
+		return false
+	}
 	return len(digits) > 0 && digits[0]-'0' <= 9 && digits[len(digits)-1]-'0' <= 9 &&
 		len(bytes.TrimLeft(digits, "0123456789.eE+-")) == 0 &&
 		json.Valid(digits)

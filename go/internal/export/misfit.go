@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/hex"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -40,7 +38,7 @@ func IsMisfit(prefers engine.Class, cell engine.Cell) bool {
 	case prefers == engine.BinaryClass:
 		return isHexAfter(cell.Data, "0x") || isHexAfter(cell.Data, `\x`)
 	}
-	return prefers != engine.TimestampClass || !isPlainDate(string(cell.Data))
+	return prefers != engine.TimestampClass || !isPlainDate(cell.Data)
 }
 
 func isHexAfter(text []byte, start string) bool {
@@ -49,12 +47,17 @@ func isHexAfter(text []byte, start string) bool {
 }
 
 // isPlainDate is true of the forms that SQLite's own functions write, with or without an offset.
-func isPlainDate(text string) bool {
-	start := strings.Replace(text, " ", "T", 1)
-	return !strings.Contains(text, ",") && slices.ContainsFunc([]string{"Z", "T00:00:00Z", ""}, func(end string) bool {
-		_, err := time.Parse(time.RFC3339, start+end)
-		return err == nil
-	})
+func isPlainDate(text []byte) bool {
+	full := append(make([]byte, 0, 64), text...) // on the stack, since this runs for every row
+	if space := bytes.IndexByte(full, ' '); space >= 0 {
+		full[space] = 'T'
+	}
+	if len(full) == len(time.DateOnly) {
+		full = append(full, "T00:00:00"...)
+	}
+	var parsed time.Time
+	return bytes.IndexByte(text, ',') < 0 &&
+		(parsed.UnmarshalText(append(full, 'Z')) == nil || parsed.UnmarshalText(full) == nil)
 }
 
 // SpellMisfit returns the text that stands for one.
